@@ -1,0 +1,166 @@
+// What the Rust side of `node` offers to glue code: `require("node/native")`.
+//
+// Rust calls `start()` of `node/main` as the first task, and then turns the loop. After every
+// callback it drains ticks and microtasks and calls the `notifyRejections` hook, until all are
+// done. Exceptions go to the `reportError` hook. `runCallback` performs no checkpoint here.
+
+export interface NodeHooks {
+  /** The loop has no more work. It turns again if the listeners made some. */
+  beforeExit(): void;
+  /** Emit `exit` and return the exit code. */
+  exit(): number;
+}
+export function setNodeHooks(hooks: NodeHooks): void;
+
+/** A failed system call. Synchronous functions return it and do not throw. */
+export class SystemFailure {
+  failed: true;
+  /** Such as "ENOENT". */
+  code: string;
+  /** Negative, as libuv has it. */
+  errno: number;
+  /** The C library's words for it. */
+  description: string;
+}
+
+// ---- The process ----
+
+export interface Launch {
+  /** An absolute path. With `source` set it need not exist. */
+  script: string;
+  /** The script's text when it came from standard input or the inspector. */
+  source: string | undefined;
+  args: string[];
+  node10: boolean;
+  execPath: string;
+  env: Record<string, string>;
+  pid: number;
+  ppid: number;
+  arch: string;
+}
+export function launch(): Launch;
+export function exit(code: number): never;
+export function cwd(): string;
+export function chdir(path: string): SystemFailure | undefined;
+export function kill(pid: number, signal: string | number): SystemFailure | undefined;
+export function resourceUsage(): { rss: number; heap: number; userMicros: number; systemMicros: number };
+export function systemInfo(): {
+  hostname: string; type: string; release: string; version: string; machine: string;
+  totalmem: number; freemem: number; uptime: number; loadavg: number[];
+  uid: number; gid: number; username: string; homedir: string; shell: string;
+};
+/** Synchronous. The one way to standard output (1) and standard error (2). */
+export function writeOutput(fd: 1 | 2, data: string | Uint8Array): SystemFailure | undefined;
+/** An uncaught error's report: goes to standard error, and counts as an error in the shell. */
+export function writeFatal(text: string): void;
+export function isTerminal(fd: number): boolean;
+export function terminalSize(fd: number): [columns: number, rows: number] | undefined;
+/** One read of standard input; empty at its end. Returns an id for `cancelTask`. */
+export function readInput(callback: (bytes: Uint8Array<ArrayBuffer>) => void): number;
+
+// ---- The loop. Timers, immediates and sockets are handles, and share one space of ids ----
+
+export function nextTick(callback: () => void): void;
+/**
+ * Puts a timer at the tail of the list for its duration (whole milliseconds, at least 1).
+ * A repeating one is put back after each callback unless it was stopped.
+ */
+export function startTimer(duration: number, repeat: boolean, callback: () => void): number;
+export function startImmediate(callback: () => void): number;
+/** Stops a timer or an immediate. Does nothing for one that is over. */
+export function stop(handle: number): void;
+/** Whether the handle keeps the loop alive; true at first. */
+export function setReferenced(handle: number, referenced: boolean): void;
+/** Counts something outside the loop, such as a listening MessagePort, as an active handle. */
+export function keepAlive(change: 1 | -1): void;
+/** Runs `callback` in the close phase. */
+export function queueClose(label: string, callback: () => void): void;
+export function loopTimes(): { idleMs: number; turns: number };
+
+// ---- Work that blocks ----
+
+export interface Stat {
+  dev: number; mode: number; nlink: number; uid: number; gid: number; rdev: number;
+  blksize: number; ino: number; size: number; blocks: number;
+  atimeMs: number; mtimeMs: number; ctimeMs: number; birthtimeMs: number;
+}
+type Bytes = Uint8Array<ArrayBuffer>;
+export type Digest = "md5" | "sha1" | "sha224" | "sha256" | "sha384" | "sha512";
+/** One system call or computation each. A position of -1 means the file's own. */
+export interface Operations {
+  open(path: string, flags: number, mode: number): number;
+  close(fd: number): void;
+  read(fd: number, length: number, position: number): Bytes;
+  write(fd: number, bytes: Uint8Array, position: number): number;
+  stat(path: string): Stat;
+  lstat(path: string): Stat;
+  fstat(fd: number): Stat;
+  /** Sorted names, each with the S_IFMT bits of its mode. */
+  scandir(path: string): [name: string, type: number][];
+  mkdir(path: string, mode: number): void;
+  /** Appends six random characters. */
+  mkdtemp(prefix: string): string;
+  rmdir(path: string): void;
+  unlink(path: string): void;
+  rename(from: string, to: string): void;
+  copyfile(from: string, to: string, exclusive: boolean): void;
+  link(existing: string, path: string): void;
+  symlink(target: string, path: string): void;
+  readlink(path: string): string;
+  realpath(path: string): string;
+  access(path: string, mode: number): void;
+  chmod(path: string, mode: number): void;
+  fchmod(fd: number, mode: number): void;
+  utime(path: string, atimeSeconds: number, mtimeSeconds: number): void;
+  ftruncate(fd: number, length: number): void;
+  fsync(fd: number): void;
+  /** Fails with ENOTFOUND. */
+  getaddrinfo(host: string): string[];
+  pbkdf2(password: Uint8Array, salt: Uint8Array, iterations: number, length: number, digest: Digest): Bytes;
+  randomBytes(length: number): Bytes;
+  hash(digest: Digest, data: Uint8Array): Bytes;
+  hmac(digest: Digest, key: Uint8Array, data: Uint8Array): Bytes;
+}
+export type Outcome<Name extends keyof Operations> = ReturnType<Operations[Name]> | SystemFailure;
+/** Runs the operation on this thread. */
+export function runNow<Name extends keyof Operations>(name: Name, args: Parameters<Operations[Name]>): Outcome<Name>;
+/** Runs it on the pool, and `callback` in the poll phase. `label` names it: "fs.readFile a.txt: open". */
+export function runOnPool<Name extends keyof Operations>(label: string, name: Name, args: Parameters<Operations[Name]>, callback: (outcome: Outcome<Name>) => void): void;
+
+// ---- TCP. Hosts are IP addresses ----
+
+export function listen(host: string, port: number, onConnection: (socket: number) => void): number | SystemFailure;
+/** `callback` runs in poll, or in pending for an error that the system call gave at once. */
+export function connect(host: string, port: number, callback: (failure: SystemFailure | undefined) => void): number | SystemFailure;
+/** `onData` gets null at the end of the stream. A socket keeps the loop alive while it reads. */
+export function startReading(socket: number, onData: (data: Bytes | null | SystemFailure) => void): void;
+export function stopReading(socket: number): void;
+/** True when all was written at once; `callback` is then never called. */
+export function write(socket: number, bytes: Uint8Array, callback: (failure: SystemFailure | undefined) => void): boolean;
+/** Ends the writing side once all is written; `callback` runs in the pending phase. */
+export function shutdown(socket: number, callback: (failure: SystemFailure | undefined) => void): void;
+/** Closes a socket or a listener. Unfinished writes get ECANCELED, then `callback` runs, in close. */
+export function close(handle: number, callback: () => void): void;
+export function address(handle: number, peer: boolean): [address: string, port: number] | undefined;
+export function setNoDelay(socket: number, on: boolean): void;
+
+export interface HttpHead {
+  /** The bytes that the head took. */
+  length: number;
+  minorVersion: number;
+  /** Names and values in turn, as `rawHeaders` has them. */
+  headers: string[];
+  method: string; path: string;
+  status: number; reason: string;
+}
+/** Undefined while the head is incomplete, and a string that names the fault for a bad one. */
+export function parseHttpHead(bytes: Uint8Array, isRequest: boolean): HttpHead | string | undefined;
+
+// ---- Modules ----
+
+/** Node's resolution of a file or package from `directory`, with `exports` and `imports`. */
+export function resolve(specifier: string, directory: string, kind: "require" | "import"):
+  | { path: string; packageType: "module" | "commonjs" | undefined; error?: undefined }
+  | { error: "not-found" | "not-exported" | "invalid"; message: string };
+/** Whether the source has `import` or `export` declarations, `import.meta` or a top-level `await`. */
+export function hasModuleSyntax(source: string): boolean;

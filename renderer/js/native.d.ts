@@ -1,0 +1,278 @@
+// What the Rust side of `renderer` offers to glue code: `require("renderer/native")`.
+//
+// The tree lives in Rust. A node's JavaScript object is made on first sight, and keeps its
+// identity and properties for as long as anything can reach its tree. Every function throws a
+// TypeError when given something that is not a node. None of them runs page code.
+//
+// Rust loads `renderer/main` before the document is known, and then calls the `start` hook.
+
+/** The JavaScript object of a node. */
+export type Node = any;
+
+export interface DocumentInit {
+  url: string;
+  referrer: string;
+  /** "text/html", or the type of a text, image or script that was wrapped in a page. */
+  contentType: string;
+  characterSet: string;
+  /** Set when the target was a script: run it in the empty page before DOMContentLoaded. */
+  script: { source: string; module: boolean } | undefined;
+  /** Entries of the tab's history before and after this document's own. */
+  historyBefore: number;
+  historyAfter: number;
+  width: number;
+  height: number;
+  language: string;
+  /** `--until`: an expression to check after each task, and to call `finish` for once it is true. */
+  until: string | undefined;
+}
+
+export type Command =
+  | { kind: "eval"; code: string }
+  | { kind: "click"; selector: string }
+  | { kind: "type"; selector: string; text: string }
+  /** A `KeyboardEvent.key` value, perhaps after modifiers: "Enter", "a", "Control+a". */
+  | { kind: "press"; key: string }
+  | { kind: "mouse"; x: number; y: number }
+  | { kind: "wheel"; x: number; y: number; deltaY: number }
+  /** Answer once the expression is true. One that throws is not true yet; bad syntax is an error. */
+  | { kind: "wait"; expression: string };
+
+export interface PageHooks {
+  /** Asked once for each kind of node. `localName` and `namespace` are null except for elements. */
+  prototypeFor(nodeType: number, namespace: string | null, localName: string | null): object;
+  /** The document's first task. */
+  start(init: DocumentInit): void;
+  /** A task for a shell command. Answer it, now or later, with `reply` or `refuse`. */
+  command(id: number, command: Command): void;
+  /** Runs after every task while `watchTasks(true)` is in force. */
+  afterTask(): void;
+  /** The rendering update, a task of its own. It ends by calling `paint`. */
+  updateRendering(timeStamp: number): void;
+  /** The tab is closing or leaving: fire `pagehide` and `unload`. The process then exits. */
+  unload(): void;
+  /** A task for a change that another tab made to localStorage. */
+  storageChanged(key: string | null, oldValue: string | null, newValue: string | null, url: string): void;
+  /** Style needs a file (`@import`, `url()`, a font): load it, then call `provideResource`. */
+  resourceWanted(url: string): void;
+}
+export function setPageHooks(hooks: Partial<PageHooks>): void;
+
+// ---- Nodes ----
+
+export function mainDocument(): Node;
+export function isNode(value: unknown): boolean;
+export function createDocument(html: boolean): Node;
+/** Names are not validated here. */
+export function createElement(document: Node, namespace: string | null, prefix: string | null, localName: string): Node;
+/** For the node types 3 (text), 4 (CDATA), 7 (processing instruction, with `target`) and 8 (comment). */
+export function createCharacterData(document: Node, nodeType: number, data: string, target?: string): Node;
+export function createFragment(document: Node): Node;
+export function createDoctype(document: Node, name: string, publicId: string, systemId: string): Node;
+/** Copies names, attributes, data and template contents, and nothing that JavaScript holds. */
+export function clone(node: Node, deep: boolean, document: Node): Node;
+
+/** Getters that read `this`, to be installed on prototypes as they are. */
+export const getters: Record<
+  | "nodeType" | "parentNode" | "parentElement" | "firstChild" | "lastChild" | "previousSibling"
+  | "nextSibling" | "firstElementChild" | "lastElementChild" | "previousElementSibling"
+  | "nextElementSibling" | "ownerDocument" | "isConnected" | "localName" | "namespaceURI" | "prefix",
+  (this: Node) => any
+>;
+export function nodeType(node: Node): number;
+export function parent(node: Node): Node | null;
+export function root(node: Node): Node;
+/** The node document; for a document, itself. */
+export function documentOf(node: Node): Node;
+/** An element's local name, a doctype's name or a processing instruction's target. */
+export function localName(node: Node): string;
+export function namespace(node: Node): string | null;
+export function doctypeIds(doctype: Node): [publicId: string, systemId: string];
+export function isHtmlDocument(document: Node): boolean;
+export function isQuirksMode(document: Node): boolean;
+export function children(node: Node, elementsOnly: boolean): Node[];
+export function contains(ancestor: Node, inclusiveDescendant: Node): boolean;
+export function templateContent(template: Node): Node;
+export function data(node: Node): string;
+export function setData(node: Node, data: string): void;
+/** The text of all descendant text nodes. */
+export function textContent(node: Node): string;
+/** Grows at every change of any tree or attribute, so that live collections can cache. */
+export function treeVersion(): number;
+
+/**
+ * "Ensure pre-insertion validity", or with `replacing` that of "replace". Throws the DOMException,
+ * also when the tree would pass its depth limit.
+ */
+export function checkInsertion(parent: Node, node: Node, child: Node | null, replacing: boolean): void;
+/** Takes `node` (or a fragment's children) from where it is, adopts it and inserts it. */
+export function insert(parent: Node, node: Node, before: Node | null): void;
+export function remove(node: Node): void;
+/** Replaces all children with one text node, or with none for "". */
+export function replaceChildrenWithText(parent: Node, text: string): void;
+export function adopt(node: Node, document: Node): void;
+/** Declares the HTML elements that have insertion or removing steps, such as "script" and "img". */
+export function setActiveElementNames(localNames: string[]): void;
+/** Those among the inclusive descendants of `node`, in tree order; null when there are none. */
+export function activeElements(node: Node): Node[] | null;
+
+// ---- Attributes: names are matched exactly, so lower-case them first where HTML asks for it ----
+
+/** By qualified name. */
+export function getAttribute(element: Node, name: string): string | null;
+export function getAttributeNS(element: Node, namespace: string | null, localName: string): string | null;
+/** Changes the first attribute with that qualified name, or adds one. Returns the old value. */
+export function setAttribute(element: Node, name: string, value: string): string | null;
+export function setAttributeNS(element: Node, namespace: string | null, prefix: string | null, localName: string, value: string): string | null;
+export function removeAttributeNS(element: Node, namespace: string | null, localName: string): string | null;
+export function attributes(element: Node): [namespace: string | null, prefix: string | null, localName: string, value: string][];
+
+// ---- Finding: a bad selector throws the SyntaxError DOMException ----
+
+export function elementById(root: Node, id: string): Node | null;
+export function querySelector(root: Node, selectors: string): Node | null;
+export function querySelectorAll(root: Node, selectors: string): Node[];
+export function matches(element: Node, selectors: string): boolean;
+export function closest(element: Node, selectors: string): Node | null;
+/** The main document's elements that `window[name]` means, by id or by name. Cheap when none. */
+export function namedElements(name: string): Node[] | null;
+/** An object whose missing properties are looked up, for the prototype chain of `window`. */
+export function createNamedProperties(prototype: object, lookUp: (name: string) => unknown): object;
+/** State that selectors and painting see. `checked` also means an option's selectedness. */
+export function setState(element: Node, state: "checked" | "indeterminate" | "focus" | "hover" | "active" | "target" | "invalid", on: boolean): void;
+/** The `checked` state follows the `checked` or `selected` attribute until `setState` sets it. */
+export function hasState(element: Node, state: "checked" | "indeterminate"): boolean;
+/** The text that an input or textarea shows in place of its default; null goes back to that. */
+export function setControlText(element: Node, text: string | null): void;
+
+// ---- Markup ----
+
+/** A fragment in the context element's document. Its scripts have `isInertScript` true. */
+export function parseFragment(context: Node, html: string): Node;
+/** A new HTML document, parsed with scripting off. */
+export function parseDocument(html: string): Node;
+/** The "already started" flag. Clones inherit it. */
+export function isInertScript(script: Node): boolean;
+export function makeScriptInert(script: Node): void;
+export function serialize(node: Node, includeSelf: boolean): string;
+
+export interface ParseStep {
+  /** The parser stopped at this script's end tag; null when it used up its input. */
+  script: Node | null;
+  /** The line on which the script's text starts. */
+  line: number;
+  /** Active elements, and elements with an `on*` or `autofocus` attribute, that it connected. */
+  active: Node[];
+  /** With `reportInsertions`: every node that it inserted. */
+  inserted: Node[];
+}
+/** Lends the DOM to `gui`, which parses the document up to the next script, or to its end. */
+export function parse(reportInsertions: boolean): ParseStep;
+/**
+ * `document.write`: puts `text` at the insertion point of the innermost script that the parser
+ * is stopped at, and parses only what was written. After a step that gave a script, call it with
+ * "" to go on. With `hold` the text is kept for later, because a script blocks the parser.
+ */
+export function write(text: string, hold: boolean, reportInsertions: boolean): ParseStep;
+/** The script that `parse` or `write` gave has run or been put off: its insertion point is gone. */
+export function leaveScript(): void;
+/** `document.open()`, once the document has been emptied: a new parser. `parse` closes it. */
+export function reopenParser(): void;
+
+// ---- Style: these run on `js` and need no layout ----
+
+/** The declarations of a style attribute as longhands, with values serialised. */
+export function parseDeclarations(cssText: string): [name: string, value: string, important: boolean][];
+/** The value of a longhand, shorthand or custom property in `cssText`; "" if it has none. */
+export function getDeclaration(cssText: string, name: string): string;
+/** The new, serialised `cssText`. An empty value removes; an invalid one gives undefined. */
+export function setDeclaration(cssText: string, name: string, value: string, important: boolean): string | undefined;
+export function normalizeDeclarations(cssText: string): string;
+/** Every longhand and shorthand that the style engine knows. */
+export function cssPropertyNames(): string[];
+/** The source text of each top-level rule. */
+export function splitRules(css: string): string[];
+/**
+ * The sheet of a `<link>`, or one that replaces the text of a `<style>` (null takes it away).
+ * A `<style>` needs no call: its text is used as it is.
+ */
+export function setSheet(element: Node, css: string | null, baseUrl: string): void;
+/** Gives the bytes of an absolute URL that `resourceWanted` or an `<img>` asked for. */
+export function provideResource(url: string, bytes: Uint8Array): void;
+/** Undefined when the bytes are no image that can be drawn. */
+export function imageSize(bytes: Uint8Array): [width: number, height: number] | undefined;
+/** The base for relative URLs in styles and images. */
+export function setBaseUrl(url: string): void;
+
+// ---- Layout: each lends the DOM to `gui`, which first brings style and layout up to date ----
+
+export interface Box {
+  /** The border box in the viewport, with transforms. */
+  x: number; y: number; width: number; height: number;
+  /** One for each line of an inline element. */
+  rects: [x: number, y: number, width: number, height: number][];
+  offsetParent: Node | null;
+  offsetLeft: number; offsetTop: number; offsetWidth: number; offsetHeight: number;
+  clientLeft: number; clientTop: number; clientWidth: number; clientHeight: number;
+  paddingLeft: number; paddingTop: number; contentWidth: number; contentHeight: number;
+  /** For the root element, those of the viewport. */
+  scrollLeft: number; scrollTop: number; scrollWidth: number; scrollHeight: number;
+}
+/** Not rounded. Null for an element that is not rendered. */
+export function measure(element: Node): Box | null;
+/** The resolved value; "" for an unknown property or an element outside the document. */
+export function computedValue(element: Node, property: string): string;
+export function computedPropertyNames(): string[];
+export function elementsAt(x: number, y: number): Node[];
+/** Scrolls an element, or the viewport for null, as far as it can go. True if it moved. */
+export function scrollTo(element: Node | null, x: number, y: number): boolean;
+/** The query as serialised, and whether it matches. */
+export function matchMedia(query: string): [media: string, matches: boolean];
+export function supportsCondition(condition: string): boolean;
+
+// ---- Frames: a change to the main document asks for one by itself ----
+
+/** With `observable`, page code will run in it, so exploration treats it as a choice. */
+export function requestFrame(observable: boolean): void;
+export interface AnimationEvent {
+  element: Node;
+  type: "animationstart" | "animationiteration" | "animationend" | "transitionrun" | "transitionstart" | "transitionend";
+  /** The animation's or the property's name. */
+  name: string;
+  elapsedTime: number;
+}
+/** Advances CSS animations to the frame's time. Call it first in each rendering update. */
+export function updateAnimations(): AnimationEvent[];
+/** Style, layout and paint, as far as anything changed. */
+export function paint(): void;
+/**
+ * Sends input by way of `gui` and `event-trigger`. `steps` is a user-interaction task, and gets
+ * the element that `gui` found at the point; null with no point.
+ */
+export function routeInput(label: string, point: [x: number, y: number] | null, steps: (target: Node | null) => void): void;
+
+// ---- The browser process ----
+
+export function reply(command: number, json?: string): void;
+export function refuse(command: number, error: string): void;
+export function watchTasks(on: boolean): void;
+/** `--until` was met: no further task runs. */
+export function finish(): void;
+/** Call after the `load` event. */
+export function notifyLoaded(): void;
+export function notifyTitle(title: string): void;
+/** The document's own history changed: its URL, and how many of its entries lie on each side. */
+export function notifyHistory(url: string, ownBefore: number, ownAfter: number, pushed: boolean): void;
+/** Asks for a new document. This one runs on until the `unload` hook. */
+export function navigate(url: string, replace: boolean, post?: { contentType: string; body: Uint8Array }): void;
+/** Moves by `delta` documents in the tab's history; 0 reloads. */
+export function traverse(delta: number): void;
+/** Prints the dialog, and blocks where someone can answer. Null means dismissed. */
+export function dialog(kind: "alert" | "confirm" | "prompt", message: string, defaultValue: string): string | null;
+export function cookies(): string;
+export function setCookie(cookie: string): void;
+/** These throw the SecurityError or QuotaExceededError DOMException. */
+export function storageKeys(session: boolean): string[];
+export function storageGet(session: boolean, key: string): string | null;
+/** A null value removes the key, and a null key clears the area. */
+export function storageSet(session: boolean, key: string | null, value: string | null): void;

@@ -1,0 +1,236 @@
+// What the Rust side of `runtime` offers to glue code: `require("runtime/native")`.
+//
+// Glue files are CommonJS modules, compiled to bytecode at build time and loaded on first use.
+// `require("runtime/x")` is runtime/js/x.js; the other prefixes are `worker/`, `renderer/` and
+// `node/`. Their stack frames have file names that start with "tabscope:".
+
+export type TaskSource =
+  | "timer"
+  | "networking"
+  | "posted-message"
+  | "dom-manipulation"
+  | "user-interaction"
+  | "navigation"
+  | "parser"
+  | "rendering"
+  | "idle"
+  | "file-reading"
+  | "websocket"
+  | "command";
+
+/** Functions that Rust calls. `setHooks` may be called many times; later ones replace earlier. */
+export interface Hooks {
+  /** An exception left a callback, a script, a microtask or a task's own steps. */
+  reportError(error: unknown): void;
+  /** A promise was rejected with no handler, or such a promise got its first handler. */
+  trackRejection(promise: Promise<unknown>, reason: unknown, handled: boolean): void;
+  /** The microtask queue has drained, and `trackRejection` was called since the last time. */
+  notifyRejections(): void;
+  /** Turns a timer's handler that is not a function into one. */
+  compileTimerHandler(handler: unknown): Function;
+  /** The name under which the engine keeps the module that `specifier` means. May throw. */
+  resolveModule(specifier: string, referrer: string): string;
+  /**
+   * The JavaScript of a module, asked for once, synchronously. Inline modules are named
+   * `<document URL>#inline-<n>` and give the `line` on which their text starts.
+   */
+  loadModule(name: string, type: string | undefined): { source: string; line?: number };
+  fillImportMeta(meta: Record<string, unknown>, name: string): void;
+  /** `import()`. Resolves to the module's namespace. */
+  importDynamically(specifier: string, referrer: string, type: string | undefined): Promise<object>;
+  /**
+   * Structured clone handles primitives, arrays, plain objects, ArrayBuffer and SharedArrayBuffer
+   * itself, and asks about every other object and about symbols. Return undefined to have it
+   * copied as a plain object, or throw. `head` and `contents` are cloned in turn; only `contents`
+   * may refer back to the object.
+   */
+  describeForClone(value: object | symbol): [tag: string, head: unknown[], contents: unknown[]] | undefined;
+  createFromClone(tag: string, head: unknown[]): object;
+  /** Called only when `contents` is not empty. */
+  fillFromClone(object: any, tag: string, contents: unknown[]): void;
+  /** The id of a MessagePort in a transfer list. Throws DataCloneError for any other object. */
+  portIdOf(transferable: object): number;
+  /** Makes the MessagePort for a port that has arrived. */
+  adoptPort(port: number): object;
+}
+export function setHooks(hooks: Partial<Hooks>): void;
+
+export const scope: "window" | "worker" | "node";
+export const version: string;
+export const cores: number;
+/** The serialised origin of this process's document. */
+export function origin(): string;
+
+// ---- The engine ----
+
+/** A key that works as `object[key]` and that no reflection lists. */
+export function privateSymbol(description: string): symbol;
+/** The engine's own class of an object, such as "Object", "Map", "Error" or "Uint8Array". */
+export function classOf(value: object): string;
+export function promiseState(promise: Promise<unknown>): ["pending" | "fulfilled" | "rejected", unknown];
+export function proxyParts(value: unknown): [target: object, handler: object] | undefined;
+export function markHandled(promise: Promise<unknown>): void;
+
+// ---- The event loop ----
+// A task's `steps` are glue and do not count as being on the stack. Page code is entered through
+// `runCallback`, `runScript` or `evaluateModule`. A checkpoint also ends every task.
+// A `label` names the task for people, in traces and explanations: "load event", "fetch a.txt".
+
+/**
+ * Calls page code, reports what it throws (and then returns undefined), and performs a microtask
+ * checkpoint if the stack is then empty.
+ */
+export function runCallback(callback: Function, thisValue: unknown, ...args: unknown[]): any;
+/** Returns an id for `cancelTask`. An "idle" task runs only when no other is ready. */
+export function queueTask(source: TaskSource, label: string, steps: () => void): number;
+/** Queues the task once `ms` have passed. With `keepsBusy` false, the wait does not count as work. */
+export function queueTaskAfter(source: TaskSource, label: string, ms: number, steps: () => void, keepsBusy?: boolean): number;
+export function cancelTask(id: number): void;
+/** The HTML timers, ready to be installed as globals. Node has its own. */
+export function setTimeout(handler: unknown, timeout?: unknown, ...args: unknown[]): number;
+export function setInterval(handler: unknown, timeout?: unknown, ...args: unknown[]): number;
+export function clearTimeout(id?: unknown): void;
+export function clearInterval(id?: unknown): void;
+
+// ---- Clocks and randomness: glue reads them nowhere else ----
+
+/** When true, `Date` and `Math.random` must be replaced by ones that use `now` and `random`. */
+export function isVirtualTime(): boolean;
+/** Milliseconds since `timeOrigin`, in steps of 5 µs. On virtual time each reading advances it. */
+export function now(): number;
+/** The same clock without advancing it, for stamps that the page did not ask for. */
+export function timeStamp(): number;
+/** Milliseconds since 1970. */
+export function timeOrigin(): number;
+export function random(): number;
+export function randomBytes(length: number): Uint8Array<ArrayBuffer>;
+
+// ---- Scripts and modules ----
+
+/** Runs a classic, non-strict script as `runCallback` runs a function. */
+export function runScript(source: string, url: string, line?: number): void;
+/** Runs a classic script and returns its value or throws. Performs no checkpoint. */
+export function evalScript(source: string, url: string, line?: number): any;
+/** Compiles `source` as the body of a function, keeping its lines and columns. */
+export function compileFunction(source: string, parameters: string[], url: string, line?: number): Function;
+/** A module's static imports. Empty for a source that does not parse: evaluating it says why. */
+export function moduleRequests(source: string): { specifier: string; type: string | undefined }[];
+/**
+ * Loads a module and its imports through the hooks, and evaluates them unless that was done.
+ * Throws if one does not parse or link. `promise` is already settled unless a top-level `await`
+ * is involved, and counts as handled. Performs no checkpoint: call it inside `runCallback`.
+ */
+export function evaluateModule(name: string): { promise: Promise<void>; namespace(): any };
+/**
+ * Corrects a position that the engine reported for the probes that instrumentation added, and
+ * with `followSourceMap` gives the place in the original source.
+ */
+export function locate(url: string, line: number, column: number, followSourceMap: boolean): [url: string, line: number, column: number];
+/** A line of any source that ran or that a source map holds. */
+export function sourceLine(url: string, line: number): string | undefined;
+/** True when sources get probes; `Function.prototype.toString` must then apply `stripProbes`. */
+export function isInstrumented(): boolean;
+export function stripProbes(source: string): string;
+
+// ---- Output ----
+
+/** One console message. It may hold line breaks; it is made safe for terminals elsewhere. */
+export function print(level: "log" | "info" | "debug" | "warn" | "error", text: string): void;
+/** An uncaught error or unhandled rejection: "Uncaught TypeError: ...\n    at file:1:2". */
+export function printUncaught(text: string): void;
+
+// ---- Messages ----
+// `transfer` holds ArrayBuffers and MessagePorts. Failures throw DataCloneError.
+
+/** `ports` are the new MessagePorts for those that were transferred. */
+export function structuredClone(value: unknown, transfer?: object[]): [copy: any, ports: object[]];
+export function createPortPair(): [number, number];
+/** Clones, transfers, and queues at the other end. Still clones when the port is closed or gone. */
+export function postToPort(port: number, value: unknown, transfer?: object[]): void;
+/** From now on each message is a task that calls `receive`, or `fail` if it cannot be read. */
+export function startPort(port: number, receive: (data: any, ports: object[] | undefined) => void, fail: () => void): void;
+export function closePort(port: number): void;
+/** False once the port was closed or transferred away. */
+export function ownsPort(port: number): boolean;
+/** BroadcastChannel, across workers and tabs. Returns the member's id. */
+export function joinChannel(name: string, receive: (data: any) => void, fail: () => void): number;
+export function postToChannel(member: number, value: unknown): void;
+export function leaveChannel(member: number): void;
+
+// ---- The network ----
+// The browser process does redirects, cookies, CORS, decompression and file access, and drops
+// the headers that a page may not set or see. data: and blob: URLs work too.
+
+export interface RequestInit {
+  url: string;
+  method?: string;
+  headers?: [string, string][];
+  body?: Uint8Array;
+  /** Default "cors". */
+  mode?: "cors" | "no-cors" | "same-origin";
+  /** Default "same-origin". */
+  credentials?: "omit" | "same-origin" | "include";
+  redirect?: "follow" | "error" | "manual";
+  /** Default "fetch". Only scripts, styles and images get the body of an opaque response. */
+  destination?: "fetch" | "script" | "module" | "worker" | "style" | "image" | "font";
+}
+export interface ResponseHead {
+  error?: undefined;
+  url: string;
+  redirected: boolean;
+  type: "basic" | "cors" | "opaque" | "opaqueredirect";
+  status: number;
+  statusText: string;
+  /** Names are lower case. */
+  headers: [string, string][];
+}
+/** `error` names the cause for people, such as "connection refused". */
+export type Failure = { error: string };
+export type Chunk = { error?: undefined; bytes: Uint8Array<ArrayBuffer>; done: boolean };
+export type WholeResponse = ResponseHead & { bytes: Uint8Array<ArrayBuffer> };
+/** `onHead` is one networking task. Returns the request's id. */
+export function request(init: RequestInit, onHead: (head: ResponseHead | Failure) => void): number;
+/**
+ * One more task: with the next bytes, or with `whole` all that remain. One read at a time.
+ * With `keepsBusy` false the wait does not count as work, as for an open EventSource.
+ */
+export function readBody(request: number, whole: boolean, onChunk: (chunk: Chunk | Failure) => void, keepsBusy?: boolean): void;
+/** Head and body in one task, for scripts and other subresources. */
+export function load(init: RequestInit, onLoad: (response: WholeResponse | Failure) => void): number;
+/** Blocks this thread until the response is whole. */
+export function loadSync(init: RequestInit): WholeResponse | Failure;
+/** No callback of the request runs afterwards. Also frees a body that will never be read. */
+export function abortRequest(request: number): void;
+export function registerBlobUrl(url: string, bytes: Uint8Array, type: string): void;
+export function revokeBlobUrl(url: string): void;
+
+export type SocketEvent =
+  | { kind: "open"; protocol: string }
+  | { kind: "text"; text: string }
+  | { kind: "binary"; bytes: Uint8Array<ArrayBuffer> }
+  | { kind: "sent"; length: number }
+  | { kind: "close"; code: number; reason: string; clean: boolean; error: string | undefined };
+/** Each event is a task, and "close" is the last. */
+export function openSocket(url: string, protocols: string[], onEvent: (event: SocketEvent) => void): number;
+export function sendToSocket(socket: number, data: string | Uint8Array): void;
+export function closeSocket(socket: number, code: number | undefined, reason: string): void;
+
+// ---- Text and URLs: lone surrogates become U+FFFD on the way in ----
+
+export function encodeUtf8(text: string): Uint8Array<ArrayBuffer>;
+/** The Encoding Standard's name for a label, such as "GBK". */
+export function encodingName(label: string): string | undefined;
+/** The standard's "decode": a BOM wins over `label`, which defaults to UTF-8. */
+export function decode(bytes: Uint8Array, label?: string): string;
+/** UTF-8 with a leading BOM kept. */
+export function decodeUtf8(bytes: Uint8Array): string;
+/** A streaming decoder. It returns undefined for bad bytes when `fatal`, and resets after `last`. */
+export function createDecoder(name: string, fatal: boolean, ignoreBom: boolean): (bytes: Uint8Array, last: boolean) => string | undefined;
+export type UrlPart = "href" | "origin" | "protocol" | "username" | "password" | "host" | "hostname" | "port" | "pathname" | "search" | "hash";
+export function parseUrl(input: string, base?: string): Record<UrlPart, string> | undefined;
+/** The `href` alone. */
+export function resolveUrl(input: string, base?: string): string | undefined;
+/** Applies one of URL's setters, other than `href`. */
+export function setUrlPart(href: string, part: UrlPart, value: string): Record<UrlPart, string>;
+export function parseUrlEncoded(text: string): [string, string][];
+export function serializeUrlEncoded(pairs: [string, string][]): string;
