@@ -171,9 +171,11 @@ export function parse(reportInsertions: boolean): ParseStep;
 /**
  * `document.write`: puts `text` at the insertion point of the innermost script that the parser
  * is stopped at, and parses only what was written. After a step that gave a script, call it with
- * "" to go on. With `hold` the text is kept for later, because a script blocks the parser.
+ * "" to go on.
  */
-export function write(text: string, hold: boolean, reportInsertions: boolean): ParseStep;
+export function write(text: string, reportInsertions: boolean): ParseStep;
+/** The document's text that the parser has not reached, for the preload scanner. */
+export function unparsedInput(): string;
 /** The script that `parse` or `write` gave has run or been put off: its insertion point is gone. */
 export function leaveScript(): void;
 /** `document.open()`, once the document has been emptied: a new parser. `parse` closes it. */

@@ -111,6 +111,8 @@ export function randomBytes(length: number): Uint8Array<ArrayBuffer>;
 export function runScript(source: string, url: string, line?: number): void;
 /** Runs a classic script and returns its value or throws. Performs no checkpoint. */
 export function evalScript(source: string, url: string, line?: number): any;
+/** Like `evalScript`, with `await` allowed at the top level. */
+export function evalAsyncScript(source: string, url: string): Promise<{ value: any }>;
 /** Compiles `source` as the body of a function, keeping its lines and columns. */
 export function compileFunction(source: string, parameters: string[], url: string, line?: number): Function;
 /** A module's static imports. Empty for a source that does not parse: evaluating it says why. */

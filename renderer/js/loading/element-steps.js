@@ -1,0 +1,66 @@
+// What happens when an element that loads something, or describes the document, enters the tree,
+// leaves it or changes. The modules behind these steps load with the first such element.
+
+const { addElementSteps } = require("renderer/dom/steps");
+
+/** @import { Node } from "renderer/native" */
+
+const images = () => require("renderer/loading/images");
+const metadata = () => require("renderer/loading/metadata");
+const scripts = () => require("renderer/loading/scripts");
+const styleSheets = () => require("renderer/loading/style-sheets");
+
+const LINK_ATTRIBUTES = /^(href|rel|type|crossorigin|disabled)$/;
+
+function installElementSteps() {
+  addElementSteps("script", {
+    connected: (script) => scripts().prepareInsertedScript(script),
+    childrenChanged: (script) => scripts().prepareInsertedScript(script),
+    attributeChanged(script, name, oldValue, value) {
+      if (name === "async" && value !== null) scripts().clearForceAsync(script);
+      if (name === "src" && value !== null && oldValue === null) scripts().prepareInsertedScript(script);
+    },
+  });
+
+  const updateLink = (/** @type {Node} */ link) => styleSheets().updateLink(link, false);
+  addElementSteps("link", {
+    inserted: (link, byParser) => styleSheets().updateLink(link, byParser),
+    removed: updateLink,
+    attributeChanged(link, name, oldValue, value) {
+      if (name === "media") styleSheets().applySheet(link);
+      else if (value !== oldValue && LINK_ATTRIBUTES.test(name)) updateLink(link);
+    },
+  });
+
+  const updateStyle = (/** @type {Node} */ style) => styleSheets().updateStyle(style, false);
+  addElementSteps("style", {
+    inserted: (style, byParser) => styleSheets().updateStyle(style, byParser),
+    removed: updateStyle,
+    childrenChanged: updateStyle,
+    attributeChanged(style, name) {
+      if (name === "media") styleSheets().applySheet(style);
+    },
+  });
+
+  addElementSteps("img", {
+    inserted: (image) => images().noticeImage(image),
+    cloned: (image) => images().noticeImage(image),
+    attributeChanged(image, name) {
+      if (name === "src") images().updateImageData(image);
+    },
+  });
+
+  const updateTitle = () => metadata().updateTitle();
+  addElementSteps("title", { inserted: updateTitle, removed: updateTitle, childrenChanged: updateTitle });
+
+  const updateBaseUrl = () => metadata().updateBaseUrl();
+  addElementSteps("base", {
+    inserted: updateBaseUrl,
+    removed: updateBaseUrl,
+    attributeChanged: updateBaseUrl,
+  });
+
+  addElementSteps("meta", { inserted: (meta) => metadata().processPragma(meta) });
+}
+
+module.exports = { installElementSteps };

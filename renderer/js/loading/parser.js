@@ -1,0 +1,202 @@
+// Drives the HTML parser, which runs on `gui` and hands the DOM back at each script.
+// https://html.spec.whatwg.org/multipage/parsing.html#scriptEndTag
+
+const { queueTask, runCallback } = require("runtime/native");
+const native = require("renderer/native");
+const { afterParsing, wantsInsertions } = require("renderer/dom/parser-steps");
+const { activateHandlerAttributes } = require("renderer/html/handlers");
+const { canRun, stopWaiting, waitForScript } = require("renderer/loading/blockers");
+const { fireContentLoadedThenLoad, updateReadiness } = require("renderer/loading/load-event");
+const { executeScript, prepareParserScript, prepareTargetScript } = require("renderer/loading/scripts");
+const { resumeRendering } = require("renderer/rendering/update");
+
+/** @import { DocumentInit, ParseStep } from "renderer/native" */
+/** @import { PendingScript } from "renderer/loading/scripts" */
+
+/**
+ * A place in the input where `document.write` puts its text: just after a script's end tag.
+ * @typedef {{ held: string }} InsertionPoint `held` was written while a script blocked the parser.
+ */
+
+/** Page code is entered through `runCallback`, which ends with a checkpoint if the stack is empty. */
+const performMicrotaskCheckpoint = () => runCallback(Function.prototype, undefined);
+
+class Parser {
+  /** @type {InsertionPoint[]} Those of scripts whose written text is not all parsed, innermost last. */
+  #points = [];
+  /** @type {InsertionPoint | undefined} That of the script that is running. */
+  #runningPoint;
+  /** @type {InsertionPoint | undefined} The end of the input, from `document.open()` to `close()`. */
+  #openEnd;
+  /** @type {PendingScript | undefined} The "pending parsing-blocking script". */
+  #blockingScript;
+  /** @type {PendingScript[]} */
+  #deferredScripts = [];
+  #aborted = false;
+  #hasScannedAhead = false;
+
+  /** @param {"network" | "script"} createdBy */
+  constructor(createdBy) {
+    if (createdBy === "script") this.#openEnd = { held: "" };
+  }
+
+  get isRunningScript() {
+    return this.#runningPoint !== undefined;
+  }
+
+  get hasInsertionPoint() {
+    return this.#runningPoint !== undefined || this.#openEnd !== undefined;
+  }
+
+  /** Parses until the input ends or a script has to be waited for. */
+  run() {
+    while (!this.#aborted) {
+      if (this.#blockingScript) return this.#waitFor(this.#blockingScript);
+      const point = this.#points.at(-1) ?? this.#openEnd;
+      const step = point ? this.#parseHeldText(point) : native.parse(wantsInsertions());
+      if (this.#handle(step)) continue;
+      if (!point) return this.#finish();
+      if (point === this.#openEnd) return;
+      this.#leaveScript();
+    }
+  }
+
+  /**
+   * For a target that is a script: it runs as if it stood at the end of the empty page's body.
+   * @param {NonNullable<DocumentInit["script"]>} target
+   */
+  runWithScript(target) {
+    this.#handle(native.parse(false));
+    const script = prepareTargetScript(target);
+    if (script.timing === "now") executeScript(script);
+    else this.#deferredScripts.push(script);
+    this.#finish();
+  }
+
+  /** @param {string} text */
+  write(text) {
+    const point = /** @type {InsertionPoint} */ (this.#runningPoint ?? this.#openEnd);
+    point.held += text;
+    if (this.#blockingScript) return;
+    if (point === this.#openEnd) return this.run();
+    while (this.#handle(this.#parseHeldText(point)) && !this.#blockingScript);
+  }
+
+  /** `document.close()` */
+  close() {
+    if (!this.#openEnd) return;
+    const { held } = this.#openEnd;
+    this.#openEnd = undefined;
+    if (this.#points.length > 0) this.#points[0].held += held;
+    else this.run();
+  }
+
+  abort() {
+    this.#aborted = true;
+    stopWaiting();
+  }
+
+  /** @param {InsertionPoint} point */
+  #parseHeldText(point) {
+    const text = point.held;
+    point.held = "";
+    return native.write(text, wantsInsertions());
+  }
+
+  /**
+   * @param {ParseStep} step
+   * @returns {boolean} Whether the parser had stopped at a script, and so has more to do.
+   */
+  #handle(step) {
+    afterParsing(step);
+    for (let i = 0; i < step.active.length; i++) noticeAttributes(step.active[i]);
+    resumeRendering();
+    if (step.script === null) return false;
+
+    performMicrotaskCheckpoint();
+    if (this.#aborted) return true;
+    this.#points.push({ held: "" });
+    const script = prepareParserScript(step.script, step.line, this.isRunningScript);
+    if (script?.timing === "now") this.#execute(script);
+    else if (script?.timing === "blocking") this.#blockingScript = script;
+    else if (script?.timing === "deferred") this.#deferredScripts.push(script);
+    if (!this.#blockingScript) this.#leaveScript();
+    return true;
+  }
+
+  /** @param {PendingScript} script */
+  #execute(script) {
+    const outerPoint = this.#runningPoint;
+    this.#runningPoint = this.#points.at(-1);
+    executeScript(script);
+    this.#runningPoint = outerPoint;
+  }
+
+  #leaveScript() {
+    this.#points.pop();
+    native.leaveScript();
+  }
+
+  /** @param {PendingScript} script */
+  #waitFor(script) {
+    if (!this.#hasScannedAhead) require("renderer/loading/preload-scanner").scanAhead(native.unparsedInput());
+    this.#hasScannedAhead = true;
+    waitForScript(script, () => {
+      this.#blockingScript = undefined;
+      this.#execute(script);
+      if (!this.#blockingScript) this.#leaveScript();
+      this.run();
+    });
+  }
+
+  /** https://html.spec.whatwg.org/multipage/parsing.html#the-end */
+  #finish() {
+    const end = () => {
+      if (this.#aborted) return;
+      updateReadiness("interactive");
+      resumeRendering();
+      this.#runDeferredScripts();
+    };
+    // As in Chromium, the timers and messages that the page's scripts queued come before the end,
+    // while `document.close()` ends at once.
+    if (this === networkParser) queueTask("dom-manipulation", "DOMContentLoaded event", end);
+    else end();
+  }
+
+  #runDeferredScripts() {
+    while (!this.#aborted) {
+      const script = this.#deferredScripts[0];
+      if (!script) return fireContentLoadedThenLoad();
+      if (!canRun(script)) return waitForScript(script, () => this.#runDeferredScripts());
+      this.#deferredScripts.shift();
+      executeScript(script);
+    }
+  }
+}
+
+/** @param {import("renderer/native").Node} element */
+function noticeAttributes(element) {
+  activateHandlerAttributes(element);
+  if (native.getAttribute(element, "autofocus") !== null)
+    require("renderer/html/focus").noteAutofocus(element);
+}
+
+const networkParser = new Parser("network");
+let parser = networkParser;
+
+const activeParser = () => parser;
+
+/** @param {DocumentInit["script"]} targetScript A script to run in the otherwise empty page. */
+function startParsing(targetScript) {
+  if (targetScript) networkParser.runWithScript(targetScript);
+  else networkParser.run();
+}
+
+/** `document.open()`: a new parser, which takes its input from `document.write`. */
+function replaceParser() {
+  parser.abort();
+  native.reopenParser();
+  parser = new Parser("script");
+}
+
+module.exports = { activeParser, replaceParser, startParsing };

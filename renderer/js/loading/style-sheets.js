@@ -1,0 +1,166 @@
+// The sheets of <style> and <link>: loading them, what waits for them, and handing them to `gui`.
+// https://html.spec.whatwg.org/multipage/links.html#link-type-stylesheet
+
+const { print, privateSymbol, queueTask } = require("runtime/native");
+const native = require("renderer/native");
+const { fireEvent } = require("runtime/events/dispatch");
+const { childTextContent } = require("renderer/dom/traversal");
+const { blockScripts } = require("renderer/loading/blockers");
+const { delayLoadEvent } = require("renderer/loading/load-event");
+const { isInMainDocument } = require("renderer/loading/metadata");
+const { blockRendering } = require("renderer/rendering/update");
+const { resolveUrl, state } = require("renderer/window/document-state");
+
+/** @import { Node } from "renderer/native" */
+
+/**
+ * @typedef {object} Sheet
+ * @property {Node} owner
+ * @property {string | null} href Null for a `<style>`.
+ * @property {string} baseUrl
+ * @property {string | null} text Null until it has loaded.
+ * @property {boolean} edited Whether CSSOM has changed the text.
+ * @property {boolean} disabled
+ * @property {boolean} readable False for another origin's sheet that came without CORS.
+ * @property {(() => void)[]} releases Each lets go of something that waits for the sheet.
+ * @property {object} [wrapper] Its CSSStyleSheet.
+ */
+
+const SHEET = /** @type {any} */ (privateSymbol("style sheet"));
+
+const PRELOAD_DESTINATIONS = /** @type {const} */ (["script", "style", "image", "font"]);
+
+/** @type {(element: Node) => Sheet | undefined} */
+const sheetOf = (element) => (element[SHEET]?.text === null ? undefined : element[SHEET]);
+
+/** @param {Node} element */
+function mediaMatches(element) {
+  const media = native.getAttribute(element, "media");
+  return !media || native.matchMedia(media)[1];
+}
+
+/** @param {Node} element */
+function isCss(element) {
+  return /^(text\/css\s*(;.*)?)?$/i.test(native.getAttribute(element, "type") ?? "");
+}
+
+/** @param {Node} element */
+function applySheet(element) {
+  const sheet = sheetOf(element);
+  if (!sheet) return;
+  if (sheet.disabled || !mediaMatches(element)) native.setSheet(element, "", sheet.baseUrl);
+  else native.setSheet(element, sheet.href === null && !sheet.edited ? null : sheet.text, sheet.baseUrl);
+}
+
+/** @param {Sheet} sheet */
+function release(sheet) {
+  for (const letGo of sheet.releases.splice(0)) letGo();
+}
+
+/** @param {Node} element */
+function removeSheet(element) {
+  if (!element[SHEET]) return;
+  release(element[SHEET]);
+  element[SHEET] = undefined;
+  native.setSheet(element, null, state.baseUrl);
+}
+
+/** @type {(owner: Node, href: string | null) => Sheet} */
+function addSheet(owner, href) {
+  const baseUrl = href ?? state.baseUrl;
+  return (owner[SHEET] = {
+    owner,
+    href,
+    baseUrl,
+    text: null,
+    edited: false,
+    disabled: false,
+    readable: true,
+    releases: [],
+  });
+}
+
+/** @type {(sheet: Sheet, byParser: boolean) => void} */
+function holdUpDocument({ owner, releases }, byParser) {
+  releases.push(delayLoadEvent());
+  if (!byParser || !mediaMatches(owner)) return;
+  releases.push(blockScripts());
+  if (native.closest(owner, "head")) releases.push(blockRendering());
+}
+
+/** @type {(sheet: Sheet, succeeded: boolean) => void} */
+function finishLoading(sheet, succeeded) {
+  if (sheet.owner[SHEET] !== sheet) return;
+  fireEvent(sheet.owner, succeeded ? "load" : "error");
+  release(sheet);
+}
+
+/**
+ * https://html.spec.whatwg.org/multipage/semantics.html#update-a-style-block
+ * @type {(style: Node, byParser: boolean) => void}
+ */
+function updateStyle(style, byParser) {
+  removeSheet(style);
+  if (!isInMainDocument(style)) return;
+  const sheet = addSheet(style, null);
+  if (!isCss(style)) return native.setSheet(style, "", sheet.baseUrl);
+  const text = (sheet.text = childTextContent(style));
+  if (!mediaMatches(style)) applySheet(style);
+
+  /** @type {(succeeded: boolean) => void} */
+  const finishLater = (succeeded) => {
+    queueTask("networking", "style load event", () => finishLoading(sheet, succeeded));
+  };
+  if (!text.includes("@import")) return finishLater(true);
+  holdUpDocument(sheet, byParser);
+  require("renderer/loading/style-resources").loadImports(text, sheet.baseUrl, finishLater);
+}
+
+/** @type {(link: Node, url: string, byParser: boolean) => void} */
+function loadLinkedSheet(link, url, byParser) {
+  const { decodeSheet, loadImports } = require("renderer/loading/style-resources");
+  const { loadSubresource } = require("renderer/loading/subresources");
+  const sheet = addSheet(link, url);
+  holdUpDocument(sheet, byParser);
+  loadSubresource(url, "style", native.getAttribute(link, "crossorigin"), (response) => {
+    if (!response) return finishLoading(sheet, false);
+    const text = decodeSheet(response);
+    loadImports(text, response.url, (succeeded) => {
+      Object.assign(sheet, { text, baseUrl: response.url, readable: response.type !== "opaque" });
+      applySheet(link);
+      finishLoading(sheet, succeeded);
+    });
+  });
+}
+
+/** @type {(link: Node, url: string) => void} */
+function preloadLink(link, url) {
+  const wanted = native.getAttribute(link, "as")?.toLowerCase();
+  const destination = PRELOAD_DESTINATIONS.find((name) => name === wanted);
+  if (!destination) return;
+  const done = (/** @type {boolean} */ succeeded) => fireEvent(link, succeeded ? "load" : "error");
+  require("renderer/loading/subresources").preload(
+    url,
+    destination,
+    native.getAttribute(link, "crossorigin"),
+    done,
+  );
+}
+
+/** @type {(link: Node, byParser: boolean) => void} */
+function updateLink(link, byParser) {
+  removeSheet(link);
+  const href = native.getAttribute(link, "href");
+  if (!href || !isInMainDocument(link)) return;
+  const relations = (native.getAttribute(link, "rel") ?? "").toLowerCase().split(/\s+/);
+  const isEnabled = native.getAttribute(link, "disabled") === null && !relations.includes("alternate");
+  const isSheet = relations.includes("stylesheet") && isEnabled && isCss(link);
+  if (!isSheet && !relations.includes("preload")) return;
+
+  const url = resolveUrl(href);
+  if (url === undefined) print("error", `Failed to load a link: '${href}' is not a valid URL.`);
+  else if (isSheet) loadLinkedSheet(link, url, byParser);
+  else preloadLink(link, url);
+}
+
+module.exports = { applySheet, sheetOf, updateLink, updateStyle };

@@ -1,0 +1,43 @@
+// The entry of a tab's glue. It runs in a spare process, before the document is known, so what it
+// loads costs a page no time but costs every tab memory: only what all pages need is loaded here.
+
+require("runtime/globals").installWebGlobals();
+require("renderer/dom/install");
+
+const native = require("renderer/native");
+const { settings } = require("runtime/settings");
+const { installHtml } = require("renderer/html/install");
+const { defineGlobalEventHandlers, defineWindowEventHandlers } = require("renderer/html/handlers");
+const { installElementSteps } = require("renderer/loading/element-steps");
+const { startParsing } = require("renderer/loading/parser");
+const { updateRendering } = require("renderer/rendering/update");
+const { state } = require("renderer/window/document-state");
+const { installPartials } = require("renderer/window/partials");
+const { installWindow } = require("renderer/window/window");
+
+installWindow();
+defineGlobalEventHandlers(globalThis);
+defineWindowEventHandlers(globalThis);
+installHtml();
+installPartials();
+installElementSteps();
+settings.url = () => state.url;
+settings.baseUrl = () => state.baseUrl;
+
+/** @param {import("renderer/native").DocumentInit} init */
+function start({ script, until, language, ...facts }) {
+  Object.assign(state, facts, { baseUrl: facts.url });
+  settings.language = language;
+  native.setBaseUrl(state.baseUrl);
+  if (until !== undefined) require("renderer/window/commands").finishWhen(until);
+  startParsing(script);
+}
+
+native.setPageHooks({
+  start,
+  updateRendering,
+  command: (id, command) => require("renderer/window/commands").runCommand(id, command),
+  unload: () => require("renderer/window/page-transitions").unloadDocument(),
+  storageChanged: (...change) => require("renderer/window/storage").storageChanged(...change),
+  resourceWanted: (url) => require("renderer/loading/style-resources").provideStyleResource(url),
+});

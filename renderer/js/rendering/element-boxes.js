@@ -1,0 +1,111 @@
+// Where an element is and how large, and which element is at a point.
+// https://drafts.csswg.org/cssom-view/#extension-to-the-element-interface
+
+const native = require("renderer/native");
+const { requireArguments, toDictionary, toDouble } = require("runtime/webidl");
+const {
+  computedValue,
+  elementsAt,
+  measure,
+  rootElement,
+  viewportElement,
+} = require("renderer/rendering/forced-layout");
+const { state } = require("renderer/window/document-state");
+
+/** @import { Box, Node } from "renderer/native" */
+
+const { round } = Math;
+
+/** @typedef {Exclude<keyof Box, "rects" | "offsetParent">} Length */
+
+/** @type {(element: Node, length: Length) => number} */
+const wholePixels = (element, length) => round(measure(element)?.[length] ?? 0) | 0;
+
+/** @param {Node} element */
+function isTransparent(element) {
+  for (let node = element; node; node = native.getters.parentElement.call(node)) {
+    if (computedValue(node, "opacity") === "0") return true;
+  }
+  return false;
+}
+
+const elementMembers = {
+  getBoundingClientRect() {
+    const { DOMRect } = require("renderer/rendering/geometry");
+    const box = measure(this);
+    return box ? new DOMRect(box.x, box.y, box.width, box.height) : new DOMRect();
+  },
+  getClientRects() {
+    const { DOMRect, createRectList } = require("renderer/rendering/geometry");
+    return createRectList(measure(this)?.rects.map((sides) => new DOMRect(...sides)) ?? []);
+  },
+  /** @param {unknown} options */
+  checkVisibility(options = undefined) {
+    const wanted = toDictionary(options, "Element.checkVisibility");
+    if (measure(this) === null) return false;
+    if ((wanted.checkOpacity || wanted.opacityProperty) && isTransparent(this)) return false;
+    return (
+      !(wanted.checkVisibilityCSS || wanted.visibilityProperty) ||
+      computedValue(this, "visibility") === "visible"
+    );
+  },
+  get clientLeft() {
+    return wholePixels(this, "clientLeft");
+  },
+  get clientTop() {
+    return wholePixels(this, "clientTop");
+  },
+  get clientWidth() {
+    return this === viewportElement() ? state.width : wholePixels(this, "clientWidth");
+  },
+  get clientHeight() {
+    return this === viewportElement() ? state.height : wholePixels(this, "clientHeight");
+  },
+};
+
+const htmlElementMembers = {
+  get offsetParent() {
+    return measure(this)?.offsetParent ?? null;
+  },
+  get offsetLeft() {
+    return wholePixels(this, "offsetLeft");
+  },
+  get offsetTop() {
+    return wholePixels(this, "offsetTop");
+  },
+  get offsetWidth() {
+    return wholePixels(this, "offsetWidth");
+  },
+  get offsetHeight() {
+    return wholePixels(this, "offsetHeight");
+  },
+};
+
+/** @type {(document: Node, point: IArguments, where: string) => Node[]} */
+function hitTest(document, point, where) {
+  requireArguments(point.length, 2, where);
+  const x = toDouble(point[0], where);
+  const y = toDouble(point[1], where);
+  if (document !== native.mainDocument() || x < 0 || y < 0 || x >= state.width || y >= state.height)
+    return [];
+  const elements = elementsAt(x, y);
+  // The root is behind every point of the viewport, however small its box.
+  const root = rootElement();
+  return root === null || elements.at(-1) === root ? elements : [...elements, root];
+}
+
+const documentMembers = {
+  /** @type {(x: number, y: number) => Node | null} */
+  elementFromPoint(_x, _y) {
+    return hitTest(this, arguments, "Document.elementFromPoint")[0] ?? null;
+  },
+  /** @type {(x: number, y: number) => Node[]} */
+  elementsFromPoint(_x, _y) {
+    return hitTest(this, arguments, "Document.elementsFromPoint");
+  },
+  get scrollingElement() {
+    return this === native.mainDocument() ? viewportElement() : native.getters.firstElementChild.call(this);
+  },
+};
+
+module.exports = { documentMembers, elementMembers, htmlElementMembers };

@@ -1,0 +1,44 @@
+// Questions that only `gui` can answer. Each lends it the DOM, and waits while it brings style and
+// layout up to date: that is why reading `offsetWidth` between writes is slow in every browser.
+
+const native = require("renderer/native");
+const { steps } = require("renderer/rendering/update");
+
+/** @import { Box, Node } from "renderer/native" */
+
+/** @type {(element: Node) => boolean} */
+const isRenderable = (element) => native.root(element) === native.mainDocument();
+
+/** @type {(element: Node) => Box | null} */
+function measure(element) {
+  if (!isRenderable(element)) return null;
+  steps.flushSheetEdits?.();
+  return native.measure(element);
+}
+
+/** @type {(element: Node, property: string) => string} */
+function computedValue(element, property) {
+  if (!isRenderable(element)) return "";
+  steps.flushSheetEdits?.();
+  return native.computedValue(element, property);
+}
+
+/** @type {(x: number, y: number) => Node[]} */
+function elementsAt(x, y) {
+  steps.flushSheetEdits?.();
+  return native.elementsAt(x, y);
+}
+
+/** @type {() => Node | null} */
+const rootElement = () => native.getters.firstElementChild.call(native.mainDocument());
+
+/**
+ * The element whose `client*` and `scroll*` members speak for the viewport: the body in quirks mode.
+ * @returns {Node | null}
+ */
+function viewportElement() {
+  const document = native.mainDocument();
+  return native.isQuirksMode(document) ? native.querySelector(document, ":root > body") : rootElement();
+}
+
+module.exports = { computedValue, elementsAt, isRenderable, measure, rootElement, viewportElement };

@@ -1,0 +1,54 @@
+// https://html.spec.whatwg.org/multipage/system-state.html#the-navigator-object
+
+const native = require("runtime/native");
+const { TypeError } = require("runtime/intrinsics");
+const { INTERNAL, defineInterface, failedTo, requireArguments, requireInternal } = require("runtime/webidl");
+const { defineNavigatorBasics } = require("runtime/navigator");
+const { resolveUrl } = require("renderer/window/document-state");
+
+class Navigator {
+  /** @param {unknown} key */
+  constructor(key = undefined) {
+    requireInternal(key);
+  }
+
+  get cookieEnabled() {
+    return true;
+  }
+
+  get maxTouchPoints() {
+    return 0;
+  }
+
+  get productSub() {
+    return "20030107";
+  }
+
+  get vendor() {
+    return "";
+  }
+
+  get vendorSub() {
+    return "";
+  }
+
+  /**
+   * https://w3c.github.io/beacon/#sendbeacon-method
+   * @param {string} url
+   * @param {unknown} data
+   */
+  sendBeacon(url, data = null) {
+    const where = "Navigator.sendBeacon";
+    requireArguments(arguments.length, 1, where);
+    const href = resolveUrl(`${url}`);
+    if (!href?.startsWith("http")) throw new TypeError(`${failedTo(where)}: Beacons need an HTTP(S) URL.`);
+    /** @type {any} */
+    const init = { method: "POST", body: data, mode: "no-cors", credentials: "include" };
+    native.markHandled(require("runtime/net/fetch").fetch(href, init));
+    return true;
+  }
+}
+defineInterface(Navigator);
+defineNavigatorBasics(Navigator.prototype);
+
+module.exports = { Navigator, navigator: new Navigator(INTERNAL) };

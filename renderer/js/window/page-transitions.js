@@ -1,0 +1,42 @@
+// The events that greet a page and see it off. There is no back/forward cache, so none is `persisted`.
+// https://html.spec.whatwg.org/multipage/document-lifecycle.html#unloading-documents
+
+const { mainDocument } = require("renderer/native");
+const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
+const { Event } = require("runtime/events/event");
+const { hasListeners } = require("runtime/events/listeners");
+const { state } = require("renderer/window/document-state");
+
+const window = globalThis;
+
+/** While the page is being asked to leave, or is leaving, it may not start another navigation. */
+let unloading = false;
+
+const isUnloading = () => unloading;
+
+/** @param {"pageshow" | "pagehide"} type */
+function firePageTransition(type) {
+  if (!hasListeners(window, type)) return;
+  const { PageTransitionEvent } = require("renderer/window/navigation-events");
+  dispatchTrusted(window, new PageTransitionEvent(type, { bubbles: true, cancelable: true }), mainDocument());
+}
+
+/** Canceling the event has no effect: nobody is asked whether to stay. */
+function fireBeforeUnload() {
+  if (!hasListeners(window, "beforeunload")) return;
+  unloading = true;
+  const event = require("renderer/window/navigation-events").createBeforeUnloadEvent();
+  dispatchTrusted(window, event, mainDocument());
+  unloading = false;
+}
+
+function unloadDocument() {
+  unloading = true;
+  // The specification hides the page first; Chromium does so between the two events.
+  if (state.completelyLoaded) firePageTransition("pagehide");
+  state.visibilityState = "hidden";
+  fireEvent(mainDocument(), "visibilitychange", { bubbles: true });
+  dispatchTrusted(window, new Event("unload"), mainDocument());
+}
+
+module.exports = { fireBeforeUnload, firePageTransition, isUnloading, unloadDocument };

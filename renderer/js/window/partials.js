@@ -1,0 +1,60 @@
+// The members that the window, loading, CSSOM and CSSOM View add to the DOM's interfaces.
+
+const { addLazyMembers, addMembers, extendInterface } = require("renderer/dom/registry");
+
+/** @param {object} prototype */
+function extendDocument(prototype) {
+  addMembers(prototype, require("renderer/window/document-members").documentMembers);
+  addLazyMembers(prototype, ["open", "write", "writeln", "close"], () => {
+    return require("renderer/loading/dynamic-markup").documentMembers;
+  });
+  addLazyMembers(prototype, ["elementFromPoint", "elementsFromPoint", "scrollingElement"], () => {
+    return require("renderer/rendering/element-boxes").documentMembers;
+  });
+  addLazyMembers(prototype, ["styleSheets"], () => require("renderer/css/style-sheet").documentMembers);
+}
+
+/** @param {object} prototype */
+function extendElement(prototype) {
+  const boxMembers =
+    "getBoundingClientRect getClientRects checkVisibility clientLeft clientTop clientWidth clientHeight";
+  const scrollMembers =
+    "scrollLeft scrollTop scrollWidth scrollHeight scroll scrollTo scrollBy scrollIntoView";
+  addLazyMembers(
+    prototype,
+    boxMembers.split(" "),
+    () => require("renderer/rendering/element-boxes").elementMembers,
+  );
+  addLazyMembers(
+    prototype,
+    scrollMembers.split(" "),
+    () => require("renderer/rendering/scrolling").elementMembers,
+  );
+}
+
+/**
+ * For HTML, SVG and MathML elements.
+ * @param {object} prototype
+ */
+function addInlineStyle(prototype) {
+  addLazyMembers(prototype, ["style"], () => require("renderer/css/inline-style").elementMembers);
+}
+
+/** @param {object} prototype */
+function extendHtmlElement(prototype) {
+  addInlineStyle(prototype);
+  addLazyMembers(
+    prototype,
+    ["offsetParent", "offsetLeft", "offsetTop", "offsetWidth", "offsetHeight"],
+    () => {
+      return require("renderer/rendering/element-boxes").htmlElementMembers;
+    },
+  );
+}
+
+function installPartials() {
+  extendInterface("Document", extendDocument);
+  extendInterface("Element", extendElement);
+}
+
+module.exports = { extendHtmlElement, extendSvgElement: addInlineStyle, installPartials };

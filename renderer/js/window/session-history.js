@@ -1,0 +1,131 @@
+// The history entries that belong to this document: those of `pushState` and of fragment links.
+// The browser process keeps the list of documents.
+// https://html.spec.whatwg.org/multipage/browsing-the-web.html#session-history-entries
+
+const { queueTask, structuredClone } = require("runtime/native");
+const native = require("renderer/native");
+const { dispatchTrusted } = require("runtime/events/dispatch");
+const { updateBaseUrl } = require("renderer/loading/metadata");
+const { scrollToPosition, viewportScroll } = require("renderer/rendering/scrolling");
+const { state } = require("renderer/window/document-state");
+const { fragmentOf, scrollToFragment, updateTargetElement } = require("renderer/window/fragments");
+const { HashChangeEvent, PopStateEvent } = require("renderer/window/navigation-events");
+const { fireBeforeUnload } = require("renderer/window/page-transitions");
+
+/**
+ * @typedef {object} Entry
+ * @property {string} url
+ * @property {unknown} data A clone that no page code has seen.
+ * @property {"auto" | "manual"} scrollRestoration
+ * @property {{ x: number, y: number }} [scroll] Where the viewport was when the entry was left.
+ */
+
+/** As in Chromium, the oldest entry makes way once there are this many. */
+const MAX_ENTRIES = 50;
+
+const window = globalThis;
+
+/** @type {Entry[]} */
+const entries = [{ url: state.url, data: null, scrollRestoration: "auto" }];
+let index = 0;
+/** @type {unknown} `history.state` */
+let currentData = null;
+
+const currentEntry = () => entries[index];
+const historyState = () => currentData;
+const historyLength = () => state.historyBefore + entries.length + state.historyAfter;
+
+/** @param {boolean} pushed */
+function activateCurrentEntry(pushed) {
+  const { url, data } = entries[index];
+  state.url = url;
+  currentData = structuredClone(data)[0];
+  updateBaseUrl();
+  native.notifyHistory(url, index, entries.length - 1 - index, pushed);
+}
+
+/**
+ * https://html.spec.whatwg.org/multipage/browsing-the-web.html#url-and-history-update-steps
+ * @param {string} url
+ * @param {unknown} data
+ * @param {"push" | "replace"} handling
+ */
+function updateUrlAndHistory(url, data, handling) {
+  const { scrollRestoration } = entries[index];
+  if (handling === "push") {
+    entries[index].scroll = viewportScroll();
+    entries.length = index + 1;
+    state.historyAfter = 0;
+    if (entries.length === MAX_ENTRIES) entries.shift();
+    index = entries.length;
+  }
+  entries[index] = { url, data, scrollRestoration };
+  activateCurrentEntry(handling === "push");
+}
+
+/**
+ * `popstate` fires at once, and `hashchange` in a task of its own.
+ * @param {string} oldURL
+ */
+function announceEntryChange(oldURL) {
+  const newURL = state.url;
+  dispatchTrusted(window, new PopStateEvent("popstate", { state: currentData }));
+  if (fragmentOf(oldURL) === fragmentOf(newURL)) return;
+  queueTask("dom-manipulation", "hashchange event", () => {
+    dispatchTrusted(window, new HashChangeEvent("hashchange", { oldURL, newURL }));
+  });
+}
+
+/**
+ * https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate-fragid
+ * @param {string} url
+ * @param {"push" | "replace"} handling
+ */
+function navigateToFragment(url, handling) {
+  const oldUrl = state.url;
+  updateUrlAndHistory(url, null, handling);
+  scrollToFragment();
+  announceEntryChange(oldUrl);
+}
+
+/** @param {number} target An index of `entries`. */
+function moveToOwnEntry(target) {
+  const oldUrl = state.url;
+  entries[index].scroll = viewportScroll();
+  index = target;
+  activateCurrentEntry(false);
+  updateTargetElement();
+  const { scroll, scrollRestoration } = entries[index];
+  if (scroll && scrollRestoration === "auto") scrollToPosition(null, scroll.x, scroll.y);
+  announceEntryChange(oldUrl);
+}
+
+/** @param {number} delta */
+function applyTraversal(delta) {
+  const target = index + delta;
+  if (target >= 0 && target < entries.length) return moveToOwnEntry(target);
+  const documents = target < 0 ? target : target - entries.length + 1;
+  if (documents < -state.historyBefore || documents > state.historyAfter) return;
+  fireBeforeUnload();
+  native.traverse(documents);
+}
+
+/**
+ * Two tasks, like Chromium's trip to its browser process and back: whatever the calling script
+ * queued runs before the entry changes.
+ * @param {number} delta Not 0.
+ */
+function traverseBy(delta) {
+  queueTask("navigation", "history traversal requested", () => {
+    queueTask("navigation", "history traversal", () => applyTraversal(delta));
+  });
+}
+
+module.exports = {
+  currentEntry,
+  historyLength,
+  historyState,
+  navigateToFragment,
+  traverseBy,
+  updateUrlAndHistory,
+};

@@ -1,0 +1,171 @@
+// Turns the global object into a Window.
+// https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-window-object
+
+const { origin } = require("runtime/native");
+const { createNamedProperties, mainDocument, namedElements } = require("renderer/native");
+const { defineProperty, setPrototypeOf } = require("runtime/intrinsics");
+const { defineInterface, defineLazyGlobals, defineMembers, illegalConstructor } = require("runtime/webidl");
+const { currentEvent } = require("runtime/events/dispatch");
+const { EventTarget } = require("runtime/events/event-target");
+const { PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
+const { state } = require("renderer/window/document-state");
+
+/** @type {any} */
+const window = globalThis;
+
+class Window extends EventTarget {
+  constructor() {
+    super();
+    throw illegalConstructor();
+  }
+}
+
+/** Each module is loaded when a page first touches one of its names. */
+const LAZY_GLOBALS = {
+  "renderer/css/computed-style": ["getComputedStyle"],
+  "renderer/css/declaration": ["CSSStyleDeclaration"],
+  "renderer/css/namespace": ["CSS"],
+  "renderer/css/rules": [
+    "CSSRule",
+    "CSSRuleList",
+    "CSSStyleRule",
+    "CSSGroupingRule",
+    "CSSConditionRule",
+    "CSSMediaRule",
+    "CSSSupportsRule",
+    "CSSKeyframesRule",
+  ],
+  "renderer/css/style-sheet": ["StyleSheet", "CSSStyleSheet", "StyleSheetList"],
+  "renderer/loading/image-element": ["Image"],
+  "renderer/rendering/animation-frames": ["requestAnimationFrame", "cancelAnimationFrame"],
+  "renderer/rendering/geometry": ["DOMRect", "DOMRectReadOnly", "DOMRectList"],
+  "renderer/rendering/idle-callbacks": ["requestIdleCallback", "cancelIdleCallback", "IdleDeadline"],
+  "renderer/rendering/intersection-observer": ["IntersectionObserver", "IntersectionObserverEntry"],
+  "renderer/rendering/media-queries": ["matchMedia", "MediaQueryList"],
+  "renderer/rendering/resize-observer": ["ResizeObserver", "ResizeObserverEntry", "ResizeObserverSize"],
+  "renderer/rendering/scrolling": ["scroll", "scrollTo", "scrollBy"],
+  "renderer/window/dialogs": ["alert", "confirm", "prompt"],
+  "renderer/window/history": ["History"],
+  "renderer/window/location": ["Location"],
+  "renderer/window/navigation": ["open", "close"],
+  "renderer/window/navigation-events": [
+    "PopStateEvent",
+    "HashChangeEvent",
+    "PageTransitionEvent",
+    "BeforeUnloadEvent",
+  ],
+  "renderer/window/navigator": ["Navigator"],
+  "renderer/window/post-message": ["postMessage"],
+  "renderer/window/screen": ["Screen", "screen"],
+  "renderer/window/storage": ["Storage", "StorageEvent"],
+  "worker/worker": ["Worker"],
+};
+
+const viewportScroll = () => require("renderer/rendering/scrolling").viewportScroll();
+
+/** Attributes that a page may overwrite, as `var self = this` does. A tab has no frames. */
+const REPLACEABLE = /** @type {Record<string, () => unknown>} */ ({
+  self: () => window,
+  frames: () => window,
+  parent: () => window,
+  opener: () => null,
+  length: () => 0,
+  origin,
+  event: currentEvent,
+  innerWidth: () => state.width,
+  innerHeight: () => state.height,
+  outerWidth: () => state.width,
+  outerHeight: () => state.height,
+  screenX: () => 0,
+  screenY: () => 0,
+  screenLeft: () => 0,
+  screenTop: () => 0,
+  devicePixelRatio: () => 1,
+  scrollX: () => viewportScroll().x,
+  scrollY: () => viewportScroll().y,
+  pageXOffset: () => viewportScroll().x,
+  pageYOffset: () => viewportScroll().y,
+});
+
+let windowName = "";
+let statusText = "";
+
+const MEMBERS = {
+  get name() {
+    return windowName;
+  },
+  set name(value) {
+    windowName = `${value}`;
+  },
+  get status() {
+    return statusText;
+  },
+  set status(value) {
+    statusText = `${value}`;
+  },
+  get closed() {
+    return false;
+  },
+  get frameElement() {
+    return null;
+  },
+  get isSecureContext() {
+    return require("renderer/window/location").isPotentiallyTrustworthy();
+  },
+  get history() {
+    return require("renderer/window/history").history;
+  },
+  get navigator() {
+    return require("renderer/window/navigator").navigator;
+  },
+  get localStorage() {
+    return require("renderer/window/storage").localStorage();
+  },
+  get sessionStorage() {
+    return require("renderer/window/storage").sessionStorage();
+  },
+  // A tab always has the focus, so there is nothing for these two to change.
+  focus() {},
+  blur() {},
+};
+
+/**
+ * `window.foo` for `<div id="foo">`.
+ * https://html.spec.whatwg.org/multipage/nav-history-apis.html#named-access-on-the-window-object
+ * @param {string} name
+ */
+function lookUpNamedElement(name) {
+  const elements = namedElements(name);
+  if (elements === null) return undefined;
+  if (elements.length === 1) return elements[0];
+  return require("renderer/dom/collections").liveCollection(() => namedElements(name) ?? []);
+}
+
+function installWindow() {
+  defineInterface(Window);
+  setPrototypeOf(Window.prototype, createNamedProperties(EventTarget.prototype, lookUpNamedElement));
+  setPrototypeOf(window, Window.prototype);
+  // The engine names its global object "global", which would hide the interface's name.
+  delete window[Symbol.toStringTag];
+  window[PASSIVE_BY_DEFAULT] = () => true;
+
+  defineProperty(window, "Window", { value: Window, writable: true, configurable: true });
+  defineProperty(window, "window", { value: window, enumerable: true });
+  defineProperty(window, "top", { value: window, enumerable: true });
+  defineProperty(window, "document", { get: mainDocument, enumerable: true });
+  defineProperty(window, "location", {
+    get: () => require("renderer/window/location").location,
+    set(href) {
+      window.location.href = href;
+    },
+    enumerable: true,
+  });
+  for (const name in REPLACEABLE) {
+    const set = (/** @type {unknown} */ value) => defineProperty(window, name, { value, writable: true });
+    defineProperty(window, name, { get: REPLACEABLE[name], set, enumerable: true, configurable: true });
+  }
+  defineMembers(window, MEMBERS);
+  defineLazyGlobals(LAZY_GLOBALS);
+}
+
+module.exports = { installWindow };
