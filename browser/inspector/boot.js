@@ -1,0 +1,3 @@
+/** @type {Boot} */
+export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
+boot.lessons ??= [];

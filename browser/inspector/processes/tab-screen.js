@@ -1,0 +1,79 @@
+import { h } from "inspector/dom.js";
+import { t } from "inspector/language.js";
+import { routeUrl } from "inspector/server.js";
+
+const PICTURE_INTERVAL_MS = 60;
+const MODIFIERS = ["Shift", "Control", "Alt", "Meta", "CapsLock", "Dead", "Process", "Unidentified"];
+
+/** A tab's real picture, which passes clicks, keys and the wheel on to the tab. */
+export class TabScreen {
+  #tab;
+  #run;
+  #canvas = h("canvas", { width: 800, height: 600 });
+  #loading = false;
+  #stale = false;
+  #scrolling = false;
+
+  /** @param {number} tab @param {(command: string) => Promise<unknown>} run */
+  constructor(tab, run) {
+    this.#tab = tab;
+    this.#run = run;
+    const label = t(
+      `Picture of tab ${tab}. It takes clicks and keys.`,
+      `标签页 ${tab} 的画面，可以点击和输入。`,
+    );
+    const attributes = { class: "tab-screen", tabindex: 0, role: "application", "aria-label": label };
+    this.element = h("div", attributes, this.#canvas);
+    this.#canvas.addEventListener("click", (event) => run(`mouse ${tab} ${this.#pointOf(event)}`));
+    this.#canvas.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+    this.element.addEventListener("keydown", (event) => this.#onKey(event));
+  }
+
+  /** Fetches the last frame. Calls that come meanwhile make one more fetch. */
+  async refresh() {
+    this.#stale = true;
+    if (this.#loading) return;
+    this.#loading = true;
+    while (this.#stale) {
+      this.#stale = false;
+      // A tab that died has no picture to give, and keeps the one on show.
+      await this.#draw().catch(() => {});
+      await new Promise((resolve) => setTimeout(resolve, PICTURE_INTERVAL_MS));
+    }
+    this.#loading = false;
+  }
+
+  async #draw() {
+    const response = await fetch(routeUrl("/api/picture", { tab: `${this.#tab}` }), { cache: "no-store" });
+    const picture = await createImageBitmap(await response.blob());
+    Object.assign(this.#canvas, { width: picture.width, height: picture.height });
+    this.#canvas.getContext("2d")?.drawImage(picture, 0, 0);
+    picture.close();
+    this.element.dataset.drawn = "";
+  }
+
+  /** In the tab's own pixels. @param {MouseEvent} event */
+  #pointOf({ clientX, clientY }) {
+    const box = this.#canvas.getBoundingClientRect();
+    const scale = this.#canvas.width / box.width;
+    return `${Math.round((clientX - box.x) * scale)} ${Math.round((clientY - box.y) * scale)}`;
+  }
+
+  /** Only a picture that was clicked takes the wheel, so the map itself can still scroll. @param {WheelEvent} event */
+  async #onWheel(event) {
+    if (document.activeElement !== this.element) return;
+    event.preventDefault();
+    if (this.#scrolling) return;
+    this.#scrolling = true;
+    await this.#run(`wheel ${this.#tab} ${this.#pointOf(event)} ${Math.round(event.deltaY)}`);
+    this.#scrolling = false;
+  }
+
+  /** Tab stays with the inspector, so that the keyboard can leave; F2 sends it instead. @param {KeyboardEvent} event */
+  #onKey(event) {
+    const { key } = event;
+    if (key === "Tab" || MODIFIERS.includes(key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    this.#run(`press ${this.#tab} ${{ " ": "Space", F2: "Tab" }[key] ?? key}`);
+  }
+}

@@ -1,0 +1,38 @@
+import { language, t } from "inspector/language.js";
+
+const token = new URLSearchParams(location.search).get("token") ?? "";
+
+/** @param {string} path @param {Record<string, string>} query */
+export function routeUrl(path, query = {}) {
+  return new URL(`${path}?${new URLSearchParams({ ...query, token })}`, location.href);
+}
+
+export function unreachable() {
+  return t(
+    "tabscope is not answering. Start `tabscope inspect` again and open the address that it prints.",
+    "tabscope 没有响应。请重新运行 `tabscope inspect`，并打开它输出的地址。",
+  );
+}
+
+/** @param {string} path @param {object} body @param {AbortSignal} signal */
+async function post(path, body, signal) {
+  const headers = { "content-type": "application/json" };
+  const request = { method: "POST", headers, body: JSON.stringify(body), signal };
+  const response = await fetch(routeUrl(path), request).catch(() => undefined);
+  signal.throwIfAborted();
+  if (!response || response.status === 403) throw new Error(unreachable());
+  const answer = await response.json().catch(() => ({ error: `HTTP ${response.status}` }));
+  signal.throwIfAborted();
+  if (answer.error) throw new Error(answer.error);
+  return answer;
+}
+
+/** @param {Program & {schedule?: string}} program @param {AbortSignal} signal @returns {Promise<Recording>} */
+export function record(program, signal) {
+  return post("/api/record", program, signal);
+}
+
+/** @param {Program} program @param {AbortSignal} signal @returns {Promise<Exploration>} */
+export function explore(program, signal) {
+  return post("/api/explore", { ...program, lang: language }, signal);
+}

@@ -1,0 +1,34 @@
+// What the views share, and what outlives a change of view or language.
+
+import { boot } from "inspector/boot.js";
+import { Trace } from "inspector/trace/trace.js";
+
+/** A recording, and how far someone has stepped into it. */
+export class Run {
+  /** The time of the step on show. Every view opens there. @type {number | undefined} */
+  time;
+  #trace = /** @type {Trace | undefined} */ (undefined);
+
+  /** @param {Recording} recording @param {Program} [program] */
+  constructor(recording, program) {
+    this.recording = recording;
+    this.program = program;
+  }
+
+  get trace() {
+    return (this.#trace ??= new Trace(this.recording.traceEvents));
+  }
+}
+
+export const session = {
+  /** The run that was last on show. */
+  run: boot.recording && new Run(boot.recording),
+  /** Whether the live tabs were looked at more recently than `run`. */
+  prefersLive: boot.mode === "live",
+};
+
+/** @param {Run} run */
+export function focusOn(run) {
+  session.run = run;
+  session.prefersLive = false;
+}

@@ -1,0 +1,180 @@
+// The panels that show the event loop's state at one moment.
+
+import { fill, h } from "inspector/dom.js";
+import { t } from "inspector/language.js";
+import { chip, chips } from "inspector/steps/chips.js";
+import { isMicrotask } from "inspector/steps/jobs.js";
+import { frameName } from "inspector/steps/narration.js";
+import { phaseRing } from "inspector/steps/phase-ring.js";
+import { parseSite } from "inspector/trace/sites.js";
+import { bisect, compareThreadNames, endOf, roleOf } from "inspector/trace/trace.js";
+import { queueName, threadJob } from "inspector/trace/words.js";
+import { consoleList, drawConsole, lineOf } from "inspector/widgets/console.js";
+import { panel } from "inspector/widgets/controls.js";
+
+/** @import { Job } from "inspector/steps/jobs.js" */
+/** @import { Moment, Stack, Story } from "inspector/steps/moments.js" */
+/** @import { Thread } from "inspector/trace/trace.js" */
+
+const RENDERER_THREADS = ["http", "timer", "event-trigger", "js", "gui"];
+const FRAMES_SHOWN = 30;
+
+export class Machine {
+  #story;
+  #node10;
+  #isNode;
+  #threadNames;
+  #sources;
+  #threads = h("ul", { class: "threads", "aria-label": t("Threads", "线程") });
+  #stack = h("ol", "frames");
+  #waiting = h("ol", "chips");
+  #queues = h("div", "queue-rows");
+  #screen = h("div", "screen");
+  #console = consoleList();
+  /** @type {Map<string, TraceEvent[]>} */
+  #byCategory = new Map();
+
+  /** @param {Story} story @param {boolean | undefined} node10 */
+  constructor(story, node10) {
+    this.#story = story;
+    this.#node10 = node10;
+    const isNode = (this.#isNode = story.process.kind === "node");
+    const others = story.process.threads
+      .map(({ name }) => name)
+      .filter((name) => /^(worker|pool)-/.test(name));
+    this.#threadNames = [...(isNode ? ["js"] : RENDERER_THREADS), ...others].sort(compareThreadNames);
+    const tasks = story.jobs.filter((job) => !isMicrotask(job) && !["parser", "main"].includes(job.source));
+    this.#sources = tasks.length ? [...new Set(tasks.map((job) => job.source))] : ["timer"];
+
+    const hasScreen = isNode || (story.drawsPage && this.#all("picture").length > 0);
+    const screenTitle = isNode ? t("Phases", "阶段") : t("Screen", "页面画面");
+    this.element = h(
+      "div",
+      `machine ${hasScreen ? "" : "no-screen"}`,
+      this.#threads,
+      panel("stack", t("Call stack", "调用栈"), this.#stack),
+      panel("waiting", t("Pending timers and requests", "等待中的定时器和请求"), this.#waiting),
+      hasScreen && panel("picture", screenTitle, this.#screen),
+      h("section", "panel queues", this.#queues),
+      panel("output", t("Console", "控制台"), this.#console),
+    );
+  }
+
+  /** @param {string} category */
+  #all(category) {
+    const events = this.#byCategory.get(category) ?? this.#story.events.filter(({ cat }) => cat === category);
+    this.#byCategory.set(category, events);
+    return events;
+  }
+
+  /** @param {string} category @param {number} time */
+  #until(category, time) {
+    const events = this.#all(category);
+    return events.slice(
+      0,
+      bisect(events, (event) => event.ts > time),
+    );
+  }
+
+  /** @param {string} category @param {number} time */
+  #openAt(category, time) {
+    return this.#until(category, time).filter((event) => time < endOf(event));
+  }
+
+  /** @param {Moment} moment */
+  show(moment) {
+    const { time } = moment;
+    const pending = this.#story.jobs.filter(
+      (job) => job.scheduled <= time && time < job.start && time < job.cancelled,
+    );
+    const waiting = pending.filter((job) => time < job.queued).sort((a, b) => a.scheduled - b.scheduled);
+    const fresh = [moment, ...moment.effects].map(({ event }) => event);
+    const printed = this.#until("console", time);
+    this.#drawThreads(moment);
+    this.#drawQueues(pending.filter((job) => job.queued <= time));
+    this.#drawScreen(moment);
+    fill(
+      this.#stack,
+      [...moment.stacks].flatMap(([thread, stack]) => stackItems(thread, stack)),
+    );
+    fill(this.#waiting, chips(waiting));
+    drawConsole(
+      this.#console,
+      printed.map((event) => ({ ...lineOf(event), fresh: fresh.includes(event) })),
+    );
+  }
+
+  /** @param {Moment} moment */
+  #drawThreads({ time, thread, stacks, type }) {
+    const nameOf = (/** @type {TraceEvent} */ event) => this.#story.trace.threadOf(event).name;
+    const blocked = this.#openAt("blocked", time).map(nameOf);
+    const working = [...this.#openAt("handover", time), ...this.#openAt("gui", time)].map(nameOf);
+    const active = new Set([...working, ...[...stacks.keys(), thread].map((each) => each?.name)]);
+    const holder = working.includes("gui") ? "gui" : active.has("js") && type !== "picture" ? "js" : "";
+    const items = this.#threadNames.map((name) => {
+      const state = blocked.includes(name) ? "blocked" : active.has(name) ? "active" : "";
+      return h(
+        "li",
+        { class: `thread ${state}`, "data-role": roleOf(name) },
+        h("b", {}, name, !this.#isNode && name === holder && domBadge()),
+        h("small", {}, state === "blocked" ? t("waits", "等待中") : threadJob(name)),
+      );
+    });
+    fill(this.#threads, items);
+  }
+
+  /** @param {Job[]} queued */
+  #drawQueues(queued) {
+    const row = (/** @type {string} */ source, /** @type {string} */ title, detail = "") =>
+      h(
+        "div",
+        { class: "queue", "data-source": source },
+        h("h2", {}, title, detail && h("small", {}, detail)),
+        h("ol", "chips", chips(queued.filter((job) => job.source === source))),
+      );
+    const taskRow = (/** @type {string} */ source) =>
+      source === "rendering"
+        ? row(source, t("Next frame", "下一帧"))
+        : row(source, t("Tasks", "宏任务"), queueName(source));
+    fill(
+      this.#queues,
+      this.#isNode && row("tick", "nextTick"),
+      row("microtask", t("Microtasks", "微任务")),
+      this.#sources.map(taskRow),
+    );
+  }
+
+  /** @param {Moment} moment */
+  #drawScreen({ time, passed }) {
+    if (this.#isNode) {
+      return fill(this.#screen, phaseRing(this.#openAt("phase", time).at(-1)?.name, passed, this.#node10));
+    }
+    const png = this.#until("picture", time).at(-1)?.args.png;
+    const src = png && `data:image/png;base64,${png}`;
+    if (!src) fill(this.#screen, h("p", "faint", t("Nothing drawn yet", "还没有绘制")));
+    else if (this.#screen.querySelector("img")?.src !== src) {
+      fill(this.#screen, h("img", { src, alt: t("The page's last frame", "页面最近的一帧") }));
+    }
+  }
+}
+
+function domBadge() {
+  return h("span", { class: "dom-badge", title: t("Holds the DOM", "持有 DOM") }, "DOM");
+}
+
+/** Innermost first, with the task or microtask underneath. @param {Thread} thread @param {Stack} stack */
+function stackItems(thread, { job, frames }) {
+  const items = frames.slice(0, FRAMES_SHOWN).map((frame) => {
+    const line = parseSite(frame.site)?.line;
+    const isTopLevel = /^[<(](eval|script|top|module|main)/.test(frame.name);
+    const unnamed = isTopLevel ? t("(top level)", "（顶层代码）") : t("(anonymous)", "（匿名函数）");
+    return h(
+      "li",
+      { class: "call", "data-role": roleOf(thread.name) },
+      h("span", {}, frameName(frame) || unnamed),
+      line !== undefined && h("small", {}, t(`line ${line}`, `第 ${line} 行`)),
+    );
+  });
+  const more = frames.length - FRAMES_SHOWN;
+  return [...items, more > 0 && h("li", "more", `+${more}`), job && chip(job, false)];
+}

@@ -1,0 +1,44 @@
+import { fill, h } from "inspector/dom.js";
+import { formatTime } from "inspector/format.js";
+import { withFlights } from "inspector/steps/chips.js";
+import { Machine } from "inspector/steps/machine.js";
+import { narrate } from "inspector/steps/narration.js";
+import { parseSite } from "inspector/trace/sites.js";
+
+/** @import { CodePane } from "inspector/code/code-pane.js" */
+/** @import { Run } from "inspector/session.js" */
+/** @import { Story } from "inspector/steps/moments.js" */
+
+/** Shows one moment of a story: in words, in the panels, and as a line of the code. */
+export class Stage {
+  #run;
+  #story;
+  #code;
+  #machine;
+  #words = h("p", { "aria-live": "polite" });
+  #clock = h("span", "clock");
+
+  /** @param {Run} run @param {Story} story @param {CodePane} code */
+  constructor(run, story, code) {
+    this.#run = run;
+    this.#story = story;
+    this.#code = code;
+    this.#machine = new Machine(story, run.program && Boolean(run.program.node10));
+    this.narration = h("div", "narration", this.#words, this.#clock);
+    this.panels = this.#machine.element;
+  }
+
+  /** @param {number} index @param {boolean} animate */
+  show(index, animate) {
+    const { moments, trace } = this.#story;
+    const moment = moments[index];
+    const running = (moment.thread && moment.stacks.get(moment.thread)) ?? [...moment.stacks.values()][0];
+    const site = moment.site ?? parseSite(running?.frames[0]?.site);
+    fill(this.#words, narrate(this.#story, moment, Boolean(this.#run.recording.cut)));
+    this.narration.dataset.type = moment.type;
+    this.#clock.textContent = moment.event ? formatTime(moment.time) : "";
+    this.#code.mark(trace, site, moment.event?.name === "uncaught" ? "error" : "current");
+    if (animate) withFlights(this.panels, () => this.#machine.show(moment));
+    else this.#machine.show(moment);
+  }
+}

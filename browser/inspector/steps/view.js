@@ -1,0 +1,93 @@
+import { boot } from "inspector/boot.js";
+import { CodePane } from "inspector/code/code-pane.js";
+import { currentProgram, Editor, isCurrent } from "inspector/code/editor.js";
+import { fill, h } from "inspector/dom.js";
+import { shorten } from "inspector/format.js";
+import { t } from "inspector/language.js";
+import { record } from "inspector/server.js";
+import { Run, session } from "inspector/session.js";
+import { play } from "inspector/steps/player.js";
+import { isPlayground, siteOfError } from "inspector/trace/sites.js";
+import { button, notice, placeholder } from "inspector/widgets/controls.js";
+import { Slot } from "inspector/widgets/slot.js";
+
+/** @type {Run | undefined} */
+let lastRun;
+
+/** @type {View} */
+export function stepsView(signal) {
+  return boot.mode === "live" ? playground(signal) : savedSteps(signal);
+}
+
+/** @param {AbortSignal} signal */
+function savedSteps(signal) {
+  const run = /** @type {Run} */ (session.run);
+  const code = new CodePane();
+  const host = h("div", "column");
+  const [firstFile] = run.trace.sources.keys();
+  if (firstFile) code.showFile(run.trace, firstFile);
+  queueMicrotask(() => play(host, run, code, signal));
+  return h("div", firstFile ? "view split" : "view", firstFile && code.element, host);
+}
+
+/** @param {AbortSignal} signal */
+function playground(signal) {
+  const slot = new Slot(signal);
+  const errors = h("div", "contents");
+  const editor = new Editor(t("Run", "运行"), start, invite);
+  editor.pane.element.after(errors);
+
+  /** An edit makes the recording's line numbers wrong, so it leaves the stage. */
+  function invite() {
+    slot.renew();
+    fill(errors);
+    const how = t(
+      "Paste JavaScript, HTML or a Node script. It runs for real, and then you can step through what happened, forwards and backwards.",
+      "粘贴 JavaScript、HTML 或 Node 脚本。它会真实地运行一遍，之后你可以逐步前进、后退，看清发生了什么。",
+    );
+    fill(
+      slot.element,
+      placeholder(t("Run the code to step through it", "运行代码，然后单步查看"), h("p", {}, how)),
+    );
+  }
+
+  function start() {
+    const program = currentProgram();
+    fill(errors);
+    const work = async (/** @type {AbortSignal} */ stop) => new Run(await record(program, stop), program);
+    slot.load(t("Running…", "正在运行…"), work, (run, stop) => {
+      if (document.activeElement === editor.button)
+        document.querySelector("main")?.focus({ preventScroll: true });
+      show(run, stop);
+    });
+  }
+
+  /** @param {Run} run @param {AbortSignal} stop */
+  function show(run, stop) {
+    lastRun = run;
+    const error = run.trace.events.find((event) => event.name === "uncaught");
+    const neverRan = error && !run.trace.events.some((event) => event.cat === "step");
+    if (neverRan) run.time = error.ts;
+    if (error) fill(errors, errorNotice(error, editor));
+    play(slot.element, run, editor.pane, stop);
+  }
+
+  const earlier = lastRun;
+  if (earlier && isCurrent(earlier.program)) queueMicrotask(() => show(earlier, slot.renew()));
+  else invite();
+  return h("div", "view split", editor.element, slot.element);
+}
+
+/** @param {TraceEvent} error @param {Editor} editor */
+function errorNotice(error, editor) {
+  const site = siteOfError(error);
+  const text = shorten(error.args.text.replace(/\n\s+at .*/g, ""), 400);
+  const jump =
+    site &&
+    isPlayground(site.url) &&
+    button(t(`Line ${site.line}`, `第 ${site.line} 行`), () => {
+      editor.listing.mark(site.line, "error");
+      editor.listing.placeCaret(site.line, site.column);
+    });
+  return notice("error", h("span", "verbatim", text), jump);
+}

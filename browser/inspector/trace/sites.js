@@ -1,0 +1,46 @@
+/** @import { Trace } from "inspector/trace/trace.js" */
+
+/** @typedef {{url: string, line: number, column: number}} Site */
+
+/** @param {string | undefined} text `URL:line:column` @returns {Site | undefined} */
+export function parseSite(text) {
+  const match = /^(.*):(\d+):(\d+)$/s.exec(text ?? "");
+  return match ? { url: match[1], line: Number(match[2]), column: Number(match[3]) } : undefined;
+}
+
+/** Where an uncaught error arose. A syntax error has that only in its text. @param {TraceEvent} event */
+export function siteOfError({ args }) {
+  return parseSite(/\bat (?:.*\()?(\S+:\d+:\d+)/.exec(args.text)?.[1] ?? args.site);
+}
+
+/** Whether this is the file that was typed into the editor. @param {string} url */
+export function isPlayground(url) {
+  return /\/playground\.(html|[cm]?js)$/.test(url);
+}
+
+/** @param {string} url */
+export function fileName(url) {
+  if (/^(blob|data):/.test(url)) return url.slice(0, "blob:".length);
+  const name = url.replace(/[?#].*/s, "").replace(/.*\/(?=.)/s, "");
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
+
+/** @param {string} text */
+export function splitLines(text) {
+  return text.split(/\r\n?|\n/);
+}
+
+/** @type {WeakMap<Trace, Map<string, string[]>>} */
+const linesByTrace = new WeakMap();
+
+/** @param {Trace} trace @param {Site} site */
+export function sourceLine(trace, { url, line }) {
+  const files = linesByTrace.get(trace) ?? new Map();
+  linesByTrace.set(trace, files);
+  if (!files.has(url)) files.set(url, splitLines(trace.sources.get(url) ?? ""));
+  return /** @type {string} */ (files.get(url)[line - 1] ?? "");
+}

@@ -1,0 +1,94 @@
+// What the binary gives the page: see docs/inspector-api.md and docs/trace-format.md.
+
+type Language = "en" | "zh";
+type Translated = Record<Language, string>;
+type CodeKind = "script" | "module" | "html" | "node" | "shell";
+type EventId = number | string;
+
+interface Frame {
+  name: string;
+  site?: string;
+}
+
+interface TraceEvent {
+  ph: string;
+  cat: string;
+  name: string;
+  pid: number;
+  tid: number;
+  ts: number;
+  dur?: number;
+  args: Record<string, any>;
+}
+
+type Reply = { ok: boolean; error?: string } & Record<string, any>;
+
+interface TranscriptEntry {
+  ts: number;
+  say?: Translated;
+  command?: string;
+  reply?: Reply;
+}
+
+interface Recording {
+  traceEvents: TraceEvent[];
+  cut: null | "steps" | "events" | "time";
+  transcript?: TranscriptEntry[];
+}
+
+interface Program {
+  code: string;
+  kind: CodeKind;
+  node10?: boolean;
+  commands?: string[];
+}
+
+interface Outcome {
+  console: string[];
+  errors: string[];
+  schedule: string;
+  dom: string | null;
+  ending: string | null;
+  changes: string[];
+  recording?: Recording;
+}
+
+interface Exploration {
+  runs: number;
+  exhausted: boolean;
+  outcomes: Outcome[];
+}
+
+interface Lesson {
+  name: string;
+  kind: CodeKind;
+  title: Translated;
+  text: Translated;
+  code: string;
+  commands: string[];
+  compare: string | null;
+  explore?: boolean;
+  recording?: Recording;
+  recordingNode10?: Recording;
+  exploration?: Exploration;
+}
+
+interface Boot {
+  mode: "live" | "trace" | "site";
+  lang: Language | null;
+  lessons: Lesson[];
+  recording?: Recording;
+}
+
+interface ListedTab {
+  tab: number;
+  pid: number;
+  url: string;
+  title: string;
+  state: string;
+  memory: number;
+  threads: string[];
+}
+
+/** One screen. It is built when it is opened, and `signal` aborts when it is left. */
+type View = (signal: AbortSignal, argument: string) => HTMLElement;
