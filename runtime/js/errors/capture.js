@@ -1,0 +1,117 @@
+// Gives errors V8's `stack`. The engine hands over the call sites when an error is made; they are
+// turned into text only if someone reads it. https://v8.dev/docs/stack-trace-api
+
+const native = require("runtime/native");
+const {
+  DOMException,
+  Error,
+  RangeError,
+  TypeError,
+  defineProperty,
+  getOwnPropertyDescriptor,
+  hasOwn,
+  uncurry,
+} = require("runtime/intrinsics");
+const { isObject } = require("runtime/webidl");
+
+/**
+ * @typedef {object} Trace
+ * @property {any} error
+ * @property {any[]} sites The engine's call sites, glue included.
+ * @property {number} limit
+ * @property {string | undefined} header Chromium fixes it when the error is made, Node when it is read.
+ * @property {import("runtime/errors/stack").Frame[]} [frames]
+ * @property {unknown} [stack]
+ */
+
+const TRACE = /** @type {any} */ (native.privateSymbol("stack trace"));
+
+/** Glue's frames count against the engine's limit, though they are never shown. */
+const ROOM_FOR_GLUE = 12;
+
+const errorToString = uncurry(Error.prototype.toString);
+const engineCapture = /** @type {any} */ (Error).captureStackTrace;
+const setEngineLimit = uncurry(
+  /** @type {Function} */ (getOwnPropertyDescriptor(Error, "stackTraceLimit")?.set),
+);
+
+/** @type {unknown} */
+let stackTraceLimit;
+let frameLimit = 0;
+
+/** Where `captureStackTrace` has the engine put the call sites. */
+const scratch = { stack: [] };
+
+const STACK = {
+  __proto__: null,
+  configurable: true,
+  enumerable: false,
+  /** @this {any} */
+  get() {
+    return require("runtime/errors/stack").stackOf(this);
+  },
+  /** @param {unknown} value */
+  set(value) {
+    defineProperty(this, "stack", { value, writable: true, configurable: true });
+  },
+};
+
+/** @param {object} error */
+function headerOf(error) {
+  try {
+    return /** @type {string} */ (errorToString(error));
+  } catch {
+    return "<error>";
+  }
+}
+
+/** @type {(error: any, sites: any[]) => void} */
+function attachTrace(error, sites) {
+  const header = native.scope === "node" ? undefined : headerOf(error);
+  error[TRACE] = { error, sites, limit: frameLimit, header };
+  defineProperty(error, "stack", STACK);
+}
+
+/**
+ * The engine calls this for each new error, and sometimes for other values that are thrown.
+ * @type {(error: any, sites: any[]) => unknown}
+ */
+function onBacktrace(error, sites) {
+  if (error === scratch) return sites;
+  if (!isObject(error) || hasOwn(error, "stack")) return "";
+  if (native.classOf(error) === "Error") {
+    // Close to a stack overflow, there is no room to load more code.
+    if (!(error instanceof RangeError)) require("runtime/errors/wording").rewordAsV8(error, sites);
+    attachTrace(error, sites);
+  } else if (error instanceof DOMException) {
+    attachTrace(error, sites);
+  }
+  return "";
+}
+
+/** @type {(target: unknown, above?: unknown) => void} */
+function captureStackTrace(target, above) {
+  if (!isObject(target)) throw new TypeError("Invalid argument: captureStackTrace needs an object");
+  engineCapture(scratch, above);
+  attachTrace(target, scratch.stack ?? []);
+  scratch.stack = [];
+}
+
+/** @param {unknown} value */
+function setLimit(value) {
+  stackTraceLimit = value;
+  frameLimit = typeof value === "number" && value > 0 ? value : 0;
+  setEngineLimit(Error, frameLimit && frameLimit + ROOM_FOR_GLUE);
+}
+
+function installStackTraces() {
+  /** @type {any} */ (Error).prepareStackTrace = onBacktrace;
+  // What a page assigns from now on is an ordinary property, which `stackOf` looks at.
+  delete (/** @type {any} */ (Error).prepareStackTrace);
+  defineProperty(Error, "captureStackTrace", { value: captureStackTrace });
+  defineProperty(Error, "stackTraceLimit", { get: () => stackTraceLimit, set: setLimit, enumerable: true });
+  defineProperty(Error.prototype, "stack", STACK);
+  setLimit(10);
+}
+
+module.exports = { TRACE, headerOf, installStackTraces };

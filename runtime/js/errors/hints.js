@@ -1,0 +1,100 @@
+// A word of help for the errors that pasted snippets usually meet.
+
+const { scope, sourceLine } = require("runtime/native");
+const { exec, substring } = require("runtime/intrinsics");
+const { framesFromSites, traceOf } = require("runtime/errors/stack");
+
+/** @type {Record<string, [name: string, meant?: string]>} */
+const STRAY_CHARACTERS = {
+  "\u00ad": ["soft hyphen"],
+  "\u200b": ["zero-width space"],
+  "\u200c": ["zero-width non-joiner"],
+  "\u200d": ["zero-width joiner"],
+  "\u200e": ["left-to-right mark"],
+  "\u200f": ["right-to-left mark"],
+  "\u2060": ["word joiner"],
+  "\u2013": ["en dash", "-"],
+  "\u2014": ["em dash", "-"],
+  "\u2212": ["minus sign", "-"],
+  "\u00d7": ["multiplication sign", "*"],
+  "\u2018": ["left single quotation mark", "'"],
+  "\u2019": ["right single quotation mark", "'"],
+  "\u201c": ["left double quotation mark", '"'],
+  "\u201d": ["right double quotation mark", '"'],
+  "\u2026": ["ellipsis", "..."],
+  "\u3001": ["ideographic comma", ","],
+  "\u3002": ["ideographic full stop", "."],
+  "\u300a": ["left double angle bracket", "<"],
+  "\u300b": ["right double angle bracket", ">"],
+  "\u3010": ["left lenticular bracket", "["],
+  "\u3011": ["right lenticular bracket", "]"],
+};
+
+const NODE_GLOBALS =
+  /^(require|module|exports|process|Buffer|global|__dirname|__filename|setImmediate|clearImmediate)$/;
+const PAGE_GLOBALS = /^(window|document|localStorage|alert|requestIdleCallback|MutationObserver)$/;
+
+/** @type {(character: string) => string | undefined} */
+function describeStray(character) {
+  const code = character.codePointAt(0) ?? 0;
+  const number = `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
+  const isFullWidth = code >= 0xff01 && code <= 0xff5e;
+  const { 0: name, 1: meant } = isFullWidth
+    ? ["full-width character", character.normalize("NFKC")]
+    : (STRAY_CHARACTERS[character] ?? []);
+  if (meant) return `the ${name} ${character} (${number}) stands where ${meant} was probably meant`;
+  if (!name && !exec(/[\p{Cf}\p{Cc}]/u, character)) return undefined;
+  return `there is an invisible character here, ${number}${name ? ` (${name})` : ""}: delete it`;
+}
+
+/** @type {(error: Error) => string | undefined} */
+function syntaxHint(error) {
+  const sites = traceOf(error)?.sites ?? [];
+  // The parser's own position is the only site that belongs to no function.
+  if (sites.length === 0 || sites[0].getFunction()) return undefined;
+  const frame = framesFromSites([sites[0]], 1, false)[0];
+  const line = frame && sourceLine(frame.url, frame.line);
+  if (!line) return undefined;
+
+  const before = substring(line, 0, frame.column - 1);
+  const rest = substring(line, frame.column - 1);
+  const stray = exec(/^[\w$]*([^\t -~])/u, rest) ?? exec(/([^\t -~])\s*$/u, before);
+  const hint = stray && describeStray(stray[1]);
+  if (hint) return hint;
+
+  if (exec(/\bawait\s*$/, before) || exec(/^await\b/, rest)) {
+    const asModule =
+      scope === "window" ? 'name the file .mjs or use <script type="module">' : "run this as a module";
+    return `await works only in an async function or at the top level of a module: mark the function async, or ${asModule}`;
+  }
+  if (exec(/^\s*(import\b(?!\s*\()|export\b)/, line) && !exec(/#inline-|\.mjs\b/, sites[0].getFileName())) {
+    return 'import and export work only in a module: a .mjs file, <script type="module"> or a worker of type "module"';
+  }
+  return undefined;
+}
+
+/** @type {(message: string) => string | undefined} */
+function referenceHint(message) {
+  const name = exec(/^(.+) is not defined$/, message)?.[1];
+  if (!name) return undefined;
+  if (scope !== "node" && exec(NODE_GLOBALS, name)) {
+    return `${name} belongs to Node, not to browsers: run this script with "tabscope node FILE"`;
+  }
+  if (scope === "worker" && exec(PAGE_GLOBALS, name)) {
+    return `a worker has no ${name}: send a message to the page with postMessage, and use it there`;
+  }
+  if (scope === "node" && exec(PAGE_GLOBALS, name)) {
+    return `${name} belongs to pages, not to Node: run this script with "tabscope run FILE"`;
+  }
+  const invisible = exec(/\p{Cf}/u, name);
+  return invisible ? describeStray(invisible[0]) : undefined;
+}
+
+/** @type {(error: any) => string | undefined} */
+function hintFor(error) {
+  if (!traceOf(error)) return undefined;
+  if (error.name === "SyntaxError") return syntaxHint(error);
+  return error.name === "ReferenceError" ? referenceHint(`${error.message}`) : undefined;
+}
+
+module.exports = { hintFor };

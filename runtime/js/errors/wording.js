@@ -1,0 +1,118 @@
+// The engine words its errors differently from V8. Snippets print `error.message`, and people
+// search the web for it, so the common ones get V8's words. The rest keep the engine's.
+
+const { sourceLine } = require("runtime/native");
+const { exec, getOwnPropertyDescriptor, substring } = require("runtime/intrinsics");
+
+/**
+ * The line of source that failed, and the offset in it that the engine blames.
+ * @typedef {{ text: string, offset: number, functionName: string }} Place
+ */
+
+/** @type {Record<string, string | null | ((place: Place) => string | undefined)>} */
+const BY_MESSAGE = {
+  __proto__: null,
+  "cannot convert symbol to number": "Cannot convert a Symbol value to a number",
+  "cannot convert symbol to string": "Cannot convert a Symbol value to a string",
+  "circular reference": "Converting circular structure to JSON",
+  "empty array": "Reduce of empty array with no initial value",
+  "invalid 'instanceof' right operand": "Right-hand side of 'instanceof' is not callable",
+  "this is not initialized":
+    "Must call super constructor in derived class before accessing 'this' or returning from derived constructor",
+  toPrimitive: "Cannot convert object to primitive value",
+  "unexpected character": "Invalid or unexpected token",
+  "class constructors must be invoked with 'new'": ({ functionName }) =>
+    functionName && `Class constructor ${functionName} cannot be invoked without 'new'`,
+  "not a function": (place) => blameCallee(place, "function"),
+  "not a constructor": (place) => blameCallee(place, "constructor"),
+};
+
+/** @type {[RegExp, (match: string[], place: Place) => string][]} */
+const BY_PATTERN = [
+  [
+    /^cannot read property '(.*)' of (\w+)$/,
+    (match) => `Cannot read properties of ${match[2]} (reading '${match[1]}')`,
+  ],
+  [
+    /^cannot set property '(.*)' of (\w+)$/,
+    (match) => `Cannot set properties of ${match[2]} (setting '${match[1]}')`,
+  ],
+  [/^(\S+) is not initialized$/, (match) => `Cannot access '${match[1]}' before initialization`],
+  [/^'(.*)' is read-only$/, (match, place) => describeReadOnly(match[1], place)],
+];
+
+/** @type {(name: string, place: Place) => string} */
+function describeReadOnly(name, { text, offset }) {
+  const isProperty =
+    text.includes(`.${name}`) || !text.includes(name) || exec(/^[\w$]*\[/, substring(text, offset));
+  return isProperty
+    ? `Cannot assign to read only property '${name}' of object`
+    : "Assignment to constant variable.";
+}
+
+const NOT_A_SUSPECT =
+  /^(if|for|while|switch|catch|return|function|async|await|typeof|console\.(log|error|warn))$/;
+
+/**
+ * The engine blames some token in or before a call's arguments. The callee is named only if there
+ * is just one call around that token.
+ * @type {(place: Place, kind: string) => string | undefined}
+ */
+function blameCallee({ text, offset }, kind) {
+  const call = /(new\s+)?([\w$.]+)\s*\(/g;
+  let message;
+  for (let match; (match = exec(call, text)) && match.index <= offset + 1;) {
+    const end = closingParenthesis(text, call.lastIndex);
+    const inCallback = exec(/=>|\bfunction\b|\{/, substring(text, call.lastIndex, offset));
+    if (end < offset || inCallback || exec(NOT_A_SUSPECT, match[2])) continue;
+    if (message || text[end + 1] === "(") return undefined;
+    const callee = match[2][0] === "." ? `(intermediate value)${match[2]}` : match[2];
+    message = `${callee} is not a ${match[1] ? "constructor" : kind}`;
+  }
+  return message;
+}
+
+/** @type {(text: string, start: number) => number} */
+function closingParenthesis(text, start) {
+  for (let i = start, depth = 1; i < text.length; i++) {
+    if (text[i] === "(") depth++;
+    else if (text[i] === ")" && --depth === 0) return i;
+  }
+  return text.length;
+}
+
+/** Longer lines are minified code, where guessing from the text is slow and of little use. */
+const LONGEST_LINE = 400;
+
+/** @type {(sites: any[]) => Place} */
+function placeOf(sites) {
+  // When a built-in complains, it is about an argument, not about the call in the page.
+  const frame = sites.length > 0 && require("runtime/errors/stack").framesFromSites([sites[0]], 1, false)[0];
+  const text = frame ? (sourceLine(frame.url, frame.line) ?? "") : "";
+  return {
+    text: text.length > LONGEST_LINE ? "" : text,
+    offset: frame ? frame.column - 1 : 0,
+    functionName: sites[0]?.getFunctionName() ?? "",
+  };
+}
+
+/** @type {(error: any, sites: any[]) => void} */
+function rewordAsV8(error, sites) {
+  const message = getOwnPropertyDescriptor(error, "message")?.value;
+  if (typeof message !== "string" || error.name === "Error") return;
+  let reword = BY_MESSAGE[message];
+  for (let i = 0; !reword && i < BY_PATTERN.length; i++) {
+    const match = exec(BY_PATTERN[i][0], message);
+    if (match) reword = (place) => BY_PATTERN[i][1](match, place);
+  }
+  if (!reword) return;
+
+  const place = placeOf(sites);
+  const pageMadeIt =
+    exec(/^(new\s|\w*Error\b|super\b)/, substring(place.text, place.offset)) &&
+    exec(/Error\b|super\(/, place.text);
+  if (pageMadeIt || place.text.includes(message)) return;
+  error.message = (typeof reword === "string" ? reword : reword(place)) || message;
+}
+
+module.exports = { rewordAsV8 };

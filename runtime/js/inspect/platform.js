@@ -1,0 +1,36 @@
+// Platform objects keep their state behind getters, so those are what `inspect` shows.
+
+const { apply, getOwnPropertyDescriptor, getPrototypeOf, hasOwn, keys, push } = require("runtime/intrinsics");
+const { INTERFACE } = require("runtime/webidl");
+
+/** @import { Printer } from "runtime/inspect/inspect" */
+
+/**
+ * The object's attributes, most specific interface first. Unset event handlers are left out.
+ * @type {(printer: Printer, object: any) => string[]}
+ */
+function attributeEntries(printer, object) {
+  /** @type {string[]} */
+  const entries = [];
+  for (
+    let prototype = getPrototypeOf(object);
+    prototype?.[INTERFACE];
+    prototype = getPrototypeOf(prototype)
+  ) {
+    if (!hasOwn(prototype, INTERFACE)) continue;
+    for (const name of keys(prototype)) {
+      const getter = getOwnPropertyDescriptor(prototype, name)?.get;
+      if (!getter || hasOwn(object, name)) continue;
+      let value;
+      try {
+        value = apply(getter, object, []);
+      } catch {
+        continue; // Some attributes cannot be read in every state, such as `responseText`.
+      }
+      if (value !== null || !name.startsWith("on")) push(entries, `${name}: ${printer.printNested(value)}`);
+    }
+  }
+  return entries;
+}
+
+module.exports = { attributeEntries };

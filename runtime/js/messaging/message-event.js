@@ -1,0 +1,119 @@
+// https://html.spec.whatwg.org/multipage/comms.html#the-messageevent-interface
+
+const { TypeError, freeze } = require("runtime/intrinsics");
+const {
+  INTERFACE,
+  defineInterface,
+  failedTo,
+  requireArguments,
+  toDictionary,
+  toSequence,
+  toUSVString,
+} = require("runtime/webidl");
+const { Event, createEventWithData, initializeEvent, stateOf } = require("runtime/events/event");
+const { dispatch } = require("runtime/events/dispatch");
+
+/**
+ * The fields live in the event's state, so that a delivered message needs no constructor. Those
+ * that have their default value may be left out.
+ * @type {(event: unknown) => { data?: unknown, origin?: string, lastEventId?: string, source?: unknown, ports?: object[] }}
+ */
+const fieldsOf = stateOf;
+
+const global = globalThis;
+
+/** @type {(event: unknown, values: Record<string, any>, where: string) => void} */
+function setFields(event, { data = null, lastEventId = "", origin = "", ports = [], source = null }, where) {
+  /** @param {any} value */
+  const toPort = (value) => {
+    if (value?.[INTERFACE] === "MessagePort") return value;
+    throw new TypeError(`${failedTo(where)}: Failed to convert value to 'MessagePort'.`);
+  };
+  const fields = fieldsOf(event);
+  fields.data = data;
+  fields.lastEventId = `${lastEventId}`;
+  fields.origin = toUSVString(origin);
+  fields.ports = toSequence(ports, where, toPort);
+  fields.source = source === null || source === global ? source : toPort(source);
+}
+
+class MessageEvent extends Event {
+  /**
+   * @param {string} type
+   * @param {any} init
+   */
+  constructor(type, init = undefined) {
+    requireArguments(arguments.length, 1, "MessageEvent");
+    super(type, init);
+    setFields(this, toDictionary(init, "MessageEvent"), "MessageEvent");
+  }
+
+  get data() {
+    return fieldsOf(this).data;
+  }
+  get origin() {
+    return fieldsOf(this).origin ?? "";
+  }
+  get lastEventId() {
+    return fieldsOf(this).lastEventId ?? "";
+  }
+  get source() {
+    return fieldsOf(this).source ?? null;
+  }
+  get ports() {
+    return freeze((fieldsOf(this).ports ??= []));
+  }
+
+  /** @param {string} type */
+  initMessageEvent(
+    type,
+    bubbles = false,
+    cancelable = false,
+    data = null,
+    origin = "",
+    lastEventId = "",
+    source = null,
+    ports = /** @type {object[]} */ ([]),
+  ) {
+    requireArguments(arguments.length, 1, "MessageEvent.initMessageEvent");
+    if (!initializeEvent(this, type, bubbles, cancelable)) return;
+    setFields(this, { data, lastEventId, origin, ports, source }, "MessageEvent.initMessageEvent");
+  }
+}
+defineInterface(MessageEvent);
+const { prototype } = MessageEvent;
+
+/**
+ * A trusted event, ready for `dispatch`.
+ * @param {string} type
+ * @param {unknown} data
+ * @param {object[]} [ports]
+ * @param {unknown} source
+ * @returns {MessageEvent}
+ */
+function createMessageEvent(type, data, ports, origin = "", source = null, lastEventId = "") {
+  const event = createEventWithData(prototype, type, data);
+  const fields = fieldsOf(event);
+  fields.ports = ports;
+  fields.origin = origin;
+  fields.source = source;
+  fields.lastEventId = lastEventId;
+  return event;
+}
+
+/**
+ * The two callbacks of `startPort`, for messages that arrive at `target`.
+ * @param {object} target
+ * @returns {[(data: unknown, ports: object[] | undefined) => void, () => void]}
+ */
+const receiversFor = (target) => [
+  (data, ports) => {
+    dispatch(
+      target,
+      ports ? createMessageEvent("message", data, ports) : createEventWithData(prototype, "message", data),
+    );
+  },
+  () => dispatch(target, createMessageEvent("messageerror", null)),
+];
+
+module.exports = { MessageEvent, createMessageEvent, receiversFor };

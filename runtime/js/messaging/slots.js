@@ -1,0 +1,8 @@
+module.exports = {
+  /**
+   * The method of a serializable platform object. It returns `[path, head]`: `head` is an array
+   * that is cloned, and the receiver calls `require(path).deserialize(head)`.
+   * @type {any}
+   */
+  SERIALIZE: require("runtime/native").privateSymbol("serialization steps"),
+};

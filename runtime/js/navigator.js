@@ -1,0 +1,51 @@
+// What `navigator` has in both pages and workers.
+// https://html.spec.whatwg.org/multipage/system-state.html#the-navigator-object
+
+const { cores, version } = require("runtime/native");
+const { freeze } = require("runtime/intrinsics");
+const { defineMembers } = require("runtime/webidl");
+const { settings } = require("runtime/settings");
+
+const APP_VERSION = `5.0 (X11; Linux) tabscope/${version}`;
+
+/** @type {readonly string[] | undefined} */
+let languages;
+
+/** @param {object} prototype */
+function defineNavigatorBasics(prototype) {
+  defineMembers(prototype, {
+    // The standard fixes these three for every browser.
+    get appCodeName() {
+      return "Mozilla";
+    },
+    get appName() {
+      return "Netscape";
+    },
+    get product() {
+      return "Gecko";
+    },
+    get appVersion() {
+      return APP_VERSION;
+    },
+    get userAgent() {
+      return `Mozilla/${APP_VERSION}`;
+    },
+    get platform() {
+      return "Linux";
+    },
+    get language() {
+      return settings.language;
+    },
+    get languages() {
+      return (languages ??= freeze([settings.language]));
+    },
+    get onLine() {
+      return true;
+    },
+    get hardwareConcurrency() {
+      return cores;
+    },
+  });
+}
+
+module.exports = { defineNavigatorBasics };

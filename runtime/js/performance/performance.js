@@ -1,0 +1,70 @@
+// https://w3c.github.io/hr-time/#the-performance-interface
+
+const { now, timeOrigin } = require("runtime/native");
+const { INTERNAL, defineInterface, requireArguments, requireInternal } = require("runtime/webidl");
+const { EventTarget } = require("runtime/events/event-target");
+
+// Most pages want only `now()`.
+const timeline = () => require("runtime/performance/timeline");
+const userTiming = () => require("runtime/performance/user-timing");
+
+/** @type {(value: unknown) => string | undefined} */
+const optionalString = (value) => (value === undefined ? undefined : `${value}`);
+
+class Performance extends EventTarget {
+  /** @param {unknown} key */
+  constructor(key = undefined) {
+    requireInternal(key);
+    super();
+  }
+
+  now() {
+    return now();
+  }
+
+  get timeOrigin() {
+    return timeOrigin();
+  }
+
+  toJSON() {
+    return { timeOrigin: timeOrigin() };
+  }
+
+  /** @param {string} name */
+  mark(name, options = undefined) {
+    requireArguments(arguments.length, 1, "Performance.mark");
+    return userTiming().mark(name, options);
+  }
+
+  /** @param {string} name */
+  measure(name, startOrOptions = undefined, endMark = undefined) {
+    requireArguments(arguments.length, 1, "Performance.measure");
+    return userTiming().measure(`${name}`, startOrOptions, optionalString(endMark));
+  }
+
+  clearMarks(name = undefined) {
+    timeline().clearEntries("mark", optionalString(name));
+  }
+
+  clearMeasures(name = undefined) {
+    timeline().clearEntries("measure", optionalString(name));
+  }
+
+  getEntries() {
+    return timeline().bufferedEntries();
+  }
+
+  /** @param {string} type */
+  getEntriesByType(type) {
+    requireArguments(arguments.length, 1, "Performance.getEntriesByType");
+    return timeline().bufferedEntries(`${type}`);
+  }
+
+  /** @param {string} name */
+  getEntriesByName(name, type = undefined) {
+    requireArguments(arguments.length, 1, "Performance.getEntriesByName");
+    return timeline().bufferedEntries(optionalString(type), `${name}`);
+  }
+}
+
+module.exports = { Performance: defineInterface(Performance), performance: new Performance(INTERNAL) };

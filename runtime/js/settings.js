@@ -1,0 +1,26 @@
+// What shared code needs to know of the global that it runs in. A page and a worker fill it in.
+// https://html.spec.whatwg.org/multipage/webappapis.html#environment-settings-object
+
+/**
+ * @typedef {object} UncaughtError
+ * @property {string} message
+ * @property {string} filename
+ * @property {number} lineno
+ * @property {number} colno
+ * @property {string} text What to print for it.
+ */
+
+const settings = {
+  /** The URL of the document or of the worker's script. */
+  url: () => "about:blank",
+  /** What relative URLs are resolved against. */
+  baseUrl: () => "about:blank",
+  language: "en-US",
+  /**
+   * Takes an error that no listener canceled. A worker passes it on to its parent.
+   * @type {(error: UncaughtError) => void}
+   */
+  onUncaughtError: (error) => require("runtime/native").printUncaught(error.text),
+};
+
+module.exports = { settings };

@@ -1,0 +1,33 @@
+// On virtual time, `Date` and `Math.random` read the event loop's clock and its seeded generator.
+
+const { now, random, timeOrigin } = require("runtime/native");
+const { Date: EngineDate, construct, defineProperty, uncurry } = require("runtime/intrinsics");
+
+const { floor } = Math;
+const dateToString = uncurry(EngineDate.prototype.toString);
+const currentTime = () => floor(timeOrigin() + now());
+
+/** @type {(object: object, name: string, value: unknown) => void} */
+function defineBuiltIn(object, name, value) {
+  defineProperty(object, name, { value, writable: true, configurable: true });
+}
+
+function installVirtualTime() {
+  /** @param {unknown[]} args */
+  function Date(...args) {
+    if (new.target === undefined) return dateToString(new EngineDate(currentTime()));
+    return construct(EngineDate, args.length === 0 ? [currentTime()] : args, new.target);
+  }
+  defineProperty(Date, "length", { value: EngineDate.length });
+  defineProperty(Date, "prototype", { value: EngineDate.prototype, writable: false });
+
+  const methods = { now: () => currentTime(), random: () => random() };
+  defineBuiltIn(Date, "now", methods.now);
+  defineBuiltIn(Date, "parse", EngineDate.parse);
+  defineBuiltIn(Date, "UTC", EngineDate.UTC);
+  defineBuiltIn(Date.prototype, "constructor", Date);
+  defineBuiltIn(globalThis, "Date", Date);
+  defineBuiltIn(Math, "random", methods.random);
+}
+
+module.exports = { installVirtualTime };

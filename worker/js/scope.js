@@ -1,0 +1,112 @@
+// The inside of a dedicated worker: its global object, and the run of its script.
+// https://html.spec.whatwg.org/multipage/workers.html#run-a-worker
+
+// The first message already holds ports, so the hooks that read it are set as this file loads.
+require("runtime/globals").installWebGlobals();
+
+const native = require("runtime/native");
+const { closeThisWorker } = require("worker/native");
+const { TypeError, defineProperty, setPrototypeOf } = require("runtime/intrinsics");
+const {
+  defineInterface,
+  defineLazyGlobals,
+  defineMembers,
+  failedTo,
+  illegalConstructor,
+  requireArguments,
+} = require("runtime/webidl");
+const { settings } = require("runtime/settings");
+const { EventTarget } = require("runtime/events/event-target");
+const { defineEventHandlers } = require("runtime/events/handlers");
+const { transferListOf } = require("runtime/messaging/clone");
+const { receiversFor } = require("runtime/messaging/message-event");
+const { portIdOf } = require("runtime/messaging/ports");
+
+/** @import { WorkerInit } from "worker/worker" */
+
+const global = /** @type {any} */ (globalThis);
+
+class WorkerGlobalScope extends EventTarget {
+  constructor() {
+    super();
+    throw illegalConstructor();
+  }
+}
+defineInterface(WorkerGlobalScope);
+
+class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
+defineInterface(DedicatedWorkerGlobalScope);
+
+/** @type {(init: WorkerInit, messages: number) => void} */
+function setUpGlobal({ name, type }, messages) {
+  delete global[Symbol.toStringTag];
+  setPrototypeOf(global, DedicatedWorkerGlobalScope.prototype);
+  for (const scope of [WorkerGlobalScope, DedicatedWorkerGlobalScope]) {
+    defineProperty(global, scope.name, { value: scope, writable: true, configurable: true });
+  }
+  defineLazyGlobals({
+    "runtime/files/file-reader": ["FileReaderSync"],
+    "worker/location": ["WorkerLocation", "location"],
+    "worker/navigator": ["WorkerNavigator", "navigator"],
+    "worker/worker": ["Worker"],
+  });
+  defineEventHandlers(global, ["message", "messageerror", "error", "rejectionhandled", "unhandledrejection"]);
+
+  defineMembers(global, {
+    self: global,
+    name,
+    origin: settings.url().startsWith("data:") ? "null" : native.origin(),
+
+    /**
+     * @param {unknown} message
+     * @param {unknown} options
+     */
+    postMessage(message, options = undefined) {
+      const where = "DedicatedWorkerGlobalScope.postMessage";
+      if (message === undefined) requireArguments(arguments.length, 1, where);
+      native.postToPort(
+        messages,
+        message,
+        options === undefined ? undefined : transferListOf(options, where),
+      );
+    },
+
+    /** @param {unknown[]} urls */
+    importScripts(...urls) {
+      if (type === "classic") return require("worker/import-scripts").importScripts(urls);
+      throw new TypeError(
+        `${failedTo("WorkerGlobalScope.importScripts")}: Module scripts don't support importScripts().`,
+      );
+    },
+
+    close() {
+      closeThisWorker();
+    },
+  });
+}
+
+/** @param {WorkerInit} init */
+function start(init) {
+  const { url, source } = init;
+  const messages = portIdOf(init.messages);
+  const errors = portIdOf(init.errors);
+  settings.url = settings.baseUrl = () => url;
+  settings.language = init.language;
+  settings.onUncaughtError = (uncaught) => native.postToPort(errors, uncaught);
+  setUpGlobal(init, messages);
+
+  // Only now are the messages that the parent has sent delivered, so none misses its listener.
+  const receiveMessages = () => native.startPort(messages, ...receiversFor(global));
+  if (init.type === "classic") {
+    native.runScript(source, url);
+    return receiveMessages();
+  }
+  const { fetchWorkerModuleGraph, runModule } = require("runtime/modules/graph");
+  fetchWorkerModuleGraph(url, source, init, (name) => {
+    if (name === null) return native.postToPort(errors, null);
+    runModule(name);
+    receiveMessages();
+  });
+}
+
+module.exports = { start };

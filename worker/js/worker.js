@@ -1,0 +1,156 @@
+// The parent's side of a dedicated worker.
+// https://html.spec.whatwg.org/multipage/workers.html#dedicated-workers-and-the-worker-interface
+//
+// Two pairs of ports join it to `worker/scope`: one for the page's messages, and one on which the
+// worker reports its errors.
+
+const native = require("runtime/native");
+const { spawnWorker, terminateWorker } = require("worker/native");
+const { exec } = require("runtime/intrinsics");
+const {
+  defineInterface,
+  domException,
+  failedTo,
+  requireArguments,
+  toDictionary,
+  toEnum,
+} = require("runtime/webidl");
+const { settings } = require("runtime/settings");
+const { EventTarget } = require("runtime/events/event-target");
+const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
+const { defineEventHandlers } = require("runtime/events/handlers");
+const { transferListOf } = require("runtime/messaging/clone");
+const { receiversFor } = require("runtime/messaging/message-event");
+const { adoptPort } = require("runtime/messaging/ports");
+const { faultOfScript } = require("runtime/modules/script-response");
+
+/**
+ * @typedef {object} WorkerOptions
+ * @property {"omit" | "same-origin" | "include"} credentials
+ * @property {string} name
+ * @property {"classic" | "module"} type
+ *
+ * @typedef {WorkerOptions & { url: string, source: string, language: string, messages: object, errors: object }} WorkerInit
+ */
+
+/** @type {(options: unknown) => WorkerOptions} */
+function toWorkerOptions(options) {
+  const { credentials = "same-origin", name = "", type = "classic" } = toDictionary(options, "Worker");
+  return {
+    credentials: toEnum(credentials, ["omit", "same-origin", "include"], "Worker"),
+    name: `${name}`,
+    type: toEnum(type, ["classic", "module"], "Worker"),
+  };
+}
+
+/**
+ * What traces call the worker: its file's name, or "blob" or "data".
+ * @type {(url: string) => string}
+ */
+const labelOf = (url) => (exec(/^(blob|data):/, url) ?? exec(/([^/?#]*)([?#].*)?$/, url))?.[1] || url;
+
+class Worker extends EventTarget {
+  #messages;
+  /** @type {() => void} Ends what is under way: the fetch, and later the thread. */
+  #stop;
+
+  /**
+   * @param {string} scriptUrl
+   * @param {unknown} init
+   */
+  constructor(scriptUrl, init = undefined) {
+    requireArguments(arguments.length, 1, "Worker");
+    super();
+    const input = `${scriptUrl}`;
+    const options = toWorkerOptions(init);
+    const url = native.resolveUrl(input, settings.baseUrl());
+    if (url === undefined)
+      throw domException("SyntaxError", `${failedTo("Worker")}: '${input}' is not a valid URL.`);
+
+    // Messages wait in the inner port until the worker's script has run.
+    const { 0: outer, 1: inner } = native.createPortPair();
+    this.#messages = outer;
+    native.startPort(outer, ...receiversFor(this));
+
+    const request = native.load({ url, mode: "same-origin", destination: "worker" }, (response) => {
+      const fault = faultOfScript(response, options.type === "module" ? "javascript" : "any");
+      if (fault !== undefined || response.error !== undefined) return this.#fail(`${url}: ${fault}`);
+      const source = native.decode(response.bytes);
+      this.#spawn(response.redirected ? response.url : url, source, options, inner);
+    });
+    this.#stop = () => {
+      native.abortRequest(request);
+      native.closePort(inner);
+    };
+  }
+
+  /**
+   * @param {unknown} message
+   * @param {unknown} options
+   */
+  postMessage(message, options = undefined) {
+    if (message === undefined) requireArguments(arguments.length, 1, "Worker.postMessage");
+    const transfer = options === undefined ? undefined : transferListOf(options, "Worker.postMessage");
+    native.postToPort(this.#messages, message, transfer);
+  }
+
+  terminate() {
+    this.#terminate();
+  }
+
+  #terminate() {
+    if (!native.ownsPort(this.#messages)) return;
+    native.closePort(this.#messages);
+    this.#stop();
+  }
+
+  /** @type {(url: string, source: string, options: WorkerOptions, innerMessages: number) => void} */
+  #spawn(url, source, options, innerMessages) {
+    const { 0: outerErrors, 1: innerErrors } = native.createPortPair();
+    const messages = adoptPort(innerMessages);
+    const errors = adoptPort(innerErrors);
+    /** @type {WorkerInit} */
+    const init = { ...options, url, source, language: settings.language, messages, errors };
+    try {
+      const worker = spawnWorker(options.name || labelOf(url), init, [messages, errors]);
+      this.#stop = () => {
+        native.closePort(outerErrors);
+        terminateWorker(worker);
+      };
+    } catch (error) {
+      native.closePort(outerErrors);
+      return this.#fail(`${url}: ${/** @type {Error} */ (error).message}`);
+    }
+    const fail = () => this.#fail(`${url}: a module that it imports did not load`);
+    native.startPort(outerErrors, (uncaught) => (uncaught ? this.#report(uncaught) : fail()), fail);
+  }
+
+  /** @param {string} why */
+  #fail(why) {
+    native.print("error", `Failed to start the worker ${why}`);
+    this.#terminate();
+    fireEvent(this, "error");
+  }
+
+  /**
+   * An error that the worker did not handle. If no one cancels it here, it counts as the parent's own.
+   * @param {import("runtime/settings").UncaughtError} uncaught
+   */
+  #report(uncaught) {
+    const { ErrorEvent } = require("runtime/events/error-event");
+    const { message, filename, lineno, colno } = uncaught;
+    const event = new ErrorEvent("error", {
+      cancelable: true,
+      message,
+      filename,
+      lineno,
+      colno,
+      error: null,
+    });
+    if (dispatchTrusted(this, event)) require("runtime/errors/report").announce(uncaught, null);
+  }
+}
+defineInterface(Worker);
+defineEventHandlers(Worker.prototype, ["message", "messageerror", "error"]);
+
+module.exports = { Worker };
