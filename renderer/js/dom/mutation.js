@@ -1,0 +1,220 @@
+// Every change to a node's children. https://dom.spec.whatwg.org/#mutation-algorithms
+//
+// Rust moves the nodes. What is left for here is telling observers, ranges and elements that have
+// steps, and each algorithm starts by asking whether there is anyone to tell.
+
+const native = require("renderer/native");
+const { forgetChildren, noteInsertion, noteRemoval } = require("renderer/dom/child-cache");
+const { ATTRIBUTE, DOCUMENT_FRAGMENT, TEXT, TYPE } = require("renderer/dom/node-types");
+const { runSteps, runStepsOfEach } = require("renderer/dom/steps");
+const { isConnected, lastChild, nextSibling, previousSibling } = require("renderer/dom/traversal");
+const { WATCHED, watchers } = require("renderer/dom/watchers");
+
+/** @import { Node } from "renderer/native" */
+
+const { activeElements, checkInsertion, parent: parentOf } = native;
+
+/** @type {Node[]} */
+const NO_NODES = [];
+
+/**
+ * @param {Node} parent
+ * @param {Node} node
+ * @param {Node | null} child
+ * @param {boolean} replacing
+ * @param {string} where The method to name in the exception.
+ */
+function ensureValidity(parent, node, child, replacing, where) {
+  let refusal;
+  try {
+    checkInsertion(parent, node, child, replacing);
+    if (node[TYPE] !== ATTRIBUTE) return;
+  } catch (error) {
+    refusal = error;
+  }
+  throw require("renderer/dom/insertion-errors").explainRefusal(
+    refusal,
+    parent,
+    node,
+    child,
+    replacing,
+    where,
+  );
+}
+
+/** @type {(parent: Node, node: Node, child: Node | null, where?: string) => Node} */
+function preInsert(parent, node, child, where = "Node.insertBefore") {
+  ensureValidity(parent, node, child, false, where);
+  const before = child === node ? nextSibling(node) : child;
+  if (
+    watchers.any ||
+    parent[WATCHED] ||
+    node[WATCHED] ||
+    parentOf(node) !== null ||
+    activeElements(node) !== null
+  ) {
+    insert(parent, node, before);
+  } else {
+    native.insert(parent, node, before);
+  }
+  return node;
+}
+
+/** @type {(parent: Node, node: Node) => Node} */
+const append = (parent, node) => preInsert(parent, node, null, "Node.appendChild");
+
+/** @type {(parent: Node, node: Node, child: Node | null) => void} */
+function insert(parent, node, child) {
+  const oldParent = parentOf(node);
+  const nodes = take(node);
+  if (nodes.length === 0) return;
+  const previous = watchers.observers && (child === null ? lastChild(parent) : previousSibling(child));
+  const active = attach(parent, nodes, child);
+  watchers.observers?.queueTreeRecord(parent, nodes, NO_NODES, previous, child);
+  settle(parent, oldParent, active);
+}
+
+/** @type {(parent: Node, node: Node, child: Node, where?: string) => Node} */
+function replace(parent, node, child, where = "Node.replaceChild") {
+  ensureValidity(parent, node, child, true, where);
+  let next = nextSibling(child);
+  if (next === node) next = nextSibling(node);
+  const oldParent = parentOf(node);
+  const nodes = take(node);
+  const previous = next === null ? lastChild(parent) : previousSibling(next);
+  const kept = previous === child ? previousSibling(child) : previous;
+  if (child !== node) detach(child, parent);
+  const active = attach(parent, nodes, next);
+  watchers.observers?.queueTreeRecord(parent, nodes, child === node ? NO_NODES : [child], kept, next);
+  settle(parent, oldParent, active);
+  return child;
+}
+
+/** @type {(parent: Node, node: Node | null) => void} */
+function replaceAll(parent, node) {
+  const oldParent = node && parentOf(node);
+  const nodes = node === null ? NO_NODES : take(node);
+  const removed = detachChildren(parent);
+  if (nodes.length + removed.length === 0) return;
+  const active = attach(parent, nodes, null);
+  watchers.observers?.queueTreeRecord(parent, nodes, removed, null, null);
+  settle(parent, oldParent, active);
+}
+
+/**
+ * Whether the children of `parent` can go without anyone being told.
+ * @type {(parent: Node) => boolean}
+ */
+const isUnwatched = (parent) => !watchers.any && !parent[WATCHED] && activeElements(parent) === null;
+
+/** @type {(parent: Node, text: string) => void} */
+function replaceAllWithText(parent, text) {
+  if (isUnwatched(parent)) native.replaceChildrenWithText(parent, text);
+  else
+    replaceAll(
+      parent,
+      text === "" ? null : native.createCharacterData(native.documentOf(parent), TEXT, text),
+    );
+}
+
+/** @param {Node} node Nothing happens if it has no parent. */
+function remove(node) {
+  const parent = parentOf(node);
+  if (parent === null) return;
+  if (!watchers.any && !parent[WATCHED] && activeElements(node) === null) return native.remove(node);
+  take(node);
+  childrenChanged(parent);
+}
+
+/** @type {(node: Node, document: Node) => void} */
+function adopt(node, document) {
+  remove(node);
+  native.adopt(node, document);
+}
+
+/**
+ * Frees `node`, or the children of a fragment, for insertion, and returns the nodes to insert.
+ * @type {(node: Node) => Node[]}
+ */
+function take(node) {
+  if (node[TYPE] === DOCUMENT_FRAGMENT) {
+    const nodes = detachChildren(node);
+    if (nodes.length > 0) watchers.observers?.queueTreeRecord(node, NO_NODES, nodes, null, null);
+    return nodes;
+  }
+  const parent = parentOf(node);
+  if (parent !== null) {
+    watchers.observers?.queueTreeRecord(parent, NO_NODES, [node], previousSibling(node), nextSibling(node));
+    detach(node, parent);
+  }
+  return [node];
+}
+
+/**
+ * "Remove", with observers suppressed.
+ * @type {(node: Node, parent: Node) => void}
+ */
+function detach(node, parent) {
+  if (watchers.any) {
+    const { removals } = watchers;
+    watchers.ranges?.beforeRemoval(node, parent);
+    for (let i = 0; i < removals.length; i++) removals[i](node, parent);
+    watchers.observers?.addTransientObservers(node, parent);
+  }
+  native.remove(node);
+  if (parent[WATCHED]) noteRemoval(parent, node);
+  runStepsOfEach(activeElements(node), "removed", parent);
+}
+
+/** @type {(parent: Node) => Node[]} */
+function detachChildren(parent) {
+  const children = native.children(parent, false);
+  forgetChildren(parent);
+  for (let i = 0; i < children.length; i++) detach(children[i], parent);
+  return children;
+}
+
+/**
+ * Links nodes that have no parent, and returns the elements among them that have steps.
+ * @type {(parent: Node, nodes: Node[], child: Node | null) => Node[]}
+ */
+function attach(parent, nodes, child) {
+  if (child !== null) watchers.ranges?.beforeInsertion(parent, child, nodes.length);
+  const active = [];
+  for (let i = 0; i < nodes.length; i++) {
+    native.insert(parent, nodes[i], child);
+    const found = activeElements(nodes[i]) ?? NO_NODES;
+    for (let j = 0; j < found.length; j++) active[active.length] = found[j];
+  }
+  if (parent[WATCHED]) noteInsertion(parent, nodes, child);
+  runStepsOfEach(active, "inserted", false);
+  return active;
+}
+
+/**
+ * The steps that may run scripts, and so wait until the tree is whole again.
+ * @type {(parent: Node, oldParent: Node | null, active: Node[]) => void}
+ */
+function settle(parent, oldParent, active) {
+  if (oldParent !== null && oldParent !== parent) childrenChanged(oldParent);
+  childrenChanged(parent);
+  for (let i = 0; i < active.length; i++) if (isConnected(active[i])) runSteps(active[i], "connected");
+}
+
+/** @type {(parent: Node) => void} */
+function childrenChanged(parent) {
+  if (parent[WATCHED]) runSteps(parent, "childrenChanged");
+}
+
+module.exports = {
+  adopt,
+  append,
+  childrenChanged,
+  ensureValidity,
+  isUnwatched,
+  preInsert,
+  remove,
+  replace,
+  replaceAll,
+  replaceAllWithText,
+};

@@ -1,0 +1,24 @@
+// The parser changes the tree on `gui`, where there is no JavaScript. This catches up with it.
+
+const native = require("renderer/native");
+const { forgetAllChildren } = require("renderer/dom/child-cache");
+const { runStepsOfEach } = require("renderer/dom/steps");
+const { watchers } = require("renderer/dom/watchers");
+
+/** Whether the parser should list every node that it inserts. */
+const wantsInsertions = () => watchers.observers !== null;
+
+/** @param {import("renderer/native").ParseStep} step */
+function afterParsing({ active, inserted }) {
+  forgetAllChildren();
+  for (let i = 0; i < inserted.length; i++) {
+    const node = inserted[i];
+    const parent = native.parent(node);
+    if (parent === null) continue;
+    const previous = require("renderer/dom/traversal").previousSibling(node);
+    watchers.observers?.queueTreeRecord(parent, [node], [], previous, null);
+  }
+  runStepsOfEach(active, "inserted", true);
+}
+
+module.exports = { afterParsing, wantsInsertions };

@@ -1,0 +1,220 @@
+// The selection as scripts see it: one range and a direction. It is not painted, and input does not move it.
+// https://w3c.github.io/selection-api/#selection-interface
+
+const native = require("renderer/native");
+const { create } = require("runtime/intrinsics");
+const { queueTask } = require("runtime/native");
+const { defineInterface, requireArguments } = require("runtime/webidl");
+const { fireEvent } = require("runtime/events/dispatch");
+const { childNodesOf } = require("renderer/dom/child-cache");
+const { failure, notConstructible, requireNode } = require("renderer/dom/errors");
+const { boundsOf } = require("renderer/dom/ranges/abstract-range");
+const {
+  comparePoints,
+  isCollapsed,
+  lengthOf,
+  refuseDoctype,
+  toPoint,
+} = require("renderer/dom/ranges/boundary-points");
+const { processContents, textBetween } = require("renderer/dom/ranges/contents");
+const { boundsOfArgument, createRange } = require("renderer/dom/ranges/range");
+
+/** @import { Node } from "renderer/native" */
+/** @import { Bounds, Point } from "renderer/dom/ranges/boundary-points" */
+
+/** @type {object | null} */
+let range = null;
+/** @type {Bounds | null} */
+let bounds = null;
+/** @type {"none" | "forward" | "backward"} */
+let direction = "none";
+let changeIsQueued = false;
+
+/** @type {(node: Node) => boolean} */
+const isInPage = (node) => native.root(node) === native.mainDocument();
+
+const anchor = () => (direction === "backward" ? bounds?.end : bounds?.start);
+const focus = () => (direction === "backward" ? bounds?.start : bounds?.end);
+
+function queueSelectionChange() {
+  if (changeIsQueued) return;
+  changeIsQueued = true;
+  queueTask("user-interaction", "selectionchange event", () => {
+    changeIsQueued = false;
+    fireEvent(native.mainDocument(), "selectionchange");
+  });
+}
+
+/** @type {(newRange: object | null, newDirection?: typeof direction) => void} */
+function select(newRange, newDirection = "none") {
+  if (newRange === range) return;
+  if (bounds) bounds.changed = undefined;
+  range = newRange;
+  bounds = range && boundsOf(range);
+  direction = newDirection;
+  if (bounds) bounds.changed = followRange;
+  queueSelectionChange();
+}
+
+function followRange() {
+  if (isInPage(bounds?.start.node)) queueSelectionChange();
+  else select(null);
+}
+
+/** @type {(from: Point, to: Point) => void} */
+function selectBetween(from, to) {
+  if (!isInPage(from.node) || !isInPage(to.node)) return;
+  if (comparePoints(from, to) > 0) select(createRange(to, from), "backward");
+  else select(createRange(from, to), "forward");
+}
+
+/** @type {(node: Node | null, offset: number, where: string) => void} */
+function collapse(node, offset, where) {
+  if (node === null || node === undefined) return select(null);
+  const point = toPoint(node, offset, where);
+  selectBetween(point, point);
+}
+
+/** @type {(where: string) => Bounds} */
+function requireBounds(where) {
+  if (bounds === null) throw failure(where, "InvalidStateError", "There is no selection.");
+  return bounds;
+}
+
+class Selection {
+  constructor() {
+    throw notConstructible("Selection");
+  }
+
+  get anchorNode() {
+    return anchor()?.node ?? null;
+  }
+
+  get anchorOffset() {
+    return anchor()?.offset ?? 0;
+  }
+
+  get focusNode() {
+    return focus()?.node ?? null;
+  }
+
+  get focusOffset() {
+    return focus()?.offset ?? 0;
+  }
+
+  get isCollapsed() {
+    return bounds === null || isCollapsed(bounds);
+  }
+
+  get rangeCount() {
+    return range === null ? 0 : 1;
+  }
+
+  get type() {
+    if (bounds === null) return "None";
+    return isCollapsed(bounds) ? "Caret" : "Range";
+  }
+
+  get direction() {
+    return bounds === null || isCollapsed(bounds) ? "none" : direction;
+  }
+
+  /** @param {number} index */
+  getRangeAt(index) {
+    requireArguments(arguments.length, 1, "Selection.getRangeAt");
+    if (index >>> 0 === 0 && range !== null) return range;
+    throw failure("Selection.getRangeAt", "IndexSizeError", `${index >>> 0} is not a valid index.`);
+  }
+
+  /** @param {object} newRange */
+  addRange(newRange) {
+    const { start } = boundsOfArgument(newRange, "Selection.addRange", 1);
+    if (range === null && isInPage(start.node)) select(newRange);
+  }
+
+  /** @param {object} oldRange */
+  removeRange(oldRange) {
+    if (boundsOfArgument(oldRange, "Selection.removeRange", 1) !== bounds) {
+      throw failure("Selection.removeRange", "NotFoundError", "Range not found.");
+    }
+    select(null);
+  }
+
+  removeAllRanges() {
+    select(null);
+  }
+
+  empty() {
+    select(null);
+  }
+
+  /** @param {Node | null} node */
+  collapse(node, offset = 0) {
+    requireArguments(arguments.length, 1, "Selection.collapse");
+    collapse(node, offset, "Selection.collapse");
+  }
+
+  /** @param {Node | null} node */
+  setPosition(node, offset = 0) {
+    requireArguments(arguments.length, 1, "Selection.setPosition");
+    collapse(node, offset, "Selection.setPosition");
+  }
+
+  collapseToStart() {
+    select(createRange(requireBounds("Selection.collapseToStart").start));
+  }
+
+  collapseToEnd() {
+    select(createRange(requireBounds("Selection.collapseToEnd").end));
+  }
+
+  /** @param {Node} node */
+  extend(node, offset = 0) {
+    requireBounds("Selection.extend");
+    selectBetween(/** @type {Point} */ (anchor()), toPoint(node, offset, "Selection.extend"));
+  }
+
+  /**
+   * @param {Node} anchorNode
+   * @param {number} anchorOffset
+   * @param {Node} focusNode
+   * @param {number} focusOffset
+   */
+  setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset) {
+    const where = "Selection.setBaseAndExtent";
+    requireArguments(arguments.length, 4, where);
+    selectBetween(toPoint(anchorNode, anchorOffset, where), toPoint(focusNode, focusOffset, where));
+  }
+
+  /** @param {Node} node */
+  selectAllChildren(node) {
+    refuseDoctype(node, "Selection.selectAllChildren");
+    selectBetween({ node, offset: 0 }, { node, offset: childNodesOf(node).length });
+  }
+
+  deleteFromDocument() {
+    if (bounds !== null) processContents(bounds, "delete");
+  }
+
+  /** @param {Node} node */
+  containsNode(node, allowPartialContainment = false) {
+    if (!isInPage(requireNode(node, "Selection.containsNode")) || bounds === null) return false;
+    const first = { node, offset: 0 };
+    const last = { node, offset: lengthOf(node) };
+    return (
+      comparePoints(bounds.start, allowPartialContainment ? last : first) <= 0 &&
+      comparePoints(bounds.end, allowPartialContainment ? first : last) >= 0
+    );
+  }
+
+  toString() {
+    return bounds === null ? "" : textBetween(bounds);
+  }
+}
+defineInterface(Selection);
+
+const selection = create(Selection.prototype);
+
+const getSelection = () => selection;
+
+module.exports = { Selection, getSelection };

@@ -1,0 +1,31 @@
+// Who needs to hear of changes. While nobody does, a change goes straight to the native tree.
+
+const { privateSymbol } = require("runtime/native");
+
+/** True on a node, or on its prototype, when a change of its own children or attributes takes more work. */
+const WATCHED = /** @type {any} */ (privateSymbol("watched"));
+
+const watchers = {
+  /** Whether any of the others is in use. */
+  any: false,
+  /** @type {typeof import("renderer/dom/mutation-queue") | null} Set while some observer observes. */
+  observers: null,
+  /** @type {typeof import("renderer/dom/ranges/live-ranges") | null} Set while there are ranges. */
+  ranges: null,
+  /** @type {((node: any, parent: any) => void)[]} Called before a node is removed. */
+  removals: [],
+};
+
+/** @param {Partial<typeof watchers>} change */
+function setWatchers({
+  observers = watchers.observers,
+  ranges = watchers.ranges,
+  removals = watchers.removals,
+}) {
+  watchers.observers = observers;
+  watchers.ranges = ranges;
+  watchers.removals = removals;
+  watchers.any = observers !== null || ranges !== null || removals.length > 0;
+}
+
+module.exports = { WATCHED, setWatchers, watchers };
