@@ -1,7 +1,7 @@
 // https://encoding.spec.whatwg.org/#api
 
 const { createDecoder, encodeUtf8, encodingName, scope } = require("runtime/native");
-const { RangeError, TypeError, Uint8Array, substring, typedArrayName } = require("runtime/intrinsics");
+const { RangeError, TypeError, Uint8Array, slice, typedArrayName } = require("runtime/intrinsics");
 const { bytesOf, defineInterface, failedTo, requireArguments, toDictionary } = require("runtime/webidl");
 
 /** @type {(error: Error, code: string) => Error} */
@@ -27,7 +27,7 @@ class TextEncoder {
       throw new TypeError(`${failedTo("TextEncoder.encodeInto")}: parameter 2 is not of type 'Uint8Array'.`);
     }
     // No more code units fit than bytes. One extra keeps a surrogate pair at the edge whole.
-    const bytes = encodeUtf8(substring(text, 0, destination.length + 1));
+    const bytes = encodeUtf8(slice(text, 0, destination.length + 1));
     let read = 0;
     let written = 0;
     while (written < bytes.length) {

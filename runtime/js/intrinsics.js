@@ -86,7 +86,6 @@ module.exports = {
   transferBuffer: uncurry(ArrayBuffer.prototype.transferToFixedLength),
   fromCharCode: String.fromCharCode,
   charCodeAt: uncurry(String.prototype.charCodeAt),
-  indexOf: uncurry(String.prototype.indexOf),
   toLowerCase: uncurry(String.prototype.toLowerCase),
   toUpperCase: uncurry(String.prototype.toUpperCase),
 
@@ -95,8 +94,6 @@ module.exports = {
   filter: uncurry(Array.prototype.filter),
   /** @type {<T, U>(array: readonly T[], convert: (item: T, index: number) => U) => U[]} */
   map: uncurry(Array.prototype.map),
-  /** @type {<T>(array: readonly T[], start?: number, end?: number) => T[]} */
-  slice: uncurry(Array.prototype.slice),
   /** @type {<T>(array: T[], compare?: (a: T, b: T) => number) => T[]} */
   sort: uncurry(Array.prototype.sort),
   /** @type {<T>(array: T[], ...items: T[]) => number} */
@@ -106,9 +103,9 @@ module.exports = {
   /** @type {<T>(array: readonly T[], item: T) => boolean} */
   includes: uncurry(Array.prototype.includes),
   /** @type {(text: string, part: string, from?: number) => number} */
-  find: uncurry(String.prototype.indexOf),
+  indexOf: uncurry(String.prototype.indexOf),
   /** @type {(text: string, start: number, end?: number) => string} */
-  substring: uncurry(String.prototype.slice),
+  slice: uncurry(String.prototype.slice),
   /** @type {(text: string, separator: string | RegExp) => string[]} */
   split: uncurry(String.prototype.split),
   /** @type {(text: string, count: number) => string} */

@@ -70,6 +70,8 @@ export function classOf(value: object): string;
 export function promiseState(promise: Promise<unknown>): ["pending" | "fulfilled" | "rejected", unknown];
 export function proxyParts(value: unknown): [target: object, handler: object] | undefined;
 export function markHandled(promise: Promise<unknown>): void;
+/** Becomes the engine's `Error.prepareStackTrace`, with room to run even after a stack overflow. */
+export function setStackHook(prepare: (error: unknown, callSites: any[]) => unknown): void;
 
 // ---- The event loop ----
 // A task's `steps` are glue and do not count as being on the stack. Page code is entered through

@@ -103,8 +103,13 @@ function start(init) {
   }
   const { fetchWorkerModuleGraph, runModule } = require("runtime/modules/graph");
   fetchWorkerModuleGraph(url, source, init, (name) => {
-    if (name === null) return native.postToPort(errors, null);
-    runModule(name);
+    const fail = () => native.postToPort(errors, null);
+    if (name === null) return fail();
+    runModule(name, (error) => {
+      const { describeThrown, detailsOf } = require("runtime/errors/report");
+      native.printUncaught(`Uncaught ${describeThrown(error)}${detailsOf(error)}`);
+      fail();
+    });
     receiveMessages();
   });
 }

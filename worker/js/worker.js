@@ -2,7 +2,7 @@
 // https://html.spec.whatwg.org/multipage/workers.html#dedicated-workers-and-the-worker-interface
 //
 // Two pairs of ports join it to `worker/scope`: one for the page's messages, and one on which the
-// worker reports its errors.
+// worker reports its errors, or with null that it could not start.
 
 const native = require("runtime/native");
 const { spawnWorker, terminateWorker } = require("worker/native");
@@ -49,6 +49,12 @@ function toWorkerOptions(options) {
  */
 const labelOf = (url) => (exec(/^(blob|data):/, url) ?? exec(/([^/?#]*)([?#].*)?$/, url))?.[1] || url;
 
+/**
+ * Only so that the constructor throws, as Chromium's does. The browser process enforces the rule.
+ * @type {(url: string) => boolean}
+ */
+const isOtherOrigin = (url) => !!exec(/^https?:/, url) && native.parseUrl(url)?.origin !== native.origin();
+
 class Worker extends EventTarget {
   #messages;
   /** @type {() => void} Ends what is under way: the fetch, and later the thread. */
@@ -66,6 +72,10 @@ class Worker extends EventTarget {
     const url = native.resolveUrl(input, settings.baseUrl());
     if (url === undefined)
       throw domException("SyntaxError", `${failedTo("Worker")}: '${input}' is not a valid URL.`);
+    if (isOtherOrigin(url)) {
+      const why = `Script at '${url}' cannot be accessed from origin '${native.origin()}'.`;
+      throw domException("SecurityError", `${failedTo("Worker")}: ${why}`);
+    }
 
     // Messages wait in the inner port until the worker's script has run.
     const { 0: outer, 1: inner } = native.createPortPair();
@@ -121,7 +131,7 @@ class Worker extends EventTarget {
       native.closePort(outerErrors);
       return this.#fail(`${url}: ${/** @type {Error} */ (error).message}`);
     }
-    const fail = () => this.#fail(`${url}: a module that it imports did not load`);
+    const fail = () => this.#fail(`${url}: its modules did not load`);
     native.startPort(outerErrors, (uncaught) => (uncaught ? this.#report(uncaught) : fail()), fail);
   }
 

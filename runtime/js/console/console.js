@@ -1,7 +1,7 @@
 // https://console.spec.whatwg.org/
 
 const { now } = require("runtime/native");
-const { create, defineProperty, repeat, replaceAll, setPrototypeOf, slice } = require("runtime/intrinsics");
+const { create, defineProperty, repeat, replaceAll, setPrototypeOf } = require("runtime/intrinsics");
 const { NODE_SPECIFIERS, WEB_SPECIFIERS, formatArguments } = require("runtime/inspect/format");
 
 /** @typedef {"log" | "info" | "debug" | "warn" | "error"} Level */
@@ -91,11 +91,9 @@ function createConsole(print, flavour, { inspectOptions, groupIndentation = 2 } 
 
     assert(condition = false, ...data) {
       if (condition) return;
-      const message =
-        typeof data[0] === "string"
-          ? [`Assertion failed: ${data[0]}`, ...slice(data, 1)]
-          : ["Assertion failed", ...data];
-      log(isNode ? "warn" : "error", message);
+      const level = isNode ? "warn" : "error";
+      const separator = typeof data[0] === "string" ? ": " : " ";
+      write(level, `Assertion failed${data.length > 0 ? separator + format(level, data) : ""}`);
     },
 
     trace(...data) {

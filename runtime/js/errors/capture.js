@@ -105,7 +105,7 @@ function setLimit(value) {
 }
 
 function installStackTraces() {
-  /** @type {any} */ (Error).prepareStackTrace = onBacktrace;
+  native.setStackHook(onBacktrace);
   // What a page assigns from now on is an ordinary property, which `stackOf` looks at.
   delete (/** @type {any} */ (Error).prepareStackTrace);
   defineProperty(Error, "captureStackTrace", { value: captureStackTrace });

@@ -1,7 +1,7 @@
 // A word of help for the errors that pasted snippets usually meet.
 
 const { scope, sourceLine } = require("runtime/native");
-const { exec, substring } = require("runtime/intrinsics");
+const { exec, slice } = require("runtime/intrinsics");
 const { framesFromSites, traceOf } = require("runtime/errors/stack");
 
 /** @type {Record<string, [name: string, meant?: string]>} */
@@ -56,8 +56,8 @@ function syntaxHint(error) {
   const line = frame && sourceLine(frame.url, frame.line);
   if (!line) return undefined;
 
-  const before = substring(line, 0, frame.column - 1);
-  const rest = substring(line, frame.column - 1);
+  const before = slice(line, 0, frame.column - 1);
+  const rest = slice(line, frame.column - 1);
   const stray = exec(/^[\w$]*([^\t -~])/u, rest) ?? exec(/([^\t -~])\s*$/u, before);
   const hint = stray && describeStray(stray[1]);
   if (hint) return hint;

@@ -1,7 +1,7 @@
 // Turns the engine's call sites into the frames that people should see, and those into `error.stack`.
 
 const { classOf, locate, sourceLine } = require("runtime/native");
-const { Error, exec, find, join, map, push, substring } = require("runtime/intrinsics");
+const { Error, exec, indexOf, join, map, push, slice } = require("runtime/intrinsics");
 const { isObject } = require("runtime/webidl");
 const { TRACE, headerOf } = require("runtime/errors/capture");
 
@@ -17,7 +17,7 @@ const { TRACE, headerOf } = require("runtime/errors/capture");
  */
 
 /** @type {(url: string) => boolean} */
-const isGlue = (url) => substring(url, 0, 9) === "tabscope:";
+const isGlue = (url) => slice(url, 0, 9) === "tabscope:";
 
 /**
  * An inline module is named after its document.
@@ -54,7 +54,7 @@ function framesFromSites(sites, limit, followSourceMap) {
  * @type {(url: string, line: number, column: number) => number}
  */
 function columnOfNew(url, line, column) {
-  const before = substring(sourceLine(url, line) ?? "", column > 5 ? column - 5 : 0, column - 1);
+  const before = slice(sourceLine(url, line) ?? "", column > 5 ? column - 5 : 0, column - 1);
   return before === "new " ? column - 4 : column;
 }
 
@@ -113,7 +113,7 @@ class CallSite {
     return this.#frame.isConstructor;
   }
   isEval() {
-    return find(this.#frame.url, "<") === 0;
+    return indexOf(this.#frame.url, "<") === 0;
   }
   toString() {
     return describeFrame(this.#frame);

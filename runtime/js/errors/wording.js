@@ -2,7 +2,7 @@
 // search the web for it, so the common ones get V8's words. The rest keep the engine's.
 
 const { sourceLine } = require("runtime/native");
-const { exec, getOwnPropertyDescriptor, substring } = require("runtime/intrinsics");
+const { exec, getOwnPropertyDescriptor, slice } = require("runtime/intrinsics");
 
 /**
  * The line of source that failed, and the offset in it that the engine blames.
@@ -44,7 +44,7 @@ const BY_PATTERN = [
 /** @type {(name: string, place: Place) => string} */
 function describeReadOnly(name, { text, offset }) {
   const isProperty =
-    text.includes(`.${name}`) || !text.includes(name) || exec(/^[\w$]*\[/, substring(text, offset));
+    text.includes(`.${name}`) || !text.includes(name) || exec(/^[\w$]*\[/, slice(text, offset));
   return isProperty
     ? `Cannot assign to read only property '${name}' of object`
     : "Assignment to constant variable.";
@@ -63,7 +63,7 @@ function blameCallee({ text, offset }, kind) {
   let message;
   for (let match; (match = exec(call, text)) && match.index <= offset + 1;) {
     const end = closingParenthesis(text, call.lastIndex);
-    const inCallback = exec(/=>|\bfunction\b|\{/, substring(text, call.lastIndex, offset));
+    const inCallback = exec(/=>|\bfunction\b|\{/, slice(text, call.lastIndex, offset));
     if (end < offset || inCallback || exec(NOT_A_SUSPECT, match[2])) continue;
     if (message || text[end + 1] === "(") return undefined;
     const callee = match[2][0] === "." ? `(intermediate value)${match[2]}` : match[2];
@@ -109,7 +109,7 @@ function rewordAsV8(error, sites) {
 
   const place = placeOf(sites);
   const pageMadeIt =
-    exec(/^(new\s|\w*Error\b|super\b)/, substring(place.text, place.offset)) &&
+    exec(/^(new\s|\w*Error\b|super\b)/, slice(place.text, place.offset)) &&
     exec(/Error\b|super\(/, place.text);
   if (pageMadeIt || place.text.includes(message)) return;
   error.message = (typeof reword === "string" ? reword : reword(place)) || message;

@@ -1,6 +1,6 @@
 // Errors print as their stack, followed by the properties that it does not show.
 
-const { exec, filter, find, hasOwn, includes, isArray, push, substring } = require("runtime/intrinsics");
+const { exec, filter, indexOf, hasOwn, includes, isArray, push, slice } = require("runtime/intrinsics");
 const { headerOf } = require("runtime/errors/capture");
 const { prefixOf } = require("runtime/inspect/names");
 
@@ -22,12 +22,12 @@ function stackText(error) {
  * @type {(stack: string, name: string, names: Names) => string}
  */
 function withClassName(stack, name, names) {
-  const startsWithName = find(stack, name) === 0 && exec(/^(:|\n|$)/, substring(stack, name.length));
+  const startsWithName = indexOf(stack, name) === 0 && exec(/^(:|\n|$)/, slice(stack, name.length));
   if (names.constructorName !== null && !(exec(/Error$/, name) && startsWithName)) return stack;
-  const className = substring(prefixOf(names, name), 0, -1);
+  const className = slice(prefixOf(names, name), 0, -1);
   if (className === name) return stack;
-  const title = find(className, name) >= 0 ? className : `${className} [${name}]`;
-  return startsWithName ? title + substring(stack, name.length) : stack;
+  const title = indexOf(className, name) >= 0 ? className : `${className} [${name}]`;
+  return startsWithName ? title + slice(stack, name.length) : stack;
 }
 
 /** @type {(error: any, names: Names, ownKeys: (string | symbol)[], showHidden: boolean) => { text: string, keys: (string | symbol)[] }} */
@@ -37,13 +37,13 @@ function describeError(error, names, ownKeys, showHidden) {
   const isInStack = (key) =>
     (key === "name" || key === "message" || key === "stack") &&
     typeof error[key] === "string" &&
-    find(stack, error[key]) >= 0;
+    indexOf(stack, error[key]) >= 0;
   const keys = filter(ownKeys, (key) => showHidden || !isInStack(key));
   if (hasOwn(error, "cause") && !includes(keys, "cause")) push(keys, "cause");
   if (isArray(error.errors) && hasOwn(error, "errors") && !includes(keys, "errors")) push(keys, "errors");
 
   const text = withClassName(stack, typeof error.name === "string" ? error.name : "Error", names);
-  return { text: find(text, "\n    at ") < 0 ? `[${text}]` : text, keys };
+  return { text: indexOf(text, "\n    at ") < 0 ? `[${text}]` : text, keys };
 }
 
 module.exports = { describeError };

@@ -2,7 +2,7 @@
 // https://console.spec.whatwg.org/#formatter
 
 const { proxyParts } = require("runtime/native");
-const { exec, find, getPrototypeOf, hasOwn, stringifyJson, substring } = require("runtime/intrinsics");
+const { exec, indexOf, getPrototypeOf, hasOwn, stringifyJson, slice } = require("runtime/intrinsics");
 
 /** @typedef {Partial<import("runtime/inspect/inspect").Options> | undefined} Options */
 /** @typedef {Record<string, ((value: any, options: Options) => string) | undefined>} Specifiers */
@@ -86,14 +86,14 @@ function formatArguments(specifiers, options, args) {
     if (args.length === 1) return first;
     next = 1;
     let copied = 0;
-    for (let at = find(first, "%"); at >= 0 && at < first.length - 1; at = find(first, "%", at + 2)) {
+    for (let at = indexOf(first, "%"); at >= 0 && at < first.length - 1; at = indexOf(first, "%", at + 2)) {
       const letter = first[at + 1];
       const convert = next < args.length && hasOwn(specifiers, letter) && specifiers[letter];
       if (!convert && letter !== "%") continue;
-      text += substring(first, copied, at) + (convert ? convert(args[next++], options) : "%");
+      text += slice(first, copied, at) + (convert ? convert(args[next++], options) : "%");
       copied = at + 2;
     }
-    text += substring(first, copied);
+    text += slice(first, copied);
   }
   for (; next < args.length; next++) {
     const value = args[next];

@@ -1,6 +1,6 @@
 // Arranges an object's printed entries: on one line, in columns, or one to a line.
 
-const { find, join, map, push, repeat } = require("runtime/intrinsics");
+const { indexOf, join, map, push, repeat } = require("runtime/intrinsics");
 const { stripColors } = require("runtime/inspect/colors");
 const { displayWidth } = require("runtime/inspect/width");
 
@@ -18,7 +18,7 @@ const CHARACTER_ASPECT = 2.5;
 /** @type {(printer: Printer, entries: string[], taken: number, base: string) => boolean} */
 function fitsOnLine({ options }, entries, taken, base) {
   let length = taken + entries.length;
-  if (length + entries.length > options.breakLength || find(base, "\n") >= 0) return false;
+  if (length + entries.length > options.breakLength || indexOf(base, "\n") >= 0) return false;
   for (const entry of entries) length += (options.colors ? stripColors(entry) : entry).length;
   return length <= options.breakLength;
 }
@@ -105,7 +105,7 @@ function arrange(printer, entries, shape) {
     const taken = entries.length + printer.indentation + open.length + base.length + 10;
     if (isInnermost && rows.length === entries.length && fitsOnLine(printer, rows, taken, base)) {
       const line = join(rows, ", ");
-      if (find(line, "\n") < 0) return `${lead} ${line} ${close}`;
+      if (indexOf(line, "\n") < 0) return `${lead} ${line} ${close}`;
     }
   }
   const newLine = `\n${repeat(" ", printer.indentation)}`;

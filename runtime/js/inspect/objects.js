@@ -10,7 +10,7 @@ const { quote, formatNumber, symbolToString } = require("runtime/inspect/primiti
 const parts = require("runtime/inspect/entries");
 
 const { Date, Error, RegExp, apply, dateValue, getOwnPropertyDescriptor, getPrototypeOf } = intrinsics;
-const { filter, hasOwn, isArray, mapForEach, ownKeys, push, setForEach, sort, substring } = intrinsics;
+const { filter, hasOwn, isArray, mapForEach, ownKeys, push, setForEach, sort, slice } = intrinsics;
 
 /** @import { Printer } from "runtime/inspect/inspect" */
 /** @import { Names } from "runtime/inspect/names" */
@@ -188,8 +188,6 @@ function shapeOf(printer, value, names) {
       ]);
     case "DataView":
       return holding(() => parts.slotEntries(printer, value, ["byteLength", "byteOffset", "buffer"]));
-    case "WeakRef":
-      return holding(() => [printer.printNested(value.deref())]);
     case "WeakMap":
     case "WeakSet":
       return holding(() => [printer.stylize("<items unknown>", "special")]);
@@ -232,7 +230,7 @@ function formatObject(printer, value) {
   const shape = shapeOf(printer, value, names);
   if (shape.bare !== undefined && shape.keys.length === 0) return shape.bare;
   if (printer.level > printer.depth) {
-    const name = substring(prefixOf(names, fallbackName(value, names)), 0, -1);
+    const name = slice(prefixOf(names, fallbackName(value, names)), 0, -1);
     return printer.stylize(names.constructorName === null ? name : `[${name}]`, "special");
   }
 

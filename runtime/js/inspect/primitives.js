@@ -1,16 +1,6 @@
 // Strings, numbers and the other primitives, as `inspect` prints them.
 
-const {
-  exec,
-  find,
-  join,
-  map,
-  repeat,
-  replaceAll,
-  split,
-  substring,
-  uncurry,
-} = require("runtime/intrinsics");
+const { exec, indexOf, join, map, repeat, replaceAll, split, slice, uncurry } = require("runtime/intrinsics");
 
 /** @import { Printer } from "runtime/inspect/inspect" */
 
@@ -37,9 +27,9 @@ const escape = (text) => replaceAll(text, /[\p{Cc}\p{Cs}\\]/gu, escapeCharacter)
  */
 function quote(text) {
   const escaped = escape(text);
-  if (find(text, "'") < 0) return `'${escaped}'`;
-  if (find(text, '"') < 0) return `"${escaped}"`;
-  if (find(text, "`") < 0 && find(text, "${") < 0) return `\`${escaped}\``;
+  if (indexOf(text, "'") < 0) return `'${escaped}'`;
+  if (indexOf(text, '"') < 0) return `"${escaped}"`;
+  if (indexOf(text, "`") < 0 && indexOf(text, "${") < 0) return `\`${escaped}\``;
   return `'${replaceAll(escaped, "'", "\\'")}'`;
 }
 
@@ -49,7 +39,7 @@ const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 /** @type {(printer: Printer, text: string) => string} */
 function formatString({ options, stylize, indentation }, text) {
   const limit = options.maxStringLength ?? Infinity;
-  const shown = substring(text, 0, limit);
+  const shown = slice(text, 0, limit);
   const rest = text.length > limit ? `... ${plural(text.length - limit, "more character")}` : "";
   const isLong = shown.length > SHORT_STRING && shown.length > options.breakLength - indentation - 4;
   if (!isLong || options.compact === true) return stylize(quote(shown), "string") + rest;

@@ -33,6 +33,9 @@ const scriptsByName = create(null);
 
 let inlineCount = 0;
 
+/** @type {(error: unknown) => void} */
+const report = (error) => require("runtime/errors/report").reportException(error);
+
 /** @type {(name: string, type: ModuleScript["type"], source: string, baseUrl: string, line?: number) => ModuleScript} */
 function createScript(name, type, source, baseUrl, line) {
   const requests = type === "json" ? [] : native.moduleRequests(source);
@@ -135,17 +138,19 @@ function fetchWorkerModuleGraph(url, source, options, done) {
 /**
  * https://html.spec.whatwg.org/multipage/webappapis.html#run-a-module-script
  * @param {string} name
+ * @param {(error: unknown) => void} onInvalid Gets the error if the graph does not parse or link.
  */
-function runModule(name) {
+function runModule(name, onInvalid = report) {
   native.runCallback(() => {
-    const { promise } = native.evaluateModule(name);
-    const { 0: state, 1: reason } = native.promiseState(promise);
-    if (state === "rejected") throw reason;
-    if (state === "pending") {
-      then(promise, undefined, (/** @type {unknown} */ error) =>
-        require("runtime/errors/report").reportException(error),
-      );
+    let promise;
+    try {
+      ({ promise } = native.evaluateModule(name));
+    } catch (error) {
+      return onInvalid(error);
     }
+    const { 0: state, 1: reason } = native.promiseState(promise);
+    if (state === "rejected") report(reason);
+    else if (state === "pending") then(promise, undefined, report);
   }, undefined);
 }
 

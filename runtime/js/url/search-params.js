@@ -9,7 +9,7 @@ const {
   ownKeys,
   push,
   sort,
-  substring,
+  slice,
 } = require("runtime/intrinsics");
 const {
   defineInterface,
@@ -43,7 +43,7 @@ function update(params, pairs) {
 
 /** @type {(params: any, search: string) => void} */
 function replaceParams(params, search) {
-  params[PAIRS] = parseUrlEncoded(search[0] === "?" ? substring(search, 1) : search);
+  params[PAIRS] = parseUrlEncoded(search[0] === "?" ? slice(search, 1) : search);
 }
 
 /** @param {unknown} item */
