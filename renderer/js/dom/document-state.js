@@ -7,7 +7,7 @@ const { state: pageState } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
 
-/** @typedef {{ url: string, contentType: string, characterSet: string }} DocumentState */
+/** @typedef {{ url: string, contentType: string, characterSet: string, xmlDeclaration?: string }} DocumentState */
 
 const STATE = privateSymbol("document state");
 

@@ -6,7 +6,8 @@ const { failure } = require("renderer/dom/errors");
 const { ensureValidity, isUnwatched, preInsert, replace, replaceAll } = require("renderer/dom/mutation");
 const { HTML_NS, ignoresCase, isHtmlElement, lowerCaseName } = require("renderer/dom/names");
 const { DOCUMENT, ELEMENT, TYPE } = require("renderer/dom/node-types");
-const { firstChild, nextSibling } = require("renderer/dom/traversal");
+const { mergeWithNextText } = require("renderer/dom/text-mutation");
+const { firstChild, nextSibling, previousSibling } = require("renderer/dom/traversal");
 
 /** @import { Node } from "renderer/native" */
 
@@ -80,11 +81,16 @@ function setOuterHtml(element, markup) {
   if (parent[TYPE] === DOCUMENT) {
     throw domException(
       "NoModificationAllowedError",
-      "Failed to set the 'outerHTML' property on 'Element': This element's parent is of type '#document', which is not an element node.",
+      "Failed to set the 'outerHTML' property on 'Element': This element's parent is a Document, which may not be modified.",
     );
   }
   const fragment = parent[TYPE] === ELEMENT ? parseFragment(parent, markup) : parseInside(parent, markup);
+  const previous = previousSibling(element);
+  const next = nextSibling(element);
   replace(parent, fragment, element);
+  // Chromium joins the text on both sides, which the standard does not ask for.
+  mergeWithNextText(next && previousSibling(next));
+  mergeWithNextText(previous);
 }
 
 /** @type {(element: Node, position: string, where: string) => { parent: Node | null, before: Node | null }} */

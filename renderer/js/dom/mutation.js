@@ -93,8 +93,8 @@ function replace(parent, node, child, where = "Node.replaceChild") {
 /** @type {(parent: Node, node: Node | null) => void} */
 function replaceAll(parent, node) {
   const oldParent = node && parentOf(node);
-  const nodes = node === null ? NO_NODES : take(node);
   const removed = detachChildren(parent);
+  const nodes = node === null ? NO_NODES : take(node);
   if (nodes.length + removed.length === 0) return;
   const active = attach(parent, nodes, null);
   watchers.observers?.queueTreeRecord(parent, nodes, removed, null, null);

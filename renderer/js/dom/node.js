@@ -12,8 +12,7 @@ const { failure, notConstructible, requireNode, typeOfReceiver } = require("rend
 const { preInsert, remove, replace, replaceAllWithText } = require("renderer/dom/mutation");
 const { isHtmlElement, tagNameOf, toNamespace } = require("renderer/dom/names");
 const types = require("renderer/dom/node-types");
-const { firstChild, isCharacterData, nextSibling } = require("renderer/dom/traversal");
-const { watchers } = require("renderer/dom/watchers");
+const { firstChild, isCharacterData } = require("renderer/dom/traversal");
 
 const { ATTRIBUTE, DOCUMENT, DOCUMENT_FRAGMENT, ELEMENT, TEXT, TYPE } = types;
 
@@ -54,12 +53,6 @@ function nodeValueOf(node) {
 function setNodeValue(node, value) {
   if (isCharacterData(node)) (textMutation ??= require("renderer/dom/text-mutation")).setData(node, value);
   else if (typeOfReceiver(node) === ATTRIBUTE) require("renderer/dom/attr").setValueOfAttr(node, value);
-}
-
-/** @type {(parent: any, text: string) => boolean} */
-function holdsOnlyText(parent, text) {
-  const child = firstChild(parent);
-  return child?.[TYPE] === TEXT && nextSibling(child) === null && text !== "" && native.data(child) === text;
 }
 
 class Node extends EventTarget {
@@ -115,8 +108,7 @@ class Node extends EventTarget {
     const text = `${value ?? ""}`;
     const type = /** @type {any} */ (this)[TYPE];
     if (type !== ELEMENT && type !== DOCUMENT_FRAGMENT) setNodeValue(this, text);
-    // Chromium leaves a text node in place when it already says the same.
-    else if (!watchers.any || !holdsOnlyText(this, text)) replaceAllWithText(this, text);
+    else replaceAllWithText(this, text);
   }
 
   normalize() {

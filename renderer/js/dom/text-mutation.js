@@ -51,7 +51,13 @@ function store(node, data) {
  * @type {(node: Node, offset: number) => Node}
  */
 function splitText(node, offset) {
-  const data = dataAround(node, offset, "Text.splitText");
+  const data = native.data(node);
+  if (offset > data.length)
+    throw failure(
+      "Text.splitText",
+      "IndexSizeError",
+      `The offset ${offset} is larger than the Text node's length.`,
+    );
   const rest = native.createCharacterData(native.documentOf(node), node[TYPE], slice(data, offset));
   const parent = native.parent(node);
   // Chromium reports the shortened data before the new node; the standard has it the other way round.
@@ -95,4 +101,12 @@ function absorbFollowingText(node) {
   }
 }
 
-module.exports = { dataAround, normalize, replaceData, setData, splitText };
+/** @param {Node | null} node If it and its next sibling are text, they become one node. */
+function mergeWithNextText(node) {
+  const next = node?.[TYPE] === TEXT ? nextSibling(node) : null;
+  if (next?.[TYPE] !== TEXT) return;
+  replaceData(node, native.data(node).length, 0, native.data(next));
+  remove(next);
+}
+
+module.exports = { mergeWithNextText, dataAround, normalize, replaceData, setData, splitText };

@@ -6,6 +6,7 @@
 const native = require("renderer/native");
 const { create } = require("runtime/intrinsics");
 const { domException } = require("runtime/webidl");
+const { documentState } = require("renderer/dom/document-state");
 const { exec, positionOf, replaceMatches } = require("renderer/dom/infra");
 const { HTML_NS, XML_NS, XMLNS_NS, isHtmlElement, lowerCaseName } = require("renderer/dom/names");
 const { CDATA_SECTION, COMMENT, PROCESSING_INSTRUCTION, TEXT } = require("renderer/dom/node-types");
@@ -24,6 +25,7 @@ const { NotWellFormed, Scanner } = require("renderer/dom/xml/scanner");
  */
 
 const DECLARATION = /<\?xml\s+version\s*=\s*(["'])1\.\d+\1[^>]*\?>/y;
+const APOSTROPHE = /'/g;
 const CHARACTERS = /[^<]+/y;
 const ENTITY = /<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)')\s*>/y;
 const OTHER_SUBSET_ITEM = /\s+|%[^;]*;|<!--[^]*?-->|<(?:[^"'>]|"[^"]*"|'[^']*')*>/y;
@@ -53,7 +55,9 @@ class Parser {
 
   run() {
     const { input } = this;
-    if (this.context === null) input.match(DECLARATION);
+    const declaration = this.context === null && input.match(DECLARATION);
+    if (declaration)
+      documentState(this.document).xmlDeclaration = replaceMatches(declaration[0], APOSTROPHE, () => '"');
     while (!input.atEnd) {
       if (input.skip("</")) this.endTag();
       else if (input.skip("<!--")) this.comment();

@@ -3,6 +3,7 @@
 const native = require("renderer/native");
 const { create } = require("runtime/intrinsics");
 const { defineInterface } = require("runtime/webidl");
+const { documentState } = require("renderer/dom/document-state");
 const { requireNode } = require("renderer/dom/errors");
 const { exec, replaceMatches } = require("renderer/dom/infra");
 const {
@@ -81,6 +82,8 @@ class Serialization {
         return `<?${native.localName(node)} ${native.data(node)}?>`;
       case types.COMMENT:
         return `<!--${native.data(node)}-->`;
+      case types.DOCUMENT:
+        return (documentState(node).xmlDeclaration ?? "") + this.children(node, scope);
       case types.DOCUMENT_TYPE:
         return doctypeText(node);
       default:
