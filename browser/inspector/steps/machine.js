@@ -53,7 +53,7 @@ export class Machine {
       `machine ${hasScreen ? "" : "no-screen"}`,
       this.#threads,
       panel("stack", t("Call stack", "调用栈"), this.#stack),
-      panel("waiting", t("Pending timers and requests", "等待中的定时器和请求"), this.#waiting),
+      panel("waiting", t("Timers and requests", "等待中的定时器和请求"), this.#waiting),
       hasScreen && panel("picture", screenTitle, this.#screen),
       h("section", "panel queues", this.#queues),
       panel("output", t("Console", "控制台"), this.#console),

@@ -32,7 +32,7 @@ export class Chart {
   matches;
   #canvas = h("canvas");
   #extent = h("div", "extent", this.#canvas);
-  #frame = 0;
+  #paintIsDue = false;
   #trace;
   #select;
 
@@ -104,11 +104,12 @@ export class Chart {
   }
 
   redraw() {
-    this.#frame ||= requestAnimationFrame(() => this.#paint());
+    if (!this.#paintIsDue) requestAnimationFrame(() => this.#paint());
+    this.#paintIsDue = true;
   }
 
   #paint() {
-    this.#frame = 0;
+    this.#paintIsDue = false;
     const pen = this.#canvas.getContext("2d");
     if (!pen || !this.width) return;
     this.scrolled = this.element.scrollTop;

@@ -15,6 +15,12 @@ function swatch(category) {
   return element;
 }
 
+/** @param {TraceEvent} event */
+function kindOf({ cat, args }) {
+  if (cat !== "ipc") return categoryName(cat);
+  return args.direction === "send" ? t("Message sent", "发出消息") : t("Message received", "收到消息");
+}
+
 export function legend() {
   const categories = [
     "task",
@@ -89,7 +95,7 @@ export function facts(trace, event) {
     [t("Detail", "详情"), args.summary ?? args.detail ?? args.reason],
   ];
   return [
-    h("p", "faint", swatch(cat), categoryName(cat)),
+    h("p", "faint", swatch(cat), kindOf(event)),
     h("h1", { role: "status" }, shorten(eventName(event), 300)),
     h(
       "dl",
@@ -110,7 +116,7 @@ export function causeList(trace, { links, complete }, select) {
     const gap = index > 0 ? `+${formatDuration(event.ts - links[index - 1].ts)}` : "";
     const content = [
       h("span", "name", swatch(event.cat), shorten(eventName(event), 80)),
-      h("small", {}, `${categoryName(event.cat)} · ${placeOf(trace, event)} ${gap}`),
+      h("small", {}, `${kindOf(event)} · ${placeOf(trace, event)} ${gap}`),
       event.cat !== "task" && event.cat !== "microtask" && sourceOf(trace, event),
     ];
     return h(

@@ -111,7 +111,7 @@ function paintRow(pen, chart, { top, events }) {
   while (index < events.length && events[index].ts <= chart.to) {
     const event = events[index];
     const { left, right } = extentOf(chart, event);
-    pen.globalAlpha = matches && !matches.has(event) ? 0.2 : 1;
+    pen.globalAlpha = matches && !matches.has(event) && !chart.chain.includes(event) ? 0.25 : 1;
     pen.fillStyle = palette[event.name === "uncaught" ? "danger" : (COLOURS[event.cat] ?? "faint")];
     if (event.ph === "i") pen.fillRect(left, y + rowHeight * 0.2, THINNEST, rowHeight * 0.5);
     else pen.fillRect(left, y, right - left - (right - left > 4 ? 1 : 0), rowHeight - 2);

@@ -35,8 +35,8 @@ export function iconButton(name, label, onclick, attributes = {}) {
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => unknown} change @param {string} name */
 export function toggle(label, checked, change, name) {
-  const onchange = () => change(box.checked);
-  const box = h("input", { type: "checkbox", role: "switch", name, checked, onchange });
+  const box = h("input", { type: "checkbox", role: "switch", name, checked });
+  box.addEventListener("change", () => change(box.checked));
   return h("label", "toggle", box, label);
 }
 
@@ -47,8 +47,8 @@ export function toggle(label, checked, change, name) {
  * @param {(value: string) => unknown} change
  */
 export function select(label, options, chosen, change) {
-  const onchange = () => change(element.value);
-  const element = h("select", { "aria-label": label, onchange });
+  const element = h("select", { "aria-label": label });
+  element.addEventListener("change", () => change(element.value));
   element.append(...options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
   return element;
 }
