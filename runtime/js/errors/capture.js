@@ -3,7 +3,6 @@
 
 const native = require("runtime/native");
 const {
-  DOMException,
   Error,
   RangeError,
   TypeError,
@@ -39,6 +38,9 @@ const setEngineLimit = uncurry(
 let stackTraceLimit;
 let frameLimit = 0;
 
+/** @type {{ value: unknown, sites: any[] } | undefined} */
+let lastThrow;
+
 /** Where `captureStackTrace` has the engine put the call sites. */
 const scratch = { stack: [] };
 
@@ -73,20 +75,37 @@ function attachTrace(error, sites) {
 }
 
 /**
- * The engine calls this for each new error, and sometimes for other values that are thrown.
- * @type {(error: any, sites: any[]) => unknown}
+ * The engine calls this for each new error. It also calls it for a `throw`, and then, once the
+ * result is not undefined, for no other `throw` until something has been caught.
+ * @type {(value: any, sites: any[]) => unknown}
  */
-function onBacktrace(error, sites) {
-  if (error === scratch) return sites;
-  if (!isObject(error) || hasOwn(error, "stack")) return "";
-  if (native.classOf(error) === "Error") {
-    // Close to a stack overflow, there is no room to load more code.
-    if (!(error instanceof RangeError)) require("runtime/errors/wording").rewordAsV8(error, sites);
-    attachTrace(error, sites);
-  } else if (error instanceof DOMException) {
-    attachTrace(error, sites);
+function onBacktrace(value, sites) {
+  if (value === scratch) return sites;
+  const kind = isObject(value) ? native.classOf(value) : "";
+  if (kind !== "Error" && kind !== "DOMException") {
+    lastThrow = { value, sites };
+    return "";
   }
-  return "";
+  if (hasOwn(value, "stack")) return "";
+  // Close to a stack overflow, there is no room to load more code.
+  if (!(value instanceof RangeError)) require("runtime/errors/wording").rewordAsV8(value, sites);
+  attachTrace(value, sites);
+  return undefined;
+}
+
+/**
+ * Where a value that is no error, and so has no stack, was thrown; empty if that is not known.
+ * @type {(value: unknown) => any[]}
+ */
+function takeThrowSites(value) {
+  const sites = lastThrow && lastThrow.value === value ? lastThrow.sites : [];
+  try {
+    throw undefined;
+  } catch {
+    // An exception that Rust took does not count as caught. This one does.
+    lastThrow = undefined;
+  }
+  return sites;
 }
 
 /** @type {(target: unknown, above?: unknown) => void} */
@@ -114,4 +133,4 @@ function installStackTraces() {
   setLimit(10);
 }
 
-module.exports = { TRACE, headerOf, installStackTraces };
+module.exports = { TRACE, headerOf, installStackTraces, takeThrowSites };

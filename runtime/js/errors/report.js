@@ -4,8 +4,8 @@ const { classOf } = require("runtime/native");
 const { DOMException } = require("runtime/intrinsics");
 const { isObject, requireArguments } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
-const { headerOf } = require("runtime/errors/capture");
-const { currentFrames, formatFrames, framesOf } = require("runtime/errors/stack");
+const { headerOf, takeThrowSites } = require("runtime/errors/capture");
+const { currentFrames, formatFrames, framesFromSites, framesOf } = require("runtime/errors/stack");
 const { hintFor } = require("runtime/errors/hints");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { ErrorEvent } = require("runtime/events/error-event");
@@ -66,7 +66,9 @@ function announce(uncaught, error) {
 
 /** @param {unknown} error */
 function reportException(error) {
+  const throwSites = takeThrowSites(error);
   let frames = framesOf(error);
+  if (frames.length === 0) frames = framesFromSites(throwSites, 10, true);
   if (frames.length === 0) frames = currentFrames();
   const message = `Uncaught ${describeThrown(error)}`;
   const { url = settings.url(), line = 0, column = 0 } = frames[0] ?? {};

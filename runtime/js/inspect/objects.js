@@ -135,7 +135,8 @@ function platformShape(printer, value, names) {
   if (pairs)
     return braces(`${name} `, [], pairs.length > 0 ? () => parts.pairEntries(printer, pairs) : undefined);
   const { attributeEntries } = require("runtime/inspect/platform");
-  return braces(`${name} `, keysOf(printer, value), () => attributeEntries(printer, value));
+  const keys = filter(keysOf(printer, value), (key) => !getOwnPropertyDescriptor(value, key)?.get);
+  return braces(`${name} `, keys, () => attributeEntries(printer, value));
 }
 
 /** @type {(value: any) => boolean} */

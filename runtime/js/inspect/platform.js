@@ -12,15 +12,10 @@ const { INTERFACE } = require("runtime/webidl");
 function attributeEntries(printer, object) {
   /** @type {string[]} */
   const entries = [];
-  for (
-    let prototype = getPrototypeOf(object);
-    prototype?.[INTERFACE];
-    prototype = getPrototypeOf(prototype)
-  ) {
-    if (!hasOwn(prototype, INTERFACE)) continue;
-    for (const name of keys(prototype)) {
-      const getter = getOwnPropertyDescriptor(prototype, name)?.get;
-      if (!getter || hasOwn(object, name)) continue;
+  for (let holder = object; holder?.[INTERFACE]; holder = getPrototypeOf(holder)) {
+    for (const name of keys(holder)) {
+      const getter = getOwnPropertyDescriptor(holder, name)?.get;
+      if (!getter || (holder !== object && hasOwn(object, name))) continue;
       let value;
       try {
         value = apply(getter, object, []);
