@@ -1,0 +1,130 @@
+// What HTML adds to Document. https://html.spec.whatwg.org/multipage/dom.html#dom-tree-accessors
+
+const native = require("renderer/native");
+const { domException, requireArguments } = require("runtime/webidl");
+const { HTML_NS, isHtmlElement, splitOnWhitespace } = require("renderer/dom/names");
+
+/** @import { Node } from "renderer/native" */
+
+const { firstElementChild, nextElementSibling } = native.getters;
+
+/** @type {(document: Node) => Node | null} */
+function htmlElementOf(document) {
+  const root = firstElementChild.call(document);
+  return isHtmlElement(root, "html") ? root : null;
+}
+
+/** @type {(document: Node, localName: string) => Node | null} */
+function childOfRoot(document, localName) {
+  const root = htmlElementOf(document);
+  let child = root && firstElementChild.call(root);
+  while (child && !isHtmlElement(child, localName)) child = nextElementSibling.call(child);
+  return child;
+}
+
+/** @param {Node} document */
+const bodyOf = (document) => childOfRoot(document, "body") ?? childOfRoot(document, "frameset");
+
+/** @param {Node} document */
+const titleElementOf = (document) =>
+  native.querySelectorAll(document, "title").find((title) => isHtmlElement(title));
+
+/** @type {(document: Node, selectors: string) => any} */
+const collection = (document, selectors) =>
+  require("renderer/html/cached-collections").descendantsMatching(document, selectors);
+
+const documentMembers = {
+  get title() {
+    const element = titleElementOf(this);
+    return element ? splitOnWhitespace(native.textContent(element)).join(" ") : "";
+  },
+  set title(value) {
+    const text = `${value}`;
+    const { append, replaceAllWithText } = require("renderer/dom/mutation");
+    let element = titleElementOf(this);
+    if (!element) {
+      const head = childOfRoot(this, "head");
+      if (!head) return;
+      element = native.createElement(this, HTML_NS, null, "title");
+      append(head, element);
+    }
+    replaceAllWithText(element, text);
+  },
+
+  /** @returns {string} */
+  get dir() {
+    const root = htmlElementOf(this);
+    const keyword = root && require("renderer/html/reflect").keywordAttribute(root, "dir");
+    return keyword === "ltr" || keyword === "rtl" || keyword === "auto" ? keyword : "";
+  },
+  set dir(value) {
+    const root = htmlElementOf(this);
+    if (root) require("renderer/dom/attributes").setAttributeValue(root, "dir", `${value}`);
+  },
+
+  get head() {
+    return childOfRoot(this, "head");
+  },
+
+  get body() {
+    return bodyOf(this);
+  },
+  set body(body) {
+    const root = firstElementChild.call(this);
+    if (!root || !(isHtmlElement(body, "body") || isHtmlElement(body, "frameset"))) {
+      throw domException(
+        "HierarchyRequestError",
+        "The new body must be a 'BODY' or 'FRAMESET' element below the root element.",
+      );
+    }
+    const { append, replace } = require("renderer/dom/mutation");
+    const old = bodyOf(this);
+    if (!old) append(root, body);
+    else if (old !== body) replace(root, body, old);
+  },
+
+  get images() {
+    return collection(this, "img");
+  },
+  get embeds() {
+    return collection(this, "embed");
+  },
+  get plugins() {
+    return collection(this, "embed");
+  },
+  get links() {
+    return collection(this, "a[href], area[href]");
+  },
+  get anchors() {
+    return collection(this, "a[name]");
+  },
+  get forms() {
+    return collection(this, "form");
+  },
+  get scripts() {
+    return collection(this, "script");
+  },
+
+  /** @param {string} name */
+  getElementsByName(name) {
+    requireArguments(arguments.length, 1, "Document.getElementsByName");
+    const wanted = `${name}`;
+    const isWanted = (/** @type {Node} */ element) =>
+      native.getAttribute(element, "name") === wanted && isHtmlElement(element);
+    return require("renderer/dom/collections").liveNodeList(() =>
+      native.querySelectorAll(this, "[name]").filter(isWanted),
+    );
+  },
+
+  /** @returns {Node | null} */
+  get activeElement() {
+    const focused = this === native.mainDocument() ? require("renderer/html/focus").focusedElement() : null;
+    return focused ?? bodyOf(this);
+  },
+
+  hasFocus() {
+    return this === native.mainDocument();
+  },
+};
+
+module.exports = { bodyOf, documentMembers };

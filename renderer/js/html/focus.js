@@ -1,0 +1,113 @@
+// The focused element, and moving focus. https://html.spec.whatwg.org/multipage/interaction.html#focus-processing-model
+
+const native = require("renderer/native");
+
+/** @import { Node } from "renderer/native" */
+
+/** @type {Node | null} */
+let focused = null;
+/** @type {Node | null} Where Tab goes on from while nothing has focus. */
+let startingPoint = null;
+/** @type {Node[] | null} Null once the page has had its one autofocus. */
+let autofocusCandidates = [];
+/** The tree's version when the focused element was last seen to be focusable. */
+let checkedVersion = -1;
+
+const focusedElement = () => focused;
+const focusStartingPoint = () => focused ?? startingPoint;
+
+/** @param {Node} element */
+const isFocusable = (element) => require("renderer/html/focusable").isFocusable(element);
+
+/** @type {(element: Node, type: string, bubbles: boolean, relatedTarget: Node | null) => void} */
+function fireFocusEvent(element, type, bubbles, relatedTarget) {
+  const { FocusEvent } = require("renderer/input/events/ui-event");
+  const event = new FocusEvent(type, { bubbles, composed: true, relatedTarget, view: globalThis });
+  require("runtime/events/dispatch").dispatchTrusted(element, event);
+}
+
+/**
+ * As in Chromium, and unlike in the specification, an element that is removed gets `blur` first.
+ * @param {Node} node
+ */
+function beforeRemoval(node) {
+  if (focused && native.contains(node, focused)) moveFocus(null);
+}
+
+/** @param {Node | null} element */
+function setFocused(element) {
+  const { unwatchRemovals, watchRemovals } = require("renderer/dom/steps");
+  if (focused) native.setState(focused, "focus", false);
+  if (element) native.setState(element, "focus", true);
+  (element ? watchRemovals : unwatchRemovals)(beforeRemoval);
+  focused = element;
+  checkedVersion = native.treeVersion();
+}
+
+/**
+ * The focus update steps. A listener that moves focus itself has the last word.
+ * @param {Node | null} element
+ * @param {Node | null} [newStartingPoint]
+ */
+function moveFocus(element, newStartingPoint = focused) {
+  startingPoint = newStartingPoint;
+  const old = focused;
+  if (old === element) return;
+  if (old) {
+    setFocused(null);
+    require("renderer/html/forms/user-edits").commitEdits(old);
+    fireFocusEvent(old, "blur", false, element);
+    fireFocusEvent(old, "focusout", true, focused ? null : element);
+    if (focused || (element && !isFocusable(element))) return;
+  }
+  if (!element) return;
+  setFocused(element);
+  autofocusCandidates = null;
+  fireFocusEvent(element, "focus", false, old);
+  if (focused === element) fireFocusEvent(element, "focusin", true, old);
+}
+
+/**
+ * The focusing steps.
+ * @type {(element: Node, scroll?: boolean) => void}
+ */
+function focusElement(element, scroll = true) {
+  if (!isFocusable(element)) {
+    const control =
+      native.localName(element) === "label" && require("renderer/html/forms/label").labeledControl(element);
+    if (control) focusElement(control, scroll);
+    return;
+  }
+  moveFocus(element);
+  if (!scroll || focused !== element) return;
+  require("renderer/rendering/scrolling").scrollIntoView(element, { block: "nearest", inline: "nearest" });
+}
+
+/** @param {Node} element One that was just inserted. */
+function noteAutofocus(element) {
+  if (!autofocusCandidates || native.getAttribute(element, "autofocus") === null) return;
+  if (native.root(element) !== native.mainDocument() || autofocusCandidates.includes(element)) return;
+  autofocusCandidates.push(element);
+  native.requestFrame(true);
+}
+
+/** A step of the rendering update: autofocus, and taking focus from what can no longer hold it. */
+function updateFocusForRendering() {
+  if (autofocusCandidates?.length) {
+    const candidate = autofocusCandidates.splice(0).find(isFocusable);
+    if (candidate) focusElement(candidate);
+  }
+  if (focused && checkedVersion !== native.treeVersion()) {
+    checkedVersion = native.treeVersion();
+    if (!isFocusable(focused)) moveFocus(null);
+  }
+}
+
+module.exports = {
+  focusElement,
+  focusStartingPoint,
+  focusedElement,
+  moveFocus,
+  noteAutofocus,
+  updateFocusForRendering,
+};

@@ -1,0 +1,83 @@
+// What a form sends. https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set
+
+const { closest, getAttribute, hasState, isNode, localName } = require("renderer/native");
+const { privateSymbol } = require("runtime/native");
+const { Date, TypeError, Uint8Array, toWellFormed } = require("runtime/intrinsics");
+const { domException } = require("runtime/webidl");
+const { dispatchTrusted } = require("runtime/events/dispatch");
+const { createFile } = require("runtime/files/blob");
+const { createFormData, entriesOf } = require("runtime/files/form-data");
+const { isHtmlElement } = require("renderer/dom/names");
+const { controlsOf, isDisabled } = require("renderer/html/forms/association");
+const { checkSubmitter } = require("renderer/html/forms/form");
+const { typeOf } = require("renderer/html/forms/input-types");
+const { optionValue, selectedOptionsOf } = require("renderer/html/forms/selectedness");
+const { valueOf } = require("renderer/html/forms/control-value");
+const { FormDataEvent } = require("renderer/input/events/element-events");
+
+/** @import { Node } from "renderer/native" */
+/** @typedef {[name: string, value: any]} Entry */
+
+const CONSTRUCTING = /** @type {any} */ (privateSymbol("constructing entry list"));
+
+/** @type {(control: Node, name: string, isSubmitter: boolean) => unknown[]} */
+function valuesOf(control, name, isSubmitter) {
+  const kind = localName(control);
+  switch (kind === "input" ? typeOf(control) : kind) {
+    case "fieldset":
+    case "output":
+    case "reset":
+      return [];
+    case "button":
+    case "submit":
+      return isSubmitter ? [getAttribute(control, "value") ?? (kind === "input" ? "Submit" : "")] : [];
+    case "select":
+      return selectedOptionsOf(control)
+        .filter((option) => !isDisabled(option))
+        .map(optionValue);
+    case "checkbox":
+    case "radio":
+      return hasState(control, "checked") ? [valueOf(control)] : [];
+    case "file":
+      return [createFile(new Uint8Array(0), "", "application/octet-stream", Date.now())];
+    case "hidden":
+      return [name.toLowerCase() === "_charset_" ? "UTF-8" : valueOf(control)];
+    default:
+      return [valueOf(control)];
+  }
+}
+
+/** @type {(control: Node, isSubmitter: boolean) => Entry[]} */
+function entriesFor(control, isSubmitter) {
+  if (isDisabled(control) || closest(control, "datalist")) return [];
+  const name = toWellFormed(getAttribute(control, "name") ?? "");
+  if (localName(control) === "input" && typeOf(control) === "image") {
+    return isSubmitter ? ["x", "y"].map((axis) => [name ? `${name}.${axis}` : axis, "0"]) : [];
+  }
+  if (name === "") return [];
+  return valuesOf(control, name, isSubmitter).map((value) => [
+    name,
+    typeof value === "string" ? toWellFormed(value) : value,
+  ]);
+}
+
+/** @type {(form: Node) => boolean} */
+const isConstructingEntryList = (form) => form[CONSTRUCTING] === true;
+
+/** @type {(form: any, submitter?: any) => Entry[]} */
+function constructEntryList(form, submitter = null) {
+  if (!isNode(form) || !isHtmlElement(form, "form")) {
+    throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
+  }
+  if (submitter !== null) checkSubmitter(form, submitter);
+  if (form[CONSTRUCTING]) throw domException("InvalidStateError", "The form is constructing its entry list.");
+  const formData = createFormData(
+    controlsOf(form).flatMap((control) => entriesFor(control, control === submitter)),
+  );
+  form[CONSTRUCTING] = true;
+  dispatchTrusted(form, new FormDataEvent("formdata", { bubbles: true, formData }));
+  form[CONSTRUCTING] = false;
+  return /** @type {Entry[]} */ (entriesOf(formData)).map(([name, value]) => [name, value]);
+}
+
+module.exports = { constructEntryList, isConstructingEntryList };

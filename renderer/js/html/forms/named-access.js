@@ -1,0 +1,77 @@
+// `form.username`, `form[0]`, `select[0]` and `document.signup`.
+//
+// A node's object cannot intercept unknown keys, so an accessor is put in place for each name as it
+// appears. It looks its element up afresh each time, and steps aside when there is none any more.
+
+const { getAttribute, nodeType, querySelectorAll, root } = require("renderer/native");
+const { privateSymbol } = require("runtime/native");
+const { defineProperty, getPrototypeOf, hasOwn } = require("runtime/intrinsics");
+const { controlsOf, formOwner } = require("renderer/html/forms/association");
+
+/** @import { Node } from "renderer/native" */
+
+const { get: getInherited, set: setInherited } = Reflect;
+const SPARE_INDEXES = /** @type {any} */ (privateSymbol("spare indexes"));
+
+/** @type {(owner: Node, name: string | null, lookUp: (owner: Node, name: string) => unknown) => void} */
+function exposeName(owner, name, lookUp) {
+  if (!name || hasOwn(owner, name)) return;
+  defineProperty(owner, name, {
+    get: () => lookUp(owner, name) ?? getInherited(getPrototypeOf(owner), name, owner),
+    set(value) {
+      const prototype = getPrototypeOf(owner);
+      if (name in prototype) setInherited(prototype, name, value, owner);
+      else if (!lookUp(owner, name)) defineProperty(owner, name, { value, writable: true, enumerable: true });
+    },
+    configurable: true,
+  });
+}
+
+/**
+ * Call it for each item that `owner` gains. Counting the items is dear, so it makes room for twice as many.
+ * @type {(owner: Node, itemsOf: (owner: Node) => Node[]) => void}
+ */
+function exposeIndexes(owner, itemsOf) {
+  if (owner[SPARE_INDEXES]-- > 0) return;
+  const count = (owner[SPARE_INDEXES] = itemsOf(owner).length);
+  const prototype = getPrototypeOf(owner);
+  for (let index = 2 * count - 1; index >= 0 && !hasOwn(prototype, index); index--) {
+    defineProperty(prototype, index, {
+      get() {
+        return itemsOf(this)[index];
+      },
+      configurable: true,
+    });
+  }
+}
+
+/** @param {Node} form */
+const listedElements = (form) => controlsOf(form).filter((control) => !isImageButton(control));
+
+/** @param {Node} control */
+const isImageButton = (control) => getAttribute(control, "type")?.toLowerCase() === "image";
+
+/** @type {(form: Node, name: string) => unknown} */
+const controlNamed = (form, name) =>
+  require("renderer/html/forms/form-collections").controlsNamed(form, name);
+
+/** @type {(control: Node, form?: Node | null) => void} */
+function exposeControl(control, form = formOwner(control)) {
+  if (!form) return;
+  exposeName(form, getAttribute(control, "name"), controlNamed);
+  exposeName(form, getAttribute(control, "id"), controlNamed);
+  exposeIndexes(form, listedElements);
+}
+
+/** @type {(document: Node, name: string) => Node | undefined} */
+const formNamed = (document, name) =>
+  querySelectorAll(document, "form[name]").find((form) => getAttribute(form, "name") === name);
+
+/** @param {Node} form */
+function exposeForm(form) {
+  for (const control of controlsOf(form)) exposeControl(control, form);
+  const top = root(form);
+  if (nodeType(top) === 9) exposeName(top, getAttribute(form, "name"), formNamed);
+}
+
+module.exports = { exposeControl, exposeForm, exposeIndexes, listedElements };

@@ -1,0 +1,155 @@
+// https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-algorithm
+// Forms are always sent in UTF-8.
+
+const native = require("renderer/native");
+const {
+  cancelTask,
+  encodeUtf8,
+  print,
+  privateSymbol,
+  queueTask,
+  serializeUrlEncoded,
+  setUrlPart,
+} = require("runtime/native");
+const { dispatchTrusted } = require("runtime/events/dispatch");
+const { documentState } = require("renderer/dom/document-state");
+const { controlsOf, formOwner, isDisabled, isSubmitButton } = require("renderer/html/forms/association");
+const { constructEntryList, isConstructingEntryList } = require("renderer/html/forms/entry-list");
+const { typeOf } = require("renderer/html/forms/input-types");
+const { validateForm } = require("renderer/html/forms/validation");
+const { hasAttribute, keywordAttribute, resolveAgainst } = require("renderer/html/reflect");
+const { SubmitEvent } = require("renderer/input/events/element-events");
+
+/** @import { Node } from "renderer/native" */
+/** @import { Entry } from "renderer/html/forms/entry-list" */
+/** @typedef {{ contentType: string, body: Uint8Array }} Post */
+
+const FIRING_EVENTS = /** @type {any} */ (privateSymbol("firing submission events"));
+const PLANNED_NAVIGATION = /** @type {any} */ (privateSymbol("planned navigation"));
+
+/** @param {Node} form */
+const canNavigate = (form) => native.root(form) === native.mainDocument();
+
+/** @type {(element: Node, attribute: string) => string} */
+function actionUrl(element, attribute) {
+  const text = native.getAttribute(element, attribute);
+  return text ? (resolveAgainst(element, text) ?? text) : documentState(native.documentOf(element)).url;
+}
+
+/**
+ * A submit button's `form...` attribute overrides the form's.
+ * @type {(form: Node, submitter: Node | null, name: string) => [Node, string]}
+ */
+const setting = (form, submitter, name) =>
+  submitter && hasAttribute(submitter, `form${name}`) ? [submitter, `form${name}`] : [form, name];
+
+/** @param {string} text */
+const withCrLf = (text) => text.replace(/\r\n|\r|\n/g, "\r\n");
+
+/** @type {(entries: Entry[]) => [string, string][]} */
+const toPairs = (entries) =>
+  entries.map(([name, value]) => [withCrLf(name), withCrLf(typeof value === "string" ? value : value.name)]);
+
+/** @type {(entries: Entry[], enctype: string) => Post} */
+function encodeBody(entries, enctype) {
+  if (enctype === "multipart/form-data") {
+    const { bytes, type } = require("runtime/files/multipart").encodeMultipart(entries);
+    return { contentType: type, body: bytes };
+  }
+  const pairs = toPairs(entries);
+  if (enctype === "text/plain") {
+    return {
+      contentType: enctype,
+      body: encodeUtf8(pairs.map(([name, value]) => `${name}=${value}\r\n`).join("")),
+    };
+  }
+  return { contentType: "application/x-www-form-urlencoded", body: encodeUtf8(serializeUrlEncoded(pairs)) };
+}
+
+/**
+ * Of several submissions in one task, the last one counts.
+ * @type {(form: Node, url: string, post?: Post) => void}
+ */
+function planToNavigate(form, url, post) {
+  if (form[PLANNED_NAVIGATION] !== undefined) cancelTask(form[PLANNED_NAVIGATION]);
+  form[PLANNED_NAVIGATION] = queueTask("dom-manipulation", "submit form", () => {
+    form[PLANNED_NAVIGATION] = undefined;
+    require("renderer/window/navigation").navigate(url, { post });
+  });
+}
+
+/**
+ * Submits with no validation and no `submit` event, as `form.submit()` does.
+ * @type {(form: Node, submitter: Node | null) => void}
+ */
+function submitNow(form, submitter) {
+  if (!canNavigate(form) || isConstructingEntryList(form)) return;
+  const entries = constructEntryList(
+    form,
+    submitter && formOwner(submitter) === form && isSubmitButton(submitter) ? submitter : null,
+  );
+  if (!canNavigate(form)) return;
+
+  const method = keywordAttribute(...setting(form, submitter, "method"));
+  if (method === "dialog") {
+    const dialog = native.closest(form, "dialog");
+    const result = submitter && native.getAttribute(submitter, "value");
+    if (dialog) require("renderer/html/elements/dialog").closeDialog(dialog, result ?? undefined);
+    return;
+  }
+
+  const action = actionUrl(...setting(form, submitter, "action"));
+  const url = resolveAgainst(form, action);
+  if (url === undefined) return print("warn", `The form's action '${action}' is not a valid URL.`);
+  const target = native.getAttribute(...setting(form, submitter, "target")) ?? "";
+  if (!require("renderer/window/navigation").targetsThisTab(target, url)) return;
+
+  if (url.startsWith("javascript:")) planToNavigate(form, url);
+  else if (method !== "post")
+    planToNavigate(form, setUrlPart(url, "search", `?${serializeUrlEncoded(toPairs(entries))}`).href);
+  else if (!url.startsWith("http")) planToNavigate(form, url);
+  else
+    planToNavigate(form, url, encodeBody(entries, keywordAttribute(...setting(form, submitter, "enctype"))));
+}
+
+/** @type {(form: Node, submitter: Node | null) => void} */
+function requestSubmission(form, submitter) {
+  if (!canNavigate(form) || form[FIRING_EVENTS] || isConstructingEntryList(form)) return;
+  form[FIRING_EVENTS] = true;
+  const valid = hasAttribute(...setting(form, submitter, "novalidate")) || validateForm(form, true);
+  const allowed =
+    valid && dispatchTrusted(form, new SubmitEvent("submit", { bubbles: true, cancelable: true, submitter }));
+  form[FIRING_EVENTS] = false;
+  if (allowed) submitNow(form, submitter);
+}
+
+const NOT_BLOCKING = ["hidden", "checkbox", "radio", "file", "range", "color", "reset", "button"];
+
+/**
+ * Enter in a field. https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#implicit-submission
+ * @param {Node} field
+ */
+function submitImplicitly(field) {
+  const form = formOwner(field);
+  if (!form) return;
+  const controls = controlsOf(form);
+  const defaultButton = controls.find(isSubmitButton);
+  if (defaultButton) return require("renderer/html/synthetic-click").click(defaultButton, true);
+  const blocking = controls.filter(
+    (control) => native.localName(control) === "input" && !NOT_BLOCKING.includes(typeOf(control)),
+  );
+  if (blocking.length === 1 && blocking[0] === field) requestSubmission(form, null);
+}
+
+/**
+ * The activation behaviour of a `<button>`, and of an `<input>` that is one.
+ * @param {Node} button
+ */
+function activateButton(button) {
+  const form = formOwner(button);
+  if (!form || isDisabled(button)) return;
+  if (isSubmitButton(button)) requestSubmission(form, button);
+  else if (keywordAttribute(button, "type") === "reset") require("renderer/html/forms/reset").resetForm(form);
+}
+
+module.exports = { actionUrl, activateButton, requestSubmission, submitImplicitly, submitNow };

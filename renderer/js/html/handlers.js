@@ -1,0 +1,123 @@
+// The `on...` properties and attributes of elements, documents and the window.
+// https://html.spec.whatwg.org/multipage/webappapis.html#event-handlers-on-elements,-document-objects,-and-window-objects
+
+const native = require("renderer/native");
+const { privateSymbol } = require("runtime/native");
+const { defineEventHandlers, setHandlerSource } = require("runtime/events/handlers");
+const { LISTENERS } = require("runtime/events/slots");
+const { state } = require("renderer/window/document-state");
+
+/** @import { Node } from "renderer/native" */
+
+const GLOBAL_TYPES = (
+  "abort animationcancel animationend animationiteration animationstart auxclick beforeinput beforetoggle " +
+  "blur cancel change click close contextmenu copy cut dblclick drag dragend dragenter dragleave dragover " +
+  "dragstart drop error focus formdata gotpointercapture input invalid keydown keypress keyup load " +
+  "lostpointercapture mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup mousewheel " +
+  "paste pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerup " +
+  "reset resize scroll scrollend select selectionchange selectstart submit toggle transitioncancel " +
+  "transitionend transitionrun transitionstart webkitAnimationEnd webkitAnimationIteration " +
+  "webkitAnimationStart webkitTransitionEnd wheel"
+).split(" ");
+
+const WINDOW_TYPES = (
+  "afterprint beforeprint beforeunload hashchange languagechange message messageerror offline online " +
+  "pagehide pageshow popstate rejectionhandled storage unhandledrejection unload"
+).split(" ");
+
+/** The handlers of `<body>` that are really the window's. */
+const BODY_TYPES = [...WINDOW_TYPES, "blur", "error", "focus", "load", "resize", "scroll"];
+
+/** Chromium has these attributes, though no such properties. */
+const ATTRIBUTE_ONLY_TYPES = ["focusin", "focusout"];
+
+const ACTIVATED = /** @type {any} */ (privateSymbol("handler attributes were read"));
+
+/** @param {Node} node */
+const isInPage = (node) => native.documentOf(node) === native.mainDocument();
+
+/**
+ * Whose handler an attribute sets, and for which type of event.
+ * @type {(element: Node, attribute: string) => { target: any, type: string } | undefined}
+ */
+function handlerNamed(element, attribute) {
+  const isNamed = (/** @type {string} */ type) => `on${type.toLowerCase()}` === attribute;
+  const windowType = native.localName(element) === "body" && BODY_TYPES.find(isNamed);
+  if (windowType) return isInPage(element) ? { target: globalThis, type: windowType } : undefined;
+  const type = GLOBAL_TYPES.find(isNamed) ?? ATTRIBUTE_ONLY_TYPES.find(isNamed);
+  return type ? { target: element, type } : undefined;
+}
+
+/** @type {(element: Node, target: any) => import("runtime/events/handlers").HandlerContext | null} */
+function contextOf(element, target) {
+  if (!isInPage(element)) return null;
+  const { url } = state;
+  if (target !== element) return { scopes: [], url };
+  const { formOwner, isListed } = require("renderer/html/forms/association");
+  const form = isListed(element) && formOwner(element);
+  const document = native.mainDocument();
+  return { scopes: form ? [document, form, element] : [document, element], url };
+}
+
+/** @type {(element: Node, attribute: string, source: string | null) => { target: any, type: string } | undefined} */
+function applyAttribute(element, attribute, source) {
+  const handler = handlerNamed(element, attribute);
+  if (handler)
+    setHandlerSource(handler.target, handler.type, source, () => contextOf(element, handler.target));
+  return handler;
+}
+
+/**
+ * An attribute that an element was made with is older than any of its listeners.
+ * @type {(element: Node, attribute: string, source: string) => void}
+ */
+function applyOriginalAttribute(element, attribute, source) {
+  const handler = applyAttribute(element, attribute, source);
+  if (handler?.target !== element || handler === undefined) return;
+  const list = element[LISTENERS][handler.type];
+  element[LISTENERS][handler.type] = [list[list.length - 1], ...list.slice(0, -1)];
+}
+
+/**
+ * Parsing and cloning happen in Rust and tell no one about attributes. So an element's are read
+ * here, once, when an event first passes it or one of its handlers is first used.
+ * @param {Node} element
+ * @param {string} [except]
+ */
+function activateHandlerAttributes(element, except) {
+  if (element[ACTIVATED]) return element;
+  element[ACTIVATED] = true;
+  const attributes = native.attributes(element);
+  for (let i = 0; i < attributes.length; i++) {
+    const { 0: namespace, 2: name, 3: value } = attributes[i];
+    if (name[0] !== "o" || name[1] !== "n" || namespace !== null || name === except) continue;
+    applyOriginalAttribute(element, name, value);
+  }
+  return element;
+}
+
+/** @type {(element: Node, name: string, oldValue: string | null, value: string | null) => void} */
+function handlerAttributeChanged(element, name, oldValue, value) {
+  if (!element[ACTIVATED]) {
+    activateHandlerAttributes(element, name);
+    if (oldValue !== null) applyOriginalAttribute(element, name, oldValue);
+  }
+  applyAttribute(element, name, value);
+}
+
+module.exports = {
+  activateHandlerAttributes,
+  handlerAttributeChanged,
+  /** @param {object} object */
+  defineGlobalEventHandlers: (object) => defineEventHandlers(object, GLOBAL_TYPES),
+  /** @param {object} object */
+  defineWindowEventHandlers: (object) => defineEventHandlers(object, WINDOW_TYPES),
+  /** @param {object} prototype */
+  defineElementEventHandlers: (prototype) =>
+    defineEventHandlers(prototype, GLOBAL_TYPES, activateHandlerAttributes),
+  /** @param {object} prototype */
+  defineBodyEventHandlers: (prototype) =>
+    defineEventHandlers(prototype, BODY_TYPES, (body) =>
+      isInPage(activateHandlerAttributes(body)) ? globalThis : null,
+    ),
+};

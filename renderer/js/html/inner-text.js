@@ -1,0 +1,158 @@
+// https://html.spec.whatwg.org/multipage/dom.html#the-innertext-idl-attribute
+
+const native = require("renderer/native");
+const { domException } = require("runtime/webidl");
+const { remove, replace, replaceAll, replaceAllWithText } = require("renderer/dom/mutation");
+const { HTML_NS, isHtmlElement } = require("renderer/dom/names");
+const { computedValue } = require("renderer/rendering/forced-layout");
+
+/** @import { Node } from "renderer/native" */
+
+const ELEMENT = 1;
+const TEXT = 3;
+
+/** Their children are not what they show. */
+const REPLACED = ["textarea", "input", "img", "iframe", "canvas", "audio", "video", "noscript"];
+
+/** Gathers text while it collapses spaces and the line breaks that blocks ask for. */
+class TextBuilder {
+  text = "";
+  owedBreaks = 0;
+  owesSpace = false;
+  atLineStart = true;
+
+  /** @param {string} text */
+  addExactly(text) {
+    if (text === "") return;
+    if (this.owedBreaks > 0 && this.text !== "") this.text += "\n".repeat(this.owedBreaks);
+    else if (this.owesSpace && !this.atLineStart) this.text += " ";
+    this.text += text;
+    this.owedBreaks = 0;
+    this.owesSpace = false;
+    this.atLineStart = text.endsWith("\n");
+  }
+
+  /** @param {string} text */
+  addCollapsing(text) {
+    const words = text.split(/[ \t\n\r]+/);
+    for (let i = 0; i < words.length; i++) {
+      if (i > 0) this.owesSpace = true;
+      this.addExactly(words[i]);
+    }
+  }
+
+  /** @param {"\n" | "\t"} separator */
+  addSeparator(separator) {
+    this.owesSpace = false;
+    this.addExactly(separator);
+    this.atLineStart = true;
+  }
+
+  /** @param {number} count */
+  requireBreaks(count) {
+    if (count > this.owedBreaks) this.owedBreaks = count;
+  }
+}
+
+/** @type {(text: string, element: Node, builder: TextBuilder) => void} */
+function addText(text, element, builder) {
+  if (computedValue(element, "visibility") !== "visible") return;
+  const transform = computedValue(element, "text-transform");
+  if (transform === "uppercase") text = text.toUpperCase();
+  else if (transform === "lowercase") text = text.toLowerCase();
+  else if (transform === "capitalize")
+    text = text.replace(/(?<!\S)\p{L}/gu, (letter) => letter.toUpperCase());
+
+  const collapse = computedValue(element, "white-space-collapse");
+  if (collapse === "collapse") return builder.addCollapsing(text);
+  if (collapse !== "preserve-breaks") return builder.addExactly(text);
+  text.split("\n").forEach((line, i) => {
+    if (i > 0) builder.addSeparator("\n");
+    builder.addCollapsing(line);
+  });
+}
+
+/** @type {(element: Node, builder: TextBuilder) => void} */
+function addChildren(element, builder) {
+  if (REPLACED.includes(native.localName(element))) return;
+  const folded = isHtmlElement(element, "details") && native.getAttribute(element, "open") === null;
+  for (const child of native.children(element, false)) {
+    if (folded && !isHtmlElement(child, "summary")) continue;
+    const type = native.nodeType(child);
+    if (type === TEXT) addText(native.data(child), element, builder);
+    else if (type === ELEMENT) addElement(child, builder);
+  }
+}
+
+/** @type {(element: Node, builder: TextBuilder) => void} */
+function addElement(element, builder) {
+  const name = native.localName(element);
+  const display = name === "option" ? "block" : computedValue(element, "display");
+  if (display === "none") return;
+  if (name === "br") return builder.addSeparator("\n");
+  const isBlock = /^(block|flow-root|flex|grid|list-item|table|table-caption|table-row)$/.test(display);
+  const breaks = name === "p" ? 2 : Number(isBlock);
+  builder.requireBreaks(breaks);
+  addChildren(element, builder);
+  builder.requireBreaks(breaks);
+  if (display === "table-cell" && native.getters.nextElementSibling.call(element)) builder.addSeparator("\t");
+}
+
+/** @param {Node} element */
+function isBeingRendered(element) {
+  if (native.root(element) !== native.mainDocument()) return false;
+  for (let node = element; native.nodeType(node) === ELEMENT; node = native.parent(node)) {
+    if (computedValue(node, "display") === "none") return false;
+  }
+  return true;
+}
+
+/** @param {Node} element */
+function renderedText(element) {
+  if (!isBeingRendered(element)) return native.textContent(element);
+  const builder = new TextBuilder();
+  addChildren(element, builder);
+  return builder.text;
+}
+
+/** @type {(document: Node, text: string) => Node} */
+function renderedTextFragment(document, text) {
+  const fragment = native.createFragment(document);
+  text.split(/\r\n|\r|\n/).forEach((line, i) => {
+    if (i > 0) native.insert(fragment, native.createElement(document, HTML_NS, null, "br"), null);
+    if (line !== "") native.insert(fragment, native.createCharacterData(document, TEXT, line), null);
+  });
+  return fragment;
+}
+
+/** @type {(element: Node, text: string) => void} */
+function setInnerText(element, text) {
+  if (/[\r\n]/.test(text)) replaceAll(element, renderedTextFragment(native.documentOf(element), text));
+  else replaceAllWithText(element, text);
+}
+
+/** @param {Node | null} node */
+function mergeWithNextText(node) {
+  const next = node && native.getters.nextSibling.call(node);
+  if (!next || native.nodeType(node) !== TEXT || native.nodeType(next) !== TEXT) return;
+  require("renderer/dom/text-mutation").replaceData(node, native.data(node).length, 0, native.data(next));
+  remove(next);
+}
+
+/** @type {(element: Node, text: string) => void} */
+function setOuterText(element, text) {
+  const parent = native.parent(element);
+  if (parent === null) throw domException("NoModificationAllowedError", "The element has no parent.");
+  const { nextSibling, previousSibling } = native.getters;
+  const previous = previousSibling.call(element);
+  const next = nextSibling.call(element);
+  const document = native.documentOf(element);
+  const replacement = text
+    ? renderedTextFragment(document, text)
+    : native.createCharacterData(document, TEXT, "");
+  replace(parent, replacement, element);
+  if (next) mergeWithNextText(previousSibling.call(next));
+  mergeWithNextText(previous);
+}
+
+module.exports = { renderedText, setInnerText, setOuterText };

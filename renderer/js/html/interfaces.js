@@ -1,0 +1,35 @@
+// Which interface an element has. https://html.spec.whatwg.org/multipage/dom.html#element-interface
+
+const { create } = require("runtime/intrinsics");
+const { GENERIC, PLAIN, SVG, WRITTEN } = require("renderer/html/interface-table");
+
+/** @type {Record<string, any>} */
+const built = create(null);
+
+/** @type {(name: string) => any} */
+function interfaceNamed(name) {
+  if (WRITTEN[name]) return require(`renderer/${WRITTEN[name][0]}`)[name];
+  const { plainInterface } = require("renderer/html/reflect");
+  if (SVG[name]) return (built[name] ??= plainInterface(name, interfaceNamed(SVG[name][1])));
+  const { 1: reflected, 2: base = "HTMLElement" } = PLAIN[name];
+  return (built[name] ??= plainInterface(name, interfaceNamed(base), reflected));
+}
+
+/** @type {(names: string, localName: string) => boolean} */
+const lists = (names, localName) => names === localName || ` ${names} `.includes(` ${localName} `);
+
+/** @param {string} localName */
+function htmlInterfaceFor(localName) {
+  for (const name in WRITTEN) if (lists(WRITTEN[name][1], localName)) return interfaceNamed(name);
+  for (const name in PLAIN) if (lists(PLAIN[name][0], localName)) return interfaceNamed(name);
+  const known = lists(GENERIC, localName) || /^[a-z][^A-Z]*-[^A-Z]*$/.test(localName);
+  return interfaceNamed(known ? "HTMLElement" : "HTMLUnknownElement");
+}
+
+/** @param {string} localName */
+function svgInterfaceFor(localName) {
+  for (const name in SVG) if (SVG[name][0] === localName) return interfaceNamed(name);
+  return interfaceNamed("SVGElement");
+}
+
+module.exports = { htmlInterfaceFor, interfaceNamed, svgInterfaceFor };

@@ -1,0 +1,23 @@
+// The modal dialogs that are open. https://html.spec.whatwg.org/multipage/interaction.html#blocked-by-a-modal-dialog
+
+const { contains } = require("renderer/native");
+
+/** @import { Node } from "renderer/native" */
+
+/** @type {Node[]} */
+let stack = [];
+
+/** @type {() => Node | undefined} */
+const topModal = () => stack[stack.length - 1];
+
+module.exports = {
+  topModal,
+  /** @param {Node} element */
+  isBlockedByModal: (element) => stack.length > 0 && !contains(topModal(), element),
+  /** @param {Node} dialog */
+  isModal: (dialog) => stack.includes(dialog),
+  /** @param {Node} dialog */
+  addModal: (dialog) => void stack.push(dialog),
+  /** @param {Node} dialog */
+  removeModal: (dialog) => void (stack = stack.filter((other) => other !== dialog)),
+};

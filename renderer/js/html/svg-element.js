@@ -1,0 +1,62 @@
+// https://svgwg.org/svg2-draft/types.html#InterfaceSVGElement
+// Geometry (`getBBox`, `cx.baseVal` and the like) is absent: use the attributes.
+
+const { closest, getAttribute, parent } = require("renderer/native");
+const { privateSymbol } = require("runtime/native");
+const { INTERNAL, defineInterface, requireInternal } = require("runtime/webidl");
+const { setAttributeValue } = require("renderer/dom/attributes");
+const { Element } = require("renderer/dom/element");
+const { isHtmlElement } = require("renderer/dom/names");
+const { addCommonMembers } = require("renderer/html/common-members");
+const { extendSvgElement } = require("renderer/window/partials");
+
+/** @import { Node } from "renderer/native" */
+
+const CLASS_NAME = /** @type {any} */ (privateSymbol("className"));
+
+class SVGAnimatedString {
+  #element;
+  #name;
+
+  /**
+   * @param {unknown} key
+   * @param {Node} element
+   * @param {string} name
+   */
+  constructor(key = undefined, element = undefined, name = "") {
+    requireInternal(key);
+    this.#element = element;
+    this.#name = name;
+  }
+
+  get baseVal() {
+    return getAttribute(this.#element, this.#name) ?? "";
+  }
+  set baseVal(value) {
+    setAttributeValue(this.#element, this.#name, `${value}`);
+  }
+
+  get animVal() {
+    return getAttribute(this.#element, this.#name) ?? "";
+  }
+}
+
+/** @type {(element: Node) => any} */
+const classNameOf = (element) => (element[CLASS_NAME] ??= new SVGAnimatedString(INTERNAL, element, "class"));
+
+class SVGElement extends Element {
+  get className() {
+    return classNameOf(this);
+  }
+
+  get ownerSVGElement() {
+    const above = parent(this);
+    return above && above.nodeType === 1 && !isHtmlElement(above) ? closest(above, "svg") : null;
+  }
+}
+
+defineInterface(SVGAnimatedString);
+addCommonMembers(defineInterface(SVGElement));
+extendSvgElement(SVGElement.prototype);
+
+module.exports = { SVGAnimatedString, SVGElement };

@@ -1,0 +1,105 @@
+// Controls that offer a choice: selects, radio groups, sliders and the steps of a number field.
+
+const native = require("renderer/native");
+const { focusElement } = require("renderer/html/focus");
+const { isFocusable } = require("renderer/html/focusable");
+const { radioGroup } = require("renderer/html/forms/checkedness");
+const { controlState, setValue, valueOf } = require("renderer/html/forms/control-value");
+const { typeOf } = require("renderer/html/forms/input-types");
+const { fireInputAndChange } = require("renderer/html/forms/user-edits");
+const { click } = require("renderer/html/synthetic-click");
+const { fireBeforeInput } = require("renderer/input/editing");
+
+/** @import { Node } from "renderer/native" */
+
+const selectedness = () => require("renderer/html/forms/selectedness");
+
+const FAR = 2 ** 31;
+
+/** @type {Record<string, number | undefined>} How far each key moves along a list. */
+const ALONG_LIST = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, End: FAR, Home: -FAR };
+/** @type {Record<string, number | undefined>} */
+const ALONG_SCALE = { ...ALONG_LIST, ArrowUp: 1, ArrowDown: -1 };
+
+/** What has been typed at a select so far. */
+let prefix = "";
+
+function forgetTyping() {
+  prefix = "";
+}
+
+/** @type {(select: Node, option: Node | undefined) => void} */
+function chooseOption(select, option) {
+  const selected = selectedness().selectedOptionsOf(select);
+  if (!option || (selected.length === 1 && selected[0] === option)) return;
+  selectedness().selectOnly(select, option);
+  fireInputAndChange(select);
+}
+
+/** @type {(select: Node, distance: number) => void} */
+function moveInSelect(select, distance) {
+  const { enabledOptionsOf, optionsOf, selectedOptionsOf } = selectedness();
+  const [current] = selectedOptionsOf(select);
+  const enabled = new Set(enabledOptionsOf(select));
+  const options = distance > 0 ? optionsOf(select) : optionsOf(select).reverse();
+  const ahead = options.slice(options.indexOf(current) + 1).filter((option) => enabled.has(option));
+  chooseOption(select, ahead.at(Math.abs(distance) === FAR ? -1 : 0));
+}
+
+/**
+ * Goes to the option whose label starts with what was typed. One letter repeated goes round those that start with it.
+ * @type {(select: Node, character: string) => void}
+ */
+function chooseByTyping(select, character) {
+  const { enabledOptionsOf, optionLabel, selectedOptionsOf } = selectedness();
+  const letter = character.toLowerCase();
+  prefix += letter;
+  const cycles = prefix.replaceAll(letter, "") === "";
+  const options = enabledOptionsOf(select);
+  const start = Math.max(0, options.indexOf(selectedOptionsOf(select)[0]) + Number(cycles));
+  const fits = (/** @type {Node} */ option) =>
+    optionLabel(option)
+      .toLowerCase()
+      .startsWith(cycles ? letter : prefix);
+  chooseOption(select, [...options.slice(start), ...options].find(fits));
+}
+
+/** @type {(radio: Node, distance: number) => void} */
+function moveInRadioGroup(radio, distance) {
+  const group = radioGroup(radio).filter(isFocusable);
+  const next = group.at((group.indexOf(radio) + distance) % group.length);
+  if (!next || next === radio) return;
+  focusElement(next);
+  click(next, true);
+}
+
+/** @type {(input: Node, type: string, count: number) => void} */
+function stepByKey(input, type, count) {
+  const value = require("renderer/html/forms/input-numbers").steppedValue(input, type, valueOf(input), count);
+  if (value === undefined || (type === "number" && !fireBeforeInput(input, "insertReplacementText", value)))
+    return;
+  setValue(input, value);
+  controlState(input).valueBeforeEdits = undefined;
+  fireInputAndChange(input);
+}
+
+/**
+ * False if the key means nothing to this element.
+ * @type {(target: Node, key: string) => boolean}
+ */
+function chooseByKey(target, key) {
+  const distance = ALONG_LIST[key];
+  if (distance === undefined) return false;
+  const type = native.localName(target) === "input" ? typeOf(target) : native.localName(target);
+  const steps =
+    type === "number" &&
+    (key === "ArrowUp" || key === "ArrowDown") &&
+    native.getAttribute(target, "readonly") === null;
+  if (type === "select") moveInSelect(target, distance);
+  else if (type === "radio" && key.startsWith("Arrow")) moveInRadioGroup(target, distance);
+  else if (type === "range" || steps) stepByKey(target, type, ALONG_SCALE[key] ?? 0);
+  else return false;
+  return true;
+}
+
+module.exports = { chooseByKey, chooseByTyping, chooseOption, forgetTyping };

@@ -1,0 +1,118 @@
+// The keys of a US keyboard. https://w3c.github.io/uievents-key/ and https://w3c.github.io/uievents-code/
+
+const { Map } = require("runtime/intrinsics");
+
+/**
+ * @typedef {object} Key
+ * @property {string} key
+ * @property {string} code
+ * @property {number} keyCode
+ * @property {number} [location]
+ * @property {"altKey" | "ctrlKey" | "metaKey" | "shiftKey"} [modifier]
+ */
+
+/** @type {Map<string, Key>} By `key`. */
+const KEYS = new Map();
+
+/** @type {(key: string, code: string, keyCode: number, more?: Partial<Key>) => unknown} */
+const add = (key, code, keyCode, more) => KEYS.set(key, { key, code, keyCode, ...more });
+
+const NAMED = {
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Pause: 19,
+  CapsLock: 20,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Insert: 45,
+  Delete: 46,
+  ContextMenu: 93,
+};
+for (const [name, keyCode] of Object.entries(NAMED)) add(name, name, keyCode);
+for (let i = 1; i <= 12; i++) add(`F${i}`, `F${i}`, 111 + i);
+
+add("Shift", "ShiftLeft", 16, { location: 1, modifier: "shiftKey" });
+add("Control", "ControlLeft", 17, { location: 1, modifier: "ctrlKey" });
+add("Alt", "AltLeft", 18, { location: 1, modifier: "altKey" });
+add("Meta", "MetaLeft", 91, { location: 1, modifier: "metaKey" });
+
+/** @type {[characters: string, code: string, keyCode: number][]} */
+const PRINTING = [
+  [" ", "Space", 32],
+  [";:", "Semicolon", 186],
+  ["=+", "Equal", 187],
+  [",<", "Comma", 188],
+  ["-_", "Minus", 189],
+  [".>", "Period", 190],
+  ["/?", "Slash", 191],
+  ["`~", "Backquote", 192],
+  ["[{", "BracketLeft", 219],
+  ["\\|", "Backslash", 220],
+  ["]}", "BracketRight", 221],
+  ["'\"", "Quote", 222],
+];
+for (let digit = 0; digit <= 9; digit++)
+  PRINTING.push([digit + ")!@#$%^&*("[digit], `Digit${digit}`, 48 + digit]);
+for (let keyCode = 65; keyCode <= 90; keyCode++) {
+  const letter = String.fromCharCode(keyCode);
+  PRINTING.push([letter.toLowerCase() + letter, `Key${letter}`, keyCode]);
+}
+for (const [characters, code, keyCode] of PRINTING)
+  for (const character of characters) add(character, code, keyCode);
+
+/** @type {Record<string, string>} */
+const NICKNAMES = { ctrl: "Control", cmd: "Meta", esc: "Escape", return: "Enter", del: "Delete" };
+
+/** @param {string} text */
+const isCharacter = (text) => /^.$/su.test(text);
+
+/**
+ * Undefined for a character that is on no key, such as a Chinese one.
+ * @param {string} character
+ */
+const keyForCharacter = (character) =>
+  KEYS.get(character === "\n" ? "Enter" : character === "\t" ? "Tab" : character);
+
+/**
+ * By its `key`, its `code` or a nickname, in any case.
+ * @type {(name: string) => Key}
+ */
+function keyNamed(name) {
+  if (isCharacter(name)) return keyForCharacter(name) ?? { key: name, code: "", keyCode: 0 };
+  const wanted = name.toLowerCase();
+  for (const key of KEYS.values()) {
+    if (
+      key.key === NICKNAMES[wanted] ||
+      [wanted, `arrow${wanted}`].includes(key.code.toLowerCase()) ||
+      key.key.toLowerCase() === wanted
+    )
+      return key;
+  }
+  throw new Error(
+    `there is no key named "${name}"; try a character, Enter, Tab, Escape, Space, ArrowDown or Control+a`,
+  );
+}
+
+/**
+ * "Control+Shift+z". Throws an Error that says what is wrong with it.
+ * @type {(chord: string) => Key[]}
+ */
+function parseChord(chord) {
+  const keys = chord.split(/(?<=[^+])\+(?=.)/su).map(keyNamed);
+  const stray = keys.slice(0, -1).find((key) => !key.modifier);
+  if (stray)
+    throw new Error(
+      `"${stray.key}" is not a modifier: only Control, Shift, Alt and Meta may stand before a +`,
+    );
+  return keys;
+}
+
+module.exports = { isCharacter, keyForCharacter, parseChord };

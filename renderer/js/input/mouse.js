@@ -1,0 +1,161 @@
+// The events of a real mouse, in Chromium's order. https://w3c.github.io/pointerevents/#mapping-for-devices-that-support-hover
+
+const native = require("renderer/native");
+const { dispatchTrusted } = require("runtime/events/dispatch");
+const { focusedElement, moveFocus } = require("renderer/html/focus");
+const { isFocusable } = require("renderer/html/focusable");
+const { isDisabled } = require("renderer/html/forms/association");
+const { isTextField } = require("renderer/html/forms/control-value");
+const { setSelection } = require("renderer/html/forms/text-selection");
+const { fieldsOf } = require("renderer/input/events/event-interface");
+const { MouseEvent, PointerEvent, WheelEvent } = require("renderer/input/events/mouse-events");
+const { MOUSE_ID, capture } = require("renderer/input/pointer-capture");
+
+/** @import { Node } from "renderer/native" */
+/** @typedef {[x: number, y: number]} Point */
+
+/** @type {Point} */
+let position = [0, 0];
+/** @type {Node[]} The element under the pointer, then its ancestors up to the document. */
+let hovered = [];
+/** @type {Node[]} The same for the element that the button went down on. */
+let pressed = [];
+/** A canceled `pointerdown` holds back the mouse events of that press. */
+let mouseEventsHeld = false;
+
+/** @param {Node} node */
+const isInPage = (node) => native.root(node) === native.mainDocument();
+
+/** @type {(node: Node | null) => Node[]} */
+function withAncestors(node) {
+  const chain = [];
+  for (; node; node = native.parent(node)) chain.push(node);
+  return chain;
+}
+
+/** @type {(nodes: Node[], state: "hover" | "active", on: boolean) => void} */
+function mark(nodes, state, on) {
+  for (const node of nodes) if (native.nodeType(node) === 1) native.setState(node, state, on);
+}
+
+/** @type {(Interface: any, type: string, init: object) => any} */
+function createEvent(Interface, type, init) {
+  const travels = !type.endsWith("enter") && !type.endsWith("leave");
+  const [x, y] = position;
+  return new Interface(type, {
+    bubbles: travels,
+    cancelable: travels,
+    composed: travels,
+    view: globalThis,
+    clientX: x,
+    clientY: y,
+    screenX: x,
+    screenY: y,
+    buttons: Number(capture.pressed),
+    pointerId: MOUSE_ID,
+    pointerType: "mouse",
+    isPrimary: type !== "click",
+    ...init,
+  });
+}
+
+/** @type {(target: Node, type: string, init?: object) => boolean} */
+const firePointerEvent = (target, type, init) =>
+  dispatchTrusted(target, createEvent(PointerEvent, type, { button: -1, ...init }));
+
+/** @type {(target: Node, type: string, init?: { detail?: number, relatedTarget?: Node }) => boolean} */
+function fireMouseEvent(target, type, init = {}) {
+  const event = createEvent(MouseEvent, type, init);
+  if (!init.detail) fieldsOf(event).which = 0;
+  return dispatchTrusted(target, event);
+}
+
+/** @param {Node} target */
+function hover(target) {
+  const before = hovered.filter(isInPage);
+  if (hovered[0] === target) return;
+  const old = before[0] === hovered[0] ? before[0] : undefined;
+  mark(hovered, "hover", false);
+  hovered = withAncestors(target);
+  mark(hovered, "hover", true);
+  const left = before.filter((node) => !hovered.includes(node));
+  const entered = hovered.filter((node) => !before.includes(node)).reverse();
+  for (const [device, fire] of /** @type {const} */ ([
+    ["pointer", firePointerEvent],
+    ["mouse", fireMouseEvent],
+  ])) {
+    if (old) fire(old, `${device}out`, { relatedTarget: target });
+    for (const node of left) fire(node, `${device}leave`, { relatedTarget: target });
+    fire(target, `${device}over`, { relatedTarget: old });
+    for (const node of entered) fire(node, `${device}enter`, { relatedTarget: old });
+  }
+}
+
+/** @type {(target: Node, point: Point) => void} */
+function moveMouse(target, point) {
+  position = point;
+  hover(target);
+  firePointerEvent(target, "pointermove");
+  fireMouseEvent(target, "mousemove");
+}
+
+/**
+ * Disabled controls get pointer events, but no mouse events for the button.
+ * @param {Node} element
+ */
+function isInDisabledControl(element) {
+  const control = native.closest(element, "button, input, select, textarea");
+  return control !== null && isDisabled(control);
+}
+
+/** @param {Node[]} chain */
+function focusFromMouse(chain) {
+  const element = chain.find((node) => native.nodeType(node) === 1 && isFocusable(node)) ?? null;
+  moveFocus(element, chain[0]);
+  // Layout does not say which character was hit, so the caret goes after the text.
+  if (element && focusedElement() === element && isTextField(element))
+    setSelection(element, Infinity, Infinity);
+}
+
+/** @param {Node} target */
+function pressButton(target) {
+  pressed = withAncestors(target);
+  mark(pressed, "active", true);
+  capture.pressed = true;
+  mouseEventsHeld = !firePointerEvent(target, "pointerdown", { button: 0 });
+  if (mouseEventsHeld) return;
+  if (isInDisabledControl(target) || fireMouseEvent(target, "mousedown", { detail: 1 }))
+    focusFromMouse(pressed);
+}
+
+/**
+ * The click goes to the nearest element that holds both ends of the press.
+ * @param {Node} hit
+ */
+function releaseButton(hit) {
+  const captor = capture.target && isInPage(capture.target) ? capture.target : null;
+  const target = captor ?? hit;
+  mark(pressed, "active", false);
+  capture.pressed = false;
+  hover(target);
+  if (captor) firePointerEvent(captor, "gotpointercapture", { cancelable: false });
+  firePointerEvent(target, "pointerup", { button: 0 });
+  if (!mouseEventsHeld && !isInDisabledControl(target)) fireMouseEvent(target, "mouseup", { detail: 1 });
+  capture.target = null;
+  if (captor) firePointerEvent(captor, "lostpointercapture", { cancelable: false });
+
+  const clicked = captor ?? (isInPage(pressed[0]) && pressed.find((node) => native.contains(node, target)));
+  pressed = [];
+  if (!clicked || native.nodeType(clicked) !== 1 || isInDisabledControl(clicked)) return;
+  firePointerEvent(clicked, "click", { button: 0, detail: 1 });
+}
+
+/** @type {(target: Node, deltaY: number) => void} */
+function turnWheel(target, deltaY) {
+  const event = createEvent(WheelEvent, "wheel", { deltaY });
+  fieldsOf(event).which = 0;
+  if (dispatchTrusted(target, event))
+    require("renderer/rendering/scrolling").scrollByWheel(target, 0, deltaY);
+}
+
+module.exports = { isInPage, moveMouse, pressButton, releaseButton, turnWheel };

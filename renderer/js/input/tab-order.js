@@ -1,0 +1,52 @@
+// https://html.spec.whatwg.org/multipage/interaction.html#sequential-focus-navigation
+
+const native = require("renderer/native");
+const { focusElement, focusStartingPoint, focusedElement, moveFocus } = require("renderer/html/focus");
+const { focusCandidates, isFocusable, tabIndexOf } = require("renderer/html/focusable");
+const { checkedInGroup, radioGroup } = require("renderer/html/forms/checkedness");
+const { isTextField, isTextarea } = require("renderer/html/forms/control-value");
+const { setSelection } = require("renderer/html/forms/text-selection");
+
+/** @import { Node } from "renderer/native" */
+
+/**
+ * A group of radio buttons is one stop: its checked button, if it has one.
+ * @type {(element: Node, from: Node | null) => boolean}
+ */
+function isSkippedRadio(element, from) {
+  if (!native.matches(element, 'input[type="radio" i]')) return false;
+  return (checkedInGroup(element) ?? element) !== element || radioGroup(element).includes(from);
+}
+
+/**
+ * Positive `tabindex` values first, in rising order, and otherwise the order of the tree.
+ * @param {Node | null} from It is given a place even if it is no stop.
+ */
+function sequenceWith(from) {
+  const document = native.mainDocument();
+  const stops = new Set(focusCandidates(document).filter((element) => tabIndexOf(element) >= 0));
+  const inTreeOrder =
+    !from || stops.has(from)
+      ? [...stops]
+      : native.querySelectorAll(document, "*").filter((element) => element === from || stops.has(element));
+  const rank = (/** @type {Node} */ element) => (tabIndexOf(element) > 0 ? tabIndexOf(element) : 2 ** 31);
+  return inTreeOrder.sort((a, b) => rank(a) - rank(b));
+}
+
+/**
+ * Past the last stop, focus leaves the page; the next Tab brings it to the first.
+ * @param {boolean} backward
+ */
+function focusNext(backward) {
+  const from = focusStartingPoint();
+  const sequence = sequenceWith(from);
+  if (backward) sequence.reverse();
+  const next = sequence
+    .slice(sequence.indexOf(from) + 1)
+    .find((element) => !isSkippedRadio(element, from) && isFocusable(element));
+  if (!next) return moveFocus(null, null);
+  if (isTextField(next) && !isTextarea(next) && next !== focusedElement()) setSelection(next, 0, Infinity);
+  focusElement(next);
+}
+
+module.exports = { focusNext };
