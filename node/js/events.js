@@ -1,0 +1,58 @@
+// https://nodejs.org/api/events.html
+
+const { markAbsent } = require("node/absent");
+const { EventEmitter, captureRejectionSymbol, defaults, errorMonitor } = require("node/events/emitter");
+const { validateBoolean, validateNumber } = require("node/validators");
+
+const waiting = () => require("node/events/waiting");
+
+const statics = {
+  EventEmitter,
+  captureRejectionSymbol,
+  errorMonitor,
+  /** @type {(source: any, name: string | symbol, options?: object) => Promise<any[]>} */
+  once: (source, name, options) => waiting().once(source, name, options),
+  /** @type {(source: any, name: string | symbol, options?: object) => AsyncIterableIterator<any[]>} */
+  on: (source, name, options) => waiting().iterateEvents(source, name, options),
+  /** @type {(signal: any, listener: (event?: any) => void) => Disposable} */
+  addAbortListener: (signal, listener) => waiting().addAbortListener(signal, listener),
+  /** @type {(emitter: any, name: string | symbol) => number} */
+  listenerCount: (emitter, name) => emitter.listenerCount(name),
+  /** @type {(emitter: any, name: string | symbol) => Function[]} */
+  getEventListeners(emitter, name) {
+    if (typeof emitter?.listeners === "function") return emitter.listeners(name);
+    const { listenersOf } = require("runtime/events/listeners");
+    return listenersOf(emitter, String(name)).map(({ callback }) => callback);
+  },
+  /** @param {any} emitter */
+  getMaxListeners: (emitter) => emitter.getMaxListeners?.() ?? 0,
+  /**
+   * An EventTarget has no limit here, so there is none to set.
+   * @param {number} count
+   * @param {...any} emitters
+   */
+  setMaxListeners(count = defaults.maxListeners, ...emitters) {
+    validateNumber(count, "setMaxListeners", 0);
+    if (emitters.length === 0) defaults.maxListeners = count;
+    for (const emitter of emitters) emitter.setMaxListeners?.(count);
+  },
+  get defaultMaxListeners() {
+    return defaults.maxListeners;
+  },
+  set defaultMaxListeners(count) {
+    validateNumber(count, "defaultMaxListeners", 0);
+    defaults.maxListeners = count;
+  },
+  get captureRejections() {
+    return defaults.captureRejections;
+  },
+  set captureRejections(capture) {
+    validateBoolean(capture, "EventEmitter.captureRejections");
+    defaults.captureRejections = capture;
+  },
+};
+
+Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
+markAbsent(EventEmitter, "events", ["EventEmitterAsyncResource"]);
+
+module.exports = /** @type {typeof EventEmitter & typeof statics} */ (EventEmitter);

@@ -1,0 +1,56 @@
+// The first task of a Node process: makes the globals, hands the loop its hooks, and runs the script.
+
+const { runMain } = require("node/modules/entry-point");
+const { launch, setNodeHooks } = require("node/native");
+const process = require("node/process");
+const { emitBeforeExit, finish } = require("node/process/exit");
+const { installNodeGlobals } = require("runtime/globals");
+const { setHooks } = require("runtime/native");
+const { defineLazy, defineLazyGlobals } = require("runtime/webidl");
+
+const esm = () => require("node/modules/esm");
+const rejections = () => require("node/process/rejections");
+
+function installGlobals() {
+  installNodeGlobals();
+  Object.assign(globalThis, { global: globalThis });
+  Object.defineProperty(globalThis, Symbol.toStringTag, { value: "global", configurable: true });
+  defineLazy(globalThis, "process", () => process);
+  defineLazy(globalThis, "console", () => require("node/console"));
+  defineLazy(globalThis, "performance", () => require("node/perf_hooks").performance, true);
+  defineLazyGlobals({
+    "node/buffer": ["Buffer"],
+    "node/messaging": ["BroadcastChannel", "MessageChannel", "MessagePort"],
+    "node/timers": [
+      "setTimeout",
+      "clearTimeout",
+      "setInterval",
+      "clearInterval",
+      "setImmediate",
+      "clearImmediate",
+    ],
+  });
+}
+
+function installHooks() {
+  setNodeHooks({ beforeExit: emitBeforeExit, exit: finish });
+  setHooks({
+    reportError: (error) => require("node/process/uncaught").handleUncaught(error, "uncaughtException"),
+    trackRejection: (promise, reason, handled) => rejections().trackRejection(promise, reason, handled),
+    notifyRejections: () => rejections().processRejections(),
+    resolveModule: (specifier, referrer) => esm().resolveModule(specifier, referrer),
+    loadModule: (name, type) => esm().loadModule(name, type),
+    fillImportMeta: (meta, name) => esm().fillImportMeta(meta, name),
+    importDynamically: (specifier, referrer, type) => esm().importDynamically(specifier, referrer, type),
+  });
+}
+
+function start() {
+  const { script, source, node10 } = launch();
+  installGlobals();
+  installHooks();
+  if (node10) require("node/node10-await").slowDownAwait();
+  runMain(script, source);
+}
+
+exports.start = start;

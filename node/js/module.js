@@ -1,0 +1,35 @@
+// https://nodejs.org/api/module.html
+
+const { markAbsent } = require("node/absent");
+const { Module, requireFor } = require("node/modules/commonjs");
+const { builtinModules, isBuiltin } = require("node/modules/core");
+
+/** @param {unknown} filename */
+function createRequire(filename) {
+  const text = String(filename);
+  const path = text.startsWith("file:") ? require("node/url/file").pathOfHref(text) : text;
+  if (!path.startsWith("/")) {
+    const reason = "must be a file URL object, file URL string, or absolute path string";
+    throw require("node/errors").invalidArgValue("filename", filename, reason);
+  }
+  return requireFor(new Module(path));
+}
+
+markAbsent(Module, "module", [
+  "SourceMap",
+  "enableCompileCache",
+  "findPackageJSON",
+  "findSourceMap",
+  "register",
+  "registerHooks",
+  "stripTypeScriptTypes",
+  "syncBuiltinESMExports",
+]);
+
+module.exports = Object.assign(Module, {
+  Module,
+  builtinModules: [...builtinModules],
+  createRequire,
+  /** @param {unknown} name */
+  isBuiltin: (name) => typeof name === "string" && isBuiltin(name),
+});

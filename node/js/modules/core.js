@@ -1,0 +1,100 @@
+// The core modules, by the names that scripts know. Each is the glue file of the same name.
+
+const IMPLEMENTED = [
+  "assert",
+  "assert/strict",
+  "buffer",
+  "console",
+  "crypto",
+  "dns",
+  "dns/promises",
+  "events",
+  "fs",
+  "fs/promises",
+  "http",
+  "module",
+  "net",
+  "os",
+  "path",
+  "path/posix",
+  "perf_hooks",
+  "process",
+  "querystring",
+  "readline",
+  "readline/promises",
+  "stream",
+  "stream/consumers",
+  "stream/promises",
+  "stream/web",
+  "string_decoder",
+  "timers",
+  "timers/promises",
+  "tty",
+  "url",
+  "util",
+  "util/types",
+];
+
+/** Node has these too. Knowing them keeps the error from saying that they are missing packages. */
+const ABSENT = [
+  "async_hooks",
+  "child_process",
+  "cluster",
+  "constants",
+  "dgram",
+  "diagnostics_channel",
+  "domain",
+  "http2",
+  "https",
+  "inspector",
+  "inspector/promises",
+  "node:sea",
+  "node:sqlite",
+  "node:test",
+  "node:test/reporters",
+  "path/win32",
+  "punycode",
+  "repl",
+  "sys",
+  "tls",
+  "trace_events",
+  "v8",
+  "vm",
+  "wasi",
+  "worker_threads",
+  "zlib",
+];
+
+/** @param {string} name */
+const withoutScheme = (name) => (name.startsWith("node:") ? name.slice("node:".length) : name);
+
+/** @param {string} name */
+function isBuiltin(name) {
+  return IMPLEMENTED.includes(withoutScheme(name));
+}
+
+/**
+ * Whether the name is Node's own, so that no file or package can have it.
+ * @param {string} name
+ */
+function isReserved(name) {
+  return name.startsWith("node:") || IMPLEMENTED.includes(name) || ABSENT.includes(name);
+}
+
+/**
+ * @param {string} name
+ * @returns {any}
+ */
+function loadCoreModule(name) {
+  if (isBuiltin(name)) return require(`node/${withoutScheme(name)}`);
+  if (ABSENT.includes(name) || ABSENT.includes(withoutScheme(name))) {
+    throw require("node/absent").notImplemented(`The core module '${name}'`);
+  }
+  throw require("node/errors").codedError(
+    Error,
+    "ERR_UNKNOWN_BUILTIN_MODULE",
+    `No such built-in module: ${name}`,
+  );
+}
+
+module.exports = { builtinModules: IMPLEMENTED, isBuiltin, isReserved, loadCoreModule, withoutScheme };

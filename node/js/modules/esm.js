@@ -1,0 +1,201 @@
+// ES modules, named by their URLs. The engine links and evaluates them, and asks here for their text.
+// A core module, a CommonJS file or a JSON file appears to it as a small module that forwards to it.
+// https://nodejs.org/api/esm.html
+
+const { loadFile } = require("node/modules/commonjs");
+const { loadCoreModule } = require("node/modules/core");
+const { resolveImport } = require("node/modules/esm-resolve");
+const { formatOf } = require("node/modules/format");
+const { readSource } = require("node/modules/source");
+const { dirname } = require("node/path");
+const { setAwaitedModule } = require("node/process/exit");
+const { hrefOfPath, pathOfHref } = require("node/url/file");
+const { evaluateModule, moduleRequests, promiseState } = require("runtime/native");
+
+/** Before a URL: that module as `require` gives it, marked for code that was compiled to CommonJS. */
+const MARKED = "required:";
+
+/** For each forwarding module, what makes its exports. */
+const forwarded = new Map();
+/** The `type` attribute of each `import()` that had one. */
+const declaredTypes = new Map();
+/** @type {string | undefined} */
+let mainUrl;
+let evaluationsUnderWay = 0;
+
+/** @type {(Base: ErrorConstructor, code: string, message: string) => Error} */
+const codedError = (Base, code, message) => require("node/errors").codedError(Base, code, message);
+
+/**
+ * @param {string} url
+ * @param {() => unknown} load
+ * @param {string[]} names
+ */
+function forwardingSource(url, load, names) {
+  forwarded.set(url, load);
+  const lines = [...new Set(names)]
+    .filter((name) => name !== "default")
+    .map((name) => JSON.stringify(name))
+    .map((name, index) => `const _${index} = exports?.[${name}]; export { _${index} as ${name} };`);
+  return ["const exports = import.meta.load(); export default exports;", ...lines].join("\n");
+}
+
+/** @param {string} url */
+function coreSource(url) {
+  const exports = loadCoreModule(url);
+  const ofEveryFunction = ["length", "name", "prototype"];
+  const names = Object.getOwnPropertyNames(exports).filter((name) => !ofEveryFunction.includes(name));
+  return forwardingSource(url, () => exports, names);
+}
+
+/** @param {string} url */
+function dataSource(url) {
+  const [, type, base64, body] = /^data:([^;,]*)[^,]*?(;base64)?,([^]*)/.exec(url) ?? [];
+  if (!/^(text|application)\/javascript$/.test(type)) {
+    throw codedError(
+      RangeError,
+      "ERR_UNKNOWN_MODULE_FORMAT",
+      `Unknown module format: ${type} for URL ${url}`,
+    );
+  }
+  const text = decodeURIComponent(body);
+  return base64 ? require("node/buffer").Buffer.from(text, "base64").toString() : text;
+}
+
+/** @type {(url: string, type: string | undefined) => string} */
+function fileSource(url, type) {
+  const path = pathOfHref(url);
+  const source = readSource(path);
+  const format = formatOf(path, source);
+  if (format === "json" && type === undefined) {
+    throw codedError(
+      TypeError,
+      "ERR_IMPORT_ATTRIBUTE_MISSING",
+      `Module "${url}" needs an import attribute of "type: json"`,
+    );
+  }
+  if (type !== undefined && (type !== "json" || format !== "json")) {
+    throw codedError(
+      TypeError,
+      "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE",
+      `Module "${url}" is not of type "${type}"`,
+    );
+  }
+  if (format === "module") return source;
+  const load = () => loadFile(path).exports;
+  if (format === "json") return forwardingSource(url, load, []);
+  const names = require("node/modules/export-names").exportNamesOf(path);
+  return `${forwardingSource(url, load, names)}\nexport { exports as "module.exports" };`;
+}
+
+/** @param {string} url */
+function markedSource(url) {
+  const from = JSON.stringify(url);
+  return `export * from ${from}; export { default } from ${from}; export const __esModule = true;`;
+}
+
+/** @type {(url: string, type: string | undefined) => { source: string }} */
+function loadModule(url, type) {
+  if (url.startsWith("node:")) return { source: coreSource(url) };
+  if (url.startsWith("data:")) return { source: dataSource(url) };
+  if (url.startsWith(MARKED)) return { source: markedSource(url.slice(MARKED.length)) };
+  return { source: fileSource(url, type ?? declaredTypes.get(url)) };
+}
+
+/** @type {(meta: Record<string, unknown>, url: string) => void} */
+function fillImportMeta(meta, url) {
+  if (forwarded.has(url)) {
+    meta.load = forwarded.get(url);
+    return;
+  }
+  const filename = url.startsWith("file:") && pathOfHref(url);
+  /** @param {unknown} specifier */
+  const resolve = (specifier) => resolveImport(String(specifier), url, false);
+  Object.assign(meta, filename && { dirname: dirname(filename), filename }, {
+    main: url === mainUrl,
+    resolve,
+    url,
+  });
+}
+
+/** @param {string} url */
+function evaluate(url) {
+  evaluationsUnderWay++;
+  try {
+    return evaluateModule(url);
+  } finally {
+    evaluationsUnderWay--;
+  }
+}
+
+/** @type {(specifier: string, referrer: string, type: string | undefined) => Promise<object>} */
+async function importDynamically(specifier, referrer, type) {
+  await undefined;
+  const url = resolveImport(specifier, referrer);
+  // The engine asks for a module by name alone, so the attribute waits here for `loadModule`.
+  if (type !== undefined) declaredTypes.set(url, type);
+  const { promise, namespace } = evaluate(url);
+  await promise;
+  return namespace();
+}
+
+/**
+ * The engine cannot link a module that imports one which is still running.
+ * @param {string} url
+ * @param {string[]} requirers The files through which `require` came to it.
+ */
+function refuseCycle(url, requirers) {
+  const reached = new Set([url]);
+  for (const each of reached) {
+    if (!each.startsWith("file:")) continue;
+    const path = pathOfHref(each);
+    if (requirers.includes(path)) {
+      const message = `Cannot require() ES Module ${pathOfHref(url)} in a cycle. (from ${requirers[0]})`;
+      throw codedError(Error, "ERR_REQUIRE_CYCLE_MODULE", message);
+    }
+    for (const { specifier } of moduleRequests(readSource(path))) reached.add(resolveImport(specifier, each));
+  }
+}
+
+/** @type {(path: string, requirers: string[]) => unknown} */
+function requireModule(path, requirers) {
+  const url = hrefOfPath(path);
+  if (evaluationsUnderWay > 0) refuseCycle(url, requirers);
+  const evaluation = evaluate(url);
+  const [state, reason] = promiseState(evaluation.promise);
+  if (state === "rejected") throw reason;
+  if (state === "pending") {
+    const message = `require() cannot be used on an ESM graph with top-level await. Use import() instead. Requiring ${path}`;
+    throw codedError(Error, "ERR_REQUIRE_ASYNC_MODULE", message);
+  }
+  const namespace = evaluation.namespace();
+  if ("module.exports" in namespace) return namespace["module.exports"];
+  return "default" in namespace && !("__esModule" in namespace)
+    ? evaluateModule(MARKED + url).namespace()
+    : namespace;
+}
+
+/**
+ * The module's body runs inside a microtask, which is why its promises come before its ticks.
+ * @param {string} path
+ */
+async function runMainModule(path) {
+  mainUrl = hrefOfPath(path);
+  setAwaitedModule(mainUrl);
+  try {
+    await undefined;
+    await evaluate(mainUrl).promise;
+  } catch (error) {
+    require("node/process/uncaught").handleUncaught(error, "unhandledRejection");
+  }
+  setAwaitedModule(undefined);
+}
+
+module.exports = {
+  fillImportMeta,
+  importDynamically,
+  loadModule,
+  requireModule,
+  resolveModule: resolveImport,
+  runMainModule,
+};

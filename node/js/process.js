@@ -1,0 +1,104 @@
+// https://nodejs.org/api/process.html
+
+const { markAbsent } = require("node/absent");
+const native = require("node/native");
+const { exit } = require("node/process/exit");
+const { nextTick } = require("node/process/next-tick");
+const { process } = require("node/process/object");
+const { validateInteger, validateString } = require("node/validators");
+const { version } = require("runtime/native");
+const { defineLazy } = require("runtime/webidl");
+
+const { script, args, node10, execPath, env, pid, ppid, arch } = native.launch();
+/** The releases whose behaviour tabscope is compared with. Packages choose their code by it. */
+const nodeVersion = node10 ? "10.22.0" : "24.16.0";
+
+const errors = () => require("node/errors");
+const stdio = () => require("node/process/stdio");
+const warnings = () => require("node/process/warnings");
+
+/** @param {string} directory */
+function chdir(directory) {
+  validateString(directory, "directory");
+  const from = native.cwd();
+  const failure = native.chdir(directory);
+  if (failure) throw errors().systemError(failure, "chdir", from, directory);
+}
+
+/**
+ * @param {number} target
+ * @param {string | number} signal
+ */
+function kill(target, signal = "SIGTERM") {
+  validateInteger(target, "pid");
+  if (typeof signal !== "number" && !Object.hasOwn(require("node/os/constants").signals, signal)) {
+    throw errors().codedError(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`);
+  }
+  const failure = native.kill(target, signal);
+  if (failure) throw errors().networkError(failure, "kill");
+  return true;
+}
+
+/** @param {string} name */
+function getBuiltinModule(name) {
+  validateString(name, "id");
+  const { isBuiltin, loadCoreModule } = require("node/modules/core");
+  return isBuiltin(name) ? loadCoreModule(name) : undefined;
+}
+
+Object.assign(process, {
+  title: "tabscope",
+  version: `v${nodeVersion}`,
+  versions: { node: nodeVersion, tabscope: version },
+  release: { name: "node" },
+  arch,
+  pid,
+  ppid,
+  execPath,
+  execArgv: [],
+  argv0: execPath,
+  argv: [execPath, script, ...args],
+  // Whatever is assigned to a variable becomes a string.
+  env: new Proxy(env, { set: (variables, name, value) => Reflect.set(variables, name, `${value}`) }),
+  cwd: native.cwd,
+  chdir,
+  exit,
+  kill,
+  nextTick,
+  getBuiltinModule,
+  getuid: () => native.systemInfo().uid,
+  getgid: () => native.systemInfo().gid,
+});
+
+defineLazy(process, "platform", () => native.systemInfo().type.toLowerCase(), true);
+defineLazy(process, "stdin", () => stdio().createInput(), true);
+defineLazy(process, "stdout", () => stdio().outputStream(1), true);
+defineLazy(process, "stderr", () => stdio().outputStream(2), true);
+defineLazy(process, "emitWarning", () => warnings().emitWarning, true);
+for (const name of /** @type {const} */ (["cpuUsage", "hrtime", "memoryUsage", "uptime"])) {
+  defineLazy(process, name, () => require("node/process/measures")[name], true);
+}
+markAbsent(process, "process", [
+  "abort",
+  "binding",
+  "dlopen",
+  "getActiveResourcesInfo",
+  "loadEnvFile",
+  "resourceUsage",
+  "setgid",
+  "setuid",
+  "setUncaughtExceptionCaptureCallback",
+  "umask",
+  "_getActiveHandles",
+  "_getActiveRequests",
+]);
+
+process.on("warning", (warning) => warnings().printWarning(warning));
+process.on("newListener", (name) => {
+  if (typeof name !== "string" || !/^SIG[A-Z]/.test(name) || process.listenerCount(name) > 0) return;
+  warnings().emitWarning(
+    `Signal listeners are not implemented in tabscope: the one for ${name} will not run`,
+  );
+});
+
+module.exports = process;

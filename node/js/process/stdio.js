@@ -1,0 +1,77 @@
+// Standard input and output. The streams are made on first use, and `console` does without them
+// until then, so most scripts never load `stream`.
+
+const native = require("node/native");
+
+/** @type {Record<number, any>} */
+const outputs = {};
+
+/** @param {1 | 2} fd */
+function createOutput(fd) {
+  const { Writable } = require("node/stream/writable");
+  const stream = new Writable({
+    /** @type {(chunk: Uint8Array, encoding: string, done: (error?: Error) => void) => void} */
+    write(chunk, _encoding, done) {
+      const failure = native.writeOutput(fd, chunk);
+      done(failure && require("node/errors").networkError(failure, "write"));
+    },
+  });
+  const size = native.terminalSize(fd);
+  if (native.isTerminal(fd))
+    Object.assign(stream, require("node/readline/cursor").terminalMethods, { isTTY: true });
+  return Object.assign(stream, { fd, _isStdio: true }, size && { columns: size[0], rows: size[1] });
+}
+
+/** @param {1 | 2} fd */
+function outputStream(fd) {
+  return (outputs[fd] ??= createOutput(fd));
+}
+
+/**
+ * Goes through the stream once there is one, since a script may have replaced its `write`.
+ * A write that fails is tried again there, so that the stream emits the error.
+ * @param {1 | 2} fd
+ * @param {string} text
+ */
+function print(fd, text) {
+  if (outputs[fd] || native.writeOutput(fd, text)) outputStream(fd).write(text);
+}
+
+function createInput() {
+  const { Buffer } = require("node/buffer");
+  const { Readable } = require("node/stream/readable");
+  const { cancelTask } = require("runtime/native");
+  let wantsData = false;
+  /** @type {number | undefined} */
+  let pendingRead;
+
+  const startReading = () => {
+    if (!wantsData || pendingRead !== undefined) return;
+    pendingRead = native.readInput((bytes) => {
+      pendingRead = undefined;
+      wantsData = false;
+      stream.push(bytes.length > 0 ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) : null);
+    });
+  };
+  const stopReading = () => {
+    if (pendingRead !== undefined) cancelTask(pendingRead);
+    pendingRead = undefined;
+  };
+  const stream = new Readable({
+    read() {
+      wantsData = true;
+      if (!stream.isPaused() || stream.listenerCount("readable") > 0) startReading();
+    },
+    /** @type {(error: Error | null, done: (error: Error | null) => void) => void} */
+    destroy(error, done) {
+      stopReading();
+      done(error);
+    },
+  });
+  // A paused standard input lets the process end.
+  stream.on("pause", stopReading).on("resume", startReading);
+  require("node/absent").markAbsent(stream, "process.stdin", ["setRawMode"]);
+  return Object.assign(stream, { fd: 0 }, native.isTerminal(0) && { isTTY: true });
+}
+
+module.exports = { createInput, outputStream, print };

@@ -1,0 +1,79 @@
+// What becomes of an error that nothing caught.
+// https://nodejs.org/api/process.html#event-uncaughtexception
+
+const { unheardErrors } = require("node/events/emitter");
+const native = require("node/native");
+const { emitExit } = require("node/process/exit");
+const { process } = require("node/process/object");
+const { hintFor } = require("runtime/errors/hints");
+const { framesOf } = require("runtime/errors/stack");
+const { inspect } = require("runtime/inspect/inspect");
+const { displayWidth } = require("runtime/inspect/width");
+const { sourceLine, version } = require("runtime/native");
+
+const UNCAUGHT_EXCEPTION = 1;
+const HANDLER_FAILED = 7;
+/** A longer line is minified code, of which only the part around the caret is shown. */
+const LONGEST_EXCERPT = 400;
+
+/**
+ * The line on which the error was made, with a caret under the place.
+ * @param {Error} error
+ */
+function excerptFor(error) {
+  for (const { url, line, column } of framesOf(error)) {
+    const text = sourceLine(url, line)?.trimEnd();
+    if (text === undefined) continue;
+    const start = text.length > LONGEST_EXCERPT ? Math.max(column - LONGEST_EXCERPT / 2, 0) : 0;
+    const before = text.slice(start, column - 1).replace(/\bthrow\s+$/, "");
+    const indent = before.replace(/[^\t]+/g, (run) => " ".repeat(displayWidth(run)));
+    return `${url}:${line}\n${text.slice(start, start + LONGEST_EXCERPT)}\n${indent}^\n\n`;
+  }
+  return "";
+}
+
+/** @param {unknown} thrown */
+function describe(thrown) {
+  if (!(thrown instanceof Error)) return `Uncaught ${inspect(thrown)}`;
+  const lines = [excerptFor(thrown) + inspect(thrown, { depth: 5 })];
+  const emitter = unheardErrors.get(thrown);
+  if (emitter) lines.push(`Unhandled 'error' event on ${emitter.constructor?.name} instance`);
+  const hint = hintFor(thrown);
+  return (hint ? [...lines, hint] : lines).join("\n");
+}
+
+/**
+ * @param {unknown} thrown
+ * @param {number} code
+ */
+function die(thrown, code) {
+  let report = "Uncaught exception, which throws again when it is inspected";
+  try {
+    report = describe(thrown);
+  } finally {
+    native.writeFatal(`${report}\n\ntabscope ${version}, as Node.js ${process.version}\n`);
+    native.exit(code);
+  }
+}
+
+/**
+ * @param {unknown} thrown
+ * @param {"uncaughtException" | "unhandledRejection"} origin
+ */
+function handleUncaught(thrown, origin) {
+  try {
+    process.emit("uncaughtExceptionMonitor", thrown, origin);
+    if (process.emit("uncaughtException", thrown, origin)) return;
+  } catch (thrownByListener) {
+    die(thrownByListener, HANDLER_FAILED);
+  }
+  try {
+    if (!process._exiting) process.exitCode = UNCAUGHT_EXCEPTION;
+    emitExit();
+  } finally {
+    // Whatever an `exit` listener throws, the first error is the one to report.
+    die(thrown, process.exitCode ?? UNCAUGHT_EXCEPTION);
+  }
+}
+
+exports.handleUncaught = handleUncaught;

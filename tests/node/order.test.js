@@ -1,0 +1,42 @@
+// Generated programs print the same under tabscope as under Node.
+// PROGRAMS sets how many, FIRST_SEED where to start, and REFERENCE_NODE10 names a Node 10.
+
+const assert = require("node:assert/strict");
+const fs = require("node:fs");
+const path = require("node:path");
+const { test } = require("node:test");
+const { generate } = require("./generator");
+const { NODE, TABSCOPE, folderWith, run } = require("./run");
+
+const PROGRAMS = Number(process.env.PROGRAMS ?? 100);
+const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
+const NODE10 = process.env.REFERENCE_NODE10;
+
+async function compare(t, reference) {
+  assert.ok(PROGRAMS > 0, "PROGRAMS must be a positive number");
+  const major = parseInt((await run(reference, ["--version"])).stdout.slice(1));
+  const folder = folderWith(t);
+  let lines = 0;
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
+    const { name, source } = generate(seed, major);
+    const file = path.join(folder, name);
+    fs.writeFileSync(file, source);
+    const [expected, actual] = await Promise.all([
+      run(reference, [file]),
+      run(TABSCOPE, ["node", ...(major === 10 ? ["--semantics", "node10"] : []), file]),
+    ]);
+    assert.equal(expected.code, 0, expected.stderr);
+    assert.deepEqual(
+      { seed, major, code: actual.code, stderr: actual.stderr, lines: actual.stdout.split("\n") },
+      { seed, major, code: 0, stderr: "", lines: expected.stdout.split("\n") },
+    );
+    lines += expected.stdout.split("\n").length - 1;
+  }
+  t.diagnostic(`Node ${major}: ${PROGRAMS} programs, ${lines} lines`);
+}
+
+test("generated programs run in Node's order", (t) => compare(t, NODE));
+
+test("generated programs run in Node 10's order", { skip: !NODE10 && "REFERENCE_NODE10 is not set" }, (t) =>
+  compare(t, NODE10),
+);
