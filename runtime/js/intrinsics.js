@@ -82,6 +82,8 @@ module.exports = {
   /** "Uint8Array" and the like; undefined for anything but a typed array. */
   typedArrayName: getterOf(typedArrayPrototype, Symbol.toStringTag),
   typedArrayPrototype,
+  /** @type {(text: string) => string} */
+  btoa: /** @type {any} */ (globalThis).btoa,
   setBytes: uncurry(typedArrayPrototype.set),
   transferBuffer: uncurry(ArrayBuffer.prototype.transferToFixedLength),
   fromCharCode: String.fromCharCode,
