@@ -5,6 +5,7 @@ const { privateSymbol } = require("runtime/native");
 const { Proxy, create, ownKeys } = require("runtime/intrinsics");
 const { defineInterface, domException, illegalConstructor } = require("runtime/webidl");
 const { removeAttributeValue, setAttributeValue } = require("renderer/dom/attributes");
+const { push } = require("renderer/html/lists");
 
 /** @import { Node } from "renderer/native" */
 
@@ -63,10 +64,14 @@ const traps = {
     return { value, writable: true, enumerable: true, configurable: true };
   },
   ownKeys(map) {
+    /** @type {string[]} */
     const keys = [];
     for (const [namespace, , name] of attributes(map[ELEMENT])) {
       if (namespace !== null || !/^data-[^A-Z]*$/.test(name)) continue;
-      keys.push(name.slice("data-".length).replace(/-[a-z]/g, (pair) => pair[1].toUpperCase()));
+      push(
+        keys,
+        name.slice("data-".length).replace(/-[a-z]/g, (pair) => pair[1].toUpperCase()),
+      );
     }
     return [...keys, ...ownKeys(map)];
   },

@@ -2,23 +2,23 @@
 
 const native = require("renderer/native");
 const { domException, requireArguments } = require("runtime/webidl");
+const { filter, find, join } = require("renderer/dom/infra");
 const { HTML_NS, isHtmlElement, splitOnWhitespace } = require("renderer/dom/names");
+const { firstElementChild, nextSibling } = require("renderer/dom/traversal");
 
 /** @import { Node } from "renderer/native" */
 
-const { firstElementChild, nextElementSibling } = native.getters;
-
 /** @type {(document: Node) => Node | null} */
 function htmlElementOf(document) {
-  const root = firstElementChild.call(document);
+  const root = firstElementChild(document);
   return isHtmlElement(root, "html") ? root : null;
 }
 
 /** @type {(document: Node, localName: string) => Node | null} */
 function childOfRoot(document, localName) {
   const root = htmlElementOf(document);
-  let child = root && firstElementChild.call(root);
-  while (child && !isHtmlElement(child, localName)) child = nextElementSibling.call(child);
+  let child = root && firstElementChild(root);
+  while (child && !isHtmlElement(child, localName)) child = nextSibling(child);
   return child;
 }
 
@@ -27,7 +27,7 @@ const bodyOf = (document) => childOfRoot(document, "body") ?? childOfRoot(docume
 
 /** @param {Node} document */
 const titleElementOf = (document) =>
-  native.querySelectorAll(document, "title").find((title) => isHtmlElement(title));
+  find(native.querySelectorAll(document, "title"), (title) => isHtmlElement(title));
 
 /** @type {(document: Node, selectors: string) => any} */
 const collection = (document, selectors) =>
@@ -36,7 +36,7 @@ const collection = (document, selectors) =>
 const documentMembers = {
   get title() {
     const element = titleElementOf(this);
-    return element ? splitOnWhitespace(native.textContent(element)).join(" ") : "";
+    return element ? join(splitOnWhitespace(native.textContent(element)), " ") : "";
   },
   set title(value) {
     const text = `${value}`;
@@ -70,7 +70,7 @@ const documentMembers = {
     return bodyOf(this);
   },
   set body(body) {
-    const root = firstElementChild.call(this);
+    const root = firstElementChild(this);
     if (!root || !(isHtmlElement(body, "body") || isHtmlElement(body, "frameset"))) {
       throw domException(
         "HierarchyRequestError",
@@ -112,7 +112,7 @@ const documentMembers = {
     const isWanted = (/** @type {Node} */ element) =>
       native.getAttribute(element, "name") === wanted && isHtmlElement(element);
     return require("renderer/dom/collections").liveNodeList(() =>
-      native.querySelectorAll(this, "[name]").filter(isWanted),
+      filter(native.querySelectorAll(this, "[name]"), isWanted),
     );
   },
 

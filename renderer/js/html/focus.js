@@ -1,6 +1,8 @@
 // The focused element, and moving focus. https://html.spec.whatwg.org/multipage/interaction.html#focus-processing-model
 
 const native = require("renderer/native");
+const { find, includes } = require("renderer/dom/infra");
+const { push } = require("renderer/html/lists");
 
 /** @import { Node } from "renderer/native" */
 
@@ -86,15 +88,15 @@ function focusElement(element, scroll = true) {
 /** @param {Node} element One that was just inserted. */
 function noteAutofocus(element) {
   if (!autofocusCandidates || native.getAttribute(element, "autofocus") === null) return;
-  if (native.root(element) !== native.mainDocument() || autofocusCandidates.includes(element)) return;
-  autofocusCandidates.push(element);
+  if (native.root(element) !== native.mainDocument() || includes(autofocusCandidates, element)) return;
+  push(autofocusCandidates, element);
   native.requestFrame(true);
 }
 
 /** A step of the rendering update: autofocus, and taking focus from what can no longer hold it. */
 function updateFocusForRendering() {
   if (autofocusCandidates?.length) {
-    const candidate = autofocusCandidates.splice(0).find(isFocusable);
+    const candidate = find(autofocusCandidates.splice(0), isFocusable);
     if (candidate) focusElement(candidate);
   }
   if (focused && checkedVersion !== native.treeVersion()) {

@@ -5,6 +5,7 @@ const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { defineEventHandlers, setHandlerSource } = require("runtime/events/handlers");
 const { LISTENERS } = require("runtime/events/slots");
+const { find } = require("renderer/dom/infra");
 const { state } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
@@ -42,9 +43,9 @@ const isInPage = (node) => native.documentOf(node) === native.mainDocument();
  */
 function handlerNamed(element, attribute) {
   const isNamed = (/** @type {string} */ type) => `on${type.toLowerCase()}` === attribute;
-  const windowType = native.localName(element) === "body" && BODY_TYPES.find(isNamed);
+  const windowType = native.localName(element) === "body" && find(BODY_TYPES, isNamed);
   if (windowType) return isInPage(element) ? { target: globalThis, type: windowType } : undefined;
-  const type = GLOBAL_TYPES.find(isNamed) ?? ATTRIBUTE_ONLY_TYPES.find(isNamed);
+  const type = find(GLOBAL_TYPES, isNamed) ?? find(ATTRIBUTE_ONLY_TYPES, isNamed);
   return type ? { target: element, type } : undefined;
 }
 

@@ -2,8 +2,11 @@
 
 const native = require("renderer/native");
 const { domException } = require("runtime/webidl");
+const { includes } = require("renderer/dom/infra");
 const { remove, replace, replaceAll, replaceAllWithText } = require("renderer/dom/mutation");
 const { HTML_NS, isHtmlElement } = require("renderer/dom/names");
+const { nextSibling, previousSibling } = require("renderer/dom/traversal");
+const { forEach } = require("renderer/html/lists");
 const { computedValue } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
@@ -66,7 +69,7 @@ function addText(text, element, builder) {
   const collapse = computedValue(element, "white-space-collapse");
   if (collapse === "collapse") return builder.addCollapsing(text);
   if (collapse !== "preserve-breaks") return builder.addExactly(text);
-  text.split("\n").forEach((line, i) => {
+  forEach(text.split("\n"), (line, i) => {
     if (i > 0) builder.addSeparator("\n");
     builder.addCollapsing(line);
   });
@@ -74,7 +77,7 @@ function addText(text, element, builder) {
 
 /** @type {(element: Node, builder: TextBuilder) => void} */
 function addChildren(element, builder) {
-  if (REPLACED.includes(native.localName(element))) return;
+  if (includes(REPLACED, native.localName(element))) return;
   const folded = isHtmlElement(element, "details") && native.getAttribute(element, "open") === null;
   for (const child of native.children(element, false)) {
     if (folded && !isHtmlElement(child, "summary")) continue;
@@ -95,7 +98,7 @@ function addElement(element, builder) {
   builder.requireBreaks(breaks);
   addChildren(element, builder);
   builder.requireBreaks(breaks);
-  if (display === "table-cell" && native.getters.nextElementSibling.call(element)) builder.addSeparator("\t");
+  if (display === "table-cell" && !native.matches(element, ":last-child")) builder.addSeparator("\t");
 }
 
 /** @param {Node} element */
@@ -118,7 +121,7 @@ function renderedText(element) {
 /** @type {(document: Node, text: string) => Node} */
 function renderedTextFragment(document, text) {
   const fragment = native.createFragment(document);
-  text.split(/\r\n|\r|\n/).forEach((line, i) => {
+  forEach(text.split(/\r\n|\r|\n/), (line, i) => {
     if (i > 0) native.insert(fragment, native.createElement(document, HTML_NS, null, "br"), null);
     if (line !== "") native.insert(fragment, native.createCharacterData(document, TEXT, line), null);
   });
@@ -133,7 +136,7 @@ function setInnerText(element, text) {
 
 /** @param {Node | null} node */
 function mergeWithNextText(node) {
-  const next = node && native.getters.nextSibling.call(node);
+  const next = node && nextSibling(node);
   if (!next || native.nodeType(node) !== TEXT || native.nodeType(next) !== TEXT) return;
   require("renderer/dom/text-mutation").replaceData(node, native.data(node).length, 0, native.data(next));
   remove(next);
@@ -143,15 +146,14 @@ function mergeWithNextText(node) {
 function setOuterText(element, text) {
   const parent = native.parent(element);
   if (parent === null) throw domException("NoModificationAllowedError", "The element has no parent.");
-  const { nextSibling, previousSibling } = native.getters;
-  const previous = previousSibling.call(element);
-  const next = nextSibling.call(element);
+  const previous = previousSibling(element);
+  const next = nextSibling(element);
   const document = native.documentOf(element);
   const replacement = text
     ? renderedTextFragment(document, text)
     : native.createCharacterData(document, TEXT, "");
   replace(parent, replacement, element);
-  if (next) mergeWithNextText(previousSibling.call(next));
+  if (next) mergeWithNextText(previousSibling(next));
   mergeWithNextText(previous);
 }
 

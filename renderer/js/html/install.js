@@ -7,6 +7,9 @@ const { addAttributeSteps, addElementSteps } = require("renderer/dom/steps");
 const { PLAIN, SVG, WRITTEN } = require("renderer/html/interface-table");
 const { htmlInterfaceFor, interfaceNamed, svgInterfaceFor } = require("renderer/html/interfaces");
 
+// It captures built-ins, so it must load before any page code.
+require("renderer/html/lists");
+
 const OTHER_GLOBALS = {
   "renderer/html/dataset": ["DOMStringMap"],
   "renderer/html/forms/form-collections": ["HTMLFormControlsCollection", "RadioNodeList"],

@@ -1,6 +1,8 @@
 // The modal dialogs that are open. https://html.spec.whatwg.org/multipage/interaction.html#blocked-by-a-modal-dialog
 
 const { contains } = require("renderer/native");
+const { filter, includes } = require("renderer/dom/infra");
+const { push } = require("renderer/html/lists");
 
 /** @import { Node } from "renderer/native" */
 
@@ -15,9 +17,9 @@ module.exports = {
   /** @param {Node} element */
   isBlockedByModal: (element) => stack.length > 0 && !contains(topModal(), element),
   /** @param {Node} dialog */
-  isModal: (dialog) => stack.includes(dialog),
+  isModal: (dialog) => includes(stack, dialog),
   /** @param {Node} dialog */
-  addModal: (dialog) => void stack.push(dialog),
+  addModal: (dialog) => void push(stack, dialog),
   /** @param {Node} dialog */
-  removeModal: (dialog) => void (stack = stack.filter((other) => other !== dialog)),
+  removeModal: (dialog) => void (stack = filter(stack, (other) => other !== dialog)),
 };

@@ -6,6 +6,7 @@ const { defineProperty } = require("runtime/intrinsics");
 const { defineInterface, domException } = require("runtime/webidl");
 const { removeAttributeValue, setAttributeValue } = require("renderer/dom/attributes");
 const { baseUrlOf } = require("renderer/dom/document-state");
+const { includes } = require("renderer/dom/infra");
 const { asciiLowercase } = require("renderer/dom/names");
 
 /** @import { Node } from "renderer/native" */
@@ -95,7 +96,7 @@ const KINDS = {
     const keywords = argument.split("|");
     return writtenAsText(name, (element) => {
       const keyword = keywordAttribute(element, name);
-      return keywords.includes(keyword) ? keyword : keywords[0];
+      return includes(keywords, keyword) ? keyword : keywords[0];
     });
   },
   cors: (name) =>

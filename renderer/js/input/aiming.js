@@ -1,6 +1,7 @@
 // From a command's selector to a point on the screen at which the element really is.
 
 const native = require("renderer/native");
+const { parentElement } = require("renderer/dom/traversal");
 const { cancelTask, queueTaskAfter } = require("runtime/native");
 const { isInert, isVisible } = require("renderer/html/focusable");
 const { isBlockedByModal, topModal } = require("renderer/html/modal-stack");
@@ -66,7 +67,7 @@ function middleOf(element) {
 function pointerTarget(hit) {
   let target = hit && isInPage(hit) ? hit : find(":root");
   if (target && isBlockedByModal(target)) return topModal();
-  while (target && isInert(target)) target = native.getters.parentElement.call(target);
+  while (target && isInert(target)) target = parentElement(target);
   return target;
 }
 

@@ -1,6 +1,7 @@
 // Controls that offer a choice: selects, radio groups, sliders and the steps of a number field.
 
 const native = require("renderer/native");
+const { filter, find, indexOf } = require("renderer/dom/infra");
 const { focusElement } = require("renderer/html/focus");
 const { isFocusable } = require("renderer/html/focusable");
 const { radioGroup } = require("renderer/html/forms/checkedness");
@@ -42,7 +43,7 @@ function moveInSelect(select, distance) {
   const [current] = selectedOptionsOf(select);
   const enabled = new Set(enabledOptionsOf(select));
   const options = distance > 0 ? optionsOf(select) : optionsOf(select).reverse();
-  const ahead = options.slice(options.indexOf(current) + 1).filter((option) => enabled.has(option));
+  const ahead = filter(options.slice(indexOf(options, current) + 1), (option) => enabled.has(option));
   chooseOption(select, ahead.at(Math.abs(distance) === FAR ? -1 : 0));
 }
 
@@ -56,18 +57,18 @@ function chooseByTyping(select, character) {
   prefix += letter;
   const cycles = prefix.replaceAll(letter, "") === "";
   const options = enabledOptionsOf(select);
-  const start = Math.max(0, options.indexOf(selectedOptionsOf(select)[0]) + Number(cycles));
+  const start = Math.max(0, indexOf(options, selectedOptionsOf(select)[0]) + Number(cycles));
   const fits = (/** @type {Node} */ option) =>
     optionLabel(option)
       .toLowerCase()
       .startsWith(cycles ? letter : prefix);
-  chooseOption(select, [...options.slice(start), ...options].find(fits));
+  chooseOption(select, find([...options.slice(start), ...options], fits));
 }
 
 /** @type {(radio: Node, distance: number) => void} */
 function moveInRadioGroup(radio, distance) {
-  const group = radioGroup(radio).filter(isFocusable);
-  const next = group.at((group.indexOf(radio) + distance) % group.length);
+  const group = filter(radioGroup(radio), isFocusable);
+  const next = group.at((indexOf(group, radio) + distance) % group.length);
   if (!next || next === radio) return;
   focusElement(next);
   click(next, true);

@@ -4,11 +4,13 @@
 // `event-trigger`, so a timer set on the way down can run before the way up, as under a real finger.
 
 const native = require("renderer/native");
+const { map } = require("renderer/dom/infra");
 const { focusElement, focusedElement } = require("renderer/html/focus");
 const { editingHostOf, isFocusable } = require("renderer/html/focusable");
 const { isDisabled } = require("renderer/html/forms/association");
 const { isTextField } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
+const { flatMap, push } = require("renderer/html/lists");
 const { aimAt, pointerTarget } = require("renderer/input/aiming");
 const { isInPage, moveMouse, pressButton, releaseButton, turnWheel } = require("renderer/input/mouse");
 const { elementsAt } = require("renderer/rendering/forced-layout");
@@ -66,7 +68,7 @@ function strokesOf(keys) {
   const { keyDown, keyUp } = require("renderer/input/keyboard");
   /** @type {(type: string, act: (key: Key) => void) => (key: Key) => Stroke} */
   const stroke = (type, act) => (key) => [`${type} ${key.key === " " ? "Space" : key.key}`, () => act(key)];
-  return [...keys.map(stroke("key down", keyDown)), ...keys.map(stroke("key up", keyUp)).reverse()];
+  return [...map(keys, stroke("key down", keyDown)), ...map(keys, stroke("key up", keyUp)).reverse()];
 }
 
 /**
@@ -96,7 +98,7 @@ function type(selector, text, finish) {
       focusElement(element, false);
       if (isTextField(element)) setSelection(element, Infinity, Infinity);
     }
-    strike([...text.replace(/\r\n?/g, "\n")].flatMap(strokesToType), finish);
+    strike(flatMap([...text.replace(/\r\n?/g, "\n")], strokesToType), finish);
   };
   require("renderer/input/choosing").forgetTyping();
   aimAt(`focus ${selector}`, selector, steps, finish);
@@ -168,7 +170,7 @@ function performFirst() {
 
 /** @type {(id: number, command: Command) => void} */
 function runInputCommand(id, command) {
-  if (queue.push({ id, command }) === 1) performFirst();
+  if (push(queue, { id, command }) === 1) performFirst();
 }
 
 module.exports = { runInputCommand };

@@ -4,6 +4,7 @@ const native = require("renderer/native");
 const { append, remove } = require("renderer/dom/mutation");
 const { HTML_NS, isHtmlElement } = require("renderer/dom/names");
 const { replaceData } = require("renderer/dom/text-mutation");
+const { lastChild } = require("renderer/dom/traversal");
 
 /** @import { Node } from "renderer/native" */
 
@@ -11,7 +12,7 @@ const TEXT = 3;
 
 /** @type {(node: Node) => Node} */
 function lastLeafOf(node) {
-  const child = native.getters.lastChild.call(node);
+  const child = lastChild(node);
   return child ? lastLeafOf(child) : node;
 }
 

@@ -1,6 +1,8 @@
 // The keys of a US keyboard. https://w3c.github.io/uievents-key/ and https://w3c.github.io/uievents-code/
 
 const { Map } = require("runtime/intrinsics");
+const { find, includes, map } = require("renderer/dom/infra");
+const { push } = require("renderer/html/lists");
 
 /**
  * @typedef {object} Key
@@ -60,10 +62,10 @@ const PRINTING = [
   ["'\"", "Quote", 222],
 ];
 for (let digit = 0; digit <= 9; digit++)
-  PRINTING.push([digit + ")!@#$%^&*("[digit], `Digit${digit}`, 48 + digit]);
+  push(PRINTING, [digit + ")!@#$%^&*("[digit], `Digit${digit}`, 48 + digit]);
 for (let keyCode = 65; keyCode <= 90; keyCode++) {
   const letter = String.fromCharCode(keyCode);
-  PRINTING.push([letter.toLowerCase() + letter, `Key${letter}`, keyCode]);
+  push(PRINTING, [letter.toLowerCase() + letter, `Key${letter}`, keyCode]);
 }
 for (const [characters, code, keyCode] of PRINTING)
   for (const character of characters) add(character, code, keyCode);
@@ -91,7 +93,7 @@ function keyNamed(name) {
   for (const key of KEYS.values()) {
     if (
       key.key === NICKNAMES[wanted] ||
-      [wanted, `arrow${wanted}`].includes(key.code.toLowerCase()) ||
+      includes([wanted, `arrow${wanted}`], key.code.toLowerCase()) ||
       key.key.toLowerCase() === wanted
     )
       return key;
@@ -106,8 +108,8 @@ function keyNamed(name) {
  * @type {(chord: string) => Key[]}
  */
 function parseChord(chord) {
-  const keys = chord.split(/(?<=[^+])\+(?=.)/su).map(keyNamed);
-  const stray = keys.slice(0, -1).find((key) => !key.modifier);
+  const keys = map(chord.split(/(?<=[^+])\+(?=.)/su), keyNamed);
+  const stray = find(keys.slice(0, -1), (key) => !key.modifier);
   if (stray)
     throw new Error(
       `"${stray.key}" is not a modifier: only Control, Shift, Alt and Meta may stand before a +`,

@@ -2,11 +2,13 @@
 
 const native = require("renderer/native");
 const { dispatchTrusted } = require("runtime/events/dispatch");
+const { filter, find, includes } = require("renderer/dom/infra");
 const { focusedElement, moveFocus } = require("renderer/html/focus");
 const { isFocusable } = require("renderer/html/focusable");
 const { isDisabled } = require("renderer/html/forms/association");
 const { isTextField } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
+const { push } = require("renderer/html/lists");
 const { fieldsOf } = require("renderer/input/events/event-interface");
 const { MouseEvent, PointerEvent, WheelEvent } = require("renderer/input/events/mouse-events");
 const { MOUSE_ID, capture } = require("renderer/input/pointer-capture");
@@ -28,8 +30,9 @@ const isInPage = (node) => native.root(node) === native.mainDocument();
 
 /** @type {(node: Node | null) => Node[]} */
 function withAncestors(node) {
+  /** @type {Node[]} */
   const chain = [];
-  for (; node; node = native.parent(node)) chain.push(node);
+  for (; node; node = native.parent(node)) push(chain, node);
   return chain;
 }
 
@@ -72,14 +75,14 @@ function fireMouseEvent(target, type, init = {}) {
 
 /** @param {Node} target */
 function hover(target) {
-  const before = hovered.filter(isInPage);
+  const before = filter(hovered, isInPage);
   if (hovered[0] === target) return;
   const old = before[0] === hovered[0] ? before[0] : undefined;
   mark(hovered, "hover", false);
   hovered = withAncestors(target);
   mark(hovered, "hover", true);
-  const left = before.filter((node) => !hovered.includes(node));
-  const entered = hovered.filter((node) => !before.includes(node)).reverse();
+  const left = filter(before, (node) => !includes(hovered, node));
+  const entered = filter(hovered, (node) => !includes(before, node)).reverse();
   for (const [device, fire] of /** @type {const} */ ([
     ["pointer", firePointerEvent],
     ["mouse", fireMouseEvent],
@@ -110,7 +113,7 @@ function isInDisabledControl(element) {
 
 /** @param {Node[]} chain */
 function focusFromMouse(chain) {
-  const element = chain.find((node) => native.nodeType(node) === 1 && isFocusable(node)) ?? null;
+  const element = find(chain, (node) => native.nodeType(node) === 1 && isFocusable(node)) ?? null;
   moveFocus(element, chain[0]);
   // Layout does not say which character was hit, so the caret goes after the text.
   if (element && focusedElement() === element && isTextField(element))
@@ -144,7 +147,7 @@ function releaseButton(hit) {
   capture.target = null;
   if (captor) firePointerEvent(captor, "lostpointercapture", { cancelable: false });
 
-  const clicked = captor ?? (isInPage(pressed[0]) && pressed.find((node) => native.contains(node, target)));
+  const clicked = captor ?? (isInPage(pressed[0]) && find(pressed, (node) => native.contains(node, target)));
   pressed = [];
   if (!clicked || native.nodeType(clicked) !== 1 || isInDisabledControl(clicked)) return;
   firePointerEvent(clicked, "click", { button: 0, detail: 1 });

@@ -1,6 +1,7 @@
 // https://html.spec.whatwg.org/multipage/interaction.html#sequential-focus-navigation
 
 const native = require("renderer/native");
+const { filter, find, includes, indexOf } = require("renderer/dom/infra");
 const { focusElement, focusStartingPoint, focusedElement, moveFocus } = require("renderer/html/focus");
 const { focusCandidates, isFocusable, tabIndexOf } = require("renderer/html/focusable");
 const { checkedInGroup, radioGroup } = require("renderer/html/forms/checkedness");
@@ -15,7 +16,7 @@ const { setSelection } = require("renderer/html/forms/text-selection");
  */
 function isSkippedRadio(element, from) {
   if (!native.matches(element, 'input[type="radio" i]')) return false;
-  return (checkedInGroup(element) ?? element) !== element || radioGroup(element).includes(from);
+  return (checkedInGroup(element) ?? element) !== element || includes(radioGroup(element), from);
 }
 
 /**
@@ -24,11 +25,11 @@ function isSkippedRadio(element, from) {
  */
 function sequenceWith(from) {
   const document = native.mainDocument();
-  const stops = new Set(focusCandidates(document).filter((element) => tabIndexOf(element) >= 0));
+  const stops = new Set(filter(focusCandidates(document), (element) => tabIndexOf(element) >= 0));
   const inTreeOrder =
     !from || stops.has(from)
       ? [...stops]
-      : native.querySelectorAll(document, "*").filter((element) => element === from || stops.has(element));
+      : filter(native.querySelectorAll(document, "*"), (element) => element === from || stops.has(element));
   const rank = (/** @type {Node} */ element) => (tabIndexOf(element) > 0 ? tabIndexOf(element) : 2 ** 31);
   return inTreeOrder.sort((a, b) => rank(a) - rank(b));
 }
@@ -41,9 +42,10 @@ function focusNext(backward) {
   const from = focusStartingPoint();
   const sequence = sequenceWith(from);
   if (backward) sequence.reverse();
-  const next = sequence
-    .slice(sequence.indexOf(from) + 1)
-    .find((element) => !isSkippedRadio(element, from) && isFocusable(element));
+  const next = find(
+    sequence.slice(indexOf(sequence, from) + 1),
+    (element) => !isSkippedRadio(element, from) && isFocusable(element),
+  );
   if (!next) return moveFocus(null, null);
   if (isTextField(next) && !isTextarea(next) && next !== focusedElement()) setSelection(next, 0, Infinity);
   focusElement(next);

@@ -1,6 +1,7 @@
 // https://html.spec.whatwg.org/multipage/interactive-elements.html#the-details-element
 
 const { getAttribute, matches, parent, querySelectorAll, root } = require("renderer/native");
+const { filter } = require("renderer/dom/infra");
 const { queueToggleEvent } = require("renderer/html/elements/toggle-task");
 const { HTMLElement } = require("renderer/html/html-element");
 const { defineElement, hasAttribute, setBooleanAttribute } = require("renderer/html/reflect");
@@ -16,7 +17,8 @@ class HTMLDetailsElement extends HTMLElement {}
 function openRivals(details) {
   const name = getAttribute(details, "name");
   if (!name) return [];
-  return querySelectorAll(root(details), "details[open]").filter(
+  return filter(
+    querySelectorAll(root(details), "details[open]"),
     (other) => other !== details && getAttribute(other, "name") === name,
   );
 }

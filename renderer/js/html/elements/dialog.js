@@ -4,6 +4,7 @@ const { mainDocument, root } = require("renderer/native");
 const { privateSymbol, queueTask } = require("runtime/native");
 const { domException } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
+const { find } = require("renderer/dom/infra");
 const { fireBeforeToggle, queueToggleEvent } = require("renderer/html/elements/toggle-task");
 const { focusElement, focusedElement } = require("renderer/html/focus");
 const { focusCandidates, isFocusable, isTabStop } = require("renderer/html/focusable");
@@ -38,10 +39,11 @@ function show(dialog, modal) {
   if (modal) addModal(dialog);
   stateOf(dialog).previouslyFocused = focusedElement();
   const candidates = focusCandidates(dialog);
-  const preferred = [dialog, ...candidates].find(
+  const preferred = find(
+    [dialog, ...candidates],
     (element) => hasAttribute(element, "autofocus") && isFocusable(element),
   );
-  focusElement(preferred ?? candidates.find(isTabStop) ?? dialog);
+  focusElement(preferred ?? find(candidates, isTabStop) ?? dialog);
 }
 
 /** @type {(dialog: Node, result?: unknown) => void} */

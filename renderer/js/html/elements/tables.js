@@ -2,20 +2,23 @@
 
 const native = require("renderer/native");
 const { domException, requireArguments } = require("runtime/webidl");
+const { filter, find, includes, indexOf } = require("renderer/dom/infra");
 const { append, preInsert, remove } = require("renderer/dom/mutation");
 const { HTML_NS, isHtmlElement } = require("renderer/dom/names");
+const { nextSibling } = require("renderer/dom/traversal");
 const { collectionOf } = require("renderer/html/cached-collections");
 const { HTMLElement } = require("renderer/html/html-element");
+const { flatMap } = require("renderer/html/lists");
 const { defineElement } = require("renderer/html/reflect");
 
 /** @import { Node } from "renderer/native" */
 
 /** @type {(node: Node, ...names: string[]) => boolean} */
-const isOneOf = (node, ...names) => isHtmlElement(node) && names.includes(native.localName(node));
+const isOneOf = (node, ...names) => isHtmlElement(node) && includes(names, native.localName(node));
 
 /** @type {(parent: Node, ...names: string[]) => Node[]} */
 const childrenNamed = (parent, ...names) =>
-  native.children(parent, true).filter((child) => isOneOf(child, ...names));
+  filter(native.children(parent, true), (child) => isOneOf(child, ...names));
 
 /** @type {(relative: Node, name: string) => Node} */
 const createBeside = (relative, name) =>
@@ -30,11 +33,14 @@ const bodiesOf = (table) => childrenNamed(table, "tbody");
 
 /** @param {Node} table */
 const rowsOfTable = (table) =>
-  [
-    ...childrenNamed(table, "thead"),
-    ...childrenNamed(table, "tbody", "tr"),
-    ...childrenNamed(table, "tfoot"),
-  ].flatMap((child) => (isOneOf(child, "tr") ? [child] : rowsOfSection(child)));
+  flatMap(
+    [
+      ...childrenNamed(table, "thead"),
+      ...childrenNamed(table, "tbody", "tr"),
+      ...childrenNamed(table, "tfoot"),
+    ],
+    (child) => (isOneOf(child, "tr") ? [child] : rowsOfSection(child)),
+  );
 
 /** @type {(index: number, largest: number) => void} */
 function checkIndex(index, largest) {
@@ -78,7 +84,7 @@ function setPart(table, name, part) {
   let next = null;
   if (name === "caption") next = native.children(table, false)[0];
   if (name === "thead")
-    next = native.children(table, true).find((child) => !isOneOf(child, "caption", "colgroup"));
+    next = find(native.children(table, true), (child) => !isOneOf(child, "caption", "colgroup"));
   preInsert(table, part, next ?? null);
   return part;
 }
@@ -90,7 +96,7 @@ const createPart = (table, name) => partOf(table, name) ?? setPart(table, name, 
 function createBody(table) {
   const last = bodiesOf(table).at(-1);
   const body = createBeside(table, "tbody");
-  preInsert(table, body, last ? native.getters.nextSibling.call(last) : null);
+  preInsert(table, body, last ? nextSibling(last) : null);
   return body;
 }
 
@@ -179,13 +185,13 @@ class HTMLTableRowElement extends HTMLElement {
   get rowIndex() {
     let table = native.parent(this);
     if (isOneOf(table, "thead", "tbody", "tfoot")) table = native.parent(table);
-    return isOneOf(table, "table") ? rowsOfTable(table).indexOf(this) : -1;
+    return isOneOf(table, "table") ? indexOf(rowsOfTable(table), this) : -1;
   }
 
   get sectionRowIndex() {
     const section = native.parent(this);
-    if (isOneOf(section, "table")) return rowsOfTable(section).indexOf(this);
-    return isOneOf(section, "thead", "tbody", "tfoot") ? rowsOfSection(section).indexOf(this) : -1;
+    if (isOneOf(section, "table")) return indexOf(rowsOfTable(section), this);
+    return isOneOf(section, "thead", "tbody", "tfoot") ? indexOf(rowsOfSection(section), this) : -1;
   }
 
   get cells() {
@@ -206,7 +212,7 @@ class HTMLTableRowElement extends HTMLElement {
 class HTMLTableCellElement extends HTMLElement {
   get cellIndex() {
     const row = native.parent(this);
-    return isOneOf(row, "tr") ? cellsOf(row).indexOf(this) : -1;
+    return isOneOf(row, "tr") ? indexOf(cellsOf(row), this) : -1;
   }
 }
 

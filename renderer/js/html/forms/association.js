@@ -2,6 +2,7 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#association-of-controls-and-forms
 
 const native = require("renderer/native");
+const { filter } = require("renderer/dom/infra");
 const { isHtmlElement } = require("renderer/dom/names");
 
 /** @import { Node } from "renderer/native" */
@@ -26,7 +27,7 @@ function formOwner(control) {
  */
 function controlsOf(form) {
   const scope = native.getAttribute(form, "id") === null ? form : native.root(form);
-  return native.querySelectorAll(scope, LISTED).filter((control) => formOwner(control) === form);
+  return filter(native.querySelectorAll(scope, LISTED), (control) => formOwner(control) === form);
 }
 
 /** @param {Node} element */

@@ -2,8 +2,10 @@
 
 const { getAttribute, hasState, querySelectorAll, root, setState } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
+const { filter, find } = require("renderer/dom/infra");
 const { formOwner } = require("renderer/html/forms/association");
 const { typeOf } = require("renderer/html/forms/input-types");
+const { forEach, some } = require("renderer/html/lists");
 
 /** @import { Node } from "renderer/native" */
 
@@ -22,15 +24,15 @@ function radioGroup(radio, only = "") {
   const form = formOwner(radio);
   const quoted = name.replace(/["\\\n\r\f]/g, (character) => `\\${character.charCodeAt(0).toString(16)} `);
   const candidates = querySelectorAll(root(radio), `input[type="radio" i][name="${quoted}"]${only}`);
-  return root(radio) === radio ? [radio] : candidates.filter((other) => formOwner(other) === form);
+  return root(radio) === radio ? [radio] : filter(candidates, (other) => formOwner(other) === form);
 }
 
 /** @param {Node} radio */
-const checkedInGroup = (radio) => radioGroup(radio, ":checked").find(isChecked);
+const checkedInGroup = (radio) => find(radioGroup(radio, ":checked"), isChecked);
 
 /** @param {Node} radio */
 const isGroupRequired = (radio) =>
-  radioGroup(radio, "[required]").some((other) => getAttribute(other, "required") !== null);
+  some(radioGroup(radio, "[required]"), (other) => getAttribute(other, "required") !== null);
 
 /**
  * After a radio button was checked or joined a group, and after a checkbox changed.
@@ -43,7 +45,7 @@ function settleCheckedness(input) {
     for (const other of radioGroup(input, ":checked")) if (other !== input) setState(other, "checked", false);
   }
   refreshValidity(input);
-  if (isGroupRequired(input)) radioGroup(input).forEach(refreshValidity);
+  if (isGroupRequired(input)) forEach(radioGroup(input), refreshValidity);
 }
 
 /** @type {(input: Node, checked: boolean, dirty?: boolean) => void} */

@@ -7,12 +7,14 @@ const { domException } = require("runtime/webidl");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { createFile } = require("runtime/files/blob");
 const { createFormData, entriesOf } = require("runtime/files/form-data");
+const { filter, map } = require("renderer/dom/infra");
 const { isHtmlElement } = require("renderer/dom/names");
 const { controlsOf, isDisabled } = require("renderer/html/forms/association");
 const { checkSubmitter } = require("renderer/html/forms/form");
 const { typeOf } = require("renderer/html/forms/input-types");
 const { optionValue, selectedOptionsOf } = require("renderer/html/forms/selectedness");
 const { valueOf } = require("renderer/html/forms/control-value");
+const { flatMap } = require("renderer/html/lists");
 const { FormDataEvent } = require("renderer/input/events/element-events");
 
 /** @import { Node } from "renderer/native" */
@@ -32,9 +34,10 @@ function valuesOf(control, name, isSubmitter) {
     case "submit":
       return isSubmitter ? [getAttribute(control, "value") ?? (kind === "input" ? "Submit" : "")] : [];
     case "select":
-      return selectedOptionsOf(control)
-        .filter((option) => !isDisabled(option))
-        .map(optionValue);
+      return map(
+        filter(selectedOptionsOf(control), (option) => !isDisabled(option)),
+        optionValue,
+      );
     case "checkbox":
     case "radio":
       return hasState(control, "checked") ? [valueOf(control)] : [];
@@ -52,10 +55,10 @@ function entriesFor(control, isSubmitter) {
   if (isDisabled(control) || closest(control, "datalist")) return [];
   const name = toWellFormed(getAttribute(control, "name") ?? "");
   if (localName(control) === "input" && typeOf(control) === "image") {
-    return isSubmitter ? ["x", "y"].map((axis) => [name ? `${name}.${axis}` : axis, "0"]) : [];
+    return isSubmitter ? map(["x", "y"], (axis) => [name ? `${name}.${axis}` : axis, "0"]) : [];
   }
   if (name === "") return [];
-  return valuesOf(control, name, isSubmitter).map((value) => [
+  return map(valuesOf(control, name, isSubmitter), (value) => [
     name,
     typeof value === "string" ? toWellFormed(value) : value,
   ]);
@@ -72,12 +75,12 @@ function constructEntryList(form, submitter = null) {
   if (submitter !== null) checkSubmitter(form, submitter);
   if (form[CONSTRUCTING]) throw domException("InvalidStateError", "The form is constructing its entry list.");
   const formData = createFormData(
-    controlsOf(form).flatMap((control) => entriesFor(control, control === submitter)),
+    flatMap(controlsOf(form), (control) => entriesFor(control, control === submitter)),
   );
   form[CONSTRUCTING] = true;
   dispatchTrusted(form, new FormDataEvent("formdata", { bubbles: true, formData }));
   form[CONSTRUCTING] = false;
-  return /** @type {Entry[]} */ (entriesOf(formData)).map(([name, value]) => [name, value]);
+  return map(/** @type {Entry[]} */ (entriesOf(formData)), ([name, value]) => [name, value]);
 }
 
 module.exports = { constructEntryList, isConstructingEntryList };

@@ -7,6 +7,7 @@ const { LISTED, formOwner } = require("renderer/html/forms/association");
 const { controlSteps, defineControl } = require("renderer/html/forms/control");
 const { refreshValidity } = require("renderer/html/forms/validity");
 const { HTMLElement } = require("renderer/html/html-element");
+const { forEach } = require("renderer/html/lists");
 const { defineElement } = require("renderer/html/reflect");
 
 class HTMLFieldSetElement extends HTMLElement {
@@ -30,7 +31,7 @@ const steps = {
   inserted: controlSteps.inserted,
   attributeChanged(fieldset, name) {
     controlSteps.attributeChanged(fieldset, name);
-    if (name === "disabled") querySelectorAll(fieldset, LISTED).forEach(refreshValidity);
+    if (name === "disabled") forEach(querySelectorAll(fieldset, LISTED), refreshValidity);
   },
 };
 

@@ -9,6 +9,7 @@ const {
   liveCollection,
   liveNodeList,
 } = require("renderer/dom/collections");
+const { filter, find } = require("renderer/dom/infra");
 const { cached } = require("renderer/html/cached-collections");
 const { listedElements } = require("renderer/html/forms/named-access");
 
@@ -16,19 +17,19 @@ const { listedElements } = require("renderer/html/forms/named-access");
 
 /** @type {(list: any) => Node[]} */
 const radiosIn = (list) =>
-  itemsOf(list).filter((/** @type {Node} */ item) => matches(item, 'input[type="radio" i]'));
+  filter(itemsOf(list), (/** @type {Node} */ item) => matches(item, 'input[type="radio" i]'));
 
 /** @param {Node} radio */
 const radioValue = (radio) => getAttribute(radio, "value") ?? "on";
 
 class RadioNodeList extends NodeList {
   get value() {
-    const checked = radiosIn(this).find((radio) => hasState(radio, "checked"));
+    const checked = find(radiosIn(this), (radio) => hasState(radio, "checked"));
     return checked ? radioValue(checked) : "";
   }
   set value(value) {
     const wanted = `${value}`;
-    const radio = radiosIn(this).find((candidate) => radioValue(candidate) === wanted);
+    const radio = find(radiosIn(this), (candidate) => radioValue(candidate) === wanted);
     if (radio) require("renderer/html/forms/checkedness").setChecked(radio, true);
   }
 }
@@ -40,10 +41,10 @@ class RadioNodeList extends NodeList {
 function itemsNamed(collection, name) {
   /** @param {Node} control */
   const isNamed = (control) => getAttribute(control, "name") === name || getAttribute(control, "id") === name;
-  const find = () => itemsOf(collection).filter(isNamed);
-  const found = name === "" ? [] : find();
+  const collect = () => filter(itemsOf(collection), isNamed);
+  const found = name === "" ? [] : collect();
   return found.length > 1
-    ? cached(collection, name, () => liveNodeList(find, RadioNodeList))
+    ? cached(collection, name, () => liveNodeList(collect, RadioNodeList))
     : (found[0] ?? null);
 }
 

@@ -2,6 +2,7 @@
 // https://html.spec.whatwg.org/multipage/input.html#states-of-the-type-attribute
 
 const { getAttribute } = require("renderer/native");
+const { includes, join, map } = require("renderer/dom/infra");
 const { asciiLowercase } = require("renderer/dom/names");
 
 /** @import { Node } from "renderer/native" */
@@ -28,9 +29,9 @@ function typeNamed(attribute) {
 const typeOf = (input) => typeNamed(getAttribute(input, "type"));
 
 /** @param {string} type */
-const isTextType = (type) => TEXT_TYPES.includes(type);
+const isTextType = (type) => includes(TEXT_TYPES, type);
 /** @param {string} type */
-const isNumericType = (type) => type === "number" || type === "range" || DATE_TYPES.includes(type);
+const isNumericType = (type) => type === "number" || type === "range" || includes(DATE_TYPES, type);
 /**
  * Dates and times are typed as text too, in the form that their value has.
  * @param {string} type
@@ -50,7 +51,7 @@ function sanitize(input, type, text) {
   if (type === "color") return /^#[\da-f]{6}$/i.test(text) ? asciiLowercase(text) : "#000000";
   const line = text.replace(/[\r\n]/g, "");
   if (type === "email" && getAttribute(input, "multiple") !== null)
-    return line.split(",").map(trim).join(",");
+    return join(map(line.split(","), trim), ",");
   return type === "email" || type === "url" ? trim(line) : line;
 }
 

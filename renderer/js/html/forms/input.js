@@ -5,6 +5,7 @@ const { Date, TypeError } = require("runtime/intrinsics");
 const { defineMembers, domException } = require("runtime/webidl");
 const { ACTIVATION } = require("runtime/events/slots");
 const { setAttributeValue } = require("renderer/dom/attributes");
+const { includes } = require("renderer/dom/infra");
 const { isHtmlElement } = require("renderer/dom/names");
 const { cached } = require("renderer/html/cached-collections");
 const checkedness = require("renderer/html/forms/checkedness");
@@ -141,7 +142,7 @@ const isCheckable = (input) => MODES[typeOf(input)] === "default/on";
 
 /** @type {import("runtime/events/slots").ActivationBehavior} */
 const activation = {
-  applies: (input) => isCheckable(input) || ["submit", "image", "reset"].includes(typeOf(input)),
+  applies: (input) => isCheckable(input) || includes(["submit", "image", "reset"], typeOf(input)),
   before: (input) => (isCheckable(input) ? checkedness.toggleForClick(input) : undefined),
   canceled: (_input, _event, toggled) => toggled?.undo(),
   run(input, _event, toggled) {
@@ -185,7 +186,7 @@ const steps = {
   attributeChanged(input, name, oldValue) {
     controlSteps.attributeChanged(input, name);
     if (name === "checked") checkedness.checkedAttributeChanged(input);
-    if (!CONSTRAINING.includes(name)) return;
+    if (!includes(CONSTRAINING, name)) return;
     if (name === "type" && typeNamed(oldValue) !== typeOf(input)) typeChanged(input);
     else if (typeOf(input) === "range") setValue(input, controlState(input).value);
     refresh(input);

@@ -5,6 +5,7 @@ const { privateSymbol } = require("runtime/native");
 const { TRUSTED, stateOf } = require("runtime/events/event");
 const { ACTIVATION } = require("runtime/events/slots");
 const { liveNodeList } = require("renderer/dom/collections");
+const { filter } = require("renderer/dom/infra");
 const { cached } = require("renderer/html/cached-collections");
 const { formOwner, isListed } = require("renderer/html/forms/association");
 const { HTMLElement } = require("renderer/html/html-element");
@@ -27,13 +28,13 @@ function labeledControl(label) {
 /** @param {Node} control */
 function labelsOf(control) {
   if (!native.matches(control, LABELABLE)) return null;
-  const find = () => {
+  const collect = () => {
     const top = native.root(control);
     const labels = native.querySelectorAll(top, "label");
     if (native.nodeType(top) === 1 && native.localName(top) === "label") labels.unshift(top);
-    return labels.filter((label) => labeledControl(label) === control);
+    return filter(labels, (label) => labeledControl(label) === control);
   };
-  return cached(control, "labels", () => liveNodeList(find));
+  return cached(control, "labels", () => liveNodeList(collect));
 }
 
 class HTMLLabelElement extends HTMLElement {

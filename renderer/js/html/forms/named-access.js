@@ -6,6 +6,7 @@
 const { getAttribute, nodeType, querySelectorAll, root } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { defineProperty, getPrototypeOf, hasOwn } = require("runtime/intrinsics");
+const { filter, find } = require("renderer/dom/infra");
 const { controlsOf, formOwner } = require("renderer/html/forms/association");
 
 /** @import { Node } from "renderer/native" */
@@ -46,7 +47,7 @@ function exposeIndexes(owner, itemsOf) {
 }
 
 /** @param {Node} form */
-const listedElements = (form) => controlsOf(form).filter((control) => !isImageButton(control));
+const listedElements = (form) => filter(controlsOf(form), (control) => !isImageButton(control));
 
 /** @param {Node} control */
 const isImageButton = (control) => getAttribute(control, "type")?.toLowerCase() === "image";
@@ -65,7 +66,7 @@ function exposeControl(control, form = formOwner(control)) {
 
 /** @type {(document: Node, name: string) => Node | undefined} */
 const formNamed = (document, name) =>
-  querySelectorAll(document, "form[name]").find((form) => getAttribute(form, "name") === name);
+  find(querySelectorAll(document, "form[name]"), (form) => getAttribute(form, "name") === name);
 
 /** @param {Node} form */
 function exposeForm(form) {

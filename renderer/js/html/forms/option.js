@@ -3,6 +3,7 @@
 const native = require("renderer/native");
 const { TypeError, defineProperty } = require("runtime/intrinsics");
 const { setAttributeValue } = require("renderer/dom/attributes");
+const { indexOf } = require("renderer/dom/infra");
 const { replaceAllWithText } = require("renderer/dom/mutation");
 const { HTML_NS } = require("renderer/dom/names");
 const { descendantsMatching } = require("renderer/html/cached-collections");
@@ -52,7 +53,7 @@ class HTMLOptionElement extends HTMLElement {
 
   get index() {
     const select = selectOf(this);
-    return select ? optionsOf(select).indexOf(this) : 0;
+    return select ? indexOf(optionsOf(select), this) : 0;
   }
 }
 

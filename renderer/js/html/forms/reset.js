@@ -3,6 +3,7 @@
 const { localName } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { fireEvent } = require("runtime/events/dispatch");
+const { includes } = require("renderer/dom/infra");
 const { controlsOf } = require("renderer/html/forms/association");
 
 /** @import { Node } from "renderer/native" */
@@ -19,7 +20,7 @@ function resetForm(form) {
   const allowed = fireEvent(form, "reset", { bubbles: true, cancelable: true });
   for (const control of allowed ? controlsOf(form) : []) {
     const name = localName(control);
-    if (RESETTABLE.includes(name)) require(`renderer/html/forms/${name}`).reset(control);
+    if (includes(RESETTABLE, name)) require(`renderer/html/forms/${name}`).reset(control);
   }
   form[LOCKED_FOR_RESET] = false;
 }

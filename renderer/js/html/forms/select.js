@@ -6,6 +6,7 @@ const { TypeError } = require("runtime/intrinsics");
 const { defineInterface, domException, requireArguments } = require("runtime/webidl");
 const { HTMLCollection, collectionOver, itemsOf, liveCollection } = require("renderer/dom/collections");
 const { makeIterable } = require("renderer/dom/indexed-object");
+const { find, indexOf } = require("renderer/dom/infra");
 const { append, preInsert, remove, replace } = require("renderer/dom/mutation");
 const { HTML_NS, isHtmlElement } = require("renderer/dom/names");
 const { cached } = require("renderer/html/cached-collections");
@@ -22,7 +23,7 @@ const SELECT = /** @type {any} */ (privateSymbol("select"));
 const MOST_OPTIONS = 100_000;
 
 /** @param {Node} select */
-const selectedIndexOf = (select) => optionsOf(select).indexOf(selectedOptionsOf(select)[0]);
+const selectedIndexOf = (select) => indexOf(optionsOf(select), selectedOptionsOf(select)[0]);
 
 /** @type {(select: Node, index: number) => void} */
 const selectIndex = (select, index) => selectOnly(select, optionsOf(select)[index | 0] ?? null);
@@ -139,7 +140,7 @@ class HTMLSelectElement extends HTMLElement {
   }
   set value(value) {
     const wanted = value === null ? null : `${value}`;
-    selectOnly(this, optionsOf(this).find((option) => optionValue(option) === wanted) ?? null);
+    selectOnly(this, find(optionsOf(this), (option) => optionValue(option) === wanted) ?? null);
   }
 
   /** @param {number} index */

@@ -3,6 +3,7 @@
 
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
+const { join } = require("renderer/dom/infra");
 const { splitOnWhitespace } = require("renderer/dom/names");
 const { refreshValidity } = require("renderer/html/forms/validity");
 const { hasAttribute, integerAttribute } = require("renderer/html/reflect");
@@ -30,7 +31,7 @@ const isMultiple = (select) => hasAttribute(select, "multiple");
 const isDropDown = (select) => !isMultiple(select) && (integerAttribute(select, "size") ?? 1) <= 1;
 
 /** @param {Node} option */
-const optionText = (option) => splitOnWhitespace(native.textContent(option)).join(" ");
+const optionText = (option) => join(splitOnWhitespace(native.textContent(option)), " ");
 /** @param {Node} option */
 const optionValue = (option) => native.getAttribute(option, "value") ?? optionText(option);
 /** @param {Node} option */

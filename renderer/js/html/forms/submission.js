@@ -13,6 +13,7 @@ const {
 } = require("runtime/native");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { documentState } = require("renderer/dom/document-state");
+const { filter, find, includes, join, map } = require("renderer/dom/infra");
 const { controlsOf, formOwner, isDisabled, isSubmitButton } = require("renderer/html/forms/association");
 const { constructEntryList, isConstructingEntryList } = require("renderer/html/forms/entry-list");
 const { typeOf } = require("renderer/html/forms/input-types");
@@ -48,7 +49,7 @@ const withCrLf = (text) => text.replace(/\r\n|\r|\n/g, "\r\n");
 
 /** @type {(entries: Entry[]) => [string, string][]} */
 const toPairs = (entries) =>
-  entries.map(([name, value]) => [withCrLf(name), withCrLf(typeof value === "string" ? value : value.name)]);
+  map(entries, ([name, value]) => [withCrLf(name), withCrLf(typeof value === "string" ? value : value.name)]);
 
 /** @type {(entries: Entry[], enctype: string) => Post} */
 function encodeBody(entries, enctype) {
@@ -58,10 +59,8 @@ function encodeBody(entries, enctype) {
   }
   const pairs = toPairs(entries);
   if (enctype === "text/plain") {
-    return {
-      contentType: enctype,
-      body: encodeUtf8(pairs.map(([name, value]) => `${name}=${value}\r\n`).join("")),
-    };
+    const lines = map(pairs, ([name, value]) => `${name}=${value}\r\n`);
+    return { contentType: enctype, body: encodeUtf8(join(lines, "")) };
   }
   return { contentType: "application/x-www-form-urlencoded", body: encodeUtf8(serializeUrlEncoded(pairs)) };
 }
@@ -133,10 +132,11 @@ function submitImplicitly(field) {
   const form = formOwner(field);
   if (!form) return;
   const controls = controlsOf(form);
-  const defaultButton = controls.find(isSubmitButton);
+  const defaultButton = find(controls, isSubmitButton);
   if (defaultButton) return require("renderer/html/synthetic-click").click(defaultButton, true);
-  const blocking = controls.filter(
-    (control) => native.localName(control) === "input" && !NOT_BLOCKING.includes(typeOf(control)),
+  const blocking = filter(
+    controls,
+    (control) => native.localName(control) === "input" && !includes(NOT_BLOCKING, typeOf(control)),
   );
   if (blocking.length === 1 && blocking[0] === field) requestSubmission(form, null);
 }

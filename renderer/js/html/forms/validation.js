@@ -5,6 +5,7 @@ const { print, privateSymbol } = require("runtime/native");
 const { create, defineProperty } = require("runtime/intrinsics");
 const { defineInterface, illegalConstructor } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
+const { filter } = require("renderer/dom/infra");
 const { focusElement } = require("renderer/html/focus");
 const { controlsOf } = require("renderer/html/forms/association");
 const { firstProblem, problemsOf, validationMessage } = require("renderer/html/forms/validity");
@@ -49,8 +50,8 @@ function showProblem(control) {
 
 /** @type {(controls: Node[], report: boolean) => boolean} */
 function validate(controls, report) {
-  const invalid = controls.filter((control) => validationMessage(control) !== "");
-  const unhandled = invalid.filter((control) => fireEvent(control, "invalid", { cancelable: true }));
+  const invalid = filter(controls, (control) => validationMessage(control) !== "");
+  const unhandled = filter(invalid, (control) => fireEvent(control, "invalid", { cancelable: true }));
   if (report && unhandled.length > 0) showProblem(unhandled[0]);
   return invalid.length === 0;
 }

@@ -8,6 +8,7 @@ const { isDisabled, isSubmitButton } = require("renderer/html/forms/association"
 const { checkedInGroup, isChecked, isGroupRequired } = require("renderer/html/forms/checkedness");
 const { controlState, shownText, valueOf } = require("renderer/html/forms/control-value");
 const { MODES, isNumericType, isTextType, takesTyping, typeOf } = require("renderer/html/forms/input-types");
+const { every } = require("renderer/html/lists");
 const { hasAttribute, integerAttribute } = require("renderer/html/reflect");
 
 /** @import { Node } from "renderer/native" */
@@ -22,7 +23,7 @@ const HOST_LABEL = /^(?!-)[a-z\d-]{1,63}(?<!-)$/i;
 function isEmailAddress(text) {
   const [local, host, ...rest] = text.split("@");
   if (host === undefined || rest.length > 0 || !/^[\w.!#$%&'*+/=?^`{|}~-]+$/.test(local)) return false;
-  return host.split(".").every((label) => HOST_LABEL.test(label));
+  return every(host.split("."), (label) => HOST_LABEL.test(label));
 }
 
 /**
@@ -67,11 +68,11 @@ function checkFormat(input, type, problems) {
   const value = valueOf(input);
   if (value === "") return;
   const parts = type === "email" && hasAttribute(input, "multiple") ? value.split(",") : [value];
-  if (type === "email" && !parts.every(isEmailAddress))
+  if (type === "email" && !every(parts, isEmailAddress))
     problems.typeMismatch = "Please enter an email address.";
   if (type === "url" && resolveUrl(value) === undefined) problems.typeMismatch = "Please enter a URL.";
   const pattern = getAttribute(input, "pattern");
-  if (pattern !== null && !parts.every((part) => fitsPattern(pattern, part))) {
+  if (pattern !== null && !every(parts, (part) => fitsPattern(pattern, part))) {
     problems.patternMismatch = "Please match the requested format.";
   }
 }

@@ -1,6 +1,7 @@
 // The events of keys and of the text that they enter. https://w3c.github.io/uievents/#events-keyboardevents
 
 const { requireArguments } = require("runtime/webidl");
+const { forEach } = require("renderer/html/lists");
 const { eventInterface, fieldsOf, types } = require("renderer/input/events/event-interface");
 const { UIEvent, initializeUiEvent, modifiers } = require("renderer/input/events/ui-event");
 
@@ -39,7 +40,7 @@ const KeyboardEvent = eventInterface("KeyboardEvent", UIEvent, {
       const fields = fieldsOf(this);
       fields.key = `${key}`;
       fields.location = location >>> 0;
-      ["ctrlKey", "altKey", "shiftKey", "metaKey"].forEach((name, i) => (fields[name] = !!held[i]));
+      forEach(["ctrlKey", "altKey", "shiftKey", "metaKey"], (name, i) => (fields[name] = !!held[i]));
     },
   },
   constants: {

@@ -4,6 +4,7 @@ const native = require("renderer/native");
 const { INTERFACE, requireArguments } = require("runtime/webidl");
 const { stateOf } = require("runtime/events/event");
 const { IS_MOUSE_EVENT } = require("runtime/events/slots");
+const { forEach } = require("renderer/html/lists");
 const { eventInterface, fieldsOf, types } = require("renderer/input/events/event-interface");
 const { UIEvent, initializeUiEvent, modifiers } = require("renderer/input/events/ui-event");
 const { measure } = require("renderer/rendering/forced-layout");
@@ -89,8 +90,8 @@ const MouseEvent = eventInterface("MouseEvent", UIEvent, {
       requireArguments(arguments.length, 1, "MouseEvent.initMouseEvent");
       if (!initializeUiEvent(this, type, bubbles, cancelable, view, detail)) return;
       const fields = fieldsOf(this);
-      ["screenX", "screenY", "clientX", "clientY"].forEach((name, i) => (fields[name] = rest[i] | 0));
-      ["ctrlKey", "altKey", "shiftKey", "metaKey"].forEach((name, i) => (fields[name] = !!rest[4 + i]));
+      forEach(["screenX", "screenY", "clientX", "clientY"], (name, i) => (fields[name] = rest[i] | 0));
+      forEach(["ctrlKey", "altKey", "shiftKey", "metaKey"], (name, i) => (fields[name] = !!rest[4 + i]));
       fields.button = short(rest[8]);
       fields.which = fields.button + 1;
       fields.relatedTarget = target(rest[9], "MouseEvent.initMouseEvent");
