@@ -155,8 +155,8 @@ function abortError(signal) {
 
 /** @param {SystemFailure} failure */
 function describeFailure({ code, description }) {
-  const known = require("node/os/error-numbers").systemErrors[code];
-  return known ? known[1] : description.toLowerCase();
+  const { systemErrors } = require("node/os/error-numbers");
+  return systemErrors[code]?.[1] ?? description.toLowerCase();
 }
 
 /**

@@ -77,7 +77,7 @@ Object.assign(MessagePort.prototype, portMethods, {
 });
 
 /**
- * @this {InstanceType<typeof MessagePort>}
+ * @this {{ start(): void }}
  * @param {string} type
  */
 function startOnFirstListener(type) {
