@@ -84,6 +84,7 @@ module.exports = {
   typedArrayPrototype,
   /** @type {(text: string) => string} */
   btoa: /** @type {any} */ (globalThis).btoa,
+  promiseResolve: Promise.resolve.bind(Promise),
   setBytes: uncurry(typedArrayPrototype.set),
   transferBuffer: uncurry(ArrayBuffer.prototype.transferToFixedLength),
   fromCharCode: String.fromCharCode,

@@ -55,11 +55,11 @@ function toPosition(value, size) {
 }
 
 /**
- * Browsers read a blob in a task, and Node among the microtasks.
+ * Browsers read a blob in a task, and Node two microtasks later.
  * @param {() => void} steps
  */
 function queueRead(steps) {
-  if (scope === "node") queueMicrotask(steps);
+  if (scope === "node") queueMicrotask(() => queueMicrotask(steps));
   else queueTask("file-reading", "read a Blob", steps);
 }
 

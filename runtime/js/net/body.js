@@ -34,7 +34,10 @@ class BytesSource {
 
   /** @param {OnBytes} onBytes */
   readWhole(onBytes) {
-    queueDelivery(() => onBytes(this.bytes));
+    const deliver = () => queueDelivery(() => onBytes(this.bytes));
+    // Node reads even these bytes as a chunk of a stream, which takes a microtask.
+    if (scope === "node") queueMicrotask(deliver);
+    else deliver();
   }
 
   toStream() {

@@ -69,7 +69,7 @@ function toValue(value, where) {
 function toHeaderList(init, where) {
   if (!isObject(init))
     throw new TypeError(`${failedTo(where)}: The headers are neither an object nor pairs.`);
-  if (/** @type {any} */ ((init)[Symbol.iterator] ?? null) !== null) {
+  if (/** @type {any} */ (init[Symbol.iterator] ?? null) !== null) {
     return toSequence(init, where, (item) => {
       const pair = toSequence(item, where);
       if (pair.length !== 2) throw new TypeError(`${failedTo(where)}: A header must be a name and a value.`);

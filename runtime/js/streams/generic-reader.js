@@ -1,5 +1,6 @@
 // What both kinds of reader offer. https://streams.spec.whatwg.org/#generic-reader-mixin
 
+const { scope } = require("runtime/native");
 const { defineMembers } = require("runtime/webidl");
 const { Deferred } = require("runtime/streams/promises");
 
@@ -21,16 +22,22 @@ function includeGenericReader({ prototype }, brand) {
   });
 }
 
+/**
+ * The order of the keys shows when a result is logged.
+ * @type {(value: unknown, done: boolean) => object}
+ */
+const readResult = scope === "node" ? (value, done) => ({ value, done }) : (value, done) => ({ done, value });
+
 /** The read request behind the promise of a `read()`. */
 class PromisedRead extends Deferred {
   /** @param {unknown} value */
   chunk(value) {
-    this.resolve({ done: false, value });
+    this.resolve(readResult(value, false));
   }
 
   /** @param {unknown} [value] */
   close(value) {
-    this.resolve({ done: true, value });
+    this.resolve(readResult(value, true));
   }
 
   /** @param {unknown} error */

@@ -1,8 +1,8 @@
 // WebIDL's operations on promises. Streams use nothing else, because every hop is observable.
 // https://webidl.spec.whatwg.org/#js-promise-manipulation
 
-const { markHandled } = require("runtime/native");
-const { Promise, apply } = require("runtime/intrinsics");
+const { markHandled, scope } = require("runtime/native");
+const { Promise, apply, promiseResolve } = require("runtime/intrinsics");
 const { toCallback } = require("runtime/webidl");
 
 /** A promise together with the means to settle it. */
@@ -56,6 +56,13 @@ const resolvedWith = (value) => new Promise((resolve) => resolve(value));
 /** @type {(reason: unknown) => Promise<any>} */
 const rejectedWith = (reason) => new Promise((_, reject) => reject(reason));
 
+/**
+ * What a page's callback returned. The standard and Node wrap even a promise, which costs two
+ * microtasks; Chromium takes it as it is.
+ * @type {(result: unknown) => Promise<any>}
+ */
+const toPromise = scope === "node" ? resolvedWith : promiseResolve;
+
 const doNothing = () => {};
 const resolveAtOnce = () => resolvedWith();
 
@@ -68,7 +75,7 @@ const toOptionalCallback = (value, where) => (value === undefined ? undefined : 
  */
 function promiseCall(method, receiver, ...args) {
   try {
-    return resolvedWith(method && apply(method, receiver, args));
+    return toPromise(method && apply(method, receiver, args));
   } catch (error) {
     return rejectedWith(error);
   }
@@ -82,4 +89,5 @@ module.exports = {
   resolveAtOnce,
   resolvedWith,
   toOptionalCallback,
+  toPromise,
 };

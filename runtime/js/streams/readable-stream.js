@@ -4,7 +4,7 @@ const { Brand } = require("runtime/brand");
 const { RangeError, TypeError, apply, defineProperty } = require("runtime/intrinsics");
 const { markHandled } = require("runtime/native");
 const { defineInterface, failedTo, toDictionary, toEnum, toIntegerInRange } = require("runtime/webidl");
-const { promiseCall, toOptionalCallback } = require("runtime/streams/promises");
+const { promiseCall, toOptionalCallback, toPromise } = require("runtime/streams/promises");
 const {
   extractHighWaterMark,
   extractSizeAlgorithm,
@@ -63,7 +63,7 @@ class ReadableStream {
       type === undefined ? createDefaultController(strategy) : createByteController(strategy, chunkSize);
     brand.attach(this, controller.stream);
     controller.start({
-      start: () => start && apply(start, source, [wrapper]),
+      start: () => toPromise(start && apply(start, source, [wrapper])),
       pull: () => promiseCall(pull, source, wrapper),
       cancel: (reason) => promiseCall(cancel, source, reason),
     });

@@ -22,7 +22,7 @@ const { Queue } = require("runtime/streams/queue");
 /**
  * Where chunks come from.
  * @typedef {object} Source
- * @property {() => unknown} [start]
+ * @property {() => Promise<unknown>} [start]
  * @property {() => Promise<unknown>} [pull]
  * @property {(reason: unknown) => Promise<unknown>} [cancel]
  */
@@ -152,14 +152,14 @@ class ReadableController {
   }
 
   /** @param {Source} source */
-  start({ start = doNothing, pull = resolveAtOnce, cancel = resolveAtOnce }) {
+  start({ start = resolveAtOnce, pull = resolveAtOnce, cancel = resolveAtOnce }) {
     this.#pull = pull;
     this.#cancel = cancel;
     const started = () => {
       this.#started = true;
       this.pullIfNeeded();
     };
-    then(resolvedWith(start()), started, (/** @type {unknown} */ error) => this.error(error));
+    then(start(), started, (/** @type {unknown} */ error) => this.error(error));
     return this;
   }
 

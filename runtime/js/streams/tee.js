@@ -4,7 +4,7 @@
 const { queueMicrotask, then } = require("runtime/intrinsics");
 const { ByteController } = require("runtime/streams/byte-controller");
 const { DefaultController } = require("runtime/streams/default-controller");
-const { Deferred, resolvedWith } = require("runtime/streams/promises");
+const { Deferred, resolveAtOnce, resolvedWith } = require("runtime/streams/promises");
 const { Reader } = require("runtime/streams/readable");
 const { copyBytes } = require("runtime/streams/views");
 
@@ -33,7 +33,11 @@ class Tee {
     const controller = this.#isBytes ? new ByteController() : new DefaultController();
     /** @type {Branch} */
     const branch = { controller, canceled: false, reason: undefined, readAgain: false };
-    controller.start({ pull: () => this.#pull(branch), cancel: (reason) => this.#cancel(branch, reason) });
+    controller.start({
+      start: resolveAtOnce,
+      pull: () => this.#pull(branch),
+      cancel: (reason) => this.#cancel(branch, reason),
+    });
     return branch;
   }
 

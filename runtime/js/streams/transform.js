@@ -3,7 +3,7 @@
 
 const { TypeError, then } = require("runtime/intrinsics");
 const { DefaultController } = require("runtime/streams/default-controller");
-const { Deferred, rejectedWith } = require("runtime/streams/promises");
+const { Deferred, rejectedWith, resolvedWith } = require("runtime/streams/promises");
 const { extractHighWaterMark, extractSizeAlgorithm } = require("runtime/streams/queuing-strategies");
 const { wrapReadable } = require("runtime/streams/readable-stream");
 const { Writable } = require("runtime/streams/writable");
@@ -40,7 +40,7 @@ class Transform {
       extractHighWaterMark(writableStrategy, 1),
       extractSizeAlgorithm(writableStrategy),
     );
-    const start = () => this.started.promise;
+    const start = () => resolvedWith(this.started.promise);
     this.#input.start({
       start,
       write: (chunk) => this.#write(chunk),
@@ -155,7 +155,7 @@ class Transform {
   #finish(tell, otherSide, endOtherSide, failOtherSide) {
     if (this.#finished) return this.#finished.promise;
     const finished = (this.#finished = new Deferred());
-    const told = this.#transformer ? tell(this.#transformer) : new Deferred().resolve().promise;
+    const told = this.#transformer ? tell(this.#transformer) : resolvedWith();
     this.#transformer = null;
     const succeeded = () => {
       if (otherSide.state === "errored") {

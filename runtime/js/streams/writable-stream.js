@@ -3,7 +3,7 @@
 const { Brand } = require("runtime/brand");
 const { RangeError, TypeError, apply } = require("runtime/intrinsics");
 const { defineInterface, failedTo, toDictionary } = require("runtime/webidl");
-const { promiseCall, toOptionalCallback } = require("runtime/streams/promises");
+const { promiseCall, toOptionalCallback, toPromise } = require("runtime/streams/promises");
 const {
   extractHighWaterMark,
   extractSizeAlgorithm,
@@ -49,7 +49,7 @@ class WritableStream {
     const controller = createWritableController(stream);
     brand.attach(this, stream);
     stream.start({
-      start: () => start && apply(start, sink, [controller]),
+      start: () => toPromise(start && apply(start, sink, [controller])),
       write: (chunk) => promiseCall(write, sink, chunk, controller),
       close: () => promiseCall(close, sink),
       abort: (reason) => promiseCall(abort, sink, reason),

@@ -4,26 +4,20 @@
 
 const { createSignal, signalAbort } = require("runtime/abort");
 const { TypeError, then } = require("runtime/intrinsics");
-const {
-  Deferred,
-  doNothing,
-  rejectedWith,
-  resolveAtOnce,
-  resolvedWith,
-} = require("runtime/streams/promises");
+const { Deferred, rejectedWith, resolveAtOnce, resolvedWith } = require("runtime/streams/promises");
 const { Queue } = require("runtime/streams/queue");
 
 /**
  * Where chunks go.
  * @typedef {object} Sink
- * @property {() => unknown} start
+ * @property {() => Promise<unknown>} start
  * @property {(chunk: any) => Promise<unknown>} write
  * @property {() => Promise<unknown>} close
  * @property {(reason: unknown) => Promise<unknown>} abort
  */
 
 /** @type {Sink} */
-const NO_SINK = { start: doNothing, write: resolveAtOnce, close: resolveAtOnce, abort: resolveAtOnce };
+const NO_SINK = { start: resolveAtOnce, write: resolveAtOnce, close: resolveAtOnce, abort: resolveAtOnce };
 const CLOSE_SENTINEL = Symbol("close");
 
 class Writable {
@@ -67,7 +61,7 @@ class Writable {
       this.#started = true;
       this.#advanceQueue();
     };
-    then(resolvedWith(sink.start()), succeeded, (/** @type {unknown} */ error) => {
+    then(sink.start(), succeeded, (/** @type {unknown} */ error) => {
       this.#started = true;
       this.#dealWithRejection(error);
     });
