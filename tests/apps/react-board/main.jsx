@@ -1,0 +1,11 @@
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { Board } from "./board.jsx";
+import "../shared.css";
+import "./board.css";
+
+createRoot(document.getElementById("app")).render(
+  <StrictMode>
+    <Board />
+  </StrictMode>,
+);
