@@ -49,10 +49,9 @@ class FormData {
     if (form !== undefined && scope !== "window") {
       throw new TypeError(`${failedTo("FormData")}: parameter 1 is not of type 'HTMLFormElement'.`);
     }
-    // Listeners of the form's `formdata` event may keep the list that they were shown.
     brand.attach(
       this,
-      form === undefined ? [] : [...require(ENTRY_LIST_MODULE).constructEntryList(form, submitter)],
+      form === undefined ? [] : require(ENTRY_LIST_MODULE).constructEntryList(form, submitter),
     );
   }
 

@@ -62,6 +62,9 @@ function toValue(value, where) {
   return text;
 }
 
+/** @param {any} object */
+const isIterable = (object) => (object[Symbol.iterator] ?? null) !== null;
+
 /**
  * Converts and checks a HeadersInit: pairs, or an object's own properties.
  * @type {(init: any, where: string) => HeaderList}
@@ -69,7 +72,7 @@ function toValue(value, where) {
 function toHeaderList(init, where) {
   if (!isObject(init))
     throw new TypeError(`${failedTo(where)}: The headers are neither an object nor pairs.`);
-  if (/** @type {any} */ (init[Symbol.iterator] ?? null) !== null) {
+  if (isIterable(init)) {
     return toSequence(init, where, (item) => {
       const pair = toSequence(item, where);
       if (pair.length !== 2) throw new TypeError(`${failedTo(where)}: A header must be a name and a value.`);
