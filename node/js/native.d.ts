@@ -61,6 +61,8 @@ export function readInput(callback: (bytes: Uint8Array<ArrayBuffer>) => void): n
 // ---- The loop. Timers, immediates and sockets are handles, and share one space of ids ----
 
 export function nextTick(callback: () => void): void;
+/** Drains ticks and microtasks now, as after a callback. For glue that the loop called directly. */
+export function drainQueues(): void;
 /**
  * Puts a timer at the tail of the list for its duration (whole milliseconds, at least 1).
  * A repeating one is put back after each callback unless it was stopped.
@@ -135,14 +137,18 @@ export function connect(host: string, port: number, callback: (failure: SystemFa
 /** `onData` gets null at the end of the stream. A socket keeps the loop alive while it reads. */
 export function startReading(socket: number, onData: (data: Bytes | null | SystemFailure) => void): void;
 export function stopReading(socket: number): void;
-/** True when all was written at once; `callback` is then never called. */
-export function write(socket: number, bytes: Uint8Array, callback: (failure: SystemFailure | undefined) => void): boolean;
+/** True when all was written at once, or a failure that came at once; `callback` is then never called. */
+export function write(socket: number, bytes: Uint8Array, callback: (failure: SystemFailure | undefined) => void): boolean | SystemFailure;
 /** Ends the writing side once all is written; `callback` runs in the pending phase. */
 export function shutdown(socket: number, callback: (failure: SystemFailure | undefined) => void): void;
 /** Closes a socket or a listener. Unfinished writes get ECANCELED, then `callback` runs, in close. */
 export function close(handle: number, callback: () => void): void;
 export function address(handle: number, peer: boolean): [address: string, port: number] | undefined;
 export function setNoDelay(socket: number, on: boolean): void;
+/** A delay of 0 keeps the system's own. */
+export function setKeepAlive(socket: number, on: boolean, delaySeconds: number): void;
+/** Makes `close` send a reset. */
+export function resetOnClose(socket: number): void;
 
 export interface HttpHead {
   /** The bytes that the head took. */

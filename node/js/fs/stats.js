@@ -1,0 +1,92 @@
+// What `stat` and `readdir` tell about a file.
+
+const {
+  S_IFBLK,
+  S_IFCHR,
+  S_IFDIR,
+  S_IFIFO,
+  S_IFLNK,
+  S_IFMT,
+  S_IFREG,
+  S_IFSOCK,
+} = require("node/fs/constants");
+
+const fileType = Symbol("type");
+
+class Typed {
+  /** @this {any} @param {number} type */
+  _hasType(type) {
+    return (this[fileType] ?? Number(this.mode) & S_IFMT) === type;
+  }
+  isFile() {
+    return this._hasType(S_IFREG);
+  }
+  isDirectory() {
+    return this._hasType(S_IFDIR);
+  }
+  isSymbolicLink() {
+    return this._hasType(S_IFLNK);
+  }
+  isBlockDevice() {
+    return this._hasType(S_IFBLK);
+  }
+  isCharacterDevice() {
+    return this._hasType(S_IFCHR);
+  }
+  isFIFO() {
+    return this._hasType(S_IFIFO);
+  }
+  isSocket() {
+    return this._hasType(S_IFSOCK);
+  }
+}
+
+class Dirent extends Typed {
+  /** @param {any} name @param {number} type @param {string} parentPath */
+  constructor(name, type, parentPath) {
+    super();
+    this.name = name;
+    this.parentPath = parentPath;
+    Object.defineProperty(this, fileType, { value: type });
+  }
+}
+
+class Stats extends Typed {}
+class BigIntStats extends Typed {}
+
+const COUNTS = ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
+const TIMES = ["atime", "mtime", "ctime", "birthtime"];
+
+// The Date objects are made on first use, and only then become the object's own.
+for (const { prototype } of [Stats, BigIntStats]) {
+  for (const name of TIMES) {
+    Object.defineProperty(prototype, name, {
+      enumerable: true,
+      configurable: true,
+      get() {
+        return (this[name] = new Date(Math.round(Number(this[`${name}Ms`]))));
+      },
+      set(value) {
+        Object.defineProperty(this, name, { value, enumerable: true, configurable: true, writable: true });
+      },
+    });
+  }
+}
+
+/** @param {any} raw @param {{bigint?: boolean}} [options] @returns {any} */
+function createStats(raw, options) {
+  const isBig = Boolean(options?.bigint);
+  const stats = /** @type {any} */ (isBig ? new BigIntStats() : new Stats());
+  const convert = isBig ? (/** @type {number} */ value) => BigInt(Math.floor(value)) : Number;
+  for (const name of COUNTS) stats[name] = convert(raw[name]);
+  for (const name of TIMES) stats[`${name}Ms`] = convert(raw[`${name}Ms`]);
+  // A double holds today's time to about a microsecond, so the last three digits are zeros.
+  if (isBig)
+    for (const name of TIMES) stats[`${name}Ns`] = BigInt(Math.floor(raw[`${name}Ms`] * 1000)) * 1000n;
+  return stats;
+}
+
+/** @param {import("node/native").Stat} raw */
+const typeOf = (raw) => raw.mode & S_IFMT;
+
+module.exports = { Dirent, Stats, createStats, typeOf };

@@ -1,0 +1,50 @@
+// A socket's or a server's handle in the loop. A client has one from `connect()` on, but the
+// system's socket is made only once the address is known, so the settings are kept until then.
+
+const native = require("node/native");
+
+/** @typedef {{address: string, family: string, port: number}} Endpoint */
+
+class Handle {
+  /** @type {number | undefined} */
+  id;
+  reading = false;
+  /** @type {Map<string, (id: number) => void>} */
+  #settings = new Map();
+
+  /** @param {number} [id] */
+  constructor(id) {
+    this.id = id;
+  }
+
+  /** @param {number | undefined} id */
+  adopt(id) {
+    this.id = id;
+    if (id !== undefined) for (const apply of this.#settings.values()) apply(id);
+  }
+
+  /** @param {string} name @param {(id: number) => void} apply */
+  configure(name, apply) {
+    this.#settings.set(name, apply);
+    if (this.id !== undefined) apply(this.id);
+  }
+
+  /** @param {boolean} ofPeer @returns {Endpoint | undefined} */
+  endpoint(ofPeer) {
+    const [address, port] = (this.id !== undefined && native.address(this.id, ofPeer)) || [];
+    if (address === undefined || port === undefined) return undefined;
+    return { address, family: address.includes(":") ? "IPv6" : "IPv4", port };
+  }
+
+  /**
+   * `callback` runs in the close phase.
+   * @param {() => void} callback
+   */
+  close(callback = () => {}) {
+    if (this.id === undefined) native.queueClose("socket", callback);
+    else native.close(this.id, callback);
+    this.id = undefined;
+  }
+}
+
+module.exports = { Handle };

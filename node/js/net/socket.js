@@ -1,0 +1,320 @@
+// https://nodejs.org/api/net.html#class-netsocket
+
+const { notImplemented } = require("node/absent");
+const { Buffer } = require("node/buffer");
+const { codedError, isFailure, networkError, outOfRange } = require("node/errors");
+const native = require("node/native");
+const { toOptionsAndCallback } = require("node/net/arguments");
+const { Handle } = require("node/net/handle");
+const { nextTick } = require("node/process/next-tick");
+const { Duplex } = require("node/stream/duplex");
+const { asBuffer } = require("node/stream/side");
+const timers = require("node/timers");
+const { validateFunction, validateNumber } = require("node/validators");
+
+/** @typedef {import("node/stream/errors").Callback} Callback */
+
+const closedError = () => codedError(Error, "ERR_SOCKET_CLOSED", "Socket is closed");
+
+/** @param {unknown} ms @param {string} name @returns {number} */
+function toDuration(ms, name) {
+  validateNumber(ms, name);
+  if (Number.isFinite(ms) && Number(ms) >= 0) return Math.min(Number(ms), 2 ** 31 - 1);
+  throw outOfRange(name, "a non-negative finite number", ms);
+}
+
+class Socket extends Duplex {
+  connecting = false;
+  /** @type {Handle | null} */
+  _handle = null;
+  /** @type {any} */
+  server = null;
+  /**
+   * The server that accepted this socket, and counts it.
+   * @type {any}
+   */
+  _server = null;
+  /**
+   * Gets each read before the stream does, and returns true to keep it.
+   * @type {((data: any) => boolean) | null}
+   */
+  _intercept = null;
+  bytesRead = 0;
+  /** @type {number | undefined} */
+  timeout;
+
+  #bytesSent = 0;
+  /** @type {any} */
+  #idleTimer;
+  /**
+   * Kept, so that it can still be asked for after the close.
+   * @type {import("node/net/handle").Endpoint | undefined}
+   */
+  #peer;
+  /** @type {Map<string, (id: number) => void>} */
+  #settings = new Map();
+
+  /** @param {any} [options] */
+  constructor(options) {
+    for (const name of ["fd", "onread"])
+      if (options?.[name] != null) throw notImplemented(`A socket's ${name} option`);
+    // `close` is not the stream's here: it comes from the loop's close phase.
+    const fixed = { emitClose: false, autoDestroy: true, decodeStrings: false };
+    super({ ...options, ...fixed, allowHalfOpen: Boolean(options?.allowHalfOpen) });
+    if (options?.noDelay) this.setNoDelay();
+    if (options?.keepAlive) this.setKeepAlive(true, options.keepAliveInitialDelay);
+    if (!options?.handle) return;
+    this.#attach(options.handle);
+    if (options.pauseOnCreate) this.readableFlowing = false;
+    else this.read(0);
+  }
+
+  /** @param {Handle} handle */
+  #attach(handle) {
+    this._handle = handle;
+    for (const [name, apply] of this.#settings) handle.configure(name, apply);
+  }
+
+  /** @param {string} name @param {(id: number) => void} apply */
+  #configure(name, apply) {
+    this.#settings.set(name, apply);
+    this._handle?.configure(name, apply);
+    return this;
+  }
+
+  /** @param {any[]} args */
+  connect(...args) {
+    const [options, callback] = toOptionsAndCallback(args);
+    const { lookUpAndConnect, toTarget } = require("node/net/connecting");
+    const target = toTarget(options);
+    if (callback) this.once("connect", callback);
+    if (!this._handle) {
+      this._readableState.revive();
+      this._writableState.revive();
+      this.#peer = undefined;
+      this.#attach(new Handle());
+    }
+    this.#noteActivity();
+    this.connecting = true;
+    lookUpAndConnect(this, target, options);
+    return this;
+  }
+
+  _onConnected() {
+    this.connecting = false;
+    this.#noteActivity();
+    this.emit("connect");
+    this.emit("ready");
+    if (!this.isPaused()) this.read(0);
+  }
+
+  // ---- Reading ----
+
+  _read() {
+    if (this.connecting || !this._handle) this.once("connect", () => this._read());
+    else this._setReading(true);
+  }
+
+  /** @param {boolean} isReading */
+  _setReading(isReading) {
+    const handle = this._handle;
+    if (handle?.id === undefined || handle.reading === isReading) return;
+    handle.reading = isReading;
+    if (isReading) native.startReading(handle.id, (data) => this.#onRead(data));
+    else native.stopReading(handle.id);
+  }
+
+  /** @param {Uint8Array | null | import("node/native").SystemFailure} data */
+  #onRead(data) {
+    this.#noteActivity();
+    if (isFailure(data)) return void this.destroy(networkError(data, "read"));
+    if (data === null) {
+      this._setReading(false);
+      this.push(null);
+      return void this.read(0);
+    }
+    this.bytesRead += data.length;
+    const chunk = asBuffer(data);
+    if (!this._intercept?.(chunk) && !this.push(chunk)) this._setReading(false);
+  }
+
+  // ---- Writing ----
+
+  /** @param {any} chunk @param {any} [encoding] @param {any} [callback] */
+  write(chunk, encoding, callback) {
+    if (this.allowHalfOpen || !this.readableEnded || !this.writableEnded)
+      return super.write(chunk, encoding, callback);
+    const error = Object.assign(new Error("This socket has been ended by the other party"), {
+      code: "EPIPE",
+    });
+    const report = typeof encoding === "function" ? encoding : callback;
+    if (typeof report === "function") nextTick(report, error);
+    this.destroy(error);
+    return false;
+  }
+
+  /** @param {any} chunk @param {any} encoding @param {Callback} callback */
+  _write(chunk, encoding, callback) {
+    this.#send(typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk, callback);
+  }
+
+  /** @param {{chunk: any, encoding: any}[]} entries @param {Callback} callback */
+  _writev(entries, callback) {
+    const parts = entries.map(({ chunk, encoding }) =>
+      typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk,
+    );
+    this.#send(Buffer.concat(parts), callback);
+  }
+
+  /** @param {Uint8Array} bytes @param {Callback} callback */
+  #send(bytes, callback) {
+    this.#bytesSent += bytes.length;
+    if (!this.connecting) return this.#sendNow(bytes, callback);
+    const message = "Socket closed before the connection was established";
+    const onClose = () => callback(codedError(Error, "ERR_SOCKET_CLOSED_BEFORE_CONNECTION", message));
+    this.once("connect", () => this.off("close", onClose).#sendNow(bytes, callback));
+    this.once("close", onClose);
+  }
+
+  /** @param {Uint8Array} bytes @param {Callback} callback */
+  #sendNow(bytes, callback) {
+    const id = this._handle?.id;
+    if (id === undefined) return callback(closedError());
+    this.#noteActivity();
+    const outcome = native.write(id, bytes, (failure) => {
+      this.#noteActivity();
+      callback(failure && networkError(failure, "write"));
+    });
+    if (isFailure(outcome)) callback(networkError(outcome, "write"));
+    else if (outcome) callback();
+  }
+
+  /** @param {Callback} callback */
+  _final(callback) {
+    const id = this._handle?.id;
+    if (this.connecting) this.once("connect", () => this._final(callback));
+    else if (id === undefined) callback();
+    else native.shutdown(id, () => callback());
+  }
+
+  // ---- Closing ----
+
+  /** @param {unknown} error @param {Callback} callback */
+  _destroy(error, callback) {
+    const handle = this._handle;
+    this.connecting = false;
+    this._handle = null;
+    timers.clearTimeout(this.#idleTimer);
+    this.#idleTimer = undefined;
+    handle?.close(() => this.emit("close", Boolean(error)));
+    callback(error);
+    if (!handle) nextTick(() => this.emit("close"));
+    this._server?._onConnectionClosed();
+  }
+
+  destroySoon() {
+    if (this.writable) this.end();
+    if (this.writableFinished) this.destroy();
+    else this.once("finish", this.destroy);
+  }
+
+  resetAndDestroy() {
+    const id = this._handle?.id;
+    if (this.connecting) return this.once("connect", () => this.resetAndDestroy());
+    if (id === undefined) return this.destroy(closedError());
+    native.resetOnClose(id);
+    return this.destroy();
+  }
+
+  // ---- Settings ----
+
+  /** @param {number} ms @param {any} [callback] */
+  setTimeout(ms, callback) {
+    if (this.destroyed) return this;
+    const duration = toDuration((this.timeout = ms), "msecs");
+    if (callback !== undefined) validateFunction(callback, "callback");
+    timers.clearTimeout(this.#idleTimer);
+    this.#idleTimer =
+      duration > 0 ? timers.setTimeout(() => this.emit("timeout"), duration).unref() : undefined;
+    if (callback) this[duration > 0 ? "once" : "removeListener"]("timeout", callback);
+    return this;
+  }
+
+  #noteActivity() {
+    this.#idleTimer?.refresh();
+  }
+
+  setNoDelay(on = true) {
+    return this.#configure("noDelay", (id) => native.setNoDelay(id, Boolean(on)));
+  }
+
+  setKeepAlive(on = false, delayMs = 0) {
+    const seconds = Math.max(0, Math.floor(delayMs / 1000) || 0);
+    return this.#configure("keepAlive", (id) => native.setKeepAlive(id, Boolean(on), seconds));
+  }
+
+  ref() {
+    return this.#configure("referenced", (id) => native.setReferenced(id, true));
+  }
+
+  unref() {
+    return this.#configure("referenced", (id) => native.setReferenced(id, false));
+  }
+
+  // ---- State ----
+
+  address() {
+    return this._handle?.endpoint(false) ?? {};
+  }
+
+  #remote() {
+    return this.connecting ? undefined : (this.#peer ??= this._handle?.endpoint(true));
+  }
+
+  get remoteAddress() {
+    return this.#remote()?.address;
+  }
+  get remoteFamily() {
+    return this.#remote()?.family;
+  }
+  get remotePort() {
+    return this.#remote()?.port;
+  }
+  get localAddress() {
+    return this._handle?.endpoint(false)?.address;
+  }
+  get localFamily() {
+    return this._handle?.endpoint(false)?.family;
+  }
+  get localPort() {
+    return this._handle?.endpoint(false)?.port;
+  }
+  get pending() {
+    return !this._handle || this.connecting;
+  }
+  get readyState() {
+    if (this.connecting) return "opening";
+    if (this.readable) return this.writable ? "open" : "readOnly";
+    return this.writable ? "writeOnly" : "closed";
+  }
+  get bufferSize() {
+    return this._handle ? this.writableLength : undefined;
+  }
+  get bytesWritten() {
+    const { buffered } = this._writableState;
+    return buffered.reduce(
+      (sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding),
+      this.#bytesSent,
+    );
+  }
+}
+
+/** @param {any[]} args */
+function connect(...args) {
+  const [options, callback] = toOptionsAndCallback(args);
+  const socket = new Socket(options);
+  if (options.timeout) socket.setTimeout(options.timeout);
+  return socket.connect(options, callback);
+}
+
+module.exports = { Socket, connect, toDuration };
