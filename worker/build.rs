@@ -1,1 +1,1 @@
-fn main(){}
+../runtime/build.rs

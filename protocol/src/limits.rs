@@ -1,0 +1,36 @@
+//! Every limit on what a page may do. docs/security.md says what happens at each.
+
+const MB: usize = 1 << 20;
+
+/// One message between processes.
+pub const MESSAGE_BYTES: usize = 80 * MB;
+/// A request's body, a WebSocket message or a broadcast message.
+pub const PAYLOAD_BYTES: usize = 64 * MB;
+/// An HTML document.
+pub const DOCUMENT_BYTES: usize = 64 * MB;
+/// A response that is read in one piece. One read as a stream has no limit.
+pub const WHOLE_RESPONSE_BYTES: usize = 512 * MB;
+/// One console message. The rest is cut off.
+pub const CONSOLE_BYTES: usize = 16 * MB;
+pub const URL_BYTES: usize = 2 * MB;
+pub const REDIRECTS: usize = 20;
+/// Requests and sockets of one tab that are under way.
+pub const PENDING_REQUESTS: usize = 10_000;
+/// How much of a response the browser process sends before the renderer asks for more.
+pub const CREDIT_BYTES: usize = 256 << 10;
+/// What a WebSocket message costs in credit besides its bytes, so that empty ones count.
+pub const SOCKET_MESSAGE_COST: usize = 256;
+/// UTF-16 units of keys and values, for each origin.
+pub const STORAGE_UNITS: usize = 5 * MB;
+/// BroadcastChannel names that one tab has open.
+pub const CHANNELS: usize = 10_000;
+pub const CHANNEL_NAME_BYTES: usize = 4096;
+/// What waits in the browser process for a tab that has stopped taking messages from other tabs.
+pub const RELAY_BACKLOG_BYTES: usize = 32 * MB;
+pub const WORKERS: usize = 256;
+/// Levels of a tree that scripts build.
+pub const TREE_DEPTH: usize = 2048;
+/// Levels that the parser nests, as in Chromium. Deeper elements become siblings.
+pub const PARSER_DEPTH: usize = 512;
+/// Levels of a value that is cloned.
+pub const CLONE_DEPTH: usize = 4096;

@@ -1,0 +1,152 @@
+//! Requests and responses, as they cross between a renderer and the browser process.
+
+use crate::Bytes;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+pub type Headers = Vec<(String, String)>;
+
+/// It names no origin: the browser process knows who asks.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub method: String,
+    pub url: Url,
+    pub headers: Headers,
+    pub body: Option<Bytes>,
+    pub mode: Mode,
+    pub credentials: Credentials,
+    pub redirect: Redirect,
+    pub destination: Destination,
+}
+
+impl Request {
+    pub fn get(url: Url, destination: Destination) -> Request {
+        Request {
+            method: "GET".into(),
+            url,
+            headers: Vec::new(),
+            body: None,
+            mode: Mode::NoCors,
+            credentials: Credentials::Include,
+            redirect: Redirect::Follow,
+            destination,
+        }
+    }
+}
+
+impl std::fmt::Debug for Request {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {}", self.method, self.url)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mode {
+    Cors,
+    NoCors,
+    SameOrigin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Credentials {
+    Omit,
+    SameOrigin,
+    Include,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Redirect {
+    Follow,
+    Error,
+    Manual,
+}
+
+/// What the response is for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Destination {
+    Fetch,
+    Script,
+    Module,
+    Worker,
+    Style,
+    Image,
+    Font,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ResponseType {
+    Basic,
+    Cors,
+    Opaque,
+    OpaqueRedirect,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    pub url: Url,
+    pub redirected: bool,
+    pub kind: ResponseType,
+    pub status: u16,
+    pub status_text: String,
+    /// Names are lower case.
+    pub headers: Headers,
+}
+
+impl Head {
+    /// The head of a response that no server sent.
+    pub fn local(url: Url, content_type: String) -> Head {
+        Head {
+            url,
+            redirected: false,
+            kind: ResponseType::Basic,
+            status: 200,
+            status_text: "OK".into(),
+            headers: vec![("content-type".into(), content_type)],
+        }
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        header(&self.headers, name)
+    }
+}
+
+impl std::fmt::Debug for Head {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} {}", self.status, self.url)
+    }
+}
+
+pub fn header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
+    let found = headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+    found.map(|(_, value)| value.as_str())
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SocketData {
+    Text(String),
+    Binary(Bytes),
+}
+
+impl SocketData {
+    pub fn size(&self) -> usize {
+        match self {
+            SocketData::Text(text) => text.len(),
+            SocketData::Binary(bytes) => bytes.0.len(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SocketEvent {
+    Open { protocol: String },
+    Data(SocketData),
+    /// That many bytes have left for the server.
+    Sent(usize),
+    /// Always the last.
+    Closed { code: u16, reason: String, error: Option<String> },
+}

@@ -1,0 +1,39 @@
+//! HTML to trees and back. The document is parsed on `gui`; fragments are parsed right here.
+
+use super::{with_dom, wrappers};
+use crate::dom::parser::{self, DocumentParser, ParseStep};
+use crate::dom::{Attribute, NodeId, serializer};
+use crate::threads::gui::{lend, run_aside};
+use tabscope_runtime::engine::{Js, Natives, OrNull, Text, Value};
+use tabscope_runtime::object;
+
+fn describe(step: ParseStep, report_insertions: bool) -> Js<Value> {
+    let needs_glue = |attribute: &Attribute| attribute.name.local.starts_with("on") || &*attribute.name.local == "autofocus";
+    let active: Vec<NodeId> = with_dom(|dom| {
+        let is_active = |node: &NodeId| dom.is_active(*node) || dom[*node].element().is_some_and(|it| it.attributes.iter().any(needs_glue));
+        step.inserted.iter().copied().filter(is_active).collect()
+    });
+    let inserted = if report_insertions { step.inserted } else { Vec::new() };
+    let described = object! { "script": OrNull(step.script), "line": step.line, "active": active, "inserted": inserted };
+    wrappers::settle().and(described)
+}
+
+pub(super) fn install(natives: &Natives) {
+    natives.add("parseFragment", |context, Text(html)| parser::parse_fragment(context, &html));
+    natives.add("parseDocument", |Text(html)| parser::parse_document(&html));
+    natives.add("serialize", |node, include_self: bool| with_dom(|dom| serializer::serialize(dom, node, include_self)));
+    natives.add("parse", |report_insertions: bool| {
+        let step = lend("parse", |gui| {
+            let step = gui.parser.as_mut().map(DocumentParser::parse).unwrap_or_default();
+            gui.parser.take_if(|_| step.script.is_none());
+            step
+        });
+        describe(step, report_insertions)
+    });
+    natives.add("write", |Text(text), report_insertions: bool| {
+        describe(lend("parse", move |gui| gui.parser.as_mut().map(|parser| parser.write(&text)).unwrap_or_default()), report_insertions)
+    });
+    natives.add("leaveScript", || run_aside(|gui| gui.parser.iter_mut().for_each(DocumentParser::leave_script)));
+    natives.add("unparsedInput", || lend("parse", |gui| gui.parser.as_ref().map(DocumentParser::unparsed).unwrap_or_default()));
+    natives.add("reopenParser", || lend("parse", |gui| gui.parser = Some(DocumentParser::new(""))));
+}

@@ -1,0 +1,34 @@
+//! Finding elements.
+
+use super::with_dom;
+use crate::dom::selectors::{self, Selectors, matcher};
+use crate::dom::{Dom, NodeId};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use tabscope_runtime::engine::{Js, Natives, OrNull, Text, dom_exception};
+
+const CACHED_SELECTORS: usize = 512;
+
+thread_local!(static PARSED: RefCell<FxHashMap<String, Selectors>> = RefCell::default());
+
+fn query<T>(scope: NodeId, Text(text): Text, search: impl FnOnce(&Dom, &mut dyn FnMut(&NodeId) -> bool) -> T) -> Js<T> {
+    let selectors = PARSED.with_borrow_mut(|parsed| {
+        if parsed.len() > CACHED_SELECTORS {
+            parsed.clear();
+        }
+        parsed.get(&text).cloned().or_else(|| selectors::parse(&text).inspect(|new| drop(parsed.insert(text.clone(), new.clone()))))
+    });
+    let selectors = selectors.ok_or_else(|| dom_exception("SyntaxError", &format!("'{text}' is not a valid selector.")))?;
+    Ok(with_dom(|dom| search(dom, &mut matcher(dom, &selectors, scope))))
+}
+
+pub(super) fn install(natives: &Natives) {
+    natives.add("elementById", |root, Text(id)| OrNull(with_dom(|dom| dom.element_by_id(root, &id))));
+    natives.add("namedElements", |Text(name)| OrNull(Some(with_dom(|dom| dom.named(&name))).filter(|found| !found.is_empty())));
+    natives.add("querySelector", |root, text| query(root, text, |dom, matches| OrNull(dom.subtree(root).skip(1).find(matches))));
+    natives.add("querySelectorAll", |root, text| {
+        query(root, text, |dom, matches| dom.subtree(root).skip(1).filter(matches).collect::<Vec<_>>())
+    });
+    natives.add("matches", |element, text| query(element, text, |_, matches| matches(&element)));
+    natives.add("closest", |element, text| query(element, text, |dom, matches| OrNull(dom.ancestors(element).find(matches))));
+}

@@ -1,0 +1,50 @@
+//! What has happened to the tab's document since `gui` last looked.
+
+use super::{Dom, NodeId};
+use html5ever::local_name;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Dirty {
+    /// Its attributes, state or text.
+    pub own: bool,
+    pub children: bool,
+}
+
+#[derive(Default)]
+pub struct Changes {
+    /// Mirrored nodes that are `Dirty`.
+    pub nodes: Vec<NodeId>,
+    /// The twins of subtrees that have left.
+    pub removed: Vec<blitz_dom::NodeId>,
+    pub sheets: bool,
+    pub base_url: Option<String>,
+    /// Files that style or an image was waiting for.
+    pub resources: Vec<(String, Vec<u8>)>,
+    /// Whether there is anything at all.
+    pub any: bool,
+    /// Set with `any`, and cleared once a frame has been asked for.
+    pub wants_frame: bool,
+}
+
+impl Changes {
+    pub fn note(&mut self) {
+        (self.any, self.wants_frame) = (true, true);
+    }
+}
+
+impl Dom {
+    pub fn mark(&mut self, node: NodeId, what: impl FnOnce(&mut Dirty)) {
+        if !self[node].connected {
+            return;
+        }
+        self.changes.note();
+        let is_sheet = |node: NodeId| self[node].element().is_some_and(|element| element.is_style_sheet_owner());
+        self.changes.sheets |= is_sheet(node) || self[node].parent.is_some_and(|parent| self[parent].is_html(local_name!("style")));
+        // What has no twin yet gets one, as it is by then, with the children of the nearest that has.
+        let Some(mirrored) = self.ancestors(node).find(|node| self[*node].mirror.is_some()) else { return };
+        if self[mirrored].dirty == Dirty::default() {
+            self.changes.nodes.push(mirrored);
+        }
+        if mirrored == node { what(&mut self[node].dirty) } else { self[mirrored].dirty.children = true }
+    }
+}

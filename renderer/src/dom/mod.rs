@@ -1,0 +1,293 @@
+//! The document tree: an arena of nodes that holds no JavaScript values, behind the lock that `js`
+//! and `gui` share.
+
+mod changes;
+mod element;
+pub mod mutation;
+pub mod parser;
+pub mod selectors;
+pub mod serializer;
+mod sink;
+
+pub use changes::{Changes, Dirty};
+pub use element::{Attribute, Element, State};
+
+use html5ever::{LocalName, QualName};
+use parking_lot::{Mutex, MutexGuard};
+use rustc_hash::FxHashMap;
+use std::num::NonZeroU32;
+use std::sync::LazyLock;
+
+static DOM: LazyLock<Mutex<Dom>> = LazyLock::new(|| Mutex::new(Dom::new()));
+
+/// Takes the DOM lock. No JavaScript may run while it is held.
+#[inline]
+pub fn dom() -> MutexGuard<'static, Dom> {
+    DOM.lock()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(NonZeroU32);
+
+impl NodeId {
+    /// The tab's own document.
+    pub const MAIN: NodeId = NodeId::at(0);
+    /// The document that template contents belong to.
+    pub const INERT: NodeId = NodeId::at(1);
+
+    const fn at(index: usize) -> NodeId {
+        NodeId(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    Document { html: bool, quirks: bool },
+    Doctype(Box<[String; 3]>),
+    /// With its template, if it is one's contents.
+    Fragment(Option<NodeId>),
+    Element(Box<Element>),
+    Text(String),
+    CData(String),
+    Comment(String),
+    /// The target, and the data.
+    Instruction(Box<(String, String)>),
+    Free,
+}
+
+pub struct Node {
+    pub kind: Kind,
+    pub document: NodeId,
+    pub parent: Option<NodeId>,
+    pub first_child: Option<NodeId>,
+    pub last_child: Option<NodeId>,
+    pub previous: Option<NodeId>,
+    pub next: Option<NodeId>,
+    /// In the tab's own document.
+    pub connected: bool,
+    /// Whether JavaScript has an object for it. If so, it has one for each ancestor too.
+    pub wrapped: bool,
+    /// The document's parser may still hold it.
+    pub parser_made: bool,
+    pub dirty: Dirty,
+    /// Its twin in `gui`'s layout tree.
+    pub mirror: Option<blitz_dom::NodeId>,
+}
+
+impl Node {
+    pub fn node_type(&self) -> u8 {
+        match self.kind {
+            Kind::Element(_) => 1,
+            Kind::Text(_) => 3,
+            Kind::CData(_) => 4,
+            Kind::Instruction(_) => 7,
+            Kind::Comment(_) => 8,
+            Kind::Document { .. } => 9,
+            Kind::Doctype(_) => 10,
+            Kind::Fragment(_) | Kind::Free => 11,
+        }
+    }
+
+    pub fn element(&self) -> Option<&Element> {
+        if let Kind::Element(element) = &self.kind { Some(element) } else { None }
+    }
+
+    pub fn element_mut(&mut self) -> Option<&mut Element> {
+        if let Kind::Element(element) = &mut self.kind { Some(element) } else { None }
+    }
+
+    pub fn name(&self) -> Option<&QualName> {
+        self.element().map(|element| &element.name)
+    }
+
+    pub fn is_html(&self, name: LocalName) -> bool {
+        self.element().is_some_and(|element| element.is_html(name))
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Kind::Text(text) | Kind::CData(text) = &self.kind { Some(text) } else { None }
+    }
+
+    pub fn data_mut(&mut self) -> Option<&mut String> {
+        match &mut self.kind {
+            Kind::Text(data) | Kind::CData(data) | Kind::Comment(data) => Some(data),
+            Kind::Instruction(parts) => Some(&mut parts.1),
+            _ => None,
+        }
+    }
+
+    /// The parent, or for a template's contents the template.
+    pub fn container(&self) -> Option<NodeId> {
+        if let Kind::Fragment(host) = self.kind { host } else { self.parent }
+    }
+}
+
+#[derive(Default)]
+pub struct Dom {
+    nodes: Vec<Node>,
+    free: Vec<NodeId>,
+    /// The connected elements that have each id or name.
+    named: FxHashMap<String, Vec<NodeId>>,
+    pub version: u64,
+    pub changes: Changes,
+    /// Nodes with wrappers whose parent or document has changed.
+    pub moved: Vec<NodeId>,
+    /// Roots that nothing may be able to reach any more.
+    pub orphans: Vec<NodeId>,
+    /// Orphans that the document's parser may still hold, while it runs.
+    pub spared: Option<Vec<NodeId>>,
+    /// The HTML elements for which glue has insertion or removing steps.
+    pub active_names: Vec<LocalName>,
+}
+
+impl std::ops::Index<NodeId> for Dom {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+}
+
+impl std::ops::IndexMut<NodeId> for Dom {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.index()]
+    }
+}
+
+impl Dom {
+    fn new() -> Dom {
+        let mut dom = Dom::default();
+        for _ in [NodeId::MAIN, NodeId::INERT] {
+            dom.create_document(true);
+        }
+        dom[NodeId::MAIN].connected = true;
+        dom
+    }
+
+    pub fn create(&mut self, document: NodeId, kind: Kind) -> NodeId {
+        let node = Node {
+            kind,
+            document,
+            parent: None,
+            first_child: None,
+            last_child: None,
+            previous: None,
+            next: None,
+            connected: false,
+            wrapped: false,
+            parser_made: false,
+            dirty: Dirty::default(),
+            mirror: None,
+        };
+        let Some(id) = self.free.pop() else {
+            self.nodes.push(node);
+            return NodeId::at(self.nodes.len() - 1);
+        };
+        self[id] = node;
+        id
+    }
+
+    pub fn create_document(&mut self, html: bool) -> NodeId {
+        let id = self.create(NodeId::MAIN, Kind::Document { html, quirks: false });
+        self[id].document = id;
+        id
+    }
+
+    /// Frees the orphans that are still roots and have no wrapper.
+    pub fn collect_orphans(&mut self) {
+        let mut doomed = Vec::new();
+        while let Some(root) = self.orphans.pop() {
+            let node = &self[root];
+            if node.wrapped || node.container().is_some() || matches!(node.kind, Kind::Free) || root.index() <= NodeId::INERT.index() {
+                continue;
+            }
+            self.collect_with_templates(root, &mut doomed);
+            let is_held = doomed.iter().any(|id| self[*id].parser_made);
+            if let Some(spared) = self.spared.as_mut().filter(|_| is_held) {
+                spared.push(root);
+                doomed.clear();
+            }
+            for id in doomed.drain(..) {
+                self[id].kind = Kind::Free;
+                self.free.push(id);
+            }
+        }
+    }
+
+    fn collect_with_templates(&self, root: NodeId, all: &mut Vec<NodeId>) {
+        all.extend(self.subtree(root));
+        let mut looked_at = 0;
+        while let Some(id) = all.get(looked_at) {
+            let contents = self[*id].element().and_then(|element| element.contents);
+            all.extend(contents.into_iter().flat_map(|contents| self.subtree(contents)));
+            looked_at += 1;
+        }
+    }
+
+    pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self[parent].first_child, |child| self[*child].next)
+    }
+
+    /// From the node itself up to its root.
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |node| self[*node].parent)
+    }
+
+    pub fn root(&self, node: NodeId) -> NodeId {
+        if self[node].connected { NodeId::MAIN } else { self.ancestors(node).last().unwrap_or(node) }
+    }
+
+    /// The root and its descendants, in tree order.
+    pub fn subtree(&self, root: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(root), move |node| self.following(*node, root))
+    }
+
+    fn following(&self, node: NodeId, root: NodeId) -> Option<NodeId> {
+        self[node].first_child.or_else(|| self.ancestors(node).take_while(|node| *node != root).find_map(|node| self[node].next))
+    }
+
+    /// The first element among `start` and those that `step` leads to.
+    pub fn element_from(&self, start: Option<NodeId>, step: fn(&Node) -> Option<NodeId>) -> Option<NodeId> {
+        std::iter::successors(start, |node| step(&self[*node])).find(|node| self[*node].element().is_some())
+    }
+
+    pub fn text_content(&self, root: NodeId) -> String {
+        self.subtree(root).filter_map(|node| self[node].text()).collect()
+    }
+
+    pub fn is_in_html_document(&self, node: NodeId) -> bool {
+        matches!(self[self[node].document].kind, Kind::Document { html: true, .. })
+    }
+
+    pub fn is_in_quirks_mode(&self, node: NodeId) -> bool {
+        matches!(self[self[node].document].kind, Kind::Document { quirks: true, .. })
+    }
+
+    pub fn is_active(&self, node: NodeId) -> bool {
+        self[node].name().is_some_and(|name| name.ns == html5ever::ns!(html) && self.active_names.contains(&name.local))
+    }
+
+    /// In tree order, the connected elements with that id or name.
+    pub fn named(&self, name: &str) -> Vec<NodeId> {
+        match self.named.get(name).map(Vec::as_slice) {
+            None => Vec::new(),
+            Some([only]) => vec![*only],
+            Some(_) => {
+                let has_name = |node: &NodeId| self[*node].element().is_some_and(|element| element.names().any(|own| own == name));
+                self.subtree(NodeId::MAIN).filter(has_name).collect()
+            }
+        }
+    }
+
+    pub fn element_by_id(&self, root: NodeId, id: &str) -> Option<NodeId> {
+        let has_id = |node: &NodeId| self[*node].element().is_some_and(|element| element.attribute("id") == Some(id));
+        if root == NodeId::MAIN || id.is_empty() {
+            return self.named(id).into_iter().find(has_id);
+        }
+        self.subtree(root).skip(1).find(has_id)
+    }
+}

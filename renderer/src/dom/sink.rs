@@ -1,0 +1,174 @@
+//! How html5ever builds our tree.
+
+use super::{Attribute, Dom, Kind, NodeId, State, dom};
+use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
+use html5ever::tendril::StrTendril;
+use html5ever::{ExpandedName, QualName, local_name, ns};
+use std::cell::{Cell, RefCell};
+use tabscope_protocol::limits::PARSER_DEPTH;
+
+/// It carries the name, which the parser asks for all the time, so that asking takes no lock.
+#[derive(Clone)]
+pub struct Handle {
+    pub id: NodeId,
+    name: QualName,
+}
+
+impl Handle {
+    pub fn new(id: NodeId, name: Option<QualName>) -> Handle {
+        Handle { id, name: name.unwrap_or_else(|| QualName::new(None, ns!(), local_name!(""))) }
+    }
+}
+
+pub struct Sink {
+    /// A document, or a fragment that stands in for one.
+    root: NodeId,
+    document: NodeId,
+    line: Cell<u64>,
+    /// Where the last script's text began.
+    pub script_line: Cell<u64>,
+    /// For the tab's own document: each node that was inserted.
+    pub inserted: RefCell<Vec<NodeId>>,
+}
+
+impl Sink {
+    pub fn new(root: NodeId) -> Sink {
+        Sink { root, document: dom()[root].document, line: Cell::new(1), script_line: Cell::new(1), inserted: RefCell::default() }
+    }
+
+    fn create(&self, dom: &mut Dom, make: impl FnOnce(&mut Dom, NodeId) -> NodeId) -> NodeId {
+        let id = make(dom, self.document);
+        dom[id].parser_made = self.root == NodeId::MAIN;
+        id
+    }
+
+    fn insert(&self, mut parent: NodeId, new: NodeOrText<Handle>, mut before: Option<NodeId>) {
+        let dom = &mut *dom();
+        let node = match new {
+            NodeOrText::AppendNode(node) => {
+                let mut containers = std::iter::successors(Some(parent), |node| dom[*node].container());
+                // A script may have moved the parent inside the node.
+                if dom[node.id].first_child.is_some() && containers.clone().any(|container| container == node.id) {
+                    return;
+                }
+                if let Some(grandparent) = containers.nth(PARSER_DEPTH).and(dom[parent].container()) {
+                    (parent, before) = (grandparent, None);
+                }
+                node.id
+            }
+            NodeOrText::AppendText(text) => {
+                let previous = before.map_or(dom[parent].last_child, |before| dom[before].previous);
+                if let Some(previous) = previous.filter(|previous| matches!(dom[*previous].kind, Kind::Text(_))) {
+                    return dom.edit_data(previous, |data| data.push_str(&text));
+                }
+                dom.create(self.document, Kind::Text(text.into()))
+            }
+        };
+        dom.insert(parent, node, before);
+        if self.root == NodeId::MAIN && dom[node].connected {
+            self.inserted.borrow_mut().push(node);
+        }
+    }
+}
+
+fn convert(attributes: Vec<html5ever::Attribute>) -> Vec<Attribute> {
+    attributes.into_iter().map(|attribute| Attribute { name: attribute.name, value: attribute.value.into() }).collect()
+}
+
+impl TreeSink for Sink {
+    type Handle = Handle;
+    type Output = ();
+    type ElemName<'a> = ExpandedName<'a>;
+
+    fn finish(self) {}
+
+    fn parse_error(&self, _: std::borrow::Cow<'static, str>) {}
+
+    fn get_document(&self) -> Handle {
+        Handle::new(self.root, None)
+    }
+
+    fn elem_name<'a>(&'a self, target: &'a Handle) -> ExpandedName<'a> {
+        target.name.expanded()
+    }
+
+    fn create_element(&self, name: QualName, attributes: Vec<html5ever::Attribute>, _: ElementFlags) -> Handle {
+        let dom = &mut *dom();
+        let id = self.create(dom, |dom, document| dom.create_element(document, name.clone(), convert(attributes)));
+        if name.local == local_name!("script") {
+            self.script_line.set(self.line.get());
+            dom.edit_element(id, |script| script.set(State::Started, self.root != NodeId::MAIN));
+        }
+        Handle::new(id, Some(name))
+    }
+
+    fn create_comment(&self, text: StrTendril) -> Handle {
+        Handle::new(self.create(&mut dom(), |dom, document| dom.create(document, Kind::Comment(text.into()))), None)
+    }
+
+    fn create_pi(&self, target: StrTendril, data: StrTendril) -> Handle {
+        Handle::new(dom().create(self.document, Kind::Instruction(Box::new((target.into(), data.into())))), None)
+    }
+
+    fn append(&self, parent: &Handle, child: NodeOrText<Handle>) {
+        self.insert(parent.id, child, None);
+    }
+
+    fn append_before_sibling(&self, sibling: &Handle, new: NodeOrText<Handle>) {
+        let parent = dom()[sibling.id].parent;
+        parent.into_iter().zip([new]).for_each(|(parent, new)| self.insert(parent, new, Some(sibling.id)));
+    }
+
+    fn append_based_on_parent_node(&self, element: &Handle, previous: &Handle, child: NodeOrText<Handle>) {
+        let has_parent = dom()[element.id].parent.is_some();
+        if has_parent { self.append_before_sibling(element, child) } else { self.append(previous, child) }
+    }
+
+    fn append_doctype_to_document(&self, name: StrTendril, public_id: StrTendril, system_id: StrTendril) {
+        let doctype = dom().create(self.document, Kind::Doctype(Box::new([name, public_id, system_id].map(String::from))));
+        self.insert(self.root, NodeOrText::AppendNode(Handle::new(doctype, None)), None);
+    }
+
+    fn mark_script_already_started(&self, script: &Handle) {
+        dom().edit_element(script.id, |script| script.set(State::Started, true));
+    }
+
+    fn get_template_contents(&self, template: &Handle) -> Handle {
+        Handle::new(dom()[template.id].element().and_then(|template| template.contents).unwrap_or(template.id), None)
+    }
+
+    fn same_node(&self, first: &Handle, second: &Handle) -> bool {
+        first.id == second.id
+    }
+
+    fn set_quirks_mode(&self, mode: QuirksMode) {
+        if let Kind::Document { quirks, .. } = &mut dom()[self.root].kind {
+            *quirks = mode == QuirksMode::Quirks;
+        }
+    }
+
+    fn add_attrs_if_missing(&self, target: &Handle, attributes: Vec<html5ever::Attribute>) {
+        dom().edit_element(target.id, |element| {
+            let mut missing = convert(attributes);
+            missing.retain(|new| element.attributes.iter().all(|old| old.name != new.name));
+            element.attributes.extend(missing);
+        });
+    }
+
+    fn remove_from_parent(&self, target: &Handle) {
+        dom().remove(target.id);
+    }
+
+    fn reparent_children(&self, from: &Handle, to: &Handle) {
+        let dom = &mut *dom();
+        dom.children(from.id).collect::<Vec<_>>().into_iter().for_each(|child| dom.insert(to.id, child, None));
+    }
+
+    fn set_current_line(&self, line: u64) {
+        self.line.set(line);
+    }
+
+    fn allow_declarative_shadow_roots(&self, _: &Handle) -> bool {
+        false
+    }
+}

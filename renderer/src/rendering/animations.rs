@@ -1,0 +1,132 @@
+//! The events of CSS animations and transitions. Blitz runs both but tells no one, so they are read
+//! off each new set of styles.
+
+use super::mirror::Mirror;
+use crate::dom::NodeId;
+use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
+use std::collections::BTreeMap;
+
+/// Whether further frames are needed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Motion {
+    Still,
+    Finite,
+    Endless,
+}
+
+pub struct Event {
+    pub element: NodeId,
+    pub kind: &'static str,
+    pub name: String,
+    pub elapsed: f64,
+}
+
+/// Times are in seconds.
+struct Run {
+    start: f64,
+    duration: f64,
+    iterations: f64,
+    /// How many iterations had begun at the last look. Infinite once it has ended.
+    begun: f64,
+}
+
+#[derive(Default)]
+pub struct Animations {
+    animations: BTreeMap<(TwinId, String), Run>,
+    /// By property: the duration.
+    transitions: BTreeMap<(TwinId, String), f64>,
+    events: Vec<(TwinId, &'static str, String, f64)>,
+    blitz_is_animating: bool,
+}
+
+/// The items of a computed list, repeated for ever as CSS repeats them.
+fn numbers(document: &BaseDocument, twin: TwinId, property: &str) -> impl Iterator<Item = f64> + use<> {
+    let list = document.resolved_style_value(twin, property);
+    let number = |item: &str| if item == "infinite" { f64::INFINITY } else { item.trim_end_matches('s').parse().unwrap_or(0.0) };
+    list.split(", ").map(number).collect::<Vec<_>>().into_iter().cycle()
+}
+
+/// A running transition shows as a rule of its own in the cascade.
+fn properties_in_transition(document: &BaseDocument, twin: &Node) -> Vec<String> {
+    let (Some(style), guard) = (twin.primary_styles(), document.guard().read()) else { return Vec::new() };
+    let rules = style.rules.iter().flat_map(|rules| rules.self_and_ancestors());
+    let transitions = rules.filter(|rule| rule.cascade_level().origin() == style::rule_tree::CascadeOrigin::Transitions);
+    let declarations = transitions.filter_map(|rule| rule.style_source()).flat_map(|source| source.read(&guard).declarations());
+    declarations.map(|declaration| declaration.id().name().into_owned()).collect()
+}
+
+impl Animations {
+    pub fn observe(&mut self, document: &BaseDocument, mirror: &Mirror, now: f64) {
+        self.blitz_is_animating = document.is_animating();
+        if !self.blitz_is_animating && self.animations.is_empty() && self.transitions.is_empty() {
+            return;
+        }
+        let (mut animations, mut transitions) = (std::mem::take(&mut self.animations), std::mem::take(&mut self.transitions));
+        let mut twins: Vec<&Node> = mirror.elements.keys().filter_map(|twin| document.get_node(*twin)).collect();
+        twins.sort_by_key(|twin| twin.id);
+        for twin in twins {
+            let Some(style) = twin.primary_styles().filter(|_| twin.has_boxes()) else { continue };
+            if style.get_ui().specifies_animations() {
+                self.observe_animations(document, twin.id, &mut animations, now);
+            }
+            for property in properties_in_transition(document, twin) {
+                let key = (twin.id, property);
+                let duration = transitions.remove(&key).unwrap_or_else(|| {
+                    self.events.extend(["transitionrun", "transitionstart"].map(|kind| (twin.id, kind, key.1.clone(), 0.0)));
+                    let listed = document.resolved_style_value(twin.id, "transition-property");
+                    let index = listed.split(", ").position(|listed| key.1.starts_with(listed)).unwrap_or(0);
+                    numbers(document, twin.id, "transition-duration").nth(index).unwrap_or(0.0)
+                });
+                // The last value may stay in the cascade until the element is next restyled.
+                if self.blitz_is_animating {
+                    self.transitions.insert(key, duration);
+                } else {
+                    transitions.insert(key, duration);
+                }
+            }
+        }
+        let ended = transitions.into_iter().filter(|((twin, _), _)| document.get_node(*twin).is_some_and(Node::has_boxes));
+        self.events.extend(ended.map(|((twin, property), duration)| (twin, "transitionend", property, duration)));
+    }
+
+    fn observe_animations(&mut self, document: &BaseDocument, twin: TwinId, known: &mut BTreeMap<(TwinId, String), Run>, now: f64) {
+        let [delays, durations, counts] = ["delay", "duration", "iteration-count"].map(|part| numbers(document, twin, &format!("animation-{part}")));
+        let names = document.resolved_style_value(twin, "animation-name");
+        for (((name, delay), duration), iterations) in names.split(", ").zip(delays).zip(durations).zip(counts) {
+            let key = (twin, name.to_string());
+            let mut run = known.remove(&key).unwrap_or(Run { start: now + delay, duration, iterations, begun: 0.0 });
+            let (elapsed, total) = (now - run.start, run.duration * run.iterations);
+            let mut tell = |kind, elapsed| self.events.push((twin, kind, key.1.clone(), elapsed));
+            if elapsed >= 0.0 && run.begun.is_finite() {
+                let begun = if elapsed >= total || total.is_nan() { f64::INFINITY } else { (elapsed / run.duration).floor() + 1.0 };
+                if run.begun == 0.0 {
+                    tell("animationstart", (-delay).max(0.0));
+                } else if begun > run.begun && begun.is_finite() {
+                    tell("animationiteration", (begun - 1.0) * run.duration);
+                }
+                if begun.is_infinite() {
+                    tell("animationend", total.max(0.0));
+                }
+                run.begun = begun;
+            }
+            self.animations.insert(key, run);
+        }
+    }
+
+    pub fn motion(&self) -> Motion {
+        let mut running = self.animations.values().filter(|run| run.begun.is_finite()).peekable();
+        let is_running = running.peek().is_some();
+        if !self.events.is_empty() || !self.transitions.is_empty() || running.any(|run| run.iterations.is_finite()) {
+            Motion::Finite
+        } else if is_running || self.blitz_is_animating {
+            Motion::Endless
+        } else {
+            Motion::Still
+        }
+    }
+
+    pub fn take_events(&mut self, mirror: &Mirror) -> Vec<Event> {
+        let events = self.events.drain(..);
+        events.filter_map(|(twin, kind, name, elapsed)| Some(Event { element: *mirror.elements.get(&twin)?, kind, name, elapsed })).collect()
+    }
+}

@@ -1,0 +1,107 @@
+//! <https://drafts.csswg.org/cssom-view/>: where things are, and scrolling.
+
+use super::{Freshness, View};
+use crate::dom::{Dom, NodeId};
+use blitz_dom::{BoundingRect, Node, Point, ScrollBehavior};
+use tabscope_runtime::browser::settings;
+
+/// Left, top, width and height.
+type Rect = [f64; 4];
+
+pub struct Measures {
+    pub bounds: Rect,
+    pub rects: Vec<Rect>,
+    pub offset_parent: Option<NodeId>,
+    pub offset: Rect,
+    pub client: Rect,
+    pub content: Rect,
+    pub scroll: Rect,
+}
+
+fn rect(rect: BoundingRect) -> Rect {
+    [rect.x, rect.y, rect.width, rect.height]
+}
+
+/// Chromium lays out in 64ths of a pixel.
+fn snap(length: f64) -> f64 {
+    (length * 64.0).round() / 64.0
+}
+
+impl View {
+    pub fn measure(&self, dom: &Dom, node: NodeId) -> Option<Measures> {
+        let document = &self.document;
+        let twin = document.get_node(dom[node].mirror?)?;
+        let is_hidden = |node: &Node| node.is_element() && node.primary_styles().is_none_or(|style| style.clone_display().is_none());
+        if !twin.has_boxes() || std::iter::successors(Some(twin), |node| document.get_node(node.parent?)).any(is_hidden) {
+            return None;
+        }
+        let is_root = document.root_element().id == twin.id;
+        let (layout, (width, height)) = (twin.unrounded_layout(), settings().viewport);
+        let (border, padding) = (layout.border.map(f64::from), layout.padding.map(f64::from));
+        let inner = [f64::from(layout.size.width) - border.left - border.right, f64::from(layout.size.height) - border.top - border.bottom];
+        let mut measures = Measures {
+            bounds: self.bounds(twin),
+            rects: Vec::new(),
+            offset_parent: twin.offset_parent().and_then(|parent| self.mirror.elements.get(&parent.id).copied()),
+            offset: document.offset_rect(twin.id).map(rect).unwrap_or_default(),
+            client: [border.left, border.top, inner[0], inner[1]],
+            content: [padding.left, padding.top, inner[0] - padding.left - padding.right, inner[1] - padding.top - padding.bottom],
+            scroll: [twin.scroll_offset().x, twin.scroll_offset().y, twin.scroll_width().into(), twin.scroll_height().into()],
+        };
+        measures.rects = vec![measures.bounds];
+        if twin.is_non_atomic_inline() {
+            measures.bounds = document.get_client_bounding_rect(twin.id).map(rect).unwrap_or_default();
+            measures.rects = document.node_client_rects(twin.id).into_iter().map(rect).collect();
+            (measures.client, measures.content, measures.scroll) = Default::default();
+        } else if is_root {
+            let (scroll, width, height) = (document.viewport_scroll(), f64::from(width), f64::from(height));
+            measures.client = [0.0, 0.0, width, height];
+            measures.scroll = [scroll.x, scroll.y, measures.scroll[2].max(width), measures.scroll[3].max(height)];
+        }
+        Some(measures)
+    }
+
+    /// The border box in the viewport. Blitz's own leaves transforms out.
+    fn bounds(&self, twin: &Node) -> Rect {
+        let size = twin.unrounded_layout().size.map(f64::from);
+        let mut corners = [(0.0, 0.0), (size.width, 0.0), (0.0, size.height), (size.width, size.height)];
+        let mut scroll = self.document.viewport_scroll();
+        for node in std::iter::successors(Some(twin), |node| self.document.get_node(node.containing_block()?)) {
+            let [a, b, c, d, e, f] = node.transform().as_deref().map_or([1.0, 0.0, 0.0, 1.0, 0.0, 0.0], |matrix| matrix.as_coeffs());
+            let place = node.unrounded_layout().location.map(f64::from);
+            let scrolled = if node.id == twin.id { Point::ZERO } else { *node.scroll_offset() };
+            corners = corners.map(|(x, y)| (x - scrolled.x, y - scrolled.y)).map(|(x, y)| (a * x + c * y + e + place.x, b * x + d * y + f + place.y));
+            if node.primary_styles().is_some_and(|style| style.clone_position() == style::computed_values::position::T::Fixed) {
+                scroll = Point::ZERO;
+            }
+        }
+        let span = |along: [f64; 4]| (along.into_iter().fold(f64::MAX, f64::min), along.into_iter().fold(f64::MIN, f64::max));
+        let ((left, right), (top, bottom)) = (span(corners.map(|corner| corner.0)), span(corners.map(|corner| corner.1)));
+        [left - scroll.x, top - scroll.y, right - left, bottom - top].map(snap)
+    }
+
+    /// Topmost first.
+    pub fn elements_at(&self, x: f64, y: f64) -> Vec<NodeId> {
+        let ((width, height), scroll) = (settings().viewport, self.document.viewport_scroll());
+        let in_view = (0.0..=f64::from(width)).contains(&x) && (0.0..=f64::from(height)).contains(&y);
+        let Some(root) = self.document.try_root_element().filter(|_| in_view) else { return Vec::new() };
+        let hit = self.document.hit((x + scroll.x) as f32, (y + scroll.y) as f32);
+        let top = hit.and_then(|hit| self.document.nearest_non_anonymous_ancestor(hit.node_id)).unwrap_or(root.id);
+        let outwards = std::iter::successors(Some(top), |twin| self.document.get_node(*twin)?.parent);
+        outwards.filter_map(|twin| self.mirror.elements.get(&twin).copied()).collect()
+    }
+
+    /// None stands for the viewport. True if it moved.
+    pub fn scroll_to(&mut self, dom: &Dom, node: Option<NodeId>, x: f64, y: f64) -> bool {
+        let root = self.document.try_root_element().map(|root| root.id);
+        let Some(twin) = node.map_or(root, |node| dom[node].mirror) else { return false };
+        let position = |view: &View| (view.document.viewport_scroll(), view.document.get_node(twin).map(|twin| *twin.scroll_offset()));
+        let before = position(self);
+        self.document.scroll_to(twin, x, y, ScrollBehavior::Instant);
+        let moved = position(self) != before;
+        if moved {
+            self.freshness = Freshness::Layout;
+        }
+        moved
+    }
+}

@@ -1,0 +1,218 @@
+//! Keeps Blitz's tree the same as the DOM, while keeping from it what it cannot take.
+
+use super::css::NO_BASE;
+use super::resources::Resources;
+use crate::dom::{Changes, Dirty, Dom, Element, Kind, NodeId, State};
+use blitz_dom::{Attribute, BaseDocument, DocumentMutator, NodeId as TwinId, RestyleHint};
+use html5ever::{LocalName, QualName, local_name, ns};
+use rustc_hash::{FxHashMap, FxHashSet};
+use url::Url;
+
+#[derive(Default)]
+pub struct Mirror {
+    /// From a twin back to its element.
+    pub elements: FxHashMap<TwinId, NodeId>,
+    base: Option<Url>,
+}
+
+/// Blitz draws these from their state at creation, so any change makes them anew.
+fn is_drawn_whole(element: &Element) -> bool {
+    matches!(element.name.local, local_name!("input") | local_name!("select") | local_name!("textarea"))
+}
+
+fn attribute(name: &str, value: impl Into<String>) -> Attribute {
+    Attribute { name: QualName::new(None, ns!(), LocalName::from(name)), value: value.into() }
+}
+
+struct Update<'a> {
+    mirror: &'a mut Mirror,
+    dom: &'a mut Dom,
+    blitz: DocumentMutator<'a>,
+    resources: &'a Resources,
+}
+
+impl Mirror {
+    pub fn forget(&mut self, dom: &mut Dom) {
+        self.elements.clear();
+        for node in dom.subtree(NodeId::MAIN).collect::<Vec<_>>() {
+            (dom[node].mirror, dom[node].dirty) = (None, Dirty::default());
+        }
+        dom.changes = Changes { sheets: true, any: true, ..Changes::default() };
+    }
+
+    pub fn apply(&mut self, dom: &mut Dom, changes: &Changes, document: &mut BaseDocument, resources: &Resources) {
+        if let Some(base) = &changes.base_url {
+            self.base = Url::parse(base).ok().filter(|base| !base.cannot_be_a_base());
+        }
+        document.set_base_url(self.base.as_ref().map_or(NO_BASE, Url::as_str));
+        let is_first = dom[NodeId::MAIN].mirror.replace(document.root_node().id).is_none();
+        let mut update = Update { mirror: self, dom, blitz: document.mutate(), resources };
+        update.drop_all(&changes.removed);
+        if is_first {
+            update.add_new_children(NodeId::MAIN);
+        }
+        changes.nodes.iter().for_each(|node| update.refresh(*node));
+    }
+}
+
+impl Update<'_> {
+    fn drop_all(&mut self, twins: &[TwinId]) {
+        let mut by_parent: FxHashMap<Option<TwinId>, FxHashSet<TwinId>> = FxHashMap::default();
+        for twin in twins.iter().filter_map(|twin| self.blitz.doc.get_node(*twin)) {
+            by_parent.entry(twin.parent).or_default().insert(twin.id);
+        }
+        for (parent, leaving) in by_parent {
+            // Blitz searches the siblings for each one that leaves, so they step aside meanwhile.
+            let children = parent.and_then(|parent| self.blitz.doc.get_node_mut(parent)).map(|parent| std::mem::take(&mut parent.children));
+            leaving.iter().for_each(|twin| self.drop(*twin));
+            if let Some((parent, mut children)) = parent.and_then(|parent| self.blitz.doc.get_node_mut(parent)).zip(children) {
+                children.retain(|child| !leaving.contains(child));
+                parent.children = children;
+            }
+        }
+    }
+
+    fn drop(&mut self, twin: TwinId) {
+        if self.blitz.doc.get_node(twin).is_some() {
+            self.blitz.remove_and_drop_node_with(twin, &mut |gone| _ = self.mirror.elements.remove(&gone));
+        }
+    }
+
+    fn refresh(&mut self, node: NodeId) {
+        let dirty = std::mem::take(&mut self.dom[node].dirty);
+        let Some(twin) = self.dom[node].mirror.filter(|_| dirty != Dirty::default()) else { return };
+        let is_svg = |node: &NodeId| self.dom[*node].name().is_some_and(|name| name.ns == ns!(svg));
+        let outermost_svg = self.dom.ancestors(node).skip_while(|inner| self.dom[*inner].text().is_some()).take_while(is_svg).last();
+        if let Some(whole) = outermost_svg.or(Some(node).filter(|_| self.dom[node].element().is_some_and(is_drawn_whole))) {
+            return self.rebuild(whole);
+        }
+        if let Some(text) = self.dom[node].text() {
+            return self.blitz.set_node_text(twin, text);
+        }
+        if dirty.own {
+            self.update_attributes(node, twin);
+            self.update_states(node, twin);
+        }
+        if dirty.children {
+            self.add_new_children(node);
+        }
+    }
+
+    fn rebuild(&mut self, node: NodeId) {
+        if let Some((old, new)) = self.dom[node].mirror.zip(self.build(node)) {
+            self.blitz.insert_nodes_before(old, &[new]);
+            self.drop(old);
+        }
+    }
+
+    fn add_new_children(&mut self, parent: NodeId) {
+        let is_raw = |element: &Element| is_drawn_whole(element) || matches!(element.name.local, local_name!("script") | local_name!("style"));
+        let Some(twin) = self.dom[parent].mirror.filter(|_| !self.dom[parent].element().is_some_and(is_raw)) else { return };
+        let (mut new, mut next) = (Vec::new(), self.dom[parent].first_child);
+        let is_fresh = self.blitz.last_child_id(twin).is_none();
+        while let Some(child) = next {
+            match self.dom[child].mirror.filter(|_| !is_fresh) {
+                Some(anchor) if !new.is_empty() => self.blitz.insert_nodes_before(anchor, &std::mem::take(&mut new)),
+                Some(_) => {}
+                None => new.extend(self.build(child)),
+            }
+            next = self.dom[child].next;
+        }
+        if !new.is_empty() {
+            self.blitz.append_children(twin, &new);
+        }
+    }
+
+    fn build(&mut self, node: NodeId) -> Option<TwinId> {
+        let twin = match &self.dom[node].kind {
+            Kind::Text(text) | Kind::CData(text) => self.blitz.create_text_node(text),
+            Kind::Element(element) => self.blitz.create_element(element.name.clone(), self.attributes(node)),
+            _ => return None,
+        };
+        (self.dom[node].mirror, self.dom[node].dirty) = (Some(twin), Dirty::default());
+        if self.dom[node].element().is_some() {
+            self.mirror.elements.insert(twin, node);
+            self.update_states(node, twin);
+            self.add_new_children(node);
+        }
+        if self.dom[node].is_html(local_name!("select")) {
+            let label = self.dom.chosen_option(node).map(|option| self.dom.text_content(option)).unwrap_or_default();
+            let label = self.blitz.create_text_node(label.trim());
+            self.blitz.append_children(twin, &[label]);
+        }
+        Some(twin)
+    }
+
+    fn attributes(&self, node: NodeId) -> Vec<Attribute> {
+        let Some(element) = self.dom[node].element() else { return Vec::new() };
+        let (tag, mut all) = (&*element.name.local, Vec::with_capacity(element.attributes.len()));
+        for own in &element.attributes {
+            let value = match (tag, &*own.name.local) {
+                // Blitz panics over a URL that does not parse, and must load nothing by itself.
+                ("img", "src") => Url::options().base_url(self.mirror.base.as_ref()).parse(&own.value).ok().map(|url| self.resources.expect(url)),
+                ("link", "href") | ("iframe" | "canvas", "src" | "srcdoc") | ("input" | "textarea", "value" | "checked") => None,
+                _ => Some(own.value.clone()),
+            };
+            all.extend(value.map(|value| Attribute { name: own.name.clone(), value }));
+        }
+        if matches!(tag, "input" | "textarea") {
+            let text = self.dom.control_text(node);
+            match (element.attribute("type"), element.attribute("placeholder")) {
+                (_, Some(hint)) if text.is_empty() => all.extend([attribute("value", hint), attribute("tabscope-placeholder", "")]),
+                (Some("password"), _) => all.push(attribute("value", "•".repeat(text.chars().count()))),
+                (Some("submit"), _) if element.attribute("value").is_none() => all.push(attribute("value", "Submit")),
+                _ => all.push(attribute("value", text)),
+            }
+            all.extend(element.has(State::Checked).then(|| attribute("checked", "true")));
+        }
+        all
+    }
+
+    fn update_attributes(&mut self, node: NodeId, twin: TwinId) {
+        let new = self.attributes(node);
+        let old = self.blitz.doc.get_node(twin).and_then(|twin| twin.attrs()).unwrap_or_default().to_vec();
+        let gone = old.iter().filter(|old| new.iter().all(|new| new.name != old.name)).map(|old| (&old.name, None));
+        let changed = new.iter().filter(|new| !old.contains(new)).map(|new| (&new.name, Some(new.value.as_str())));
+        for (name, value) in gone.chain(changed) {
+            match value {
+                _ if matches!(name.local, local_name!("style") | local_name!("class")) => self.restyle_with(twin, name, value),
+                Some(value) => self.blitz.set_attribute(twin, name.clone(), value),
+                None => self.blitz.clear_attribute(twin, name.clone()),
+            }
+        }
+    }
+
+    /// Blitz's own setter damages the layout whatever changes. This leaves it to the new style to
+    /// say whether a repaint is enough.
+    fn restyle_with(&mut self, twin: TwinId, name: &QualName, value: Option<&str>) {
+        let document = &mut *self.blitz.doc;
+        document.snapshot_node(twin);
+        let (guard, base) = (document.guard().clone(), document.base_url().clone().into());
+        let Some(node) = document.get_node_mut(twin) else { return };
+        if let Some(element) = node.element_data_mut() {
+            match value {
+                Some(value) => element.attrs.set(name.clone(), value),
+                None => drop(element.attrs.remove(name)),
+            }
+            if name.local == local_name!("style") {
+                element.flush_style_attribute(&guard, &base);
+            }
+        }
+        node.set_restyle_hint(if name.local == local_name!("style") { RestyleHint::RESTYLE_SELF } else { RestyleHint::restyle_subtree() });
+    }
+
+    fn update_states(&mut self, node: NodeId, twin: TwinId) {
+        let Some(element) = self.dom[node].element() else { return };
+        let wanted = [State::Hover, State::Active, State::Focus].map(|state| element.has(state));
+        let document = &mut *self.blitz.doc;
+        if document.get_node(twin).is_none_or(|twin| [twin.is_hovered(), twin.is_active(), twin.is_focussed()] == wanted) {
+            return;
+        }
+        let shell = document.shell_provider.clone();
+        let Some(twin) = document.get_node_mut(twin) else { return };
+        if wanted[0] { twin.hover() } else { twin.unhover() }
+        if wanted[1] { twin.active() } else { twin.unactive() }
+        if wanted[2] { twin.focus(shell) } else { twin.blur(shell) }
+        twin.set_restyle_hint(RestyleHint::restyle_subtree());
+    }
+}

@@ -1,0 +1,218 @@
+//! Style, layout and paint, by Blitz. Its document is a mirror of our DOM that never leaves `gui`.
+
+mod animations;
+pub mod css;
+mod geometry;
+mod mirror;
+mod resources;
+mod sheets;
+
+pub use animations::Motion;
+pub use geometry::Measures;
+pub use resources::image_size;
+
+use crate::dom::{Dom, NodeId};
+use anyrender::{PaintScene, Scene};
+use anyrender_vello_cpu::VelloCpuImageRenderer;
+use blitz_dom::{BaseDocument, DocumentConfig, StyleThreading, UserAgentStylesheet};
+use blitz_traits::shell::{ColorScheme, Viewport};
+use image::ImageEncoder;
+use image::codecs::png::PngEncoder;
+use std::sync::Arc;
+use style::selector_parser::RestyleDamage;
+use tabscope_protocol::messages::{Instrument, Level};
+use tabscope_protocol::trace::{self, Record, Span, SpanKind};
+use tabscope_runtime::browser::{settings, survive_panic};
+use tabscope_runtime::console;
+
+/// How much must be up to date for an answer.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Freshness {
+    Any,
+    Style,
+    Layout,
+    Picture,
+}
+
+pub struct View {
+    document: BaseDocument,
+    mirror: mirror::Mirror,
+    sheets: sheets::Sheets,
+    resources: Arc<resources::Resources>,
+    animations: animations::Animations,
+    freshness: Freshness,
+    /// The display list of the last frame.
+    frame: Scene,
+    has_failed: bool,
+}
+
+fn new_document(resources: &Arc<resources::Resources>) -> BaseDocument {
+    let (width, height) = settings().viewport;
+    BaseDocument::new(DocumentConfig {
+        viewport: Some(Viewport::new(width, height, 1.0, ColorScheme::Light)),
+        base_url: Some(css::NO_BASE.into()),
+        ua_stylesheets: vec![UserAgentStylesheet::default_sheet(), UserAgentStylesheet::parse(include_str!("controls.css"))],
+        net_provider: Some(resources.clone()),
+        style_threading: StyleThreading::Sequential,
+        ..DocumentConfig::default()
+    })
+}
+
+pub fn has_style(dom: &Dom) -> bool {
+    let mut elements = dom.subtree(NodeId::MAIN).filter_map(|node| dom[node].element());
+    elements.any(|element| element.is_style_sheet_owner() || element.attribute("style").is_some())
+}
+
+impl View {
+    pub fn new() -> View {
+        css::set_preferences();
+        let resources = Arc::default();
+        View {
+            document: new_document(&resources),
+            mirror: Default::default(),
+            sheets: Default::default(),
+            resources,
+            animations: Default::default(),
+            freshness: Freshness::Any,
+            frame: Scene::default(),
+            has_failed: false,
+        }
+    }
+
+    /// A page can reach corners where Blitz panics. The mirror holds nothing that the DOM does
+    /// not, so it is then built anew, and the tab lives.
+    pub fn answer<T: Default>(&mut self, dom: &mut Dom, wanted: Freshness, seconds: f64, question: impl Fn(&mut View, &Dom) -> T) -> T {
+        for _ in 0..2 {
+            let answer = survive_panic(|| {
+                self.refresh(dom, wanted, seconds);
+                question(self, dom)
+            });
+            match answer {
+                Some(answer) => return answer,
+                None => self.start_over(dom),
+            }
+        }
+        if !std::mem::replace(&mut self.has_failed, true) {
+            console::print(Level::Warn, "tabscope cannot lay this page out; RUST_LOG=warn tells where it fails".into());
+        }
+        T::default()
+    }
+
+    fn start_over(&mut self, dom: &mut Dom) {
+        // Blitz may have been cut short inside a traversal.
+        if style::thread_state::get().is_layout() {
+            style::thread_state::exit(style::thread_state::ThreadState::LAYOUT);
+        }
+        self.document = new_document(&self.resources);
+        (self.sheets, self.animations) = Default::default();
+        self.mirror.forget(dom);
+    }
+
+    fn refresh(&mut self, dom: &mut Dom, wanted: Freshness, seconds: f64) {
+        if wanted == Freshness::Any {
+            return;
+        }
+        if dom.changes.any || self.document.is_animating() || self.freshness == Freshness::Any {
+            let _style = Span::of(SpanKind::Gui, "style");
+            self.restyle(dom, seconds);
+            self.freshness = Freshness::Style;
+        }
+        let mut paint = None;
+        if wanted >= Freshness::Layout && self.freshness < Freshness::Layout {
+            // Without such damage, Blitz finds every box in its cache and only sorts them for painting.
+            let layout = self.needs_layout().then(|| Span::of(SpanKind::Gui, "layout"));
+            if layout.is_none() && wanted == Freshness::Picture {
+                paint = Some(Span::of(SpanKind::Gui, "paint"));
+            }
+            self.document.resolve(seconds);
+            // Layout is where Blitz asks for background images, which may be here already.
+            if self.resources.take_delivered() {
+                self.document.resolve(seconds);
+            }
+            self.freshness = Freshness::Layout;
+        }
+        if wanted > self.freshness {
+            let _paint = paint.unwrap_or_else(|| Span::of(SpanKind::Gui, "paint"));
+            self.paint();
+            self.freshness = Freshness::Picture;
+        }
+    }
+
+    fn restyle(&mut self, dom: &mut Dom, seconds: f64) {
+        let mut changes = std::mem::take(&mut dom.changes);
+        dom.changes.wants_frame = changes.wants_frame;
+        changes.resources.drain(..).for_each(|(url, bytes)| self.resources.provide(url, bytes));
+        self.mirror.apply(dom, &changes, &mut self.document, &self.resources);
+        if changes.sheets {
+            self.sheets.update(dom, &mut self.document);
+        }
+        self.document.handle_messages();
+        self.resources.take_delivered();
+        if self.document.try_root_element().is_some() {
+            self.document.resolve_stylist(seconds);
+        }
+        self.animations.observe(&self.document, &self.mirror, seconds);
+    }
+
+    fn needs_layout(&self) -> bool {
+        let paint_only = RestyleDamage::RECALCULATE_OVERFLOW;
+        let mut stack = vec![self.document.root_node()];
+        while let Some(node) = stack.pop() {
+            if node.damage().is_some_and(|damage| !paint_only.contains(damage)) {
+                return true;
+            }
+            if node.has_damaged_descendants() || node.parent.is_none() {
+                stack.extend(node.children.iter().filter_map(|child| self.document.get_node(*child)));
+            }
+        }
+        false
+    }
+
+    fn paint(&mut self) {
+        let ((width, height), mut frame) = (settings().viewport, Scene::default());
+        if self.document.try_root_element().is_some() {
+            blitz_paint::paint_scene(&mut frame, &mut self.document, 1.0, width, height, 0, 0);
+        }
+        let is_filmed = settings().instrument == Instrument::Steps && trace::is_recording() && frame != self.frame;
+        self.frame = frame;
+        if let Some(Ok(png)) = is_filmed.then(|| self.picture()) {
+            trace::record(Record::Picture { png: &png });
+        }
+    }
+
+    /// The last frame as a PNG. Only here are pixels made.
+    pub fn picture(&self) -> Result<Vec<u8>, String> {
+        let (width, height) = settings().viewport;
+        let draw = || anyrender::render_to_buffer::<VelloCpuImageRenderer, _>(|scene| scene.append_scene(self.frame.clone(), Default::default()), width, height);
+        let pixels = survive_panic(draw).ok_or("the frame could not be drawn")?;
+        // The colours are premultiplied, so this puts them on white.
+        let rgb: Vec<u8> = pixels.chunks(4).flat_map(|pixel| [0, 1, 2].map(|channel| pixel[channel].saturating_add(255 - pixel[3]))).collect();
+        let mut png = Vec::new();
+        PngEncoder::new(&mut png).write_image(&rgb, width, height, image::ExtendedColorType::Rgb8).map_err(|error| error.to_string())?;
+        Ok(png)
+    }
+
+    pub fn take_wanted_resources(&self) -> Vec<String> {
+        self.resources.take_wanted()
+    }
+
+    pub fn motion(&self) -> Motion {
+        self.animations.motion()
+    }
+
+    pub fn take_animation_events(&mut self) -> Vec<animations::Event> {
+        self.animations.take_events(&self.mirror)
+    }
+
+    pub fn computed_value(&self, dom: &Dom, node: NodeId, name: &str) -> Option<String> {
+        Some(self.document.resolved_style_value(dom[node].mirror?, name))
+    }
+
+    pub fn supports(&self, condition: &str) -> bool {
+        self.document.css_supports_condition(condition)
+    }
+
+    pub fn match_media(&mut self, query: &str) -> (String, bool) {
+        css::match_media(query, self.document.stylist_device())
+    }
+}

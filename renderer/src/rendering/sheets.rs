@@ -1,0 +1,48 @@
+//! The page's style sheets, in tree order.
+//!
+//! Blitz cascades them by node id, and decodes entities in a `style`. So the mirror's own `style`
+//! and `link` elements are empty, and each sheet hangs on a spare node outside the tree.
+
+use crate::dom::{Dom, NodeId};
+use blitz_dom::BaseDocument;
+use html5ever::{QualName, local_name, ns};
+use style::stylesheets::Origin;
+use url::Url;
+
+#[derive(Default)]
+pub struct Sheets {
+    /// By rising id: each holder, with the CSS and the base URL of its sheet.
+    holders: Vec<(blitz_dom::NodeId, (String, String))>,
+}
+
+fn sheet_of(dom: &Dom, node: NodeId) -> Option<(String, String)> {
+    let element = dom[node].element().filter(|element| element.is_style_sheet_owner())?;
+    let is_css = element.attribute("type").is_none_or(|kind| kind.is_empty() || kind.eq_ignore_ascii_case("text/css"));
+    let (css, base) = match &element.shown {
+        Some(shown) => (**shown).clone(),
+        None if element.name.local == local_name!("style") && is_css => (dom.text_content(node), String::new()),
+        None => return None,
+    };
+    let media = element.attribute("media").filter(|media| !["", "all", "screen"].contains(&media.trim()));
+    Some((media.map(|media| format!("@media {media} {{{css}}}")).unwrap_or(css), base))
+}
+
+impl Sheets {
+    pub fn update(&mut self, dom: &Dom, document: &mut BaseDocument) {
+        let mut sheets: Vec<_> = dom.subtree(NodeId::MAIN).filter_map(|node| sheet_of(dom, node)).collect();
+        while self.holders.len() < sheets.len() {
+            let holder = document.mutate().create_element(QualName::new(None, ns!(html), local_name!("style")), Vec::new());
+            self.holders.push((holder, Default::default()));
+        }
+        self.holders.sort_by_key(|(holder, _)| *holder);
+        sheets.resize(self.holders.len(), Default::default());
+        let page_base = document.base_url().clone();
+        for ((holder, current), sheet) in self.holders.iter_mut().zip(sheets).filter(|((_, current), sheet)| current != sheet) {
+            let own_base = Url::parse(&sheet.1).ok().filter(|base| !base.cannot_be_a_base());
+            document.set_base_url(own_base.as_ref().unwrap_or(&page_base).as_str());
+            document.add_stylesheet_for_node(document.make_stylesheet(&sheet.0, Origin::Author), *holder);
+            *current = sheet;
+        }
+        document.set_base_url(page_base.as_str());
+    }
+}

@@ -1,0 +1,120 @@
+//! The edge between Rust and QuickJS.
+
+pub mod glue;
+pub mod hooks;
+mod jobs;
+mod natives;
+mod values;
+
+pub(crate) use jobs::JobWatcher;
+pub use natives::{Natives, function, getter};
+pub use rquickjs::qjs;
+pub use values::*;
+
+use crate::agent::{Scope, agent};
+use crate::event_loop::{Inbox, microtasks};
+use crate::memory::Counting;
+use crate::messaging::shared_memory;
+use rquickjs::{Context, Runtime};
+use std::cell::Cell;
+use std::ffi::CString;
+use std::ptr::{NonNull, null_mut};
+use std::sync::Arc;
+
+/// How deep JavaScript may recurse: about as many frames as V8 allows. The engine checks no limit
+/// above 16 MB.
+pub(crate) const STACK_LIMIT: usize = 6 << 20;
+
+thread_local!(static CONTEXT: Cell<*mut qjs::JSContext> = const { Cell::new(null_mut()) });
+
+pub(crate) struct Engine {
+    _context: Context,
+    pub runtime: Runtime,
+}
+
+impl Engine {
+    pub fn new(scope: Scope, inbox: &Arc<Inbox>) -> Js<Engine> {
+        let runtime = Runtime::new_with_alloc(Counting)?;
+        runtime.set_max_stack_size(STACK_LIMIT);
+        if scope == Scope::Worker {
+            let inbox = inbox.clone();
+            runtime.set_interrupt_handler(Some(Box::new(move || inbox.is_closed())));
+        }
+        let context = Context::full(&runtime)?;
+        CONTEXT.set(context.as_raw().as_ptr());
+        // SAFETY: the runtime is live, and the engine copies the table of functions.
+        unsafe {
+            qjs::JS_SetCanBlock(raw_runtime(), scope != Scope::Window);
+            qjs::JS_SetSharedArrayBufferFunctions(raw_runtime(), &shared_memory::FUNCTIONS);
+            qjs::JS_SetHostPromiseRejectionTracker(raw_runtime(), Some(microtasks::track_rejection), null_mut());
+        }
+        Ok(Engine { _context: context, runtime })
+    }
+}
+
+#[inline]
+pub fn raw_context() -> *mut qjs::JSContext {
+    CONTEXT.get()
+}
+
+#[inline]
+pub fn raw_runtime() -> *mut qjs::JSRuntime {
+    // SAFETY: only threads with an agent get here, and their context is live.
+    unsafe { qjs::JS_GetRuntime(raw_context()) }
+}
+
+/// This thread's context. Its values may be kept anywhere that ends before the agent does.
+#[inline]
+pub fn ctx() -> Ctx {
+    // SAFETY: a context belongs to one thread, which is this one.
+    unsafe { Ctx::from_raw(NonNull::new(raw_context()).expect("this thread runs JavaScript")) }
+}
+
+/// The engine's own name for an object's class, such as "Map".
+pub fn class_of(value: &Value) -> Js<Value> {
+    // SAFETY: the value is live, and the atom that the engine lends is given back.
+    unsafe {
+        let atom = qjs::JS_GetClassName(raw_runtime(), qjs::JS_GetClassID(value.as_raw()));
+        let name = qjs::JS_AtomToString(raw_context(), atom);
+        qjs::JS_FreeAtom(raw_context(), atom);
+        owned(name)
+    }
+}
+
+pub(crate) fn promise_state(promise: &Value) -> Js<(&'static str, Value)> {
+    // SAFETY: the value is live; for one that is no promise the state is -1 and the result undefined.
+    let (state, result) = unsafe {
+        (qjs::JS_PromiseState(raw_context(), promise.as_raw()), owned(qjs::JS_PromiseResult(raw_context(), promise.as_raw())))
+    };
+    let name = ["pending", "fulfilled", "rejected"].get(state as usize).ok_or_else(|| type_error("not a promise"))?;
+    Ok((name, result?))
+}
+
+pub(crate) fn mark_handled(promise: &Value) {
+    if promise.is_promise() {
+        // SAFETY: it is a live promise.
+        unsafe { qjs::JS_PromiseMarkAsHandled(raw_context(), promise.as_raw()) }
+    }
+}
+
+pub(crate) fn install(natives: &Natives) {
+    natives.add("setHooks", |hooks: Object| agent().hooks.set_all(&hooks));
+    natives.add("privateSymbol", |Text(description)| {
+        let description = CString::new(description)?;
+        // SAFETY: the string ends in NUL, and the new symbol is ours.
+        unsafe { owned(qjs::JS_NewPrivateSymbol(raw_context(), description.as_ptr())) }
+    });
+    natives.add("classOf", |value: Value| class_of(&value));
+    natives.add("promiseState", |promise: Value| promise_state(&promise).map(List));
+    natives.add("markHandled", |promise: Value| mark_handled(&promise));
+    natives.add("proxyParts", |value: Value| -> Js<_> {
+        if !value.is_proxy() {
+            return Ok(None);
+        }
+        // SAFETY: it is a live proxy, and both calls return references of their own.
+        unsafe {
+            let target = owned(qjs::JS_GetProxyTarget(raw_context(), value.as_raw()))?;
+            Ok(Some(List((target, owned(qjs::JS_GetProxyHandler(raw_context(), value.as_raw()))?))))
+        }
+    });
+}

@@ -1,0 +1,105 @@
+//! Rust closures as JavaScript functions. Unlike rquickjs's own, these take undefined for a missing
+//! argument and cost one C call, which the DOM's getters need.
+
+use super::{Js, Object, Value, borrowed, ctx, glue, into_raw, must, owned, qjs, raw_context, to_js};
+use rquickjs::{FromJs, IntoJs};
+use std::ffi::{CString, c_int, c_void};
+
+/// A module of native functions, as a `native.d.ts` describes it.
+pub struct Natives(Object);
+
+impl Natives {
+    pub fn module(name: &str) -> Js<Natives> {
+        glue::native_module(name).map(Natives)
+    }
+
+    pub fn constant(&self, name: &str, value: impl IntoJs<'static>) {
+        must(self.0.set(name, value));
+    }
+
+    pub fn add<Parameters>(&self, name: &str, body: impl Native<Parameters>) {
+        self.constant(name, function(name, body));
+    }
+
+    /// The body gets `this` and all the arguments, of which there are at least `length`.
+    pub fn add_variadic(&self, name: &str, length: usize, body: impl Fn(Value, Vec<Value>) -> Js<Value> + 'static) {
+        self.constant(name, variadic(name, length, body));
+    }
+}
+
+pub fn function<Parameters, F: Native<Parameters>>(name: &str, body: F) -> Js<Value> {
+    wrap(name, F::LENGTH, move |_, arguments| body.call(arguments))
+}
+
+/// A function of `this` alone.
+pub fn getter(name: &str, body: impl Fn(Value) -> Js<Value> + 'static) -> Js<Value> {
+    // SAFETY: the engine keeps `this` alive during the call.
+    wrap(&format!("get {name}"), 0, move |this, _| body(unsafe { borrowed(this) }))
+}
+
+fn variadic(name: &str, length: usize, body: impl Fn(Value, Vec<Value>) -> Js<Value> + 'static) -> Js<Value> {
+    // SAFETY: the engine keeps `this` and the arguments alive during the call.
+    wrap(name, length, move |this, all| unsafe { body(borrowed(this), all.iter().map(|raw| borrowed(*raw)).collect()) })
+}
+
+fn wrap<F: Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value> + 'static>(name: &str, length: usize, body: F) -> Js<Value> {
+    unsafe extern "C" fn enter<F: Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value>>(
+        _: *mut qjs::JSContext,
+        this: qjs::JSValue,
+        count: c_int,
+        arguments: *mut qjs::JSValue,
+        length: c_int,
+        body: *mut c_void,
+    ) -> qjs::JSValue {
+        // SAFETY: `body` is the box made below, and the engine pads the arguments up to `length`.
+        into_raw(unsafe {
+            let count = count.max(length) as usize;
+            (*body.cast::<F>())(this, if count == 0 { &[] } else { std::slice::from_raw_parts(arguments, count) })
+        })
+    }
+    unsafe extern "C" fn free<F>(body: *mut c_void) {
+        // SAFETY: the engine calls this once, with the box made below.
+        drop(unsafe { Box::from_raw(body.cast::<F>()) });
+    }
+    let (name, length, body) = (CString::new(name)?, length as c_int, Box::into_raw(Box::new(body)).cast());
+    // SAFETY: `enter` and `free` are made for this `F`.
+    unsafe {
+        owned(qjs::JS_NewCClosure(raw_context(), Some(enter::<F>), name.as_ptr(), Some(free::<F>), length, length, body))
+    }
+}
+
+pub trait Native<Parameters>: 'static {
+    const LENGTH: usize;
+    fn call(&self, arguments: &[qjs::JSValue]) -> Js<Value>;
+}
+
+macro_rules! native {
+    ($length:literal $(, $index:literal $Parameter:ident)*) => {
+        impl<Body, Output, $($Parameter),*> Native<($($Parameter,)*)> for Body
+        where
+            Body: Fn($($Parameter),*) -> Output + 'static,
+            Output: IntoJs<'static>,
+            $($Parameter: FromJs<'static>,)*
+        {
+            const LENGTH: usize = $length;
+
+            #[inline]
+            fn call(&self, _arguments: &[qjs::JSValue]) -> Js<Value> {
+                to_js(self($(argument::<$Parameter>(_arguments[$index])?),*))
+            }
+        }
+    };
+}
+
+#[inline]
+fn argument<T: FromJs<'static>>(raw: qjs::JSValue) -> Js<T> {
+    // SAFETY: the engine keeps the arguments alive during the call.
+    T::from_js(&ctx(), unsafe { borrowed(raw) })
+}
+
+native!(0);
+native!(1, 0 A);
+native!(2, 0 A, 1 B);
+native!(3, 0 A, 1 B, 2 C);
+native!(4, 0 A, 1 B, 2 C, 3 D);
+native!(5, 0 A, 1 B, 2 C, 3 D, 4 E);

@@ -1,0 +1,134 @@
+//! The one microtask queue, which is the engine's own queue of jobs.
+
+use super::{report, task};
+use crate::agent::{Agent, agent, try_agent};
+use crate::engine::{JobWatcher, borrowed, qjs, raw_runtime, to_js, undefined};
+use crate::source::probes;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::ffi::c_void;
+use tabscope_protocol::trace::{self, Record, Source, Span};
+use tabscope_protocol::{Id, os};
+
+pub(crate) struct Microtasks {
+    /// How many scripts and callbacks are on the stack.
+    pub script_depth: Cell<u32>,
+    rejections_changed: Cell<bool>,
+    watcher: JobWatcher,
+    /// While tracing: the jobs at the front of the engine's queue that have been recorded.
+    noticed: RefCell<VecDeque<Noticed>>,
+}
+
+struct Noticed {
+    id: Id,
+    queued: u64,
+    has_exact_site: bool,
+}
+
+impl Microtasks {
+    pub fn new() -> Microtasks {
+        Microtasks {
+            script_depth: Cell::new(0),
+            rejections_changed: Cell::new(false),
+            watcher: JobWatcher::new(),
+            noticed: RefCell::default(),
+        }
+    }
+}
+
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#perform-a-microtask-checkpoint>
+#[inline]
+pub fn perform_checkpoint() {
+    run_all();
+    notify_about_rejections();
+}
+
+/// Runs microtasks until there are none, those that they queue included.
+pub fn run_all() {
+    if !is_pending() {
+        return;
+    }
+    let agent = agent();
+    // Counts as being on the stack, so that a callback inside a microtask starts no checkpoint.
+    let depth = agent.microtasks.script_depth.replace(1);
+    task::note_page_code();
+    while is_pending() && !agent.inbox.is_closed() {
+        if trace::is_on() || !agent.microtasks.noticed.borrow().is_empty() {
+            run_one_traced(&agent);
+        } else {
+            run_one();
+        }
+    }
+    agent.microtasks.script_depth.set(depth);
+}
+
+pub fn is_pending() -> bool {
+    // SAFETY: the runtime is this thread's.
+    unsafe { qjs::JS_IsJobPending(raw_runtime()) }
+}
+
+fn run_one() {
+    // SAFETY: the runtime is this thread's.
+    if unsafe { qjs::JS_ExecutePendingJob(raw_runtime(), &mut std::ptr::null_mut()) } < 0 {
+        report(Err::<(), _>(rquickjs::Error::Exception));
+    }
+}
+
+fn run_one_traced(agent: &Agent) {
+    notice_new();
+    let noticed = agent.microtasks.noticed.borrow_mut().pop_front();
+    let Some(Noticed { id, queued, has_exact_site }) = noticed else { return run_one() };
+    let (source, length) = (Source::Microtask, agent.microtasks.noticed.borrow().len());
+    trace::record(Record::Queue { thread: &agent.inbox.thread, source, length });
+    let _slice = Span::begin(Record::BeginTask { id, source, ready: queued, queued, via: Id::NONE });
+    let outer = trace::set_cause(id);
+    probes::enter_microtask(has_exact_site);
+    run_one();
+    notice_new();
+    probes::leave_microtask();
+    trace::set_cause(outer);
+}
+
+/// Records the jobs that the engine has queued since the last look. It has no hook for that, so
+/// this is called wherever their cause or their place in the source could change.
+pub fn notice_new() {
+    let Some(agent) = try_agent().filter(|_| trace::is_on()) else { return };
+    let mut noticed = agent.microtasks.noticed.borrow_mut();
+    let new = agent.microtasks.watcher.count_new(noticed.len());
+    if new == 0 {
+        return;
+    }
+    let (site, has_exact_site) = probes::last_site();
+    let (cause, source) = (trace::cause(), Source::Microtask);
+    for _ in 0..new {
+        let id = Id::next();
+        trace::record(Record::Schedule { id, cause, source, name: "microtask", site: site.as_deref(), delay: None });
+        noticed.push_back(Noticed { id, queued: os::now(), has_exact_site });
+    }
+    trace::record(Record::Queue { thread: &agent.inbox.thread, source, length: noticed.len() });
+}
+
+/// Lets glue report promises that are still rejected and unhandled. True if there were any changes.
+#[inline]
+pub fn notify_about_rejections() -> bool {
+    let agent = agent();
+    let changed = agent.microtasks.rejections_changed.replace(false);
+    if changed {
+        report(agent.hooks.call("notifyRejections", &[]));
+    }
+    changed
+}
+
+pub(crate) unsafe extern "C" fn track_rejection(
+    _: *mut qjs::JSContext,
+    promise: qjs::JSValue,
+    reason: qjs::JSValue,
+    handled: bool,
+    _: *mut c_void,
+) {
+    let Some(agent) = try_agent() else { return };
+    agent.microtasks.rejections_changed.set(true);
+    // SAFETY: the engine keeps both alive during the call.
+    let arguments = unsafe { [borrowed(promise), borrowed(reason), to_js(handled).unwrap_or_else(|_| undefined())] };
+    report(agent.hooks.call("trackRejection", &arguments));
+}

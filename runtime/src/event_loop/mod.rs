@@ -1,0 +1,141 @@
+//! The event loop of pages and workers. Node has its own, built from the same tasks.
+//!
+//! By default the task that became ready first runs next. On virtual time the seam's conductor
+//! decides instead.
+
+pub mod idle;
+mod inbox;
+pub mod microtasks;
+mod scheduling;
+mod task;
+pub(crate) mod timers;
+
+pub use inbox::Inbox;
+pub(crate) use scheduling::Tasks;
+pub use scheduling::{cancel, queue, queue_at, send, send_to_self, wait_for};
+pub use task::{Delivery, Plan, Task, Ticket, Wait};
+
+use crate::agent::{Agent, Scope, agent};
+use crate::engine::{Handle, Js, Natives, Text, Value, call, caught, describe_thrown, type_error, undefined};
+use crate::seam;
+use idle::Hold;
+use tabscope_protocol::messages::Level;
+use tabscope_protocol::trace::{self, Record, Source, Span};
+use tabscope_protocol::Id;
+
+/// What the owner of a loop does around each task.
+pub trait Surroundings {
+    fn before_task(&self) {}
+    /// Still inside the task, after its microtasks.
+    fn after_task(&self) {}
+}
+
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#event-loop-processing-model>
+///
+/// The rendering update is a task too, which a page's `after_task` asks for when one is needed.
+pub fn run(surroundings: &impl Surroundings) {
+    let agent = agent();
+    while let Some(task) = next_task(&agent) {
+        perform(task, |steps| {
+            surroundings.before_task();
+            steps();
+            microtasks::perform_checkpoint();
+            surroundings.after_task();
+        });
+    }
+}
+
+fn next_task(agent: &Agent) -> Option<Task> {
+    if seam::is_virtual() {
+        return seam::conductor::take_turn(&agent.inbox);
+    }
+    // Timers travel through two other threads, and must not be overtaken on the way.
+    agent.inbox.take_oldest(agent.tasks.first_deadline())
+}
+
+/// Runs a task unless it was cancelled. `around` gets its steps, and adds what the loop does
+/// before and after them.
+pub fn perform(task: Task, around: impl FnOnce(&mut dyn FnMut())) {
+    let Task { plan, ready, queued, via, steps } = task;
+    let Some((steps, _hold)) = agent().tasks.claim(plan.id, steps) else { return };
+    let mut steps = Some(steps);
+    run_planned(&plan, [ready, queued], via, || around(&mut || report(steps.take().map_or(Ok(()), |steps| steps()))));
+}
+
+/// Runs `body` as the task that was planned, which became ready and was queued at those times.
+pub fn run_planned(plan: &Plan, [ready, queued]: [u64; 2], via: Id, body: impl FnOnce()) {
+    let _slice = Span::begin(Record::BeginTask { id: plan.id, source: plan.source, ready, queued, via });
+    let outer = trace::set_cause(plan.id);
+    let outer_event = task::enter(plan);
+    body();
+    task::leave(plan, outer_event);
+    trace::set_cause(outer);
+}
+
+/// Hands an exception that nothing caught to the page's `error` event, or to Node's equivalent.
+pub fn report<T>(result: Js<T>) {
+    let Err(error) = result else { return };
+    let (agent, thrown) = (agent(), caught(error));
+    if agent.inbox.is_closed() {
+        return;
+    }
+    if let Err(second) = agent.hooks.call("reportError", std::slice::from_ref(&thrown)) {
+        let second = describe_thrown(&caught(second));
+        if !agent.inbox.is_closed() {
+            crate::console::print(Level::Uncaught, format!("Uncaught {}\nwhile reporting it: {second}", describe_thrown(&thrown)));
+        }
+    }
+}
+
+/// Enters page code, and afterwards does
+/// <https://html.spec.whatwg.org/multipage/webappapis.html#clean-up-after-running-script>.
+pub fn enter_page(body: impl FnOnce() -> Js<Value>) -> Js<Value> {
+    let agent = agent();
+    let depth = agent.microtasks.script_depth.get();
+    agent.microtasks.script_depth.set(depth + 1);
+    task::note_page_code();
+    let result = body();
+    if result.is_err() && agent.inbox.is_closed() {
+        // A terminated worker unwinds all the way.
+        return result;
+    }
+    let value = result.unwrap_or_else(|error| {
+        report(Err::<(), _>(error));
+        undefined()
+    });
+    agent.microtasks.script_depth.set(depth);
+    if depth == 0 && agent.scope != Scope::Node {
+        microtasks::perform_checkpoint();
+    }
+    Ok(value)
+}
+
+pub fn source_named(name: &str) -> Js<Source> {
+    Source::named(name).ok_or_else(|| type_error(&format!("no task source is called {name}")))
+}
+
+/// The steps of a task that calls a glue function.
+pub fn calling(steps: Value) -> impl FnOnce(()) -> Js<()> {
+    move |()| call(&steps, &undefined(), &[]).map(drop)
+}
+
+pub(crate) fn install(natives: &Natives) {
+    natives.add_variadic("runCallback", 2, |_, all| enter_page(|| call(&all[0], &all[1], &all[2..])));
+    natives.add("queueTask", |Text(source), Text(label), steps: Value| -> Js<_> {
+        Ok(Handle(queue(Plan::new(source_named(&source)?, &label), calling(steps))))
+    });
+    natives.add("queueTaskAfter", |Text(source), Text(label), ms: f64, steps: Value, busy: Option<bool>| -> Js<_> {
+        let plan = Plan::delayed(source_named(&source)?, &label, ms);
+        let hold = busy.unwrap_or(true).then(|| Hold::new(plan.source));
+        // A command's own patience is no part of the program.
+        let wait = if plan.source == Source::Command { Wait::Housekeeping } else { Wait::Timer };
+        Ok(Handle(queue_at(plan, seam::after(ms), wait, hold, calling(steps))))
+    });
+    natives.add("cancelTask", |Handle(id)| cancel(id));
+    timers::install(natives);
+}
+
+/// Notes in the trace that this thread has passed a task on.
+pub fn note_handover(name: &str, task: Id) {
+    trace::record(Record::Handover { name, task });
+}

@@ -1,0 +1,69 @@
+//! Structured clone, and the ports and channels that carry clones between agents.
+
+pub mod broadcast;
+mod ports;
+mod reader;
+pub(crate) mod shared_memory;
+mod writer;
+
+use crate::engine::{Js, List, Natives, Value};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::sync::Arc;
+use tabscope_protocol::Id;
+use tabscope_protocol::clone::Token;
+
+pub use reader::deserialize;
+pub use writer::serialize;
+
+/// A value that belongs to no agent.
+#[derive(Clone, Default)]
+pub struct Cloned {
+    tokens: Vec<Token>,
+    shared: Vec<shared_memory::Block>,
+    ports: Vec<Arc<ports::Port>>,
+}
+
+/// The glue functions that get a port's or a channel's messages.
+#[derive(Clone)]
+struct Listener {
+    receive: Value,
+    fail: Value,
+}
+
+impl Listener {
+    fn deliver(&self, message: Cloned) -> Js<()> {
+        use crate::engine::{call, caught, to_js, undefined};
+        match deserialize(message) {
+            Ok((data, ports)) if ports.is_empty() => call(&self.receive, &undefined(), &[data]),
+            Ok((data, ports)) => call(&self.receive, &undefined(), &[data, to_js(ports)?]),
+            Err(error) => {
+                caught(error);
+                call(&self.fail, &undefined(), &[])
+            }
+        }
+        .map(drop)
+    }
+}
+
+/// The ports and channels that one agent owns.
+#[derive(Default)]
+pub(crate) struct Endpoints {
+    ports: RefCell<FxHashMap<Id, Arc<ports::Port>>>,
+    listeners: RefCell<FxHashMap<Id, Listener>>,
+}
+
+impl Endpoints {
+    pub fn close_all(&self) {
+        self.ports.take().into_values().for_each(|port| port.close());
+        self.listeners.take().into_keys().for_each(broadcast::leave);
+    }
+}
+
+pub(crate) fn install(natives: &Natives) {
+    natives.add("structuredClone", |value: Value, transfer: Option<Vec<Value>>| -> Js<_> {
+        deserialize(serialize(&value, &transfer.unwrap_or_default())?).map(List)
+    });
+    ports::install(natives);
+    broadcast::install(natives);
+}

@@ -1,0 +1,136 @@
+//! <https://html.spec.whatwg.org/multipage/web-messaging.html#message-ports>
+
+use super::writer::clone_error;
+use super::{Cloned, Listener, serialize};
+use crate::agent::agent;
+use crate::engine::{Handle, Js, List, Natives, Value, to_js};
+use crate::event_loop::{self, Inbox, Plan, Wait};
+use crate::seam::agenda::Lane;
+use parking_lot::Mutex;
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock, Weak};
+use tabscope_protocol::Id;
+use tabscope_protocol::trace::Source;
+
+pub(super) struct Port {
+    peer: OnceLock<Weak<Port>>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Messages stay here until their task runs, so that they follow a port that is transferred.
+    messages: VecDeque<(Option<Plan>, Cloned)>,
+    /// Once started: its agent, and its id there.
+    owner: Option<(Arc<Inbox>, Id)>,
+    was_transferred: bool,
+    closed: bool,
+}
+
+impl Port {
+    pub fn close(&self) {
+        let dropped = std::mem::replace(&mut *self.state.lock(), State { closed: true, ..State::default() });
+        dropped.messages.iter().filter_map(|(plan, _)| plan.as_ref()).for_each(Plan::cancel);
+    }
+}
+
+impl State {
+    /// Gives the owner a task for one message. A port that has not been started has no owner.
+    fn dispatch(&self, plan: Plan, sender: &Arc<Inbox>) -> Option<Plan> {
+        let Some((owner, id)) = &self.owner else { return Some(plan) };
+        let id = *id;
+        if Arc::ptr_eq(owner, sender) {
+            // Ports that never left their agent share one queue.
+            let lane = if self.was_transferred { Lane::Of(id) } else { Lane::of(Source::PostedMessage) };
+            event_loop::send_to_self(owner, plan, lane, move || receive(id));
+        } else {
+            event_loop::send(owner, plan, Wait::Message, Lane::Of(id), move || receive(id));
+        }
+        None
+    }
+}
+
+fn owned_port(id: Id) -> Option<Arc<Port>> {
+    agent().messaging.ports.borrow().get(&id).cloned()
+}
+
+fn own(port: Arc<Port>) -> Handle {
+    let id = Id::next();
+    agent().messaging.ports.borrow_mut().insert(id, port);
+    Handle(id)
+}
+
+fn disown(id: Id) -> Option<Arc<Port>> {
+    let endpoints = &agent().messaging;
+    let _listener = endpoints.listeners.borrow_mut().remove(&id);
+    endpoints.ports.borrow_mut().remove(&id)
+}
+
+pub(super) fn detach(ids: &[Id]) -> Js<Vec<Arc<Port>>> {
+    if ids.iter().any(|id| owned_port(*id).is_none()) {
+        return Err(clone_error("A MessagePort in the transfer list is closed or was already transferred."));
+    }
+    let leave = |port: &Arc<Port>| {
+        let mut state = port.state.lock();
+        (state.owner, state.was_transferred) = (None, true);
+    };
+    Ok(ids.iter().filter_map(|id| disown(*id)).inspect(leave).collect())
+}
+
+pub(super) fn adopt(port: Arc<Port>) -> Js<Value> {
+    agent().hooks.call("adoptPort", &[to_js(own(port))?])
+}
+
+fn plan_message(crosses_threads: bool) -> Plan {
+    if crosses_threads { Plan::new(Source::Worker, "worker message") } else { Plan::new(Source::PostedMessage, "message") }
+}
+
+fn post(Handle(id): Handle, value: Value, transfer: Option<Vec<Value>>) -> Js<()> {
+    let message = serialize(&value, &transfer.unwrap_or_default())?;
+    let Some(peer) = owned_port(id).and_then(|port| port.peer.get()?.upgrade()) else { return Ok(()) };
+    let inbox = &agent().inbox;
+    let crosses_threads = {
+        let state = peer.state.lock();
+        state.owner.as_ref().map_or(state.was_transferred, |(owner, _)| !Arc::ptr_eq(owner, inbox))
+    };
+    let plan = plan_message(crosses_threads);
+    let mut state = peer.state.lock();
+    if state.closed {
+        plan.cancel();
+    } else {
+        let undispatched = state.dispatch(plan, inbox);
+        state.messages.push_back((undispatched, message));
+    }
+    Ok(())
+}
+
+fn start(Handle(id): Handle, receive: Value, fail: Value) {
+    let (agent, Some(port)) = (agent(), owned_port(id)) else { return };
+    if agent.messaging.listeners.borrow_mut().insert(id, Listener { receive, fail }).is_none() {
+        let mut state = port.state.lock();
+        state.owner = Some((agent.inbox.clone(), id));
+        for index in 0..state.messages.len() {
+            let plan = state.messages[index].0.take().unwrap_or_else(|| plan_message(false));
+            state.dispatch(plan, &agent.inbox);
+        }
+    }
+}
+
+fn receive(id: Id) -> Js<()> {
+    let listener = agent().messaging.listeners.borrow().get(&id).cloned();
+    let message = owned_port(id).and_then(|port| port.state.lock().messages.pop_front());
+    listener.zip(message).map_or(Ok(()), |(listener, (_, message))| listener.deliver(message))
+}
+
+pub(super) fn install(natives: &Natives) {
+    natives.add("createPortPair", || {
+        let [first, second] = [(); 2].map(|()| Arc::new(Port { peer: OnceLock::new(), state: Mutex::default() }));
+        first.peer.get_or_init(|| Arc::downgrade(&second));
+        second.peer.get_or_init(|| Arc::downgrade(&first));
+        List((own(first), own(second)))
+    });
+    natives.add("postToPort", post);
+    natives.add("startPort", start);
+    natives.add("closePort", |Handle(id)| disown(id).into_iter().for_each(|port| port.close()));
+    natives.add("ownsPort", |Handle(id)| owned_port(id).is_some());
+}

@@ -1,0 +1,163 @@
+//! The requests that are in flight. The browser process holds their sockets; this side holds what
+//! has arrived until JavaScript asks for it, and pays for more with credit.
+
+use super::sockets;
+use crate::browser;
+use crate::event_loop::Inbox;
+use crossbeam_channel::Receiver;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use tabscope_protocol::limits::{PAYLOAD_BYTES, PENDING_REQUESTS, URL_BYTES, WHOLE_RESPONSE_BYTES};
+use tabscope_protocol::messages::{BrowserToRenderer, RendererToBrowser};
+use tabscope_protocol::net::{Head, Request, SocketEvent};
+use tabscope_protocol::schedule::Event;
+use tabscope_protocol::{Id, trace};
+
+/// What a reader gets: the head if no one has had it yet, and the bytes that it asked for.
+pub struct Part {
+    pub head: Option<Head>,
+    pub bytes: Vec<u8>,
+    pub done: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Want {
+    Head,
+    Chunk,
+    Rest,
+}
+
+pub type Reader = Box<dyn FnOnce(Result<Part, String>) + Send>;
+
+pub enum Job {
+    /// With a response, if it is one that this process can make itself.
+    Start(Id, Box<Request>, Option<Result<(Head, Vec<u8>), String>>, Want, Reader),
+    Read(Id, Want, Reader),
+    Abort(Id),
+    /// Where a socket's events go, and what opened it.
+    Listen(Id, Arc<Inbox>, Option<Arc<Event>>),
+    Send(RendererToBrowser),
+    FromBrowser(BrowserToRenderer),
+}
+
+#[derive(Default)]
+struct Transfer {
+    head: Option<Head>,
+    bytes: Vec<u8>,
+    /// Bytes that have arrived and for which no credit has gone back.
+    unpaid: usize,
+    end: Option<Result<(), String>>,
+    reader: Option<(Want, Reader)>,
+}
+
+#[derive(Default)]
+struct Transfers {
+    transfers: FxHashMap<Id, Transfer>,
+    sockets: FxHashMap<Id, (Arc<Inbox>, Option<Arc<Event>>)>,
+    /// Requests and sockets that the browser process has not ended.
+    under_way: rustc_hash::FxHashSet<Id>,
+}
+
+/// The work of the `http` thread. Each job comes with its cause.
+pub fn serve(jobs: &Receiver<(Job, Id)>) {
+    let mut transfers = Transfers::default();
+    for (job, cause) in jobs {
+        trace::set_cause(cause);
+        transfers.handle(job);
+    }
+}
+
+impl Transfers {
+    fn handle(&mut self, job: Job) {
+        match job {
+            Job::Start(id, request, local, want, reader) => {
+                let mut transfer = Transfer { reader: Some((want, reader)), ..Transfer::default() };
+                match local.or_else(|| self.refusal(&request).map(Err)) {
+                    Some(Ok((head, bytes))) => (transfer.head, transfer.bytes, transfer.end) = (Some(head), bytes, Some(Ok(()))),
+                    Some(Err(error)) => transfer.end = Some(Err(error)),
+                    None => {
+                        self.under_way.insert(id);
+                        browser::send(RendererToBrowser::StartRequest(id, request));
+                    }
+                }
+                self.transfers.insert(id, transfer);
+                self.update(id, |_| {});
+            }
+            Job::Read(id, _, reader) if !self.transfers.contains_key(&id) => reader(Err("the request is over".into())),
+            Job::Read(id, want, reader) => self.update(id, |transfer| transfer.reader = Some((want, reader))),
+            Job::Abort(id) => self.abort(id),
+            Job::Listen(id, inbox, opened_by) => drop(self.sockets.insert(id, (inbox, opened_by))),
+            Job::Send(message) => browser::send(message),
+            Job::FromBrowser(message) => self.receive(message),
+        }
+    }
+
+    fn refusal(&self, request: &Request) -> Option<String> {
+        let header_bytes: usize = request.headers.iter().map(|(name, value)| name.len() + value.len()).sum();
+        if self.under_way.len() >= PENDING_REQUESTS {
+            Some(format!("a tab may have {PENDING_REQUESTS} requests under way"))
+        } else if request.body.as_ref().is_some_and(|body| body.0.len() > PAYLOAD_BYTES) {
+            Some(format!("a request's body may have {} MB", PAYLOAD_BYTES >> 20))
+        } else {
+            (request.url.as_str().len() + header_bytes > URL_BYTES).then(|| format!("a URL and its headers may have {} MB", URL_BYTES >> 20))
+        }
+    }
+
+    fn abort(&mut self, id: Id) {
+        self.transfers.remove(&id);
+        if self.under_way.remove(&id) | self.sockets.remove(&id).is_some() {
+            browser::send(RendererToBrowser::AbortRequest(id));
+        }
+    }
+
+    fn receive(&mut self, message: BrowserToRenderer) {
+        match message {
+            BrowserToRenderer::ResponseHead(id, head) => self.update(id, |transfer| transfer.head = Some(*head)),
+            BrowserToRenderer::ResponseBody(id, bytes, last) => self.update(id, |transfer| {
+                transfer.unpaid += bytes.0.len();
+                transfer.bytes.extend_from_slice(&bytes.0);
+                transfer.end = last.then_some(Ok(()));
+            }),
+            BrowserToRenderer::RequestFailed(id, error) => self.update(id, |transfer| transfer.end = Some(Err(error))),
+            BrowserToRenderer::Socket(id, event) => {
+                let is_last = matches!(event, SocketEvent::Closed { .. });
+                if let Some((inbox, opened_by)) = self.sockets.get(&id) {
+                    sockets::deliver(id, inbox, opened_by.clone(), event);
+                }
+                if is_last {
+                    self.sockets.remove(&id);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Changes a transfer, and serves its reader if it now can.
+    fn update(&mut self, id: Id, change: impl FnOnce(&mut Transfer)) {
+        let Some(transfer) = self.transfers.get_mut(&id) else { return };
+        change(transfer);
+        if transfer.end.is_some() {
+            self.under_way.remove(&id);
+        }
+        let Some((want, reader)) = transfer.reader.take() else { return };
+        if want != Want::Head && transfer.end.is_none() && transfer.unpaid > 0 {
+            browser::send(RendererToBrowser::Credit(id, std::mem::take(&mut transfer.unpaid)));
+        }
+        let outcome = match (want, &transfer.end) {
+            (Want::Head, _) if transfer.head.is_some() => Ok(Part { head: transfer.head.take(), bytes: Vec::new(), done: false }),
+            (Want::Chunk, None | Some(Err(_))) if !transfer.bytes.is_empty() => {
+                Ok(Part { head: None, bytes: std::mem::take(&mut transfer.bytes), done: false })
+            }
+            (_, Some(Ok(()))) => Ok(Part { head: transfer.head.take(), bytes: std::mem::take(&mut transfer.bytes), done: true }),
+            (_, Some(Err(error))) => Err(error.clone()),
+            _ if transfer.bytes.len() > WHOLE_RESPONSE_BYTES => {
+                Err(format!("a response that is read whole may have {} MB", WHOLE_RESPONSE_BYTES >> 20))
+            }
+            _ => return transfer.reader = Some((want, reader)),
+        };
+        if outcome.as_ref().map_or(true, |part| part.done) {
+            self.abort(id);
+        }
+        reader(outcome);
+    }
+}

@@ -1,0 +1,19 @@
+//! The user's source: running it, and pointing back into it.
+
+mod instrument;
+pub(crate) mod modules;
+pub(crate) mod probes;
+pub mod registry;
+pub mod scripts;
+pub mod stack;
+pub mod syntax;
+
+use crate::engine::{Js, Natives};
+
+pub(crate) fn install(natives: &Natives) -> Js<()> {
+    scripts::install(natives);
+    modules::install(natives);
+    registry::install(natives);
+    stack::install(natives);
+    probes::install(natives)
+}

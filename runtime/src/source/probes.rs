@@ -1,0 +1,98 @@
+//! What an instrumented source calls as it runs.
+
+use super::registry::{self, Position};
+use super::{instrument, stack};
+use crate::browser::settings;
+use crate::engine::{Js, Natives, Text, Value, ctx, function};
+use crate::event_loop::microtasks;
+use parking_lot::Mutex;
+use rquickjs::object::Property;
+use std::cell::Cell;
+use std::sync::Arc;
+use tabscope_protocol::messages::Instrument;
+use tabscope_protocol::trace::{self, Record};
+
+pub(super) const NAME: &str = "__tabscope";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Statement,
+    /// Just before a `then`, an `await` or a `queueMicrotask`.
+    Subscribe,
+    /// Just after an `await`.
+    Resume,
+}
+
+static PROBES: Mutex<Vec<(Position, Kind)>> = Mutex::new(Vec::new());
+
+thread_local! {
+    static LAST: Cell<Option<usize>> = const { Cell::new(None) };
+    /// In a microtask that has met no probe yet: whether its site is already the exact one.
+    static FRESH_MICROTASK: Cell<Option<bool>> = const { Cell::new(None) };
+}
+
+pub(super) fn register(position: Position, kind: Kind) -> usize {
+    let mut probes = PROBES.lock();
+    probes.push((position, kind));
+    probes.len() - 1
+}
+
+fn look_up(number: usize) -> Option<(Arc<str>, Kind)> {
+    let (position, kind) = PROBES.lock().get(number)?.clone();
+    Some((registry::site(position), kind))
+}
+
+/// Where page code last was, and whether that place is one that asks for a microtask.
+pub(crate) fn last_site() -> (Option<Arc<str>>, bool) {
+    LAST.get().and_then(look_up).map_or((None, false), |(site, kind)| (Some(site), kind == Kind::Subscribe))
+}
+
+pub(crate) fn enter_microtask(has_exact_site: bool) {
+    FRESH_MICROTASK.set(Some(has_exact_site));
+}
+
+pub(crate) fn leave_microtask() {
+    FRESH_MICROTASK.set(None);
+}
+
+pub(crate) fn enter_task() {
+    LAST.set(None);
+}
+
+fn hit(number: usize) {
+    microtasks::notice_new();
+    LAST.set(Some(number));
+    let fresh = FRESH_MICROTASK.take();
+    let steps = settings().instrument == Instrument::Steps;
+    let Some((site, kind)) = (steps || fresh.is_some()).then(|| look_up(number)).flatten() else { return };
+    // A reaction to a promise that was pending is queued wherever that promise is settled. The
+    // `await` or the callback tells the reader more.
+    if fresh.is_some_and(|is_exact| !is_exact || kind == Kind::Resume) {
+        trace::record(Record::Resite { site: &site });
+    }
+    if steps && kind != Kind::Subscribe {
+        let frames = stack::frames();
+        let mut stack: Vec<(&str, &str)> = frames.iter().map(|(name, site)| (name.as_str(), &**site)).collect();
+        stack.iter_mut().take(1).for_each(|innermost| innermost.1 = &site);
+        trace::record(Record::Step { site: &site, stack });
+    }
+}
+
+pub(super) fn is_instrumented() -> bool {
+    settings().instrument != Instrument::Off
+}
+
+pub(super) fn install(natives: &Natives) -> Js<()> {
+    natives.add("isInstrumented", is_instrumented);
+    natives.add("stripProbes", |Text(source)| instrument::strip(&source));
+    if is_instrumented() {
+        let probe = |number: usize, value: Value| {
+            if trace::is_on() {
+                hit(number);
+            }
+            value
+        };
+        ctx().globals().prop(NAME, Property::from(function(NAME, probe)?))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! Classic scripts and function bodies.
+
+use super::registry;
+use crate::engine::{Js, Natives, Text, Value, owned, qjs, raw_context};
+use crate::event_loop::enter_page;
+use std::ffi::CString;
+
+/// How a source is parsed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Script,
+    FunctionBody,
+    Module,
+}
+
+/// Compiles, and unless the flags say otherwise runs, a source exactly as it is.
+pub(crate) fn evaluate(source: &str, url: &str, line: u32, flags: u32) -> Js<Value> {
+    // SAFETY: the result is ours.
+    unsafe { owned(evaluate_raw(source, url, line, flags)?) }
+}
+
+pub(super) fn evaluate_raw(source: &str, url: &str, line: u32, flags: u32) -> Js<qjs::JSValue> {
+    // Not a CString, because a source may hold NULs.
+    let (terminated, url) = ([source.as_bytes(), &[0]].concat(), CString::new(url)?);
+    let mut options = qjs::JSEvalOptions {
+        version: qjs::JS_EVAL_OPTIONS_VERSION as _,
+        eval_flags: flags as _,
+        filename: url.as_ptr(),
+        line_num: line as _,
+    };
+    // SAFETY: both strings end in NUL and outlive the call.
+    Ok(unsafe { qjs::JS_Eval2(raw_context(), terminated.as_ptr().cast(), source.len() as _, &mut options) })
+}
+
+fn evaluate_script(Text(source): Text, Text(url): Text, line: Option<u32>) -> Js<Value> {
+    let line = line.unwrap_or(1);
+    evaluate(&registry::prepare(&url, line, source, Goal::Script, ""), &url, line, 0)
+}
+
+fn compile_function(Text(body): Text, parameters: Vec<String>, Text(url): Text, line: Option<u32>) -> Js<Value> {
+    let (line, head) = (line.unwrap_or(1), format!("(function ({}) {{", parameters.join(", ")));
+    evaluate(&format!("{}\n}})", registry::prepare(&url, line, body, Goal::FunctionBody, &head)), &url, line, 0)
+}
+
+pub(super) fn install(natives: &Natives) {
+    natives.add("runScript", |source, url, line| enter_page(|| evaluate_script(source, url, line)).map(drop));
+    natives.add("evalScript", evaluate_script);
+    natives.add("evalAsyncScript", |Text(source), Text(url)| evaluate(&source, &url, 1, qjs::JS_EVAL_FLAG_ASYNC));
+    natives.add("compileFunction", compile_function);
+}
