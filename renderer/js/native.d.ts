@@ -107,6 +107,8 @@ export function treeVersion(): number;
 export function checkInsertion(parent: Node, node: Node, child: Node | null, replacing: boolean): void;
 /** Takes `node` (or a fragment's children) from where it is, adopts it and inserts it. */
 export function insert(parent: Node, node: Node, before: Node | null): void;
+/** Checks as `checkInsertion` does. Inserts, and returns true, only if `node` has no parent and no active elements. */
+export function insertIfPlain(parent: Node, node: Node, before: Node | null): boolean;
 export function remove(node: Node): void;
 /** Replaces all children with one text node, or with none for "". */
 export function replaceChildrenWithText(parent: Node, text: string): void;

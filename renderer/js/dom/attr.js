@@ -12,6 +12,7 @@ const { addToSet, find, map, removeItem } = require("renderer/dom/infra");
 const { qualify, toNamespace } = require("renderer/dom/names");
 const { Node, defineNodeInterface } = require("renderer/dom/node");
 const { ATTRIBUTE, COMMENT } = require("renderer/dom/node-types");
+const { WATCHED } = require("renderer/dom/watchers");
 
 const { ATTR_NODES } = attributes;
 
@@ -87,6 +88,8 @@ class Attr extends Node {
   }
 }
 defineNodeInterface(Attr, ATTRIBUTE);
+// Keeps it off the fast path of insertion, which would take it for a comment.
+/** @type {any} */ (Attr.prototype)[WATCHED] = true;
 
 /** @type {(document: any, namespace: string | null, prefix: string | null, localName: string, value?: string) => Attr} */
 function createAttr(document, namespace, prefix, localName, value = "") {

@@ -5,6 +5,7 @@
 
 const native = require("renderer/native");
 const { forgetChildren, noteInsertion, noteRemoval } = require("renderer/dom/child-cache");
+const { failure } = require("renderer/dom/errors");
 const { ATTRIBUTE, DOCUMENT_FRAGMENT, TEXT, TYPE } = require("renderer/dom/node-types");
 const { runSteps, runStepsOfEach } = require("renderer/dom/steps");
 const { isConnected, lastChild, nextSibling, previousSibling } = require("renderer/dom/traversal");
@@ -12,61 +13,48 @@ const { WATCHED, watchers } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
 
-const { activeElements, checkInsertion, parent: parentOf } = native;
+const { activeElements, checkInsertion, insertIfPlain, parent: parentOf } = native;
 
 /** @type {Node[]} */
 const NO_NODES = [];
 
 /**
- * @param {Node} parent
- * @param {Node} node
- * @param {Node | null} child
- * @param {boolean} replacing
- * @param {string} where The method to name in the exception.
+ * `where` is the method to name in an exception.
+ * @type {(refusal: unknown, parent: Node, node: Node, child: Node | null, replacing: boolean, where: string) => Error}
  */
+const explain = (refusal, parent, node, child, replacing, where) =>
+  require("renderer/dom/insertion-errors").explainRefusal(refusal, parent, node, child, replacing, where);
+
+/** @type {(parent: Node, node: Node, child: Node | null, replacing: boolean, where: string) => void} */
 function ensureValidity(parent, node, child, replacing, where) {
-  let refusal;
   try {
     checkInsertion(parent, node, child, replacing);
-    if (node[TYPE] !== ATTRIBUTE) return;
-  } catch (error) {
-    refusal = error;
+  } catch (refusal) {
+    throw explain(refusal, parent, node, child, replacing, where);
   }
-  throw require("renderer/dom/insertion-errors").explainRefusal(
-    refusal,
-    parent,
-    node,
-    child,
-    replacing,
-    where,
-  );
+  if (node[TYPE] === ATTRIBUTE) throw explain(undefined, parent, node, child, replacing, where);
 }
 
 /** @type {(parent: Node, node: Node, child: Node | null, where?: string) => Node} */
 function preInsert(parent, node, child, where = "Node.insertBefore") {
-  ensureValidity(parent, node, child, false, where);
-  const before = child === node ? nextSibling(node) : child;
-  if (
-    watchers.any ||
-    parent[WATCHED] ||
-    node[WATCHED] ||
-    parentOf(node) !== null ||
-    activeElements(node) !== null
-  ) {
-    insert(parent, node, before);
-  } else {
-    native.insert(parent, node, before);
+  try {
+    if (!watchers.any && !parent[WATCHED] && !node[WATCHED] && insertIfPlain(parent, node, child))
+      return node;
+  } catch (refusal) {
+    throw explain(refusal, parent, node, child, false, where);
   }
+  ensureValidity(parent, node, child, false, where);
+  insert(parent, node, child === node ? nextSibling(node) : child, where);
   return node;
 }
 
 /** @type {(parent: Node, node: Node) => Node} */
 const append = (parent, node) => preInsert(parent, node, null, "Node.appendChild");
 
-/** @type {(parent: Node, node: Node, child: Node | null) => void} */
-function insert(parent, node, child) {
+/** @type {(parent: Node, node: Node, child: Node | null, where: string) => void} */
+function insert(parent, node, child, where) {
   const oldParent = parentOf(node);
-  const nodes = take(node);
+  const nodes = take(node, where);
   if (nodes.length === 0) return;
   const previous = watchers.observers && (child === null ? lastChild(parent) : previousSibling(child));
   const active = attach(parent, nodes, child);
@@ -80,12 +68,14 @@ function replace(parent, node, child, where = "Node.replaceChild") {
   let next = nextSibling(child);
   if (next === node) next = nextSibling(node);
   const oldParent = parentOf(node);
-  const nodes = take(node);
+  const nodes = take(node, where);
+  if (child !== node) {
+    if (!announceRemoval(child, parent)) throw movedAway(where);
+    detach(child, parent);
+  }
   const previous = next === null ? lastChild(parent) : previousSibling(next);
-  const kept = previous === child ? previousSibling(child) : previous;
-  if (child !== node) detach(child, parent);
   const active = attach(parent, nodes, next);
-  watchers.observers?.queueTreeRecord(parent, nodes, child === node ? NO_NODES : [child], kept, next);
+  watchers.observers?.queueTreeRecord(parent, nodes, child === node ? NO_NODES : [child], previous, next);
   settle(parent, oldParent, active);
   return child;
 }
@@ -94,7 +84,7 @@ function replace(parent, node, child, where = "Node.replaceChild") {
 function replaceAll(parent, node) {
   const oldParent = node && parentOf(node);
   const removed = detachChildren(parent);
-  const nodes = node === null ? NO_NODES : take(node);
+  const nodes = node === null ? NO_NODES : take(node, "Element.replaceChildren");
   if (nodes.length + removed.length === 0) return;
   const active = attach(parent, nodes, null);
   watchers.observers?.queueTreeRecord(parent, nodes, removed, null, null);
@@ -117,12 +107,15 @@ function replaceAllWithText(parent, text) {
     );
 }
 
-/** @param {Node} node Nothing happens if it has no parent. */
-function remove(node) {
+/**
+ * Nothing happens to a node that has no parent.
+ * @type {(node: Node, where?: string) => void}
+ */
+function remove(node, where = "Element.remove") {
   const parent = parentOf(node);
   if (parent === null) return;
   if (!watchers.any && !parent[WATCHED] && activeElements(node) === null) return native.remove(node);
-  take(node);
+  take(node, where);
   childrenChanged(parent);
 }
 
@@ -134,9 +127,9 @@ function adopt(node, document) {
 
 /**
  * Frees `node`, or the children of a fragment, for insertion, and returns the nodes to insert.
- * @type {(node: Node) => Node[]}
+ * @type {(node: Node, where: string) => Node[]}
  */
-function take(node) {
+function take(node, where) {
   if (node[TYPE] === DOCUMENT_FRAGMENT) {
     const nodes = detachChildren(node);
     if (nodes.length > 0) watchers.observers?.queueTreeRecord(node, NO_NODES, nodes, null, null);
@@ -144,6 +137,7 @@ function take(node) {
   }
   const parent = parentOf(node);
   if (parent !== null) {
+    if (!announceRemoval(node, parent)) throw movedAway(where);
     watchers.observers?.queueTreeRecord(parent, NO_NODES, [node], previousSibling(node), nextSibling(node));
     detach(node, parent);
   }
@@ -151,16 +145,31 @@ function take(node) {
 }
 
 /**
+ * This can run page code, because an element loses focus before it goes. False if that code took
+ * the node from its parent.
+ * @type {(node: Node, parent: Node) => boolean}
+ */
+function announceRemoval(node, parent) {
+  const { removals } = watchers;
+  for (let i = 0; i < removals.length; i++) removals[i](node, parent);
+  return parentOf(node) === parent;
+}
+
+/** @type {(where: string) => Error} */
+const movedAway = (where) =>
+  failure(
+    where,
+    "NotFoundError",
+    "The node to be removed is no longer a child of this node. Perhaps it was moved in a 'blur' event handler?",
+  );
+
+/**
  * "Remove", with observers suppressed.
  * @type {(node: Node, parent: Node) => void}
  */
 function detach(node, parent) {
-  if (watchers.any) {
-    const { removals } = watchers;
-    watchers.ranges?.beforeRemoval(node, parent);
-    for (let i = 0; i < removals.length; i++) removals[i](node, parent);
-    watchers.observers?.addTransientObservers(node, parent);
-  }
+  watchers.ranges?.beforeRemoval(node, parent);
+  watchers.observers?.addTransientObservers(node, parent);
   native.remove(node);
   if (parent[WATCHED]) noteRemoval(parent, node);
   runStepsOfEach(activeElements(node), "removed", parent);
@@ -168,6 +177,10 @@ function detach(node, parent) {
 
 /** @type {(parent: Node) => Node[]} */
 function detachChildren(parent) {
+  if (watchers.removals.length > 0) {
+    const announced = native.children(parent, false);
+    for (let i = 0; i < announced.length; i++) announceRemoval(announced[i], parent);
+  }
   const children = native.children(parent, false);
   forgetChildren(parent);
   for (let i = 0; i < children.length; i++) detach(children[i], parent);

@@ -200,7 +200,7 @@ class Node extends EventTarget {
         "The node to be removed is not a child of this node.",
       );
     }
-    remove(child);
+    remove(child, "Node.removeChild");
     return child;
   }
 }

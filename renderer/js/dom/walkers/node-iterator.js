@@ -1,6 +1,6 @@
 // https://dom.spec.whatwg.org/#interface-nodeiterator
 
-const { contains } = require("renderer/native");
+const { contains, parent: parentOf } = require("renderer/native");
 const { create } = require("runtime/intrinsics");
 const { privateSymbol } = require("runtime/native");
 const { defineInterface } = require("runtime/webidl");
@@ -25,8 +25,9 @@ const stateOf = (receiver) => stateOfReceiver(receiver, STATE);
 /** @type {WeakList<State>} */
 const iterators = new WeakList((inUse) => (inUse ? watchRemovals : unwatchRemovals)(beforeRemoval));
 
-/** @param {Node} removed */
-function beforeRemoval(removed) {
+/** @type {(removed: Node, parent: Node) => void} */
+function beforeRemoval(removed, parent) {
+  if (parentOf(removed) !== parent) return;
   const all = iterators.items();
   for (let i = 0; i < all.length; i++) {
     const { root, reference, candidate } = all[i];
