@@ -124,7 +124,7 @@ export function moduleRequests(source: string): { specifier: string; type: strin
  * Throws if one does not parse or link. `promise` is already settled unless a top-level `await`
  * is involved, and counts as handled. Performs no checkpoint: call it inside `runCallback`.
  */
-export function evaluateModule(name: string): { promise: Promise<void>; namespace(): any };
+export function evaluateModule(name: string, type?: string): { promise: Promise<void>; namespace(): any };
 /**
  * Corrects a position that the engine reported for the probes that instrumentation added, and
  * with `followSourceMap` gives the place in the original source.

@@ -2,7 +2,7 @@
 // https://html.spec.whatwg.org/multipage/webappapis.html#event-handler-attributes
 
 const { compileFunction, runCallback } = require("runtime/native");
-const { apply, defineProperty } = require("runtime/intrinsics");
+const { apply, defineProperty, toLowerCase } = require("runtime/intrinsics");
 const { INTERFACE, illegalInvocation, isObject } = require("runtime/webidl");
 const { LISTENERS } = require("runtime/events/slots");
 const {
@@ -22,10 +22,11 @@ const { setCanceledFlag } = require("runtime/events/event");
  * @typedef {object} HandlerContext
  * @property {object[]} scopes Objects whose properties the code sees as variables, outermost first.
  * @property {string} url
- * @property {number} [line]
  */
 
 const global = globalThis;
+
+let compiledCount = 0;
 
 /** The text of a content attribute, which is compiled only when it is needed. */
 class UncompiledHandler {
@@ -91,7 +92,7 @@ function currentValue(listener, target, type) {
   const parameters = target === global && type === "error" ? "event, source, lineno, colno, error" : "event";
   listener.callback = null;
   try {
-    listener.callback = compile(`on${type.toLowerCase()}`, parameters, value.source, context);
+    listener.callback = compile(`on${toLowerCase(type)}`, parameters, value.source, context);
   } catch (error) {
     require("runtime/errors/report").reportException(error);
   }
@@ -99,13 +100,15 @@ function currentValue(listener, target, type) {
 }
 
 /** @type {(name: string, parameters: string, source: string, context: HandlerContext) => Function} */
-function compile(name, parameters, source, { scopes, url, line = 1 }) {
+function compile(name, parameters, source, { scopes, url }) {
+  // The parser keeps no line for an attribute, so each handler counts as a file of its own.
+  const file = `${url}#${name}-${++compiledCount}`;
   // Alone first, so that a stray brace in it is a syntax error and cannot close the wrapper.
-  compileFunction(source, ["event"], url, line);
+  compileFunction(source, ["event"], file);
   let wrapper = "";
   for (let i = 0; i < scopes.length; i++) wrapper += `with (this[${i}]) `;
   wrapper += `return function ${name}(${parameters}) {\n${source}\n}`;
-  return apply(compileFunction(wrapper, [], url, line > 1 ? line - 1 : 1), scopes, []);
+  return apply(compileFunction(wrapper, [], file), scopes, []);
 }
 
 /**
@@ -150,7 +153,7 @@ function ownTarget(receiver) {
 function defineEventHandlers(object, types, targetOf = ownTarget) {
   for (let i = 0; i < types.length; i++) {
     const type = types[i];
-    defineProperty(object, `on${type.toLowerCase()}`, {
+    defineProperty(object, `on${toLowerCase(type)}`, {
       get() {
         const target = targetOf(this);
         return target ? getHandler(target, type) : null;

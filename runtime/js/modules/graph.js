@@ -165,9 +165,7 @@ function baseUrlOf(referrer) {
 }
 
 /** @type {Hooks["resolveModule"]} */
-const resolveModule = (specifier, referrer) =>
-  // `evaluateModule` resolves the name of the first module too, which must stay as it is.
-  referrer === "" && scriptsByName[specifier] ? specifier : resolveSpecifier(specifier, baseUrlOf(referrer));
+const resolveModule = (specifier, referrer) => resolveSpecifier(specifier, baseUrlOf(referrer));
 
 /** @type {Hooks["loadModule"]} */
 function loadModule(name, type) {
@@ -199,7 +197,7 @@ function importDynamically(specifier, referrer, type) {
     const evaluate = (name) => {
       try {
         if (name === null) throw new TypeError(`Failed to fetch dynamically imported module: ${url}`);
-        const module = native.evaluateModule(name);
+        const module = native.evaluateModule(name, type);
         then(module.promise, () => resolve(module.namespace()), reject);
       } catch (error) {
         reject(error);
