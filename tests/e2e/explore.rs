@@ -1,0 +1,219 @@
+//! `tabscope explore` and `--schedule`. tests/cases.rs runs the races in tests/races.
+
+use crate::common::{Folder, Output, Process, Server, assert_mentions, eventually, proc, run, tabscope};
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+
+const TWO_RESPONSES: &str = "order = '';
+for (const name of 'ab') fetch(`/${name}.txt`).then(() => console.log((order += name)));";
+/// Far more orders than any test waits for.
+const TEN_RESPONSES: &str = "for (let i = 0; i < 10; i++) fetch(`/${i}.txt`).then(() => console.log(i));";
+
+/// A server with one page that runs the script.
+fn serve(script: &str) -> Server {
+    Server::start(&[("/", format!("<!doctype html><button>Go</button><script>{script}</script>").as_str())])
+}
+
+#[track_caller]
+fn explore(server: &Server, options: &[&str]) -> Output {
+    run(&[&["explore", "--json", server.url("/").as_str()][..], options].concat())
+}
+
+fn outcomes(report: &Value) -> &[Value] {
+    report["outcomes"].as_array().unwrap()
+}
+
+/// The last console line of each outcome, sorted.
+fn endings(report: &Value) -> Vec<&str> {
+    let consoles = outcomes(report).iter().map(|outcome| outcome["console"].as_array().unwrap());
+    let mut endings: Vec<&str> = consoles.map(|lines| lines.last().and_then(Value::as_str).unwrap_or("")).collect();
+    endings.sort_unstable();
+    endings
+}
+
+fn token(outcome: &Value) -> &str {
+    outcome["schedule"].as_str().unwrap()
+}
+
+#[test]
+fn one_outcome_exits_0() {
+    let server = serve("setTimeout(() => console.log('timer')); queueMicrotask(() => console.log('microtask'))");
+    let report = explore(&server, &[]).exits(0).json();
+    assert_eq!(report["exhausted"], true);
+    assert_eq!(outcomes(&report).len(), 1);
+    let only = &outcomes(&report)[0];
+    assert_eq!((&only["console"], &only["errors"]), (&json!(["microtask", "timer"]), &json!([])));
+    run(&["run", "--schedule", token(only), &server.url("/")]).exits(0).prints(&["microtask", "timer"]);
+}
+
+#[test]
+fn a_further_outcome_is_told_in_words_with_a_token() {
+    let server = serve(TWO_RESPONSES);
+    let report = explore(&server, &[]).exits(1).json();
+    assert_eq!(endings(&report), ["ab", "ba"]);
+    assert_eq!(outcomes(&report)[0]["console"], json!(["a", "ab"]), "the natural order comes first");
+    let words = run(&["explore", &server.url("/")]).exits(1).stdout;
+    for part in ["response to b.txt", "before", "response to a.txt", ":2", token(&outcomes(&report)[1])] {
+        assert_mentions(&words, part);
+    }
+}
+
+#[test]
+fn errors_and_the_final_dom_tell_outcomes_apart() {
+    let writes = serve("for (const name of 'ab') fetch(name).then(() => (document.body.textContent = name))");
+    assert_eq!(outcomes(&explore(&writes, &[]).exits(1).json()).len(), 2);
+
+    let throws = serve("let user; fetch('a').then(() => (user = {})); fetch('b').then(() => user.name)");
+    let report = explore(&throws, &[]).exits(1).json();
+    assert_eq!(outcomes(&report)[0]["errors"], json!([]));
+    assert_mentions(outcomes(&report)[1]["errors"].to_string(), "TypeError");
+}
+
+#[test]
+fn with_check_only_the_condition_counts() {
+    let server = serve(TWO_RESPONSES);
+    assert_eq!(outcomes(&explore(&server, &["--check", "order.length === 2"]).exits(0).json()).len(), 1);
+    explore(&server, &["--check", "order.length === 3"]).exits(1);
+    let report = explore(&server, &["--check", "order === 'ab'"]).exits(1).json();
+    let failed = outcomes(&report).last().unwrap();
+    run(&["run", "--schedule", token(failed), &server.url("/")]).exits(0).prints(&["b", "ba"]);
+}
+
+#[test]
+fn input_lands_before_or_after_a_response() {
+    let server = serve(
+        "let state = 'loading'; fetch('data').then(() => (state = 'ready'));
+        document.querySelector('button').onclick = () => console.log(state)",
+    );
+    let report = explore(&server, &["--do", "click button"]).exits(1).json();
+    assert_eq!(endings(&report), ["loading", "ready"]);
+    for outcome in outcomes(&report) {
+        let replay = run(&["run", "--schedule", token(outcome), "--do", "click button", &server.url("/")]);
+        replay.exits(0).prints(&[outcome["console"][0].as_str().unwrap()]);
+    }
+}
+
+#[test]
+fn one_harmful_race_is_found_among_twenty_harmless_requests() {
+    let harmless = "for (let i = 0; i < 10; i++) fetch(`harmless?${Math.random()}`).then((r) => r.text());";
+    let server = serve(&format!("{harmless} {TWO_RESPONSES} {harmless}"));
+    assert_eq!(endings(&explore(&server, &["--runs", "100", "--timeout", "80"]).exits(1).json()), ["ab", "ba"]);
+}
+
+#[test]
+fn a_search_that_its_budget_stops_says_so() {
+    let server = serve(TEN_RESPONSES);
+    let report = explore(&server, &["--runs", "5"]).exits(1).json();
+    assert_eq!((&report["runs"], &report["exhausted"]), (&json!(5), &json!(false)));
+    let report = explore(&server, &["--runs", "1"]).exits(0).json();
+    assert_eq!(report["exhausted"], false);
+    assert_eq!(explore(&server, &["--runs", "1000000", "--timeout", "3"]).json()["exhausted"], false);
+}
+
+#[test]
+fn ctrl_c_prints_what_was_found() {
+    let server = serve(TEN_RESPONSES);
+    let arguments = ["explore", "--json", "--live", "--runs", "1000000", "--timeout", "1000"];
+    let mut process = Process::start(tabscope(&arguments).arg(server.url("/")));
+    let cores = std::thread::available_parallelism().unwrap().get();
+    eventually("some runs have ended", || server.requests_for("/0.txt").len() > 3 * cores + 3);
+    let children = proc::children(process.pid());
+    proc::signal(process.pid(), Signal::SIGINT);
+    let report = process.wait().json();
+    assert_eq!(report["exhausted"], false);
+    assert!(outcomes(&report).len() > 1, "{report}");
+    children.into_iter().for_each(proc::wait_until_dead);
+}
+
+#[test]
+fn a_request_is_sent_once_unless_live() {
+    let script = "fetch('/order', { method: 'POST', body: 'one' }).then(() => console.log('sent'));
+        setTimeout(() => console.log('timer'), 5)";
+    let (recorded, live) = (serve(script), serve(script));
+    assert_eq!(endings(&explore(&recorded, &[]).exits(1).json()), ["sent", "timer"]);
+    assert_eq!(recorded.requests_for("/order").len(), 1);
+    let report = explore(&live, &["--live"]).exits(1).json();
+    assert!(live.requests_for("/order").len() >= outcomes(&report).len());
+}
+
+#[test]
+fn a_get_moved_across_a_post_is_unexplored() {
+    let server = serve(
+        "fetch('a').then(() => fetch('/order', { method: 'POST' }));
+        setTimeout(async () => console.log(await (await fetch('/posts')).text()), 50)",
+    );
+    let report = explore(&server, &[]).json();
+    assert_eq!(endings(&report), ["1"]);
+    assert!(report["unexplored"].as_u64().unwrap() > 0, "{report}");
+    assert_eq!(report["exhausted"], false);
+    assert_eq!(server.requests_for("/order").len(), 1);
+}
+
+/// The page does `accident` only when the second response overtakes the first.
+fn explore_accident(accident: &str, options: &[&str]) -> (Server, Value) {
+    let server = serve(&format!(
+        "let ready; fetch('a').then(() => (ready = true)); fetch('b').then(() => {{ if (!ready) {{ {accident} }} }})"
+    ));
+    let report = explore(&server, &[&["--timeout", "80"][..], options].concat()).exits(1).json();
+    assert_eq!(outcomes(&report).len(), 2, "{report}");
+    (server, outcomes(&report)[1].clone())
+}
+
+#[test]
+fn a_hang_is_an_outcome() {
+    let (server, outcome) = explore_accident("for (;;);", &["--hang-timeout", "2"]);
+    assert_mentions(outcome.to_string(), "unresponsive");
+    run(&["run", "--timeout", "2", "--schedule", token(&outcome), &server.url("/")]).exits(4);
+}
+
+#[test]
+fn a_crash_is_an_outcome() {
+    let greed = "for (const all = []; ; ) all.push(new Uint8Array(1 << 20))";
+    let (server, outcome) = explore_accident(greed, &["--memory-limit", "64"]);
+    assert_mentions(outcome.to_string(), "memory");
+    run(&["run", "--memory-limit", "64", "--schedule", token(&outcome), &server.url("/")]).exits(3);
+}
+
+#[test]
+fn a_page_that_never_idles_needs_an_end() {
+    let server = serve("count = 0; setInterval(() => console.log(++count), 100)");
+    let output = run(&["explore", "--timeout", "5", &server.url("/")]);
+    assert_mentions(output.stdout + output.stderr.as_str(), "--until");
+    assert_eq!(endings(&explore(&server, &["--until", "count === 3"]).exits(0).json()), ["3"]);
+    assert_eq!(endings(&explore(&server, &["--for", "0.25"]).exits(0).json()), ["2"]);
+}
+
+#[test]
+fn a_replay_can_be_traced_and_explained() {
+    let (server, folder) = (serve(TWO_RESPONSES), Folder::new());
+    let (report, trace) = (explore(&server, &[]).json(), folder.path("trace.json"));
+    let swapped = token(&outcomes(&report)[1]);
+    run(&["run", "--schedule", swapped, "--trace", &trace, &server.url("/")]).exits(0).prints(&["b", "ba"]);
+    assert_mentions(std::fs::read_to_string(trace).unwrap(), "response to b.txt");
+    run(&["run", "--schedule", swapped, "--explain", &server.url("/")]).exits(0).says("response to b.txt");
+}
+
+#[test]
+fn a_token_of_another_program_says_where_they_part() {
+    let report = explore(&serve(TWO_RESPONSES), &[]).json();
+    let changed = serve("fetch('/a.txt'); fetch('/c.txt')");
+    let output = run(&["run", "--schedule", token(&outcomes(&report)[1]), &changed.url("/")]);
+    output.exits(1).says_in_one_line("they part").says("a.txt");
+}
+
+#[test]
+fn a_malformed_token_is_wrong_usage() {
+    let report = explore(&serve(TWO_RESPONSES), &[]).json();
+    let good = token(&outcomes(&report)[1]);
+    run(&["run", "--schedule", "v999.AAAA", "about:blank"]).exits(2).says("version 999");
+    for bad in ["", "nonsense!", "令牌", &good[..good.len() - 2]] {
+        run(&["run", "--schedule", bad, "about:blank"]).exits(2).prints(&[]).says("--schedule");
+    }
+}
+
+#[test]
+fn a_target_that_does_not_load_is_an_error_and_no_outcome() {
+    let folder = Folder::new();
+    let output = run(&["explore", &folder.path("missing.html")]).prints(&[]).says_in_one_line("missing.html");
+    assert!(!output.status.success());
+}
