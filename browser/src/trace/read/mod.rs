@@ -23,7 +23,7 @@ use event::Kind;
 use file::TraceFile;
 use index::Trace;
 use serde_json::value::RawValue;
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -73,10 +73,11 @@ pub fn show(args: Show, out: &mut dyn Write) -> Result<()> {
         (None, Format::Mermaid) => 400,
     };
     let sequence = sequence::select(&trace, &args.filter, limit)?;
-    print(out, |out| match args.format {
-        Format::Text => diagram::draw(&sequence, words::terminal_columns(), out),
-        Format::Mermaid => mermaid::draw(&sequence, out),
-    })
+    match args.format {
+        Format::Text => diagram::draw(&sequence, words::terminal_columns(), out)?,
+        Format::Mermaid => mermaid::draw(&sequence, out)?,
+    }
+    Ok(())
 }
 
 pub fn why(args: Why, out: &mut dyn Write) -> Result<()> {
@@ -89,13 +90,11 @@ pub fn why(args: Why, out: &mut dyn Write) -> Result<()> {
     let Some(target) = matches.get(nth - 1) else {
         bail!("--nth {nth} is too large: {text} is in only {}", words::count(matches.len(), "event"));
     };
-    print(out, |out| {
-        story::tell(&trace, &chain::follow(&trace, target), args.all, out)?;
-        if matches.len() > 1 {
-            writeln!(out, "\nThis is match {nth} of {} for {text}. Pick another with --nth N.", matches.len())?;
-        }
-        Ok(())
-    })
+    story::tell(&trace, &chain::follow(&trace, target), args.all, out)?;
+    if matches.len() > 1 {
+        writeln!(out, "\nThis is match {nth} of {} for {text}. Pick another with --nth N.", matches.len())?;
+    }
+    Ok(())
 }
 
 /// Every whole event of the file, as it was written.
@@ -104,13 +103,4 @@ pub fn raw_events(path: &Path) -> Result<Vec<Box<RawValue>>> {
     let events = file.events(|_| true)?;
     let raw: serde_json::Result<_> = events.iter().map(|event| RawValue::from_string(event.json.into())).collect();
     Ok(raw?)
-}
-
-/// A reader that has seen enough, such as `head`, is no error.
-fn print(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut buffered = BufWriter::new(out);
-    match write(&mut buffered).and_then(|()| buffered.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
 }

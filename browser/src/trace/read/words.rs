@@ -1,18 +1,13 @@
 //! Times, sites and a page's text, made fit for a terminal.
 
 use super::event::MILLISECOND;
+use crate::output::{self, Stream};
 use tabscope_protocol::text::{clip, file_name, one_line};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub fn terminal_columns() -> usize {
     let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<usize>().ok());
-    let measured = || {
-        let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
-        // SAFETY: this request writes one `winsize`, or fails and writes nothing.
-        unsafe { libc::ioctl(libc::STDOUT_FILENO, libc::TIOCGWINSZ, &raw mut size) };
-        (size.ws_col > 0).then_some(usize::from(size.ws_col))
-    };
-    asked.or_else(measured).unwrap_or(100).clamp(40, 1000)
+    asked.or_else(|| output::columns(Stream::Out)).unwrap_or(100).clamp(40, 1000)
 }
 
 /// Splits after as many characters as fill that many columns.
