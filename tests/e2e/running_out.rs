@@ -44,10 +44,13 @@ fn with_no_descriptors_left_open_fails_and_open_tabs_go_on() {
 #[test]
 fn one_tab_cannot_take_all_descriptors() {
     for hold in ["fetch('/never').catch(() => {})", "new WebSocket(`ws://${location.host}/never`)"] {
-        let server = Server::start(&[]);
+        let script = format!("for (let i = 0; i < 250; i++) {hold}; postMessage('asked')");
+        let server = Server::start(&[("/hold.js", script.as_str())]);
         let mut shell = Shell::spawn(&mut tabscope_after("ulimit -n 400", &Shell::arguments(&[])));
         let greedy = shell.open(&server.url("/"));
-        shell.eval(greedy, &format!("for (let i = 0; i < 500; i++) {hold}; 0"));
+        for _ in 0..2 {
+            shell.eval(greedy, "new Promise((resolve) => (new Worker('/hold.js').onmessage = () => resolve()))");
+        }
         level_off("the number of connections", || server.requests_for("/never").len());
         let newcomer = shell.open(&server.url("/"));
         assert_eq!(shell.attempt(newcomer, "await fetch('/quick')"), "ok");
