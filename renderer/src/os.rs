@@ -34,13 +34,20 @@ pub fn enter_sandbox() -> Sandbox {
     Sandbox { landlock: applied("Landlock", restrict_files()), seccomp: applied("seccomp", restrict_calls()) }
 }
 
+fn folders<const N: usize>(system: &[&str], in_home: [&str; N]) -> Vec<PathBuf> {
+    let own = std::env::home_dir().into_iter().flat_map(|home| in_home.map(|folder| home.join(folder)));
+    system.iter().map(PathBuf::from).chain(own).collect()
+}
+
+pub fn font_folders() -> Vec<PathBuf> {
+    folders(&["/usr/share/fonts", "/usr/local/share/fonts"], [".fonts", ".local/share/fonts"])
+}
+
 fn readable_folders() -> Vec<PathBuf> {
-    let system = ["/etc/fonts", "/usr/share/fonts", "/usr/local/share/fonts", "/usr/share/fontconfig", "/var/cache/fontconfig"];
-    let own = [".fonts", ".local/share/fonts", ".config/fontconfig", ".cache/fontconfig"];
-    let own = std::env::home_dir().into_iter().flat_map(|home| own.map(|folder| home.join(folder)));
+    let fontconfig = folders(&["/etc/fonts", "/usr/share/fontconfig", "/var/cache/fontconfig"], [".config/fontconfig", ".cache/fontconfig"]);
     let glue = tabscope_runtime::engine::glue::folder().into_iter();
     let glue = glue.flat_map(|checkout| ["runtime/js", "worker/js", "renderer/js"].map(|folder| checkout.join(folder)));
-    system.map(PathBuf::from).into_iter().chain(own).chain(glue).collect()
+    font_folders().into_iter().chain(fontconfig).chain(glue).collect()
 }
 
 fn restrict_files() -> Result<bool, Box<dyn Error>> {

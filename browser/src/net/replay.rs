@@ -1,0 +1,93 @@
+//! Lets many runs share one response, so that exploring a page does not hammer its server.
+//!
+//! A request that may change the server (any but GET, HEAD and OPTIONS) divides time. A response
+//! answers only the same request after the same such requests. Any other is sent for real if the
+//! real server is at that point, and otherwise leaves the run unexplored.
+
+use super::Client;
+use super::fetch::{self, Body};
+use crate::tabs::Browser;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::sync::Arc;
+use tabscope_protocol::limits::DOCUMENT_BYTES;
+use tabscope_protocol::net::{Head, Request};
+use tabscope_protocol::{codec, text};
+use tokio::sync::OnceCell;
+use url::Url;
+
+type Recorded = Result<(Head, Vec<u8>, Vec<(Url, String)>), String>;
+
+/// Shared by all runs. Points in time are hashes of the changing requests so far.
+#[derive(Default)]
+pub struct Recording(Mutex<(u64, FxHashMap<u64, Arc<OnceCell<Recorded>>>)>);
+
+/// One run's view of the recording.
+pub struct Replayer {
+    recording: Arc<Recording>,
+    state: Mutex<RunState>,
+}
+
+#[derive(Default)]
+struct RunState {
+    point: u64,
+    /// How often the run has made each request at this point.
+    repeats: FxHashMap<u64, u32>,
+    unanswered: Option<String>,
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+impl Replayer {
+    pub fn new(recording: Arc<Recording>) -> Replayer {
+        Replayer { recording, state: Mutex::default() }
+    }
+
+    /// The first request that would have met a different server.
+    pub fn unanswered(&self) -> Option<String> {
+        self.state.lock().unanswered.clone()
+    }
+
+    fn slot(&self, request: &Request) -> Result<Arc<OnceCell<Recorded>>, String> {
+        let (mut run, mut recording) = (self.state.lock(), self.recording.0.lock());
+        let (server, responses) = &mut *recording;
+        let identity = hash((run.point, codec::encode(request)));
+        let key = hash((identity, *run.repeats.entry(identity).and_modify(|count| *count += 1).or_default()));
+        let is_changing = !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
+        if !responses.contains_key(&key) {
+            if run.point != *server || run.unanswered.is_some() {
+                run.unanswered.get_or_insert(format!("{} {}", request.method, text::file_name(request.url.as_str())));
+                return Err("this order would meet a different server".into());
+            }
+            *server = if is_changing { key } else { *server };
+        }
+        run.point = if is_changing { key } else { run.point };
+        Ok(responses.entry(key).or_default().clone())
+    }
+}
+
+/// Takes the request's place in the order at once, and fetches when awaited.
+pub fn fetch(browser: Arc<Browser>, client: Client, request: Request) -> impl Future<Output = Result<(Head, Body), String>> {
+    let replayer = browser.options.replayer.as_ref().filter(|_| request.url.scheme().starts_with("http"));
+    let slot = replayer.map(|replayer| replayer.slot(&request));
+    async move {
+        let Some(slot) = slot.transpose()? else {
+            return fetch::fetch(&browser.cookies, &client, request).await.map(|fetched| (fetched.head, fetched.body));
+        };
+        let recorder = browser.clone();
+        // A task of its own, so that a run that ends early does not leave the request half sent.
+        let record = tokio::spawn(async move {
+            let load = async {
+                let fetched = fetch::fetch(&recorder.cookies, &client, request).await?;
+                Ok((fetched.head, fetched.body.read_all(DOCUMENT_BYTES).await?, fetched.cookies))
+            };
+            slot.get_or_init(|| load).await.clone()
+        });
+        let (head, bytes, cookies) = record.await.map_err(|error| error.to_string())??;
+        cookies.iter().for_each(|(url, cookie)| browser.cookies.set_from_response(url, cookie));
+        Ok((head, Body::Whole(bytes)))
+    }
+}

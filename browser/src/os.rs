@@ -1,0 +1,96 @@
+//! What the browser process needs from Linux itself.
+
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+/// Still this very program when the file has since been replaced.
+pub const OWN_PROGRAM: &str = "/proc/self/exe";
+
+/// In bytes, with shared pages divided among those who share them.
+pub fn memory_of(pid: u32) -> Option<u64> {
+    let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let kilobytes = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?.trim().strip_suffix(" kB")?;
+    Some(kilobytes.parse::<u64>().ok()? << 10)
+}
+
+pub fn threads_of(pid: u32) -> Vec<String> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    threads.filter_map(|thread| Some(fs::read_to_string(thread.path().join("comm")).ok()?.trim_end().into())).collect()
+}
+
+/// Otherwise `ps` and `top` would call it "exe".
+pub fn name_this_process() {
+    nix::sys::prctl::set_name(c"tabscope").ok();
+}
+
+pub fn raise_descriptor_limit() {
+    if let Ok((_, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
+        setrlimit(Resource::RLIMIT_NOFILE, hard.min(1 << 16), hard).ok();
+    }
+}
+
+/// Fails now, with the cause, rather than halfway through a child's start.
+pub fn check_free_descriptors(count: usize) -> io::Result<()> {
+    (0..count).map(|_| File::open("/dev/null")).collect::<io::Result<Vec<_>>>().map(drop)
+}
+
+pub fn has_fonts() -> bool {
+    fn holds_font(path: &Path) -> bool {
+        let is_font = path.extension().is_some_and(|ending| ["ttf", "otf", "ttc"].iter().any(|font| ending.eq_ignore_ascii_case(font)));
+        is_font || fs::read_dir(path).into_iter().flatten().flatten().any(|entry| holds_font(&entry.path()))
+    }
+    Path::new("/etc/fonts").exists() && tabscope_renderer::os::font_folders().iter().any(|folder| holds_font(folder))
+}
+
+/// Enters the renderer's sandbox and tries, on things of its own, what a renderer must not do.
+pub fn check_sandbox() -> anyhow::Result<serde_json::Value> {
+    use nix::unistd::{ForkResult, fork};
+    let (own_file, parent) = (std::env::current_exe()?, nix::unistd::getppid());
+    let sandbox = tabscope_renderer::os::enter_sandbox();
+    let verdict = |allowed: bool| if allowed { "allowed" } else { "refused" };
+    // SAFETY: a child, if there is one, only exits.
+    let forked = match unsafe { fork() } {
+        Ok(ForkResult::Child) => tabscope_runtime::os::exit(0),
+        outcome => outcome.is_ok(),
+    };
+    Ok(serde_json::json!({
+        "landlock": sandbox.landlock,
+        "seccomp": sandbox.seccomp,
+        "read_file": verdict(File::open(own_file).is_ok()),
+        "write_file": verdict(File::options().write(true).open("/dev/null").is_ok()),
+        "socket": verdict(std::net::TcpListener::bind("127.0.0.1:0").is_ok()),
+        // If this were allowed, it would get as far as finding no such program.
+        "exec": verdict(nix::unistd::execv(c"", &[c""]) == Err(nix::errno::Errno::ENOENT)),
+        "fork": verdict(forked),
+        // With no signal, this only asks whether one could be sent.
+        "signal": verdict(nix::sys::signal::kill(parent, None).is_ok()),
+        "read_fonts": verdict(fs::read_dir("/usr/share/fonts").is_ok()),
+    }))
+}
+
+#[derive(Debug)]
+pub enum Status {
+    Exited(i32),
+    Killed(i32),
+    Stopped,
+    Continued,
+}
+
+/// Takes one child's change of state, if there is one. nix would lose a death by real-time signal.
+pub fn next_child_status(changes: nix::sys::wait::WaitPidFlag) -> Option<(u32, Status)> {
+    // SAFETY: zeros are a valid `siginfo_t`, and `waitid` fills in the fields that are read.
+    let (pid, code, status) = unsafe {
+        let mut info: libc::siginfo_t = std::mem::zeroed();
+        libc::waitid(libc::P_ALL, 0, &mut info, changes.bits() | libc::WNOHANG);
+        (info.si_pid() as u32, info.si_code, info.si_status())
+    };
+    let status = match code {
+        libc::CLD_EXITED => Status::Exited(status),
+        libc::CLD_KILLED | libc::CLD_DUMPED => Status::Killed(status),
+        libc::CLD_CONTINUED => Status::Continued,
+        _ => Status::Stopped,
+    };
+    (pid != 0).then_some((pid, status))
+}

@@ -1,0 +1,115 @@
+//! Messages from one tab to the others of its origin.
+//!
+//! A sender is held to the pace of receivers that are working, so it cannot bury them in tasks. For
+//! a receiver that has stopped working it does not wait: messages pile up to a limit, and are then
+//! dropped.
+
+use super::{Browser, Child, Event};
+use parking_lot::{Condvar, Mutex};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+use tabscope_protocol::limits::{CHANNELS, RELAY_BACKLOG_BYTES};
+use tabscope_protocol::messages::BrowserToRenderer;
+
+/// What a message costs besides its bytes, so that small ones count.
+const MESSAGE_COST: usize = 512;
+/// How far a sender may run ahead.
+const WINDOW_BYTES: usize = 256 * MESSAGE_COST;
+/// A receiver that handles nothing for this long has stopped working.
+const STALL: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub struct Relay {
+    state: Mutex<State>,
+    progress: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// How many times each is open.
+    channels: BTreeMap<String, usize>,
+    /// The cost of each message that has not been handled.
+    unhandled: VecDeque<usize>,
+    backlog: usize,
+    stalled: bool,
+    dropping: bool,
+    closed: bool,
+}
+
+enum Admission {
+    Admitted,
+    FirstDropped,
+    Dropped,
+}
+
+impl Relay {
+    pub fn join(&self, name: String) -> bool {
+        let channels = &mut self.state.lock().channels;
+        *channels.entry(name).or_default() += 1;
+        channels.len() <= CHANNELS
+    }
+
+    pub fn leave(&self, name: &str) -> bool {
+        let channels = &mut self.state.lock().channels;
+        let Some(count) = channels.remove(name) else { return false };
+        channels.extend((count > 1).then(|| (name.into(), count - 1)));
+        true
+    }
+
+    pub fn has_joined(&self, name: &str) -> bool {
+        self.state.lock().channels.contains_key(name)
+    }
+
+    pub fn handled(&self) -> bool {
+        let mut state = self.state.lock();
+        let Some(cost) = state.unhandled.pop_front() else { return false };
+        state.backlog -= cost;
+        if state.backlog <= WINDOW_BYTES {
+            (state.stalled, state.dropping) = (false, false);
+        }
+        self.progress.notify_all();
+        true
+    }
+
+    pub fn close(&self) {
+        *self.state.lock() = State { closed: true, ..State::default() };
+        self.progress.notify_all();
+    }
+
+    fn admit(&self, cost: usize) -> Admission {
+        let mut state = self.state.lock();
+        while state.backlog > WINDOW_BYTES && !state.stalled {
+            state.stalled = self.progress.wait_for(&mut state, STALL).timed_out();
+        }
+        if state.closed || state.backlog > RELAY_BACKLOG_BYTES {
+            let is_first = !state.closed && !std::mem::replace(&mut state.dropping, true);
+            return if is_first { Admission::FirstDropped } else { Admission::Dropped };
+        }
+        state.backlog += cost;
+        state.unhandled.push_back(cost);
+        Admission::Admitted
+    }
+}
+
+impl Browser {
+    /// On the sender's reader thread, which is the only thread that this can hold up.
+    pub(super) fn relay(&self, sender: &Arc<Child>, message: &BrowserToRenderer, size: usize, wants: impl Fn(&Child) -> bool) {
+        let origin_of = |child: &Child| child.assignment.get()?.client.storage_key();
+        let Some(origin) = origin_of(sender) else { return };
+        for receiver in self.tabs().iter().map(|tab| tab.child()) {
+            if Arc::ptr_eq(&receiver, sender) || origin_of(&receiver).as_ref() != Some(&origin) || !wants(&receiver) {
+                continue;
+            }
+            match receiver.relay.admit(size + MESSAGE_COST) {
+                Admission::Admitted => receiver.send(message.clone()),
+                Admission::FirstDropped => {
+                    receiver.tell(Event::Notice(format!("is {} MB behind with messages from other tabs, and loses further ones", RELAY_BACKLOG_BYTES >> 20)));
+                }
+                Admission::Dropped => {}
+            }
+            self.activity.fetch_add(1, Relaxed);
+        }
+    }
+}

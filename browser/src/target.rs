@@ -1,0 +1,105 @@
+//! What the user asked to open.
+
+use crate::output::describe;
+use anyhow::{Context, Result, anyhow, bail};
+use std::io::Read;
+use std::path::Path;
+use tabscope_protocol::limits::DOCUMENT_BYTES;
+use tabscope_protocol::messages::{NodeScript, RunPlan, ScriptKind};
+use url::Url;
+
+#[derive(Clone)]
+pub enum Target {
+    Page(Page),
+    Node(NodeScript),
+}
+
+#[derive(Clone)]
+pub struct Page {
+    pub url: Url,
+    pub script: Option<ScriptKind>,
+    /// What came from standard input, which cannot be read twice.
+    pub body: Option<Vec<u8>>,
+}
+
+impl Page {
+    pub fn at(url: Url) -> Page {
+        Page { url, script: None, body: None }
+    }
+
+    fn local(url: Url) -> Page {
+        let script = [(".js", ScriptKind::Classic), (".cjs", ScriptKind::Classic), (".mjs", ScriptKind::Module)];
+        let script = script.into_iter().find(|(ending, _)| url.path().to_lowercase().ends_with(ending)).map(|(_, kind)| kind);
+        Page { url, script, body: None }
+    }
+}
+
+fn file_url(path: impl AsRef<Path>) -> Result<Url> {
+    let url = Url::from_file_path(std::path::absolute(path)?).map_err(|()| anyhow!("the path has no URL"))?;
+    // Parsing takes `..` out.
+    Ok(url.as_str().parse()?)
+}
+
+fn read_standard_input() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::io::stdin().take(DOCUMENT_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
+    anyhow::ensure!(bytes.len() <= DOCUMENT_BYTES, "standard input is longer than {} MB", DOCUMENT_BYTES >> 20);
+    Ok(bytes)
+}
+
+/// `localhost:3000/app`, `example.com` and `127.0.0.1`, but not `missing.html`.
+fn looks_like_host(text: &str) -> bool {
+    let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
+    let has_port = authority.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u32>().is_ok());
+    let is_domain = psl::domain(authority.as_bytes()).is_some_and(|domain| domain.suffix().is_known());
+    let is_file_name = !text.contains('/') && [".md", ".sh", ".rs", ".py", ".zip"].iter().any(|ending| text.ends_with(ending));
+    has_port || authority == "localhost" || authority.parse::<std::net::Ipv4Addr>().is_ok() || (is_domain && !is_file_name)
+}
+
+impl Target {
+    pub fn parse(text: &str) -> Result<Target> {
+        Target::page(text).map(Target::Page)
+    }
+
+    fn page(text: &str) -> Result<Page> {
+        if text == "-" {
+            let body = read_standard_input()?;
+            let is_html = encoding_rs::UTF_8.decode(&body).0.trim_start().starts_with('<');
+            return Ok(Page { body: Some(body), ..Page::local(file_url(if is_html { "stdin.html" } else { "stdin.js" })?) });
+        }
+        if Path::new(text).exists() {
+            return file_url(text).map(Page::local);
+        }
+        let parse = |text: &str| Url::parse(text).map_err(|error| anyhow!("{text} is not a valid URL: {error}"));
+        let scheme = text.split_once(':').map(|(scheme, _)| scheme.to_lowercase());
+        match scheme.as_deref() {
+            Some("http" | "https" | "data" | "about") => parse(text).map(Page::at),
+            Some("file") => parse(text).map(Page::local),
+            _ if looks_like_host(text) => parse(&format!("http://{text}")).map(Page::at),
+            Some(scheme) if text.contains("://") => bail!("cannot open {text}: {scheme}: URLs are not supported"),
+            _ => match text.split_once(['?', '#']).filter(|(path, _)| Path::new(path).exists()) {
+                Some((path, _)) => Ok(Page::local(file_url(path)?.join(&text[path.len()..])?)),
+                None => bail!("cannot open {text}: no such file"),
+            },
+        }
+    }
+
+    pub fn node(file: &str, args: Vec<String>, node10: bool) -> Result<NodeScript> {
+        let (path, source) = if file == "-" {
+            (std::path::absolute("[stdin]")?, Some(encoding_rs::UTF_8.decode(&read_standard_input()?).0.into_owned()))
+        } else {
+            // As in Node, the ending may be left out.
+            let found = Path::new(file).canonicalize().or_else(|error| Path::new(&format!("{file}.js")).canonicalize().or(Err(error)));
+            (found.map_err(|error| anyhow!("cannot open {file}: {}", describe(&error)))?, None)
+        };
+        let path = path.to_str().context("the script's path is not UTF-8")?.into();
+        Ok(NodeScript { path, source, args, node10, foreground: false, extra_env: Vec::new(), plan: RunPlan::default() })
+    }
+
+    pub fn address(&self) -> String {
+        match self {
+            Target::Page(page) => page.url.to_string(),
+            Target::Node(script) => Url::from_file_path(&script.path).map_or_else(|()| script.path.clone(), String::from),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! A schedule as a word that people can copy.
+//!
+//! Version 1 is `v1`, and then, if there are delays, a dot and their bytes in URL-safe base64. A
+//! delay is the names of its event and of its `until`, or its event's twice when it has none, each
+//! in four little-endian bytes.
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use tabscope_protocol::schedule::{Delay, Name, Schedule};
+
+pub fn format(schedule: &Schedule) -> String {
+    let names = schedule.0.iter().flat_map(|delay| [delay.event, delay.until.unwrap_or(delay.event)]);
+    let bytes: Vec<u8> = names.flat_map(|name| name.0.to_le_bytes()).collect();
+    if bytes.is_empty() { "v1".into() } else { format!("v1.{}", BASE64.encode(bytes)) }
+}
+
+pub fn parse(token: &str) -> Result<Schedule, String> {
+    let (version, delays) = token.trim().split_once('.').unwrap_or((token.trim(), ""));
+    match version.strip_prefix('v').and_then(|number| number.parse::<u32>().ok()) {
+        Some(1) => {}
+        Some(newer @ 2..) => return Err(format!("this schedule token is of version {newer}, which needs a newer tabscope")),
+        _ => return Err("this is no schedule token; `tabscope explore` prints them".into()),
+    }
+    let bytes = BASE64.decode(delays).ok().filter(|bytes| bytes.len() % 8 == 0).ok_or("this schedule token is damaged or cut short")?;
+    let names: Vec<Name> = bytes.as_chunks().0.iter().map(|name| Name(u32::from_le_bytes(*name))).collect();
+    let delays = names.as_chunks().0.iter().map(|[event, until]| Delay { event: *event, until: (until != event).then_some(*until) });
+    Ok(Schedule(delays.collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tokens_come_back_whole() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in 0..200 {
+            let mut delay = || Delay { event: Name(random.u32(..)), until: random.bool().then(|| Name(random.u32(..))) };
+            let schedule = Schedule((0..length).map(|_| delay()).collect());
+            assert_eq!(parse(&format(&schedule)), Ok(schedule));
+        }
+    }
+}
