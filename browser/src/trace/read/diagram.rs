@@ -30,7 +30,8 @@ pub fn draw(sequence: &Sequence, columns: usize, out: &mut dyn Write) -> io::Res
     let label_columns = columns.saturating_sub(time_columns + 1 + pitch * lifelines).max(NARROWEST_LABEL);
     let mut diagram = Diagram { sequence, time_columns, pitch, label_columns, busy_until: vec![f64::MIN; lifelines] };
 
-    let same = |a: &Row, b: &Row| (a.from, a.to, &a.label, &a.site) == (b.from, b.to, &b.label, &b.site);
+    let same =
+        |a: &Row, b: &Row| (a.from, a.to, &a.label, &a.took, &a.site) == (b.from, b.to, &b.label, &b.took, &b.site);
     for (number, run) in sequence.rows.chunk_by(same).enumerate() {
         if number.is_multiple_of(ROWS_PER_HEADING.max(lifelines * 6)) {
             diagram.heading(out)?;
@@ -89,8 +90,9 @@ impl Diagram<'_> {
 
     fn label_lines(&self, row: &Row, times: usize) -> Vec<String> {
         let label = if times > 1 { format!("{times}× {}", row.label) } else { row.label.clone() };
-        if !row.site.is_empty() && label.width() + 2 + row.site.width() <= self.label_columns {
-            return vec![format!("{label}  {}", row.site)];
+        let whole = format!("{label}{}  {}", row.took, row.site);
+        if whole.width() <= self.label_columns {
+            return vec![whole.trim_end().to_string()];
         }
         let most = if matches!(row.kind, Kind::Console | Kind::Crash) { MOST_LINES } else { 1 };
         let (mut lines, mut rest) = (Vec::new(), label.as_str());
@@ -99,7 +101,7 @@ impl Diagram<'_> {
             lines.push(first.to_string());
             rest = more;
         }
-        lines.push(line(rest, self.label_columns));
+        lines.push(line(rest, self.label_columns.saturating_sub(row.took.len()).max(NARROWEST_LABEL / 2)) + &row.took);
         lines
     }
 }

@@ -75,6 +75,7 @@ pub struct Event<'a> {
     /// When it could first have run.
     pub ready: f64,
     pub delay: Option<f64>,
+    /// Empty where no line of the user's is to blame.
     pub site: Cow<'a, str>,
     /// Whichever it has of `text`, `summary`, `reason` and `detail`.
     pub text: Cow<'a, str>,
@@ -116,6 +117,16 @@ fn or_empty(text: Option<Text<'_>>) -> Cow<'_, str> {
     text.map_or(Cow::Borrowed(""), |text| text.0)
 }
 
+/// A task that no code asked for is given the start of its document as a site. A script's first
+/// statement is there too, but asks for other tasks than these.
+fn is_stand_in(site: &str, source: &str) -> bool {
+    site.strip_suffix(":1:1").is_some_and(|url| {
+        matches!(source, "parser" | "dom-manipulation" | "rendering" | "user-interaction" | "command" | "main")
+            || url.ends_with(".html")
+            || url.ends_with('/')
+    })
+}
+
 /// An event as the file has it.
 #[derive(Deserialize)]
 pub struct Written<'a> {
@@ -145,6 +156,8 @@ struct WrittenArgs<'a> {
     #[serde(borrow)]
     direction: Option<Text<'a>>,
     #[serde(borrow)]
+    source: Option<Text<'a>>,
+    #[serde(borrow)]
     site: Option<Text<'a>>,
     #[serde(borrow)]
     text: Option<Text<'a>>,
@@ -165,6 +178,7 @@ impl<'a> Written<'a> {
             ("X" | "i", Some(kind)) => kind,
             _ => Kind::Other,
         };
+        let source = or_empty(args.source);
         let start = ts.unwrap_or(0.0).clamp(-END_OF_TIME, END_OF_TIME);
         Event {
             json,
@@ -179,7 +193,7 @@ impl<'a> Written<'a> {
             via: args.via.unwrap_or(0),
             ready: args.ready.unwrap_or(start).clamp(-END_OF_TIME, start),
             delay: args.delay.map(|ms| (ms * MILLISECOND).clamp(0.0, END_OF_TIME)),
-            site: or_empty(args.site),
+            site: or_empty(args.site.filter(|site| !is_stand_in(&site.0, &source))),
             text: or_empty(args.text.or(args.summary).or(args.reason).or(args.detail)),
         }
     }

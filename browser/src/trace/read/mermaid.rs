@@ -14,7 +14,7 @@ pub fn draw(sequence: &Sequence, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "    participant p{position} as {}", escape(&name))?;
     }
     for row in &sequence.rows {
-        let (from, to, label) = (row.from, row.to, escape(&row.label));
+        let (from, to, label) = (row.from, row.to, escape(&row.label) + &row.took);
         match row.kind {
             _ if from == to => writeln!(out, "    Note over p{from}: {label}")?,
             Kind::Message => writeln!(out, "    p{from}->>p{to}: {label}")?,

@@ -41,6 +41,8 @@ pub struct Row {
     pub to: usize,
     /// On one line, and harmless to a terminal.
     pub label: String,
+    /// How long it took, if that is worth a word. It stays when the label is cut.
+    pub took: String,
     /// What may be left out if there is no room.
     pub site: String,
 }
@@ -83,7 +85,16 @@ pub fn select<'a>(trace: &'a Trace<'a>, filter: &Filter, limit: usize) -> Result
     let rows = chosen.iter().map(|(event, ends)| {
         let [from, to] = ends.map(|thread| keys.binary_search(&key(thread)).unwrap_or(0));
         let site = if event.site.is_empty() { String::new() } else { short_site(&event.site) };
-        Row { kind: event.kind, start: event.start, end: event.end(), from, to, label: label(trace, event), site }
+        Row {
+            kind: event.kind,
+            start: event.start,
+            end: event.end(),
+            from,
+            to,
+            label: label(trace, event),
+            took: took(event),
+            site,
+        }
     });
     let lifelines = keys.iter().map(|&(is_child, _, pid, _, tid)| Lifeline {
         process: trace.process_name(pid),
@@ -180,30 +191,34 @@ fn ends(trace: &Trace, event: &Event) -> [Thread; 2] {
     [event.thread, to.unwrap_or(event.thread)]
 }
 
+fn took(event: &Event) -> String {
+    match (event.unfinished, event.duration >= MILLISECOND) {
+        (true, _) => format!(" [{}, unfinished]", duration(event.duration)),
+        (false, true) => format!(" [{}]", duration(event.duration)),
+        (false, false) => String::new(),
+    }
+}
+
 fn label(trace: &Trace, event: &Event) -> String {
     let (name, text) = (line(&event.name, 80), line(event.text.trim_end_matches('\n'), 300));
     let task = || {
         let known = trace.find(event.id, Kind::Task).or_else(|| trace.find(event.id, Kind::Schedule));
         known.map_or_else(|| "a task".to_string(), |task| line(&task.name, 80))
     };
-    let took = match (event.unfinished, event.duration >= MILLISECOND) {
-        (true, _) => format!(" [unfinished after {}]", duration(event.duration)),
-        (false, true) => format!(" [{}]", duration(event.duration)),
-        (false, false) => String::new(),
-    };
+
     match event.kind {
-        Kind::Task if event.is_long_task() => format!("long task {name}{took}"),
-        Kind::Task => format!("task {name}{took}"),
+        Kind::Task if event.is_long_task() => format!("long task {name}"),
+        Kind::Task => format!("task {name}"),
         Kind::Message if trace.find(event.id, Kind::Receipt).is_none() => format!("{name} (no receipt) {text}"),
         Kind::Message => format!("{name} {text}").trim_end().to_string(),
         Kind::Handover => format!("{name}: {}", task()),
-        Kind::Blocked => format!("waits for {name}{took}"),
-        Kind::Phase if text.is_empty() => format!("phase {name}{took}"),
-        Kind::Phase => format!("phase {name}{took}: {text}"),
+        Kind::Blocked => format!("waits for {name}"),
+        Kind::Phase if text.is_empty() => format!("phase {name}"),
+        Kind::Phase => format!("phase {name}: {text}"),
         Kind::Schedule => format!("schedules {name}"),
         Kind::Cancel => format!("cancels {}", task()),
         Kind::Console => format!("{name}: {text}"),
         Kind::Process | Kind::Crash => trace.fate(event),
-        _ => format!("{name}{took}"),
+        _ => name,
     }
 }

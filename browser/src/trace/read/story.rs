@@ -4,28 +4,28 @@ use super::chain::{Chain, Origin, Part, messages_behind};
 use super::delays::{Timeline, on_the_way};
 use super::event::{Event, Kind, MILLISECOND};
 use super::index::Trace;
-use super::words::{count, duration, line, moment, quoted, short_site, source_line, split_site, terminal_columns};
+use super::words::{count, duration, line, moment, quoted, short_site, source_line, split_site};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use unicode_width::UnicodeWidthStr;
 
 /// A shorter wait is the loop's own work, and no one's fault.
-const NOTICEABLE: f64 = 0.1 * MILLISECOND;
+const NOTICEABLE: f64 = 0.5 * MILLISECOND;
 /// How many tasks or layouts a list names.
 const NAMED: usize = 5;
+/// More than a line that a person wrote. Of a minified one, only a part is shown.
+const SOURCE_COLUMNS: usize = 120;
 
 struct Story<'a> {
     trace: &'a Trace<'a>,
     tasks: Timeline<'a>,
     microtasks: Timeline<'a>,
-    columns: usize,
     lines: Vec<String>,
 }
 
 pub fn tell<'a>(trace: &'a Trace<'a>, chain: &Chain<'a>, unfolded: bool, out: &mut dyn Write) -> io::Result<()> {
     let tasks = Timeline::of(trace, |event| event.kind == Kind::Task);
     let microtasks = Timeline::of(trace, |event| event.kind == Kind::Microtask);
-    let mut story = Story { trace, tasks, microtasks, columns: terminal_columns(), lines: Vec::new() };
+    let mut story = Story { trace, tasks, microtasks, lines: Vec::new() };
     let steps = &chain.steps;
     story.say(0, format!("Why {}?", story.subject(steps[0])));
     story.circumstances(steps[0], steps.get(1).copied());
@@ -52,6 +52,7 @@ impl Story<'_> {
             Kind::Microtask if event.name == "nextTick" => "a nextTick callback".to_string(),
             Kind::Microtask => "a microtask".to_string(),
             _ if event.is_long_task() => format!("the long task {}", quoted(&event.name)),
+            _ if event.string("source") == "command" => format!("the command {}", quoted(&event.name)),
             _ => format!("the task {}", quoted(&event.name)),
         }
     }
@@ -62,9 +63,7 @@ impl Story<'_> {
                 let (effect, step) = (steps[number - 1], steps[number]);
                 self.say(0, format!("{number}. {} {}", self.link(effect), self.subject(step)));
                 // The effect's site is a place in this step's code.
-                if step.runs_code() || !effect.site.ends_with(":1:1") {
-                    self.site(2, &effect.site);
-                }
+                self.site(&effect.site);
                 return self.circumstances(step, steps.get(number + 1).copied());
             }
             Part::Repeats { steps, period: 1 } => {
@@ -98,15 +97,15 @@ impl Story<'_> {
         }
     }
 
-    fn site(&mut self, depth: usize, site: &str) {
+    fn site(&mut self, site: &str) {
         if site.is_empty() {
             return;
         }
         let place = short_site(site);
-        let room = self.columns.saturating_sub(3 * depth + place.width() + 3).max(40);
-        let code =
-            split_site(site).and_then(|(url, row, column)| source_line(self.trace.source(url)?, row, column, room));
-        self.say(depth, code.map_or_else(|| place.clone(), |code| format!("{place} │ {code}")));
+
+        let code = split_site(site)
+            .and_then(|(url, row, column)| source_line(self.trace.source(url)?, row, column, SOURCE_COLUMNS));
+        self.say(2, code.map_or_else(|| place.clone(), |code| format!("{place} │ {code}")));
     }
 
     /// Where and when a step happened, and what it waited for.
@@ -154,7 +153,8 @@ impl Story<'_> {
             };
             Some(format!("It waited {waited} for {what}."))
         });
-        let messages = messages_behind(trace, task);
+        // The message that brought an input is a step of the chain.
+        let messages = if source == "user-interaction" { Vec::new() } else { messages_behind(trace, task) };
         let waited = wait.is_some() || !messages.is_empty();
         if waited {
             self.say(1, wait.unwrap_or_else(|| "It became ready through:".to_string()));
@@ -182,11 +182,14 @@ impl Story<'_> {
         let tasks: Vec<&Event> = self.tasks.during(step.thread, from, to).collect();
         let lines = match step.kind {
             _ if to - from < NOTICEABLE => vec![format!("{waited}.")],
+            Kind::Task if !self.tasks.has_any_before(step.thread, to) => {
+                vec![format!("{waited}, as its thread's first task.")]
+            }
             Kind::Task if tasks.is_empty() => vec![format!("{waited}, behind no other task.")],
             Kind::Task => {
                 let heading = format!("{waited}, behind {}:", count(tasks.len(), "task"));
-                let shares = tasks.iter().map(|task| (*task, task.end().min(to) - task.start.max(from)));
-                std::iter::once(heading).chain(ranking(shares)).collect()
+
+                std::iter::once(heading).chain(ranking(&tasks, from, to)).collect()
             }
             _ => match self.microtasks.during(step.thread, from, to).filter(|it| it.start >= from).count() {
                 0 => vec![format!("{waited}, until the running code had finished.")],
@@ -215,44 +218,46 @@ impl Story<'_> {
         };
         self.say(0, String::new());
         self.say(0, text);
-        if !first.site.ends_with(":1:1") {
-            self.site(2, &first.site);
-        }
+        self.site(&first.site);
     }
 
     fn obstacles(&mut self, steps: &[&Event]) {
-        let (long, forced): (Vec<&Event>, Vec<&Event>) =
-            on_the_way(self.trace, steps).into_iter().partition(|event| event.kind == Kind::Task);
+        let [long, forced] = on_the_way(self.trace, steps);
         for (heading, events) in
             [("Long tasks (50 ms or more) on the way:", long), ("Forced layouts on the way:", forced)]
         {
             if !events.is_empty() {
                 self.lines.extend([String::new(), heading.to_string()]);
-                self.lines.extend(ranking(events.iter().map(|event| (*event, event.duration))));
+                self.lines.extend(ranking(&events, f64::MIN, f64::MAX));
             }
         }
     }
 }
 
-/// A line for each of the slices that took most time. Those of one name and site count together.
-fn ranking<'a>(shares: impl Iterator<Item = (&'a Event<'a>, f64)>) -> Vec<String> {
-    let mut totals: BTreeMap<(&str, &str, bool), (f64, usize)> = BTreeMap::new();
-    for (event, share) in shares {
-        let total = totals.entry((&*event.name, &*event.site, event.is_long_task())).or_default();
-        *total = (total.0 + share, total.1 + 1);
+/// A line for each of the slices that took most of that time. Those that read alike count together.
+fn ranking(slices: &[&Event], from: f64, to: f64) -> Vec<String> {
+    let mut totals: BTreeMap<[&str; 3], (f64, usize)> = BTreeMap::new();
+    for slice in slices {
+        let article = match (slice.start < from, slice.is_long_task()) {
+            (true, true) => "the rest of the long task ",
+            (true, false) => "the rest of ",
+            (false, true) => "the long task ",
+            (false, false) => "",
+        };
+        let total = totals.entry([article, &*slice.name, &*slice.site]).or_default();
+        *total = (total.0 + slice.end().min(to) - slice.start.max(from), total.1 + 1);
     }
     let mut totals: Vec<_> = totals.into_iter().collect();
     totals.sort_by(|(_, a), (_, b)| b.0.total_cmp(&a.0));
     let mut lines = Vec::new();
-    for &((name, site, is_long), (time, times)) in totals.iter().take(NAMED) {
+    for &([article, name, site], (time, times)) in totals.iter().take(NAMED) {
         let times = if times > 1 { format!("{times}× ") } else { String::new() };
-        let long = if is_long { "long task " } else { "" };
         let site = if site.is_empty() { String::new() } else { format!(" ({})", short_site(site)) };
-        lines.push(format!("{:>11}  {times}{long}{}{site}", duration(time), quoted(name)));
+        lines.push(format!("{:>9}  {times}{article}{}{site}", duration(time), quoted(name)));
     }
     if totals.len() > NAMED {
         let (time, times) = totals[NAMED..].iter().fold((0.0, 0), |sum, (_, total)| (sum.0 + total.0, sum.1 + total.1));
-        lines.push(format!("{:>11}  {}", duration(time), count(times, "other")));
+        lines.push(format!("{:>9}  {}", duration(time), count(times, "other")));
     }
     lines
 }
