@@ -1,7 +1,8 @@
 // The globals that pages, workers and Node scripts share. Each is loaded when first touched.
 
 const native = require("runtime/native");
-const { defineLazy, defineLazyGlobals } = require("runtime/webidl");
+const { defineProperty } = require("runtime/intrinsics");
+const { defineLazyGlobals } = require("runtime/webidl");
 const { installStackTraces } = require("runtime/errors/capture");
 
 const EVERYWHERE = {
@@ -89,7 +90,9 @@ function installWebGlobals() {
   defineLazyGlobals(PAGES_AND_WORKERS);
 
   const global = /** @type {any} */ (globalThis);
-  defineLazy(global, "console", () => require("runtime/console/console").createConsole(native.print, "web"));
+  // Nearly every page prints, and the standard wants a plain value here.
+  const console = require("runtime/console/console").createConsole(native.print, "web");
+  defineProperty(global, "console", { value: console, writable: true, configurable: true });
   global.setTimeout = native.setTimeout;
   global.setInterval = native.setInterval;
   global.clearTimeout = native.clearTimeout;
