@@ -69,9 +69,10 @@ impl<'a> Trace<'a> {
         self.with_id(id, kind).next()
     }
 
-    /// The task, the microtask or the sending of the message.
+    /// The task, the microtask or the sending of the message. Of a task that was running when the
+    /// file was cut, only its scheduling is there.
     pub fn cause(&self, id: u64) -> Option<&Event<'a>> {
-        [Kind::Task, Kind::Microtask, Kind::Message].into_iter().find_map(|kind| self.find(id, kind))
+        [Kind::Task, Kind::Microtask, Kind::Message, Kind::Schedule].into_iter().find_map(|kind| self.find(id, kind))
     }
 
     /// Oldest first.

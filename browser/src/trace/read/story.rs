@@ -49,8 +49,8 @@ impl Story<'_> {
             Kind::Crash | Kind::Process => quoted(&self.trace.fate(event)),
             Kind::Blocked => format!("the wait for {}", line(&event.name, 40)),
             Kind::Message => format!("the message {}", line(&format!("{} {}", event.name, event.text), 44).trim_end()),
-            Kind::Microtask if event.name == "nextTick" => "a nextTick callback".to_string(),
-            Kind::Microtask => "a microtask".to_string(),
+            _ if event.name == "nextTick" => "a nextTick callback".to_string(),
+            _ if event.name == "microtask" => "a microtask".to_string(),
             _ if event.is_long_task() => format!("the long task {}", quoted(&event.name)),
             _ if event.string("source") == "command" => format!("the command {}", quoted(&event.name)),
             _ => format!("the task {}", quoted(&event.name)),
@@ -91,8 +91,9 @@ impl Story<'_> {
             Kind::Console => "It was printed by",
             Kind::Message => "That message was sent because of",
             Kind::Microtask => "That was queued by",
-            Kind::Task if is_timer => "That timer was set by",
+            Kind::Task | Kind::Schedule if is_timer => "That timer was set by",
             Kind::Task => "That task was scheduled by",
+            Kind::Schedule => "That was scheduled by",
             _ => "It happened during",
         }
     }
@@ -102,7 +103,6 @@ impl Story<'_> {
             return;
         }
         let place = short_site(site);
-
         let code = split_site(site)
             .and_then(|(url, row, column)| source_line(self.trace.source(url)?, row, column, SOURCE_COLUMNS));
         self.say(2, code.map_or_else(|| place.clone(), |code| format!("{place} │ {code}")));
@@ -114,6 +114,7 @@ impl Story<'_> {
         let text = match step.kind {
             Kind::Message => format!("It went {}.", self.journey(step)),
             Kind::Blocked => format!("It held up {place} at {time} ms, for {took}."),
+            Kind::Schedule => format!("It was scheduled at {time} ms, and the file stops before its end."),
             Kind::Crash | Kind::Process => format!("The browser process noted it at {time} ms."),
             Kind::Console => format!("It is a console line ({}) of {place}, at {time} ms.", line(&step.name, 20)),
             _ if step.unfinished => format!("It began on {place} at {time} ms, and was unfinished {took} later."),
@@ -188,7 +189,6 @@ impl Story<'_> {
             Kind::Task if tasks.is_empty() => vec![format!("{waited}, behind no other task.")],
             Kind::Task => {
                 let heading = format!("{waited}, behind {}:", count(tasks.len(), "task"));
-
                 std::iter::once(heading).chain(ranking(&tasks, from, to)).collect()
             }
             _ => match self.microtasks.during(step.thread, from, to).filter(|it| it.start >= from).count() {
