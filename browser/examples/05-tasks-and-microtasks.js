@@ -18,10 +18,11 @@ setTimeout(() => {
   console.log("timeout");
 }, 0);
 
-new Promise((resolve) => {
+const promise = new Promise((resolve) => {
   console.log("executor");
   resolve();
-}).then(() => {
+});
+promise.then(() => {
   console.log("then");
 });
 

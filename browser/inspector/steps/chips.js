@@ -12,15 +12,22 @@ const FLIGHT_MS = 380;
 /** @param {Job} job */
 function titleOf(job) {
   if (job.source === "parser") return t("script", "脚本");
-  if (job.name !== "microtask") return job.name;
-  return job.site ? t(`from line ${job.site.line}`, `来自第 ${job.site.line} 行`) : t("microtask", "微任务");
+  if (job.source === "rendering") return t("rendering update", "更新渲染");
+  return job.resumes
+    ? t("after await", "await 之后")
+    : job.name === "microtask"
+      ? t("microtask", "微任务")
+      : job.name;
 }
 
 /** @param {Job} job @param {boolean} withCode */
 export function chip(job, withCode = true) {
   const kind = isMicrotask(job) ? job.source : job.source === "rendering" ? "frame" : "task";
   const title = job.thread.name === "js" ? titleOf(job) : `${job.thread.name}: ${titleOf(job)}`;
-  const code = withCode && job.source !== "parser" && job.code ? shorten(job.code, 80) : "";
+  const code =
+    withCode && job.source !== "parser" && job.source !== "rendering" && job.code
+      ? shorten(job.code, 80)
+      : "";
   return h(
     "li",
     { class: `chip ${kind}`, "data-job": job.id, title: `${title}\n${code}`.trim() },

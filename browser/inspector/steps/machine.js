@@ -4,7 +4,6 @@ import { fill, h } from "inspector/dom.js";
 import { t } from "inspector/language.js";
 import { chip, chips } from "inspector/steps/chips.js";
 import { isMicrotask } from "inspector/steps/jobs.js";
-import { frameName } from "inspector/steps/narration.js";
 import { phaseRing } from "inspector/steps/phase-ring.js";
 import { parseSite } from "inspector/trace/sites.js";
 import { bisect, compareThreadNames, endOf, roleOf } from "inspector/trace/trace.js";
@@ -85,7 +84,7 @@ export class Machine {
   show(moment) {
     const { time } = moment;
     const pending = this.#story.jobs.filter(
-      (job) => job.scheduled <= time && time < job.start && time < job.cancelled,
+      (job) => job.scheduled <= time && time < job.start && time < job.cancelled && job.source !== "parser",
     );
     const waiting = pending.filter((job) => time < job.queued).sort((a, b) => a.scheduled - b.scheduled);
     const fresh = [moment, ...moment.effects].map(({ event }) => event);
@@ -164,14 +163,14 @@ function domBadge() {
 
 /** Innermost first, with the task or microtask underneath. @param {Thread} thread @param {Stack} stack */
 function stackItems(thread, { job, frames }) {
-  const items = frames.slice(0, FRAMES_SHOWN).map((frame) => {
+  const items = frames.slice(0, FRAMES_SHOWN).map((frame, depth) => {
     const line = parseSite(frame.site)?.line;
-    const isTopLevel = /^[<(](eval|script|top|module|main)/.test(frame.name);
+    const isTopLevel = depth === frames.length - 1 && (job?.source === "parser" || job?.source === "main");
     const unnamed = isTopLevel ? t("(top level)", "（顶层代码）") : t("(anonymous)", "（匿名函数）");
     return h(
       "li",
       { class: "call", "data-role": roleOf(thread.name) },
-      h("span", {}, frameName(frame) || unnamed),
+      h("span", {}, frame.name.replace("<anonymous>", "") || unnamed),
       line !== undefined && h("small", {}, t(`line ${line}`, `第 ${line} 行`)),
     );
   });

@@ -37,7 +37,9 @@ export class Story {
   #open = new Map();
   /** @type {string[]} */
   #passed = [];
-  /** Moments are held back until the user's code starts. */
+  /** What `js` last lent the DOM for. @type {TraceEvent | undefined} */
+  #loan;
+  /** Whether the user's code has started. */
   #begun = false;
   #jobsById;
 
@@ -49,10 +51,10 @@ export class Story {
     this.events = trace.events.filter(
       (event) => (event.cat === "crash" ? event.args.pid : event.pid) === pid,
     );
+    this.drawsPage = everything || this.#usesPage();
     this.#jobsById = collectJobs(trace, this.events);
     this.jobs = [...this.#jobsById.values()].filter((job) => this.#shows(job));
     this.jobs.sort((a, b) => a.queued - b.queued || a.scheduled - b.scheduled);
-    this.drawsPage = everything || this.#usesPage();
 
     this.#add("start", (this.events[0]?.ts ?? 0) - 1, {});
     for (const mark of this.#marks()) this.#visit(mark);
@@ -62,7 +64,8 @@ export class Story {
 
   /** @param {Job | undefined} job @returns {job is Job} */
   #shows(job) {
-    return job !== undefined && (this.everything || job.isUsers);
+    if (!job || this.everything) return job !== undefined;
+    return job.matters && (job.source !== "rendering" || this.drawsPage);
   }
 
   /** A bare script runs in an empty page, whose drawing is of no interest unless the script touches it. */
@@ -94,24 +97,46 @@ export class Story {
     const { cat, name, args } = event;
     const thread = this.trace.threadOf(event);
     const job = this.#jobsById.get(cat === "handover" ? args.task : args.id);
-    const site = name === "uncaught" ? siteOfError(event) : parseSite(args.site);
+    const isIndirect =
+      cat === "schedule" && !this.#stacks.get(thread)?.frames.length && job && isMicrotask(job);
+    const site = name === "uncaught" ? siteOfError(event) : isIndirect ? undefined : parseSite(args.site);
     const stop = () => this.#add(cat, time, { event, thread, job, site });
 
     if (isJob(event) && job) return this.#beginJob(job, event);
     if (args.stack) this.#setStack(thread, { job: this.#open.get(thread)?.at(-1), frames: args.stack });
+    else if (site && cat !== "handover") this.#returnTo(thread, site);
     if (cat === "step" || cat === "crash") stop();
     else if (cat === "console") this.#addEffect(stop());
     else if (cat === "phase") this.#enterPhase(event, stop);
-    else if (cat === "gui" || cat === "picture") {
-      if (this.drawsPage && (this.#begun || name === "parse")) stop();
-    } else if (cat === "blocked") {
-      if (this.everything || (name !== "parse" && name !== "frame")) stop();
-    } else if (cat === "ipc") {
-      if (this.everything || (this.#begun && NETWORK_MESSAGES.test(name))) stop();
-    } else if (this.#shows(job)) {
-      if (cat === "handover") stop();
-      else if (site || this.everything || cat === "cancel") this.#addEffect(stop());
+    else if (cat === "schedule" || cat === "cancel") {
+      if (this.#shows(job) && (this.everything || this.#isSchedulingTold(job, thread)))
+        this.#addEffect(stop());
+    } else {
+      // With no site, `js` waits for a reason of its own, and the user's code has returned.
+      if (cat === "blocked" && !site) this.#emptyStack(thread, time - 0.001);
+      if (cat === "blocked") this.#loan = event;
+      if (this.everything || this.#isWorthTelling(event, job)) stop();
     }
+  }
+
+  /** @param {Job} job @param {Thread} thread */
+  #isSchedulingTold(job, thread) {
+    const inUsersCode = Boolean(this.#stacks.get(thread)?.frames.length);
+    if (job.askedFor || isMicrotask(job)) return true;
+    return inUsersCode && !["parser", "rendering", "dom-manipulation"].includes(job.source);
+  }
+
+  /** @param {TraceEvent} event @param {Job | undefined} job */
+  #isWorthTelling({ cat, name, args }, job) {
+    if (cat === "ipc") return this.#begun && NETWORK_MESSAGES.test(name) && !/\bblob:/.test(args.summary);
+    if (cat === "blocked")
+      return args.site !== undefined && !["parse", "frame", "layout query"].includes(name);
+    if (cat === "handover")
+      return this.#shows(job) && !["parser", "rendering", "command"].includes(job.source);
+    if (!this.drawsPage) return false;
+    if (cat === "picture" || this.#loan?.args.site) return true;
+    if (name === "parse") return !this.moments.some((moment) => moment.event?.name === "parse");
+    return [...this.#open.values()].some(([task]) => task?.source === "rendering" && this.#shows(task));
   }
 
   /** @param {Job} job @param {TraceEvent} event */
@@ -135,9 +160,17 @@ export class Story {
   #emptyStack(thread, time) {
     const stack = this.#stacks.get(thread);
     if (!stack) return;
-    this.#setStack(thread, undefined);
     const { job, frames } = stack;
+    const goesOn = job && time < job.end && job.source === "rendering";
+    this.#setStack(thread, goesOn ? { job, frames: [] } : undefined);
     if (frames.length && job && !isMicrotask(job)) this.#add("returned", time, { thread, job });
+  }
+
+  /** Something happened on a caller's line, so its callees have returned. @param {Thread} thread @param {Site} site */
+  #returnTo(thread, { url, line }) {
+    const { job, frames = [] } = this.#stacks.get(thread) ?? {};
+    const depth = frames.findIndex((frame) => frame.site?.startsWith(`${url}:${line}:`));
+    if (depth > 0) this.#setStack(thread, { job, frames: frames.slice(depth) });
   }
 
   /** @param {Thread} thread @param {Stack | undefined} stack */

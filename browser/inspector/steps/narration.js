@@ -4,6 +4,7 @@ import { h } from "inspector/dom.js";
 import { formatDuration, shorten } from "inspector/format.js";
 import { t } from "inspector/language.js";
 import { isMicrotask } from "inspector/steps/jobs.js";
+import { codeAt, sourceLine } from "inspector/trace/sites.js";
 import { eventName, queueName } from "inspector/trace/words.js";
 
 /** @import { Job } from "inspector/steps/jobs.js" */
@@ -23,14 +24,21 @@ function quoting(sentence, ...parts) {
 /** @param {Story} story @param {Moment} moment @param {boolean} cut @returns {Words} */
 export function narrate(story, moment, cut) {
   const { type, event, job, site } = moment;
-  const line = site ? t(`Line ${site.line}: `, `第 ${site.line} 行：`) : "";
+  const where = moment.thread?.name.startsWith("worker") ? `${moment.thread.name} · ` : "";
+  const line = site ? where + t(`Line ${site.line}: `, `第 ${site.line} 行：`) : "";
   if (type === "start")
     return [t("Nothing has run yet. Step forward with →.", "还没有开始执行。按 → 前进一步。")];
   if (type === "end") return [passing(moment.passed), ending(story, cut)];
   if (type === "returned") return [returned(story, moment)];
   if (type === "queued" && job) return quoting(t("{0} is due.", "{0} 到期了。"), job.name);
   if (!event) return [];
-  if (type === "step") return [line, ...statement(moment)];
+  if (type === "step" && moment.effects.length) return [line, ...statementWith(moment.effects)];
+  if (type === "step") return [line, ...plainStatement(story, moment)];
+  if (type === "schedule" && !site && job?.source === "microtask") {
+    return [
+      t("A promise has settled, which queues a microtask.", "一个 Promise 有了结果，于是一个微任务入队。"),
+    ];
+  }
   if (type === "console" || type === "schedule" || type === "cancel") return [line, ...effect(moment)];
   if (type === "handover" && job) return handover(event.name, job, moment);
   if (job && (type === "task" || type === "microtask")) return jobStart(job);
@@ -42,20 +50,27 @@ export function narrate(story, moment, cut) {
   return quoting(t("The process crashed: {0}", "进程崩溃了：{0}"), eventName(event));
 }
 
-/** @param {Moment} moment @returns {Words} */
-function statement({ effects, event }) {
-  if (effects.length === 0) {
-    const name = frameName(event?.args.stack?.[0]);
-    return name ? quoting(t("runs, inside {0}.", "执行，位于 {0} 内。"), name) : [t("runs.", "执行。")];
+/** @param {Story} story @param {Moment} moment @returns {Words} */
+function plainStatement({ events, trace, moments }, moment) {
+  const { site, time, thread } = moment;
+  const code = site ? codeAt(trace, site) : "";
+  const next = events.find((later) => later.ts > time && later.tid === thread?.tid);
+  if (next && site && /^(while|for)\b.*\);$/.test(sourceLine(trace, site).trim())) {
+    const took = formatDuration(next.ts - time);
+    return quoting(t(`keeps {0} busy for ${took}.`, `让 {0} 线程忙了 ${took}。`), thread?.name ?? "js");
   }
+  const before = moments.findLast((earlier) => earlier.time < time && earlier.thread === thread);
+  if (before?.type === "microtask" && before.job?.resumes) {
+    return quoting(t("goes on after {0}", "从 {0} 之后继续"), code);
+  }
+  return code ? quoting(t("runs {0}", "执行 {0}"), code) : [t("runs.", "执行。")];
+}
+
+/** @param {Moment[]} effects @returns {Words} */
+function statementWith(effects) {
   const more = effects.length - EFFECTS_TOLD;
   const told = effects.slice(0, EFFECTS_TOLD).flatMap((each) => [...effect(each), " "]);
   return more > 0 ? [...told, t(`And ${more} more.`, `另有 ${more} 项。`)] : told;
-}
-
-/** A function's own name, if it has one. @param {Frame | undefined} frame */
-export function frameName(frame) {
-  return frame && !/^[<(]/.test(frame.name) ? frame.name : "";
 }
 
 /** @param {Moment} moment @returns {Words} */
@@ -73,6 +88,8 @@ function effect({ event, job }) {
     immediate: t("queues {0} for the check phase.", "{0} 入队，等 check 阶段来执行。"),
     rendering: t("asks for {0} in the next frame.", "登记 {0}，等下一帧执行。"),
     "posted-message": t("posts {0}, which will be a task.", "发出 {0}，它将成为一个宏任务。"),
+    worker: t("posts {0}, for another thread's queue.", "发出 {0}，送往另一个线程的队列。"),
+    networking: t("asks for the {0}, and does not wait for it.", "发起请求，不等结果：{0}。"),
   }[job.source];
   return quoting(sentences ?? t("starts {0}, and does not wait for it.", "发起 {0}，不等它完成。"), job.name);
 }
@@ -101,12 +118,15 @@ function jobStart(job) {
     return [t("The oldest nextTick callback runs.", "取出最早的 nextTick 回调执行。")];
   if (isMicrotask(job)) {
     const quiet = t(" It runs none of your statements.", "它不执行你写的语句。");
-    return [t("The oldest microtask runs.", "取出最早的微任务执行。"), job.code === undefined ? quiet : ""];
+    return [
+      t("The oldest microtask runs.", "取出最早的微任务执行。"),
+      job.code === undefined && !job.resumes ? quiet : "",
+    ];
   }
   if (job.source === "main")
     return [t("The main script starts, before the loop.", "主脚本开始执行，事件循环还没启动。")];
   if (job.source === "rendering") {
-    return [t("A rendering update begins, with the frame callbacks.", "开始更新渲染，先执行帧回调。")];
+    return [t("A frame is due: a rendering update begins.", "该出下一帧了，开始更新渲染。")];
   }
   const wait = formatDuration(job.start - job.queued);
   const waited = job.start - job.queued > LONG_WAIT ? t(` It waited ${wait}.`, `它排队等了 ${wait}。`) : "";

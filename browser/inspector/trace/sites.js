@@ -44,3 +44,15 @@ export function sourceLine(trace, { url, line }) {
   if (!files.has(url)) files.set(url, splitLines(trace.sources.get(url) ?? ""));
   return /** @type {string} */ (files.get(url)[line - 1] ?? "");
 }
+
+/** The rest of the line from `site`, without the brackets that close something earlier. @param {Trace} trace @param {Site} site */
+export function codeAt(trace, site) {
+  const rest = sourceLine(trace, site).slice(site.column - 1, site.column + 200);
+  let depth = 0;
+  for (const { 0: token, index } of rest.matchAll(/(["'`])(?:\\.|(?!\1).)*\1|[(){};]/g)) {
+    if (token === "(" || token === "{") depth++;
+    else if (token === ")" || token === "}") depth--;
+    if (depth < 0 || (depth === 0 && token === ";")) return rest.slice(0, index).trim();
+  }
+  return depth > 0 ? `${rest.trim()} …` : rest.trim();
+}
