@@ -3,6 +3,7 @@
 
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
+const { toLowerCase } = require("runtime/intrinsics");
 const { defineEventHandlers, setHandlerSource } = require("runtime/events/handlers");
 const { LISTENERS } = require("runtime/events/slots");
 const { find } = require("renderer/dom/infra");
@@ -42,7 +43,7 @@ const isInPage = (node) => native.documentOf(node) === native.mainDocument();
  * @type {(element: Node, attribute: string) => { target: any, type: string } | undefined}
  */
 function handlerNamed(element, attribute) {
-  const isNamed = (/** @type {string} */ type) => `on${type.toLowerCase()}` === attribute;
+  const isNamed = (/** @type {string} */ type) => `on${toLowerCase(type)}` === attribute;
   const windowType = native.localName(element) === "body" && find(BODY_TYPES, isNamed);
   if (windowType) return isInPage(element) ? { target: globalThis, type: windowType } : undefined;
   const type = find(GLOBAL_TYPES, isNamed) ?? find(ATTRIBUTE_ONLY_TYPES, isNamed);

@@ -21,6 +21,7 @@ const OTHER_GLOBALS = {
   "renderer/input/events/element-events": ["FormDataEvent", "SubmitEvent", "ToggleEvent"],
   "renderer/input/events/keyboard-events": ["CompositionEvent", "InputEvent", "KeyboardEvent", "TextEvent"],
   "renderer/input/events/mouse-events": ["MouseEvent", "PointerEvent", "WheelEvent"],
+  "renderer/input/events/touch-events": ["Touch", "TouchEvent", "TouchList"],
   "renderer/input/events/ui-event": ["FocusEvent", "UIEvent"],
 };
 

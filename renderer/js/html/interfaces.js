@@ -1,6 +1,7 @@
 // Which interface an element has. https://html.spec.whatwg.org/multipage/dom.html#element-interface
 
 const { create } = require("runtime/intrinsics");
+const { exec, positionOf } = require("renderer/dom/infra");
 const { GENERIC, PLAIN, SVG, WRITTEN } = require("renderer/html/interface-table");
 
 /** @type {Record<string, any>} */
@@ -16,13 +17,13 @@ function interfaceNamed(name) {
 }
 
 /** @type {(names: string, localName: string) => boolean} */
-const lists = (names, localName) => names === localName || ` ${names} `.includes(` ${localName} `);
+const lists = (names, localName) => names === localName || positionOf(` ${names} `, ` ${localName} `) >= 0;
 
 /** @param {string} localName */
 function htmlInterfaceFor(localName) {
   for (const name in WRITTEN) if (lists(WRITTEN[name][1], localName)) return interfaceNamed(name);
   for (const name in PLAIN) if (lists(PLAIN[name][0], localName)) return interfaceNamed(name);
-  const known = lists(GENERIC, localName) || /^[a-z][^A-Z]*-[^A-Z]*$/.test(localName);
+  const known = lists(GENERIC, localName) || exec(/^[a-z][^A-Z]*-[^A-Z]*$/, localName) !== null;
   return interfaceNamed(known ? "HTMLElement" : "HTMLUnknownElement");
 }
 

@@ -2,11 +2,11 @@
 
 const { documentOf, getAttribute } = require("renderer/native");
 const { resolveUrl } = require("runtime/native");
-const { defineProperty } = require("runtime/intrinsics");
+const { defineProperty, split, toLowerCase } = require("runtime/intrinsics");
 const { defineInterface, domException } = require("runtime/webidl");
 const { removeAttributeValue, setAttributeValue } = require("renderer/dom/attributes");
 const { baseUrlOf } = require("renderer/dom/document-state");
-const { includes } = require("renderer/dom/infra");
+const { exec, includes } = require("renderer/dom/infra");
 const { asciiLowercase } = require("renderer/dom/names");
 
 /** @import { Node } from "renderer/native" */
@@ -93,7 +93,7 @@ const KINDS = {
   action: (name) =>
     writtenAsText(name, (element) => require("renderer/html/forms/submission").actionUrl(element, name)),
   enum(name, argument) {
-    const keywords = argument.split("|");
+    const keywords = split(argument, "|");
     return writtenAsText(name, (element) => {
       const keyword = keywordAttribute(element, name);
       return includes(keywords, keyword) ? keyword : keywords[0];
@@ -131,8 +131,8 @@ const KINDS = {
  */
 function reflect({ prototype }, properties) {
   const pattern = /(\w+)(?:=([\w-]+))?(?::(\w+)(?:\((\S*)\))?)?/g;
-  for (let match; (match = pattern.exec(properties));) {
-    const { 1: property, 2: name = property.toLowerCase(), 3: kind = "string", 4: argument = "" } = match;
+  for (let match; (match = exec(pattern, properties));) {
+    const { 1: property, 2: name = toLowerCase(property), 3: kind = "string", 4: argument = "" } = match;
     const { get, set } = KINDS[kind](name, argument);
     defineProperty(prototype, property, { get, set, enumerable: true, configurable: true });
   }

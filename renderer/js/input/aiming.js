@@ -17,8 +17,8 @@ const { measure } = require("renderer/rendering/forced-layout");
 
 const PATIENCE_MS = 3000;
 
-/** A sticky header may cover one edge, and the page may move while the input is on its way. */
-const ALIGNMENTS = /** @type {const} */ (["nearest", "center", "center"]);
+/** Scrolling may bring an element out from under another, and the page may move while input is on its way. */
+const ATTEMPTS = 3;
 
 /** @param {string} selector */
 const find = (selector) => native.querySelector(native.mainDocument(), selector);
@@ -103,14 +103,14 @@ function aimAt(label, selector, steps, fail) {
     // A select has no pop-up here, so its options are reached through it.
     const shown = (native.localName(element) === "option" && native.closest(element, "select")) || element;
     if (!isVisible(shown)) return fail(`"${selector}" is hidden`);
-    scrollIntoView(shown, { block: ALIGNMENTS[attempt], inline: ALIGNMENTS[attempt] });
+    if (attempt > 0 || !middleOf(shown)) scrollIntoView(shown, { block: "center", inline: "center" });
     const point = middleOf(shown);
     if (!point) return fail(`"${selector}" is hidden: it has no size, or lies outside the page`);
 
     native.routeInput(label, point, (hit) => {
       const target = pointerTarget(hit);
       if (target && reaches(shown, target)) steps(element, shown === element ? target : shown, point);
-      else if (attempt + 1 < ALIGNMENTS.length) tryAt(attempt + 1);
+      else if (attempt + 1 < ATTEMPTS) tryAt(attempt + 1);
       else
         fail(
           target && !native.contains(target, shown)

@@ -10,6 +10,7 @@ const { forEach, some } = require("renderer/html/lists");
 /** @import { Node } from "renderer/native" */
 
 const DIRTY = /** @type {any} */ (privateSymbol("dirty checkedness"));
+const HAS_ARRIVED = /** @type {any} */ (privateSymbol("insertion steps have run"));
 
 /** @param {Node} input */
 const isChecked = (input) => hasState(input, "checked");
@@ -46,6 +47,18 @@ function settleCheckedness(input) {
   }
   refreshValidity(input);
   if (isGroupRequired(input)) forEach(radioGroup(input), refreshValidity);
+}
+
+/**
+ * Of radio buttons that are parsed or inserted together, the last checked one wins.
+ * @param {Node} input
+ */
+function checkableInserted(input) {
+  input[HAS_ARRIVED] = true;
+  const mayLose = typeOf(input) === "radio" && isChecked(input);
+  const last = mayLose ? radioGroup(input, ":checked").at(-1) : input;
+  if (last && !last[HAS_ARRIVED]) setState(input, "checked", false);
+  settleCheckedness(input);
 }
 
 /** @type {(input: Node, checked: boolean, dirty?: boolean) => void} */
@@ -93,6 +106,7 @@ function toggleForClick(input) {
 }
 
 module.exports = {
+  checkableInserted,
   checkedAttributeChanged,
   checkedInGroup,
   copyCheckedness,

@@ -164,12 +164,6 @@ function typeChanged(input) {
   if (mode !== "value" && mode !== "filename" && value !== "") setAttributeValue(input, "value", value);
 }
 
-/** @param {Node} input */
-function refresh(input) {
-  if (isCheckable(input)) checkedness.settleCheckedness(input);
-  else refreshControl(input);
-}
-
 const CONSTRAINING =
   "type name form value required disabled readonly multiple pattern min max step minlength maxlength".split(
     " ",
@@ -179,7 +173,8 @@ const steps = {
   /** @param {Node} input */
   inserted(input) {
     controlSteps.inserted(input);
-    refresh(input);
+    if (isCheckable(input)) checkedness.checkableInserted(input);
+    else refreshControl(input);
   },
 
   /** @type {(input: Node, name: string, oldValue: string | null) => void} */
@@ -189,7 +184,8 @@ const steps = {
     if (!includes(CONSTRAINING, name)) return;
     if (name === "type" && typeNamed(oldValue) !== typeOf(input)) typeChanged(input);
     else if (typeOf(input) === "range") setValue(input, controlState(input).value);
-    refresh(input);
+    if (isCheckable(input)) checkedness.settleCheckedness(input);
+    else refreshControl(input);
   },
 
   /** @type {(copy: Node, original: Node) => void} */

@@ -3,7 +3,7 @@
 
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
-const { join } = require("renderer/dom/infra");
+const { filter, join } = require("renderer/dom/infra");
 const { splitOnWhitespace } = require("renderer/dom/names");
 const { refreshValidity } = require("renderer/html/forms/validity");
 const { hasAttribute, integerAttribute } = require("renderer/html/reflect");
@@ -38,7 +38,10 @@ const optionValue = (option) => native.getAttribute(option, "value") ?? optionTe
 const optionLabel = (option) => native.getAttribute(option, "label") || optionText(option);
 
 /** @param {Node} select */
-const markedOptions = (select) => native.querySelectorAll(select, "option:checked");
+const markedOptions = (select) => filter(optionsOf(select), (option) => native.hasState(option, "checked"));
+
+/** @param {Node} select */
+const defaultOption = (select) => (isDropDown(select) ? native.querySelector(select, ENABLED_OPTION) : null);
 
 /** @param {Node} select */
 function refreshSelect(select) {
@@ -49,8 +52,12 @@ function refreshSelect(select) {
 
 /** @type {(select: Node, option: Node | null) => void} */
 function chooseOnly(select, option) {
-  for (const other of markedOptions(select)) if (other !== option) native.setState(other, "checked", false);
-  if (option) native.setState(option, "checked", true);
+  const settled = select[CHOSEN] !== undefined && !isMultiple(select);
+  for (const old of settled ? [select[CHOSEN]] : markedOptions(select))
+    if (old) native.setState(old, "checked", false);
+  // With nothing chosen, `:checked` would match the first option unless told otherwise.
+  const stated = option ?? native.querySelector(select, "option");
+  if (stated) native.setState(stated, "checked", option !== null);
   select[CHOSEN] = option;
   refreshSelect(select);
 }
@@ -64,8 +71,8 @@ function settle(select) {
     select[CHOSEN] = null;
     return refreshSelect(select);
   }
-  const fallback = isDropDown(select) ? native.querySelector(select, ENABLED_OPTION) : null;
-  chooseOnly(select, markedOptions(select).at(-1) ?? fallback);
+  select[CHOSEN] = undefined;
+  chooseOnly(select, markedOptions(select).at(-1) ?? defaultOption(select));
 }
 
 /** @param {Node | null} select */
@@ -76,7 +83,8 @@ function settleOnce(select) {
 /** @param {Node} select */
 function selectedOptionsOf(select) {
   settleOnce(select);
-  return markedOptions(select);
+  if (isMultiple(select)) return markedOptions(select);
+  return select[CHOSEN] ? [select[CHOSEN]] : [];
 }
 
 /** @param {Node} option */
@@ -127,7 +135,12 @@ function optionAdded(select, option) {
 
 /** @type {(select: Node, option: Node) => void} */
 function optionRemoved(select, option) {
-  if (native.hasState(option, "checked")) settle(select);
+  if (select[CHOSEN] === option && !isMultiple(select)) {
+    select[CHOSEN] = null;
+    chooseOnly(select, defaultOption(select));
+  } else if (native.hasState(option, "checked")) {
+    refreshSelect(select);
+  }
 }
 
 /** @param {Node} select */
