@@ -4,7 +4,7 @@ use crate::common::{Folder, MB, Server, Shell, Tab, Witness, assert_mentions, ru
 use tabscope_protocol::limits::*;
 
 fn open_page(options: &[&str]) -> (Shell, Tab, Server) {
-    let (server, mut shell) = (Server::start(&[("/idle.js", "")]), Shell::start(options));
+    let (server, mut shell) = (Server::start(&[("/hello.js", "postMessage(0)")]), Shell::start(options));
     let tab = shell.open(&server.url("/"));
     (shell, tab, server)
 }
@@ -64,10 +64,16 @@ fn endless_recursion_is_a_range_error() {
 #[test]
 fn workers() {
     let (mut shell, tab, _server) = open_page(&[]);
-    let start_all = "globalThis.all = []; for (;;) all.push(new Worker('/idle.js'))";
-    assert_mentions(thrown_by(&mut shell, tab, start_all), &format!("{WORKERS} workers"));
-    assert_eq!(shell.eval(tab, "all.length"), WORKERS);
-    assert_eq!(shell.attempt(tab, "all.pop().terminate(); new Worker('/idle.js')"), "ok");
+    let start = "all = []; start = () => new Promise((resolve) => {
+        all.push(Object.assign(new Worker('/hello.js'), { onmessage: resolve, onerror: resolve }));
+    }).then((event) => event.type); 0";
+    shell.eval(tab, start);
+    for _ in 0..WORKERS {
+        assert_eq!(shell.eval(tab, "start()"), "message");
+    }
+    assert_eq!(shell.eval(tab, "start()"), "error");
+    assert_mentions(shell.console_line(tab), &format!("{WORKERS} workers"));
+    assert_eq!(shell.eval(tab, "all[0].terminate(); start()"), "message");
 }
 
 #[test]
@@ -92,9 +98,12 @@ fn the_parser_stops_nesting() {
 #[test]
 fn clone_depth() {
     let (mut shell, tab, _server) = open_page(&[]);
-    let nest = |depth: usize| format!("let v = 0; for (let i = 0; i < {depth}; i++) v = [v]; structuredClone(v)");
-    assert_eq!(shell.attempt(tab, &nest(CLONE_DEPTH)), "ok");
-    assert_mentions(thrown_by(&mut shell, tab, &nest(CLONE_DEPTH + 2)), "RangeError");
+    for wrapped in ["[v]", "new Set([v])"] {
+        let nest =
+            |depth: usize| format!("let v = 0; for (let i = 0; i < {depth}; i++) v = {wrapped}; structuredClone(v)");
+        assert_eq!(shell.attempt(tab, &nest(CLONE_DEPTH)), "ok");
+        assert_mentions(thrown_by(&mut shell, tab, &nest(CLONE_DEPTH + 2)), "RangeError");
+    }
 }
 
 #[test]
