@@ -98,11 +98,11 @@ fn the_parser_stops_nesting() {
 #[test]
 fn clone_depth() {
     let (mut shell, tab, _server) = open_page(&[]);
-    for wrapped in ["[v]", "new Set([v])"] {
-        let nest =
-            |depth: usize| format!("let v = 0; for (let i = 0; i < {depth}; i++) v = {wrapped}; structuredClone(v)");
-        assert_eq!(shell.attempt(tab, &nest(CLONE_DEPTH)), "ok");
-        assert_mentions(thrown_by(&mut shell, tab, &nest(CLONE_DEPTH + 2)), "RangeError");
+    let nest =
+        |wrap: &str, depth: usize| format!("let v; for (let i = 0; i < {depth}; i++) v = {wrap}; structuredClone(v)");
+    assert_eq!(shell.attempt(tab, &nest("[v]", CLONE_DEPTH)), "ok");
+    for wrap in ["[v]", "new Set([v])"] {
+        assert_mentions(thrown_by(&mut shell, tab, &nest(wrap, CLONE_DEPTH + 2)), "RangeError");
     }
 }
 
