@@ -22,17 +22,24 @@ module.exports = {
   getterOf,
 
   ArrayBuffer,
+  BigInt,
+  Boolean,
   DataView,
   Date,
   /** @type {new (message?: string, name?: string) => Error & { code: number }} */
   DOMException: /** @type {any} */ (globalThis).DOMException,
   Error,
   Map,
+  Math,
+  Number,
+  Object,
   Promise,
   Proxy,
   RangeError,
   RegExp,
   Set,
+  String,
+  Symbol,
   SyntaxError,
   TypeError,
   Uint8Array,
@@ -117,6 +124,12 @@ module.exports = {
   replaceAll: uncurry(String.prototype.replaceAll),
   /** @type {(pattern: RegExp, text: string) => RegExpExecArray | null} */
   exec: uncurry(RegExp.prototype.exec),
+  /** @type {<T>(array: T[]) => T | undefined} */
+  shift: uncurry(Array.prototype.shift),
+  /** @type {<T>(array: readonly T[], test: (item: T) => unknown) => T | undefined} */
+  find: uncurry(Array.prototype.find),
+  /** @type {(text: string) => string} */
+  trim: uncurry(String.prototype.trim),
   mapForEach: uncurry(Map.prototype.forEach),
   mapSet: uncurry(Map.prototype.set),
   setForEach: uncurry(Set.prototype.forEach),

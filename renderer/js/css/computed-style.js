@@ -16,7 +16,7 @@ let propertyNames;
  */
 function getComputedStyle(element, pseudoElement = null) {
   requireElement(element, "Window.getComputedStyle");
-  const isPseudo = `${pseudoElement}`.startsWith(":");
+  const isPseudo = `${pseudoElement}`[0] === ":";
   return createDeclaration({
     read: () => "",
     write() {

@@ -6,8 +6,13 @@ const {
   Proxy,
   Set,
   defineProperty,
+  exec,
   getOwnPropertyDescriptor,
+  includes,
+  map,
+  replaceAll,
   setPrototypeOf,
+  toLowerCase,
 } = require("runtime/intrinsics");
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require("runtime/webidl");
 const { DESCRIBE } = require("runtime/inspect/slots");
@@ -23,13 +28,13 @@ const { DESCRIBE } = require("runtime/inspect/slots");
 
 const { get, has, set } = Reflect;
 
-/** @type {Set<string> | undefined} */
+/** @type {string[] | undefined} */
 let supportedProperties;
 
 /** @type {(name: unknown) => string} */
 function toPropertyName(name) {
   const text = `${name}`;
-  return text.startsWith("--") ? text : text.toLowerCase();
+  return text[0] === "-" && text[1] === "-" ? text : toLowerCase(text);
 }
 
 /** @type {(style: CSSStyleDeclaration, property: string) => string} */
@@ -57,7 +62,9 @@ class CSSStyleDeclaration {
     namesOf = (style) => {
       if (!(#source in /** @type {object} */ (style))) return [];
       const source = /** @type {CSSStyleDeclaration} */ (style).#source;
-      return source.names?.() ?? native.parseDeclarations(source.read()).map((declaration) => declaration[0]);
+      return (
+        source.names?.() ?? map(native.parseDeclarations(source.read()), (declaration) => declaration[0])
+      );
     };
   }
 
@@ -123,7 +130,7 @@ class CSSStyleDeclaration {
    */
   setProperty(property, value, priority = "") {
     requireArguments(arguments.length, 2, "CSSStyleDeclaration.setProperty");
-    const flag = `${priority ?? ""}`.toLowerCase();
+    const flag = toLowerCase(`${priority ?? ""}`);
     if (flag === "" || flag === "important")
       writeProperty(this, toPropertyName(property), value, flag !== "");
   }
@@ -160,10 +167,8 @@ prototype[DESCRIBE] = function () {
  */
 function defineAttribute(key) {
   if (typeof key !== "string") return false;
-  const property = key
-    .replace(/^webkit(?=[A-Z])/, "-webkit")
-    .replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  if (!(supportedProperties ??= new Set(native.cssPropertyNames())).has(property)) return false;
+  const property = toLowerCase(replaceAll(key, /^(?=webkit[A-Z])|(?=[A-Z])/g, "-"));
+  if (!includes((supportedProperties ??= native.cssPropertyNames()), property)) return false;
   defineProperty(prototype, key, {
     get() {
       return readProperty(this, property);
@@ -187,7 +192,7 @@ const missingAttributes = new Proxy(
   {},
   {
     get(target, key, style) {
-      if (typeof key === "string" && /^\d+$/.test(key)) return namesOf(style)[Number(key)];
+      if (typeof key === "string" && exec(/^\d+$/, key)) return namesOf(style)[Number(key)];
       return get(defineAttribute(key) ? prototype : target, key, style);
     },
     set: (target, key, value, style) => set(defineAttribute(key) ? prototype : target, key, value, style),

@@ -1,6 +1,7 @@
 // What happens when an element that loads something, or describes the document, enters the tree,
 // leaves it or changes. The modules behind these steps load with the first such element.
 
+const { includes } = require("runtime/intrinsics");
 const { addElementSteps } = require("renderer/dom/steps");
 
 /** @import { Node } from "renderer/native" */
@@ -10,7 +11,7 @@ const metadata = () => require("renderer/loading/metadata");
 const scripts = () => require("renderer/loading/scripts");
 const styleSheets = () => require("renderer/loading/style-sheets");
 
-const LINK_ATTRIBUTES = /^(href|rel|type|crossorigin|disabled)$/;
+const LINK_ATTRIBUTES = ["href", "rel", "type", "crossorigin", "disabled"];
 
 function installElementSteps() {
   addElementSteps("script", {
@@ -27,8 +28,7 @@ function installElementSteps() {
     inserted: (link, byParser) => styleSheets().updateLink(link, byParser),
     removed: updateLink,
     attributeChanged(link, name, oldValue, value) {
-      if (name === "media") styleSheets().applySheet(link);
-      else if (value !== oldValue && LINK_ATTRIBUTES.test(name)) updateLink(link);
+      if (value !== oldValue && includes(LINK_ATTRIBUTES, name)) updateLink(link);
     },
   });
 
@@ -37,9 +37,6 @@ function installElementSteps() {
     inserted: (style, byParser) => styleSheets().updateStyle(style, byParser),
     removed: updateStyle,
     childrenChanged: updateStyle,
-    attributeChanged(style, name) {
-      if (name === "media") styleSheets().applySheet(style);
-    },
   });
 
   addElementSteps("img", {

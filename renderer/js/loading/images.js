@@ -3,7 +3,7 @@
 
 const { privateSymbol, queueTask } = require("runtime/native");
 const native = require("renderer/native");
-const { Map, queueMicrotask } = require("runtime/intrinsics");
+const { create, push, queueMicrotask, shift } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
 const { delayLoadEvent } = require("renderer/loading/load-event");
 const { loadSubresource, reportFailure } = require("renderer/loading/subresources");
@@ -23,32 +23,31 @@ const { resolveUrl } = require("renderer/window/document-state");
 
 const REQUEST = /** @type {any} */ (privateSymbol("image request"));
 
-/** @type {Map<string, Size>} The "list of available images". */
-const available = new Map();
-/** @type {Map<string, ((size: Size | undefined) => void)[]>} Elements with the same URL share a fetch. */
-const inFlight = new Map();
+/** @type {Record<string, Size | undefined>} The "list of available images". */
+const available = create(null);
+/** @type {Record<string, ((size: Size | undefined) => void)[]>} Elements with the same URL share a fetch. */
+const inFlight = create(null);
 
 /** @type {(url: string, crossOrigin: string | null, done: (size: Size | undefined) => void) => void} */
 function fetchImage(url, crossOrigin, done) {
-  const waiting = inFlight.get(url) ?? [];
-  if (waiting.push(done) > 1) return;
-  inFlight.set(url, waiting);
+  const waiting = (inFlight[url] ??= []);
+  if (push(waiting, done) > 1) return;
   loadSubresource(url, "image", crossOrigin, (response) => {
     const size = response ? native.imageSize(response.bytes) : undefined;
     if (response && size) {
-      available.set(url, size);
+      available[url] = size;
       native.provideResource(url, response.bytes);
     } else if (response) {
       reportFailure(url, "image", "it is not in a format that can be drawn");
     }
-    inFlight.delete(url);
+    delete inFlight[url];
     for (const steps of waiting) steps(size);
   });
 }
 
 /** @param {ImageRequest | undefined} request */
 function notifySettled(request) {
-  for (const steps of request?.onSettled.splice(0) ?? []) steps();
+  while (request?.onSettled.length) shift(request.onSettled)?.();
 }
 
 /** @param {Node} image */
@@ -56,7 +55,7 @@ function updateImageData(image) {
   if (native.documentOf(image) !== native.mainDocument()) return;
   const src = native.getAttribute(image, "src");
   const url = (src && resolveUrl(src)) ?? "";
-  const size = available.get(url);
+  const size = available[url];
   const replaced = image[REQUEST];
   /** @type {ImageRequest} */
   const request = { url, size, state: size ? "available" : url ? "loading" : "broken", onSettled: [] };
@@ -64,7 +63,7 @@ function updateImageData(image) {
   notifySettled(replaced);
   if (src === null) return;
 
-  const isLazy = native.getAttribute(image, "loading")?.toLowerCase() === "lazy";
+  const isLazy = native.matches(image, "[loading=lazy i]");
   const endDelay = isLazy ? undefined : delayLoadEvent();
   const finish = (/** @type {Size | undefined} */ loadedSize) => {
     if (image[REQUEST] === request) {

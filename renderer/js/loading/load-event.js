@@ -3,6 +3,7 @@
 
 const { queueTask } = require("runtime/native");
 const { mainDocument, notifyLoaded } = require("renderer/native");
+const { indexOf } = require("runtime/intrinsics");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
 const { Event } = require("runtime/events/event");
 const { state } = require("renderer/window/document-state");
@@ -48,7 +49,7 @@ function loadUnlessDelayed() {
 /** The specification gives each event a task. Chromium fires both in one when nothing is loading. */
 function fireContentLoadedThenLoad() {
   fireEvent(mainDocument(), "DOMContentLoaded", { bubbles: true });
-  if (state.url.includes("#")) require("renderer/window/fragments").scrollToFragment();
+  if (indexOf(state.url, "#") >= 0) require("renderer/window/fragments").scrollToFragment();
   loadIsDue = true;
   loadUnlessDelayed();
 }

@@ -2,6 +2,8 @@
 
 const { resolveUrl } = require("runtime/native");
 const native = require("renderer/native");
+const { exec, join } = require("runtime/intrinsics");
+const { splitOnWhitespace } = require("renderer/dom/infra");
 const { state } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
@@ -13,12 +15,7 @@ const isInMainDocument = (node) => native.root(node) === native.mainDocument();
 
 function updateTitle() {
   const element = native.querySelector(native.mainDocument(), "title:not(svg *)");
-  const title = element
-    ? native
-        .textContent(element)
-        .replace(/[\t\n\f\r ]+/g, " ")
-        .trim()
-    : "";
+  const title = element ? join(splitOnWhitespace(native.textContent(element)), " ") : "";
   if (title !== reportedTitle) native.notifyTitle((reportedTitle = title));
 }
 
@@ -26,13 +23,13 @@ function updateTitle() {
 function updateBaseUrl() {
   const base = native.querySelector(native.mainDocument(), "base[href]");
   const href = base ? resolveUrl(native.getAttribute(base, "href") ?? "", state.url) : undefined;
-  const baseUrl = href === undefined || /^(data|javascript):/.test(href) ? state.url : href;
+  const baseUrl = href === undefined || exec(/^(data|javascript):/, href) ? state.url : href;
   if (baseUrl !== state.baseUrl) native.setBaseUrl((state.baseUrl = baseUrl));
 }
 
 /** @param {Node} meta */
 function processPragma(meta) {
-  if (native.getAttribute(meta, "http-equiv")?.toLowerCase() !== "refresh" || !isInMainDocument(meta)) return;
+  if (!native.matches(meta, "[http-equiv=refresh i]") || !isInMainDocument(meta)) return;
   require("renderer/window/refresh").scheduleRefresh(native.getAttribute(meta, "content") ?? "");
 }
 

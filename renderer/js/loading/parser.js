@@ -3,6 +3,7 @@
 
 const { queueTask, runCallback } = require("runtime/native");
 const native = require("renderer/native");
+const { push, shift } = require("runtime/intrinsics");
 const { afterParsing, wantsInsertions } = require("renderer/dom/parser-steps");
 const { activateHandlerAttributes } = require("renderer/html/handlers");
 const { canRun, stopWaiting, waitForScript } = require("renderer/loading/blockers");
@@ -15,23 +16,26 @@ const { resumeRendering } = require("renderer/rendering/update");
 
 /**
  * A place in the input where `document.write` puts its text: just after a script's end tag.
- * @typedef {{ held: string }} InsertionPoint `held` was written while a script blocked the parser.
+ * @typedef {object} InsertionPoint
+ * @property {string} held What was written while a script blocked the parser.
+ * @property {InsertionPoint} [outer] That of the script that wrote this one.
  */
 
 /** Page code is entered through `runCallback`, which ends with a checkpoint if the stack is empty. */
-const performMicrotaskCheckpoint = () => runCallback(Function.prototype, undefined);
+const performMicrotaskCheckpoint = () => runCallback(() => {}, undefined);
 
 class Parser {
-  /** @type {InsertionPoint[]} Those of scripts whose written text is not all parsed, innermost last. */
-  #points = [];
+  /** @type {InsertionPoint | undefined} That of the innermost script whose written text is not all parsed. */
+  #point;
   /** @type {InsertionPoint | undefined} That of the script that is running. */
   #runningPoint;
-  /** @type {InsertionPoint | undefined} The end of the input, from `document.open()` to `close()`. */
+  /** @type {InsertionPoint | undefined} The end of the input, after `document.open()`. */
   #openEnd;
   /** @type {PendingScript | undefined} The "pending parsing-blocking script". */
   #blockingScript;
   /** @type {PendingScript[]} */
   #deferredScripts = [];
+  #closed = false;
   #aborted = false;
   #hasScannedAhead = false;
 
@@ -45,19 +49,20 @@ class Parser {
   }
 
   get hasInsertionPoint() {
-    return this.#runningPoint !== undefined || this.#openEnd !== undefined;
+    return this.#runningPoint !== undefined || (this.#openEnd !== undefined && !this.#closed);
   }
 
   /** Parses until the input ends or a script has to be waited for. */
   run() {
     while (!this.#aborted) {
       if (this.#blockingScript) return this.#waitFor(this.#blockingScript);
-      const point = this.#points.at(-1) ?? this.#openEnd;
+      const point = this.#point ?? this.#openEnd;
       const step = point ? this.#parseHeldText(point) : native.parse(wantsInsertions());
       if (this.#handle(step)) continue;
       if (!point) return this.#finish();
-      if (point === this.#openEnd) return;
-      this.#leaveScript();
+      if (point !== this.#openEnd) this.#leaveScript();
+      else if (this.#closed) this.#openEnd = undefined;
+      else return;
     }
   }
 
@@ -69,7 +74,7 @@ class Parser {
     this.#handle(native.parse(false));
     const script = prepareTargetScript(target);
     if (script.timing === "now") executeScript(script);
-    else this.#deferredScripts.push(script);
+    else push(this.#deferredScripts, script);
     this.#finish();
   }
 
@@ -85,10 +90,9 @@ class Parser {
   /** `document.close()` */
   close() {
     if (!this.#openEnd) return;
-    const { held } = this.#openEnd;
-    this.#openEnd = undefined;
-    if (this.#points.length > 0) this.#points[0].held += held;
-    else this.run();
+    this.#closed = true;
+    // A script that is running or awaited will get to the end by itself.
+    if (!this.#point) this.run();
   }
 
   abort() {
@@ -115,11 +119,11 @@ class Parser {
 
     performMicrotaskCheckpoint();
     if (this.#aborted) return true;
-    this.#points.push({ held: "" });
+    this.#point = { held: "", outer: this.#point };
     const script = prepareParserScript(step.script, step.line, this.isRunningScript);
     if (script?.timing === "now") this.#execute(script);
     else if (script?.timing === "blocking") this.#blockingScript = script;
-    else if (script?.timing === "deferred") this.#deferredScripts.push(script);
+    else if (script?.timing === "deferred") push(this.#deferredScripts, script);
     if (!this.#blockingScript) this.#leaveScript();
     return true;
   }
@@ -127,13 +131,13 @@ class Parser {
   /** @param {PendingScript} script */
   #execute(script) {
     const outerPoint = this.#runningPoint;
-    this.#runningPoint = this.#points.at(-1);
+    this.#runningPoint = this.#point;
     executeScript(script);
     this.#runningPoint = outerPoint;
   }
 
   #leaveScript() {
-    this.#points.pop();
+    this.#point = this.#point?.outer;
     native.leaveScript();
   }
 
@@ -168,7 +172,7 @@ class Parser {
       const script = this.#deferredScripts[0];
       if (!script) return fireContentLoadedThenLoad();
       if (!canRun(script)) return waitForScript(script, () => this.#runDeferredScripts());
-      this.#deferredScripts.shift();
+      shift(this.#deferredScripts);
       executeScript(script);
     }
   }

@@ -3,6 +3,7 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#speculative-html-parsing
 
 const { resolveUrl } = require("runtime/native");
+const { RegExp, create, exec, replaceAll, toLowerCase, trim } = require("runtime/intrinsics");
 const { scriptTypeOf } = require("renderer/loading/scripts");
 const { preload } = require("renderer/loading/subresources");
 const { state } = require("renderer/window/document-state");
@@ -13,9 +14,9 @@ const ATTRIBUTE = /([^\s/=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
 /** @param {string} text What stands between a tag's name and its ">". */
 function attributesIn(text) {
   /** @type {Record<string, string | undefined>} */
-  const attributes = Object.create(null);
-  for (const [, name, ...values] of text.matchAll(ATTRIBUTE)) {
-    attributes[name.toLowerCase()] ??= values.join("").replaceAll("&amp;", "&");
+  const attributes = create(null);
+  for (let match; (match = exec(ATTRIBUTE, text));) {
+    attributes[toLowerCase(match[1])] ??= replaceAll(match[2] ?? match[3] ?? match[4] ?? "", "&amp;", "&");
   }
   return attributes;
 }
@@ -27,15 +28,15 @@ function attributesIn(text) {
 function endOfContent(text, tagName, start) {
   const end = tagName === undefined ? /-->/g : new RegExp(`</${tagName}`, "gi");
   end.lastIndex = start;
-  return end.test(text) ? end.lastIndex : text.length;
+  return exec(end, text) ? end.lastIndex : text.length;
 }
 
 /** @param {string} text */
 function scanAhead(text) {
   let { baseUrl } = state;
   TAG_OR_COMMENT.lastIndex = 0;
-  for (let match; (match = TAG_OR_COMMENT.exec(text));) {
-    const tagName = match[1]?.toLowerCase();
+  for (let match; (match = exec(TAG_OR_COMMENT, text));) {
+    const tagName = match[1] ? toLowerCase(match[1]) : undefined;
     const {
       src,
       href,
@@ -52,7 +53,7 @@ function scanAhead(text) {
     if (tagName === "base") {
       baseUrl = url ?? baseUrl;
     } else if (tagName === "link") {
-      const isSheet = rel.trim().toLowerCase() === "stylesheet" && disabled === undefined;
+      const isSheet = toLowerCase(trim(rel)) === "stylesheet" && disabled === undefined;
       if (url && isSheet) preload(url, "style", crossorigin ?? null);
     } else {
       const isClassic = nomodule === undefined && scriptTypeOf(type ?? null, language ?? null) === "classic";

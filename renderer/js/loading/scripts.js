@@ -3,6 +3,7 @@
 
 const runtime = require("runtime/native");
 const native = require("renderer/native");
+const { exec, push, shift, toLowerCase, trim } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
 const { childTextContent } = require("renderer/dom/traversal");
 const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
@@ -54,8 +55,8 @@ function clearForceAsync(element) {
  */
 function scriptTypeOf(type, language) {
   if (type === "" || (type === null && !language)) return "classic";
-  const name = type === null ? `text/${language}` : type.trim().toLowerCase();
-  if (JAVASCRIPT_TYPE.test(name)) return "classic";
+  const name = type === null ? `text/${language}` : toLowerCase(trim(type));
+  if (exec(JAVASCRIPT_TYPE, name)) return "classic";
   return name === "module" || name === "importmap" ? name : undefined;
 }
 
@@ -169,11 +170,11 @@ function runWhenReady(script) {
 
 /** @param {PendingScript} script */
 function runInOrder(script) {
-  inOrder.push({ script, endDelay: delayLoadEvent() });
+  push(inOrder, { script, endDelay: delayLoadEvent() });
   whenReady(script, () => {
     while (inOrder[0]?.script.ready) {
       const next = inOrder[0];
-      inOrder.shift();
+      shift(inOrder);
       executeScript(next.script);
       next.endDelay();
     }

@@ -2,7 +2,7 @@
 
 const runtime = require("runtime/native");
 const { provideResource, splitRules } = require("renderer/native");
-const { Map, Uint8Array } = require("runtime/intrinsics");
+const { Uint8Array, create, exec, filter, includes, indexOf, map } = require("runtime/intrinsics");
 const { delayLoadEvent } = require("renderer/loading/load-event");
 const { decodeText, loadSubresource } = require("renderer/loading/subresources");
 
@@ -12,22 +12,24 @@ const IMPORT_RULE = /^@import\s*(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^\s)]+))/i
 /** A chain of imports ends here, even if a server makes up a new URL for every link of it. */
 const MAX_IMPORT_DEPTH = 16;
 
-/** @type {Map<string, Uint8Array>} Imported sheets, in UTF-8. */
-const importedSheets = new Map();
+/** @type {Record<string, boolean | undefined>} */
+const importedUrls = create(null);
 
 /** @param {WholeResponse} response */
 function decodeSheet(response) {
-  const start = runtime.decode(response.bytes.subarray(0, 64), "latin1");
-  return decodeText(response, /^@charset "([^"]*)";/.exec(start)?.[1] ?? null);
+  const { buffer, byteOffset, length } = response.bytes;
+  const start = runtime.decode(new Uint8Array(buffer, byteOffset, length < 64 ? length : 64), "latin1");
+  return decodeText(response, exec(/^@charset "([^"]*)";/, start)?.[1] ?? null);
 }
 
 /** @type {(css: string, baseUrl: string) => string[]} */
 function importsOf(css, baseUrl) {
-  if (!css.includes("@import")) return [];
-  return splitRules(css).flatMap((rule) => {
-    const match = IMPORT_RULE.exec(rule.trimStart());
-    return (match && runtime.resolveUrl(match[1] ?? match[2] ?? match[3], baseUrl)) ?? [];
+  if (indexOf(css, "@import") < 0) return [];
+  const urls = map(splitRules(css), (rule) => {
+    const match = exec(IMPORT_RULE, rule);
+    return (match && runtime.resolveUrl(match[1] ?? match[2] ?? match[3], baseUrl)) ?? "";
   });
+  return filter(urls, (url) => url !== "");
 }
 
 /**
@@ -38,16 +40,15 @@ function importsOf(css, baseUrl) {
  * @param {string[]} importers
  */
 function loadImports(css, baseUrl, done, importers = []) {
-  const urls = importsOf(css, baseUrl).filter((url) => !importedSheets.has(url) && !importers.includes(url));
+  const urls = filter(importsOf(css, baseUrl), (url) => !importedUrls[url] && !includes(importers, url));
   let remaining = urls.length;
   let allSucceeded = true;
   if (remaining === 0 || importers.length === MAX_IMPORT_DEPTH) return done(true);
 
   /** @type {(url: string, text: string, succeeded: boolean) => void} */
   const finish = (url, text, succeeded) => {
-    const bytes = runtime.encodeUtf8(text);
-    importedSheets.set(url, bytes);
-    provideResource(url, bytes);
+    importedUrls[url] = true;
+    provideResource(url, runtime.encodeUtf8(text));
     allSucceeded &&= succeeded;
     if (--remaining === 0) done(allSucceeded);
   };
@@ -65,14 +66,12 @@ function loadImports(css, baseUrl, done, importers = []) {
  * @param {string} url
  */
 function destinationOf(url) {
-  if (/\.css([?#]|$)/i.test(url)) return "style";
-  return /\.(woff2?|[ot]tf|ttc)([?#]|$)/i.test(url) ? "font" : "image";
+  if (exec(/\.css([?#]|$)/i, url)) return "style";
+  return exec(/\.(woff2?|[ot]tf|ttc)([?#]|$)/i, url) ? "font" : "image";
 }
 
 /** @param {string} url */
 function provideStyleResource(url) {
-  const imported = importedSheets.get(url);
-  if (imported) return provideResource(url, imported);
   const destination = destinationOf(url);
   const endDelay = delayLoadEvent();
   loadSubresource(url, destination, destination === "font" ? "anonymous" : null, (response) => {

@@ -3,6 +3,7 @@
 
 const { print, privateSymbol, queueTask } = require("runtime/native");
 const native = require("renderer/native");
+const { find, indexOf, push, shift } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
 const { childTextContent } = require("renderer/dom/traversal");
 const { blockScripts } = require("renderer/loading/blockers");
@@ -41,20 +42,20 @@ function mediaMatches(element) {
 
 /** @param {Node} element */
 function isCss(element) {
-  return /^(text\/css\s*(;.*)?)?$/i.test(native.getAttribute(element, "type") ?? "");
+  return native.matches(element, ':not([type]), [type=""], [type="text/css" i]');
 }
 
 /** @param {Node} element */
 function applySheet(element) {
   const sheet = sheetOf(element);
   if (!sheet) return;
-  if (sheet.disabled || !mediaMatches(element)) native.setSheet(element, "", sheet.baseUrl);
+  if (sheet.disabled) native.setSheet(element, "", sheet.baseUrl);
   else native.setSheet(element, sheet.href === null && !sheet.edited ? null : sheet.text, sheet.baseUrl);
 }
 
 /** @param {Sheet} sheet */
 function release(sheet) {
-  for (const letGo of sheet.releases.splice(0)) letGo();
+  while (sheet.releases.length > 0) shift(sheet.releases)?.();
 }
 
 /** @param {Node} element */
@@ -82,10 +83,10 @@ function addSheet(owner, href) {
 
 /** @type {(sheet: Sheet, byParser: boolean) => void} */
 function holdUpDocument({ owner, releases }, byParser) {
-  releases.push(delayLoadEvent());
+  push(releases, delayLoadEvent());
   if (!byParser || !mediaMatches(owner)) return;
-  releases.push(blockScripts());
-  if (native.closest(owner, "head")) releases.push(blockRendering());
+  push(releases, blockScripts());
+  if (native.closest(owner, "head")) push(releases, blockRendering());
 }
 
 /** @type {(sheet: Sheet, succeeded: boolean) => void} */
@@ -101,17 +102,16 @@ function finishLoading(sheet, succeeded) {
  */
 function updateStyle(style, byParser) {
   removeSheet(style);
-  if (!isInMainDocument(style)) return;
+  if (!isInMainDocument(style) || !isCss(style)) return;
   const sheet = addSheet(style, null);
-  if (!isCss(style)) return native.setSheet(style, "", sheet.baseUrl);
+
   const text = (sheet.text = childTextContent(style));
-  if (!mediaMatches(style)) applySheet(style);
 
   /** @type {(succeeded: boolean) => void} */
   const finishLater = (succeeded) => {
     queueTask("networking", "style load event", () => finishLoading(sheet, succeeded));
   };
-  if (!text.includes("@import")) return finishLater(true);
+  if (indexOf(text, "@import") < 0) return finishLater(true);
   holdUpDocument(sheet, byParser);
   require("renderer/loading/style-resources").loadImports(text, sheet.baseUrl, finishLater);
 }
@@ -126,7 +126,9 @@ function loadLinkedSheet(link, url, byParser) {
     if (!response) return finishLoading(sheet, false);
     const text = decodeSheet(response);
     loadImports(text, response.url, (succeeded) => {
-      Object.assign(sheet, { text, baseUrl: response.url, readable: response.type !== "opaque" });
+      sheet.text = text;
+      sheet.baseUrl = response.url;
+      sheet.readable = response.type !== "opaque";
       applySheet(link);
       finishLoading(sheet, succeeded);
     });
@@ -135,8 +137,7 @@ function loadLinkedSheet(link, url, byParser) {
 
 /** @type {(link: Node, url: string) => void} */
 function preloadLink(link, url) {
-  const wanted = native.getAttribute(link, "as")?.toLowerCase();
-  const destination = PRELOAD_DESTINATIONS.find((name) => name === wanted);
+  const destination = find(PRELOAD_DESTINATIONS, (name) => native.matches(link, `[as=${name} i]`));
   if (!destination) return;
   const done = (/** @type {boolean} */ succeeded) => fireEvent(link, succeeded ? "load" : "error");
   require("renderer/loading/subresources").preload(
@@ -152,10 +153,9 @@ function updateLink(link, byParser) {
   removeSheet(link);
   const href = native.getAttribute(link, "href");
   if (!href || !isInMainDocument(link)) return;
-  const relations = (native.getAttribute(link, "rel") ?? "").toLowerCase().split(/\s+/);
-  const isEnabled = native.getAttribute(link, "disabled") === null && !relations.includes("alternate");
-  const isSheet = relations.includes("stylesheet") && isEnabled && isCss(link);
-  if (!isSheet && !relations.includes("preload")) return;
+  const isSheet =
+    native.matches(link, "[rel~=stylesheet i]:not([rel~=alternate i], [disabled])") && isCss(link);
+  if (!isSheet && !native.matches(link, "[rel~=preload i]")) return;
 
   const url = resolveUrl(href);
   if (url === undefined) print("error", `Failed to load a link: '${href}' is not a valid URL.`);

@@ -2,7 +2,7 @@
 
 const native = require("runtime/native");
 const { isQuirksMode, mainDocument } = require("renderer/native");
-const { Map } = require("runtime/intrinsics");
+const { create, exec, find, slice, split, toLowerCase, trim } = require("runtime/intrinsics");
 const { JAVASCRIPT_TYPE } = require("renderer/loading/scripts");
 const { state } = require("renderer/window/document-state");
 
@@ -14,13 +14,13 @@ const { state } = require("renderer/window/document-state");
 /** A data: URL can be as long as a file. */
 const MAX_SHOWN_URL = 200;
 
-/** @type {Map<string, Preload>} Requests made ahead of need. Each serves one element. */
-const preloads = new Map();
+/** @type {Record<string, Preload | undefined>} Requests made ahead of need. Each serves one element. */
+const preloads = create(null);
 
 /** @type {(url: string, destination: Destination, crossOrigin: string | null) => native.RequestInit} */
 function requestFor(url, destination, crossOrigin) {
   if (crossOrigin === null) return { url, destination, mode: "no-cors", credentials: "include" };
-  const credentials = crossOrigin.toLowerCase() === "use-credentials" ? "include" : "same-origin";
+  const credentials = toLowerCase(crossOrigin) === "use-credentials" ? "include" : "same-origin";
   return { url, destination, mode: "cors", credentials };
 }
 
@@ -28,14 +28,16 @@ function requestFor(url, destination, crossOrigin) {
 const keyOf = ({ url, destination, mode, credentials }) => `${destination} ${mode} ${credentials} ${url}`;
 
 /** @type {(response: WholeResponse, name: string) => string} */
-const headerOf = (response, name) => response.headers.find((header) => header[0] === name)?.[1] ?? "";
+const headerOf = (response, name) => find(response.headers, (header) => header[0] === name)?.[1] ?? "";
 
 /** @type {(response: WholeResponse, destination: Destination) => boolean} */
 function hasUsableType(response, destination) {
-  const type = headerOf(response, "content-type").split(";")[0].trim().toLowerCase();
-  const strict = headerOf(response, "x-content-type-options").toLowerCase() === "nosniff";
+  const type = toLowerCase(trim(split(headerOf(response, "content-type"), ";")[0]));
+  const strict = toLowerCase(headerOf(response, "x-content-type-options")) === "nosniff";
   if (destination === "script") {
-    return strict ? JAVASCRIPT_TYPE.test(type) : !/^(audio\/|image\/|video\/|text\/csv$)/.test(type);
+    return strict
+      ? exec(JAVASCRIPT_TYPE, type) !== null
+      : !exec(/^(audio\/|image\/|video\/|text\/csv$)/, type);
   }
   if (destination !== "style" || type === "text/css") return true;
   return !strict && (type === "" || (response.type === "basic" && isQuirksMode(mainDocument())));
@@ -45,14 +47,14 @@ function hasUsableType(response, destination) {
 function causeOfFailure(result, destination) {
   if (result.error !== undefined) return result.error;
   // An opaque response may hide its status as 0.
-  if (result.status >= 300) return `the server answered ${result.status} ${result.statusText}`.trimEnd();
+  if (result.status >= 300) return trim(`the server answered ${result.status} ${result.statusText}`);
   if (!hasUsableType(result, destination)) return `its MIME type is '${headerOf(result, "content-type")}'`;
   return undefined;
 }
 
 /** @type {(url: string, destination: Destination, cause: string) => void} */
 function reportFailure(url, destination, cause) {
-  const shown = url.length > MAX_SHOWN_URL ? `${url.slice(0, MAX_SHOWN_URL)}...` : url;
+  const shown = url.length > MAX_SHOWN_URL ? `${slice(url, 0, MAX_SHOWN_URL)}...` : url;
   native.print("error", `Failed to load the ${destination} ${shown}: ${cause}`);
 }
 
@@ -69,8 +71,8 @@ function loadSubresource(url, destination, crossOrigin, done) {
     done(cause === undefined ? /** @type {WholeResponse} */ (result) : null);
   };
   const request = requestFor(url, destination, crossOrigin);
-  const preloaded = preloads.get(keyOf(request));
-  preloads.delete(keyOf(request));
+  const preloaded = preloads[keyOf(request)];
+  delete preloads[keyOf(request)];
   const result = preloaded?.result;
   if (result) native.queueTask("networking", `preloaded ${destination}`, () => deliver(result));
   else if (preloaded) preloaded.claim = deliver;
@@ -86,10 +88,10 @@ function loadSubresource(url, destination, crossOrigin, done) {
  */
 function preload(url, destination, crossOrigin, done) {
   const request = requestFor(url, destination, crossOrigin);
-  if (preloads.has(keyOf(request)) && !done) return;
+  if (preloads[keyOf(request)] && !done) return;
   /** @type {Preload} */
   const preloaded = {};
-  preloads.set(keyOf(request), preloaded);
+  preloads[keyOf(request)] = preloaded;
   native.load(request, (result) => {
     preloaded.result = result;
     done?.(causeOfFailure(result, destination) === undefined);
@@ -102,7 +104,7 @@ function preload(url, destination, crossOrigin, done) {
  * @type {(response: WholeResponse, label: string | null) => string}
  */
 function decodeText(response, label) {
-  const charset = /;\s*charset="?([^";]+)/i.exec(headerOf(response, "content-type"))?.[1];
+  const charset = exec(/;\s*charset="?([^";]+)/i, headerOf(response, "content-type"))?.[1];
   const encoding = native.encodingName(charset ?? "") ?? native.encodingName(label ?? "");
   return native.decode(response.bytes, encoding ?? state.characterSet);
 }

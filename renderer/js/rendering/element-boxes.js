@@ -3,6 +3,7 @@
 
 const native = require("renderer/native");
 const { requireArguments, toDictionary, toDouble } = require("runtime/webidl");
+const { firstElementChild, parentElement } = require("renderer/dom/traversal");
 const {
   computedValue,
   elementsAt,
@@ -23,7 +24,7 @@ const wholePixels = (element, length) => round(measure(element)?.[length] ?? 0) 
 
 /** @param {Node} element */
 function isTransparent(element) {
-  for (let node = element; node; node = native.getters.parentElement.call(node)) {
+  for (let node = element; node; node = parentElement(node)) {
     if (computedValue(node, "opacity") === "0") return true;
   }
   return false;
@@ -104,7 +105,7 @@ const documentMembers = {
     return hitTest(this, arguments, "Document.elementsFromPoint");
   },
   get scrollingElement() {
-    return this === native.mainDocument() ? viewportElement() : native.getters.firstElementChild.call(this);
+    return this === native.mainDocument() ? viewportElement() : firstElementChild(this);
   },
 };
 

@@ -2,6 +2,7 @@
 // layout up to date: that is why reading `offsetWidth` between writes is slow in every browser.
 
 const native = require("renderer/native");
+const { firstElementChild } = require("renderer/dom/traversal");
 const { steps } = require("renderer/rendering/update");
 
 /** @import { Box, Node } from "renderer/native" */
@@ -30,7 +31,7 @@ function elementsAt(x, y) {
 }
 
 /** @type {() => Node | null} */
-const rootElement = () => native.getters.firstElementChild.call(native.mainDocument());
+const rootElement = () => firstElementChild(native.mainDocument());
 
 /**
  * The element whose `client*` and `scroll*` members speak for the viewport: the body in quirks mode.

@@ -1,8 +1,9 @@
 // How much of an element shows through the boxes that clip it.
 // https://w3c.github.io/IntersectionObserver/#calculate-intersection-rect-algo
 
-const { contains, getters, localName } = require("renderer/native");
+const { contains, localName } = require("renderer/native");
 const { Map } = require("runtime/intrinsics");
+const { parentElement } = require("renderer/dom/traversal");
 const { computedValue, measure, rootElement } = require("renderer/rendering/forced-layout");
 const { state } = require("renderer/window/document-state");
 
@@ -81,12 +82,8 @@ class Intersector {
     const bounds = borderRect(box);
     let intersection = overlap(bounds, rootBounds);
     let position = intersection && computedValue(target, "position");
-    let ancestor = getters.parentElement.call(target);
-    for (
-      ;
-      intersection && ancestor !== root && position !== "fixed";
-      ancestor = getters.parentElement.call(ancestor)
-    ) {
+    let ancestor = parentElement(target);
+    for (; intersection && ancestor !== root && position !== "fixed"; ancestor = parentElement(ancestor)) {
       const container = this.#describe(ancestor);
       // Only a containing block clips.
       if (position === "absolute" && container.position === "static") continue;

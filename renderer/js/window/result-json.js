@@ -21,10 +21,20 @@ function listToJson(items, ancestors) {
   return `[${parts.join(",")}]`;
 }
 
-/** @type {(object: any, ancestors: object[]) => string} */
-function membersToJson(object, ancestors) {
+/**
+ * A platform object keeps its data in inherited getters, where JSON would not look.
+ * @param {any} object
+ */
+function attributesOf(object) {
+  const names = [];
+  for (const name in object) if (typeof object[name] !== "function") names.push(name);
+  return names;
+}
+
+/** @type {(object: any, names: string[], ancestors: object[]) => string} */
+function membersToJson(object, names, ancestors) {
   const parts = [];
-  for (const key of keys(object)) {
+  for (const key of names) {
     const json = toJson(object[key], ancestors);
     if (json !== undefined) parts.push(`${quoted(key)}:${json}`);
   }
@@ -47,8 +57,11 @@ function objectToJson(object, ancestors) {
   const isPlatformObject = object[INTERFACE] !== undefined || kind === "Proxy";
   const isList = isArray(object) || kind === "Map" || kind === "Set" || kind.endsWith("Array");
   if (isList || (isPlatformObject && Symbol.iterator in object)) return listToJson(object, ancestors);
-  if (object[INTERFACE] !== undefined && keys(object).length === 0) return described(object);
-  return membersToJson(object, ancestors);
+  return membersToJson(
+    object,
+    object[INTERFACE] === undefined ? keys(object) : attributesOf(object),
+    ancestors,
+  );
 }
 
 /** @type {(value: any, ancestors: object[]) => string | undefined} */
