@@ -46,16 +46,21 @@ function whenMatched(selector, steps, fail) {
 }
 
 /**
- * The middle of the visible part of the element's first line or box.
+ * The middle of the visible part of the element's first line or box. With no area of its own, as
+ * under `display: contents`, its children stand in for it.
  * @type {(element: Node) => Point | undefined}
  */
 function middleOf(element) {
   const box = measure(element);
-  if (!box) return undefined;
-  for (const [x, y, width, height] of [...box.rects, [box.x, box.y, box.width, box.height]]) {
+  for (const [x, y, width, height] of box ? [...box.rects, [box.x, box.y, box.width, box.height]] : []) {
     const [left, right] = [Math.max(x, 0), Math.min(x + width, state.width)];
     const [top, bottom] = [Math.max(y, 0), Math.min(y + height, state.height)];
     if (left < right && top < bottom) return [(left + right) / 2, (top + bottom) / 2];
+  }
+  if (box && box.width > 0 && box.height > 0) return undefined;
+  for (const child of native.children(element, true)) {
+    const point = middleOf(child);
+    if (point) return point;
   }
   return undefined;
 }

@@ -12,6 +12,9 @@ const { forEach, some } = require("renderer/html/lists");
 const DIRTY = /** @type {any} */ (privateSymbol("dirty checkedness"));
 const HAS_ARRIVED = /** @type {any} */ (privateSymbol("insertion steps have run"));
 
+/** Until a page has such a button, no group is searched to keep `:invalid` up to date. */
+let someRadioIsRequired = false;
+
 /** @param {Node} input */
 const isChecked = (input) => hasState(input, "checked");
 
@@ -45,6 +48,8 @@ function settleCheckedness(input) {
   if (isChecked(input)) {
     for (const other of radioGroup(input, ":checked")) if (other !== input) setState(other, "checked", false);
   }
+  someRadioIsRequired ||= getAttribute(input, "required") !== null;
+  if (!someRadioIsRequired) return;
   refreshValidity(input);
   if (isGroupRequired(input)) forEach(radioGroup(input), refreshValidity);
 }

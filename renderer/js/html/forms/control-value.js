@@ -68,9 +68,7 @@ const shownText = (control) => control[STATE]?.typed ?? valueOf(control);
  * @param {Node} control
  */
 function refreshControl(control) {
-  if (!isTextarea(control) && typeOf(control) === "password")
-    setControlText(control, shownText(control).replace(/./gsu, "•"));
-  else setControlText(control, control[STATE]?.value === undefined ? null : shownText(control));
+  setControlText(control, control[STATE]?.value === undefined ? null : shownText(control));
   require("renderer/html/forms/validity").refreshValidity(control);
 }
 

@@ -135,7 +135,7 @@ function optionAdded(select, option) {
 
 /** @type {(select: Node, option: Node) => void} */
 function optionRemoved(select, option) {
-  if (select[CHOSEN] === option && !isMultiple(select)) {
+  if ((select[CHOSEN] === option || select[CHOSEN] === null) && !isMultiple(select)) {
     select[CHOSEN] = null;
     chooseOnly(select, defaultOption(select));
   } else if (native.hasState(option, "checked")) {

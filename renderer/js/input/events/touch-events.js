@@ -34,7 +34,9 @@ class Touch {
     if (dictionary.identifier === undefined || !dictionary.target) {
       throw new TypeError("Failed to construct 'Touch': 'identifier' and 'target' are required.");
     }
-    const values = /** @type {any} */ ((this)[VALUES] = create(null));
+    /** @type {any} */
+    const touch = this;
+    const values = (touch[VALUES] = create(null));
     for (const name of keys(TOUCH_FIELDS)) values[name] = TOUCH_FIELDS[name](dictionary[name], "Touch");
   }
 }
