@@ -1,7 +1,18 @@
 // https://dom.spec.whatwg.org/#aborting-ongoing-activities
 
-const { privateSymbol, queueTaskAfter, scope } = require("runtime/native");
-const { Set, TypeError, WeakRef, filter, includes, push, setAdd, setForEach } = require("runtime/intrinsics");
+const { cancelTask, privateSymbol, queueTaskAfter, scope, timeStamp } = require("runtime/native");
+const {
+  Math,
+  Number,
+  Set,
+  TypeError,
+  WeakRef,
+  filter,
+  includes,
+  push,
+  setAdd,
+  setForEach,
+} = require("runtime/intrinsics");
 const {
   INTERNAL,
   defineInterface,
@@ -27,6 +38,7 @@ const { defineEventHandlers } = require("runtime/events/handlers");
  * @property {Link[]} dependents
  * @property {AbortSignal[] | null} sources Null unless it is a dependent signal.
  * @property {Link | null} link How its sources refer to it.
+ * @property {() => void} [onListener] Called when it or a dependent gets a listener.
  *
  * @typedef {{ weak: WeakRef<AbortSignal>, strong: AbortSignal | null }} Link
  */
@@ -136,6 +148,30 @@ function createDependentSignal(signals) {
   return result;
 }
 
+/**
+ * The wait counts as work only once something listens for it, so a tab whose `fetch` has finished
+ * in time goes idle. Node never stays alive for it.
+ * @type {(signal: AbortSignal, delay: number) => void}
+ */
+function abortAfter(signal, delay) {
+  const state = stateOf(signal);
+  const deadline = timeStamp() + delay;
+  /** @type {number | undefined} */
+  let busyWait;
+  const expire = () => {
+    state.onListener = undefined;
+    if (busyWait !== undefined) cancelTask(busyWait);
+    signalAbort(signal, timeoutError());
+  };
+  queueTaskAfter("timer", "AbortSignal.timeout", delay, expire, false);
+  if (scope === "node") return;
+  state.onListener = () => {
+    // A little later than the timer itself, which cancels it.
+    const left = Math.max(deadline - timeStamp(), 0) + 1;
+    busyWait ??= queueTaskAfter("timer", "AbortSignal.timeout", left, () => {});
+  };
+}
+
 class AbortSignal extends EventTarget {
   /** @param {unknown} key */
   constructor(key = undefined) {
@@ -162,9 +198,7 @@ class AbortSignal extends EventTarget {
     requireArguments(arguments.length, 1, "AbortSignal.timeout");
     const delay = toIntegerInRange(milliseconds, 0, Number.MAX_SAFE_INTEGER, "AbortSignal.timeout");
     const signal = createSignal();
-    const expire = () => signalAbort(signal, timeoutError());
-    // Node does not stay alive for this timer.
-    queueTaskAfter("timer", "AbortSignal.timeout", delay, expire, scope !== "node");
+    abortAfter(signal, delay);
     return signal;
   }
 
@@ -194,6 +228,7 @@ defineInterface(AbortSignal);
 defineEventHandlers(AbortSignal.prototype, ["abort"]);
 /** @type {any} */ (AbortSignal.prototype)[LISTENER_ADDED] = function () {
   keepWithSources(this);
+  for (const source of stateOf(this).sources ?? [this]) stateOf(source).onListener?.();
 };
 
 class AbortController {

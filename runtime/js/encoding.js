@@ -1,7 +1,7 @@
 // https://encoding.spec.whatwg.org/#api
 
 const { createDecoder, encodeUtf8, encodingName, scope } = require("runtime/native");
-const { RangeError, TypeError, Uint8Array, slice, typedArrayName } = require("runtime/intrinsics");
+const { Object, RangeError, TypeError, Uint8Array, slice, typedArrayName } = require("runtime/intrinsics");
 const { bytesOf, defineInterface, failedTo, requireArguments, toDictionary } = require("runtime/webidl");
 
 /** @type {(error: Error, code: string) => Error} */

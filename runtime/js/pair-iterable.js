@@ -1,7 +1,7 @@
 // `iterable<Key, Value>`, as URLSearchParams, Headers and FormData declare it.
 // https://webidl.spec.whatwg.org/#idl-iterable
 
-const { apply, defineProperty, getPrototypeOf, setPrototypeOf } = require("runtime/intrinsics");
+const { Symbol, apply, defineProperty, getPrototypeOf, setPrototypeOf } = require("runtime/intrinsics");
 const { defineMembers, toCallback } = require("runtime/webidl");
 const { PAIRS } = require("runtime/inspect/slots");
 

@@ -16,6 +16,8 @@ const settings = {
   /** What relative URLs are resolved against. */
   baseUrl: () => "about:blank",
   language: "en-US",
+  /** When this global was created, on the clock that a page shares with its workers. */
+  startTime: 0,
   /**
    * Takes an error that no listener canceled. A worker passes it on to its parent.
    * @type {(error: UncaughtError) => void}

@@ -38,7 +38,12 @@ function defineLazy(target, name, make, enumerable = false) {
     return value;
   };
   const get = () => settle(make(name));
-  defineProperty(target, name, { get, set: settle, enumerable, configurable: true });
+  /** @this {object | undefined} @param {unknown} value */
+  function set(value) {
+    if (this === target || this === undefined) settle(value);
+    else defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
+  }
+  defineProperty(target, name, { get, set, enumerable, configurable: true });
 }
 
 /**

@@ -92,6 +92,7 @@ function start(init) {
   const errors = portIdOf(init.errors);
   settings.url = settings.baseUrl = () => url;
   settings.language = init.language;
+  settings.startTime = init.startTime;
   settings.onUncaughtError = (uncaught) => native.postToPort(errors, uncaught);
   setUpGlobal(init, messages);
 

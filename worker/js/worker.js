@@ -30,7 +30,15 @@ const { faultOfScript } = require("runtime/modules/script-response");
  * @property {string} name
  * @property {"classic" | "module"} type
  *
- * @typedef {WorkerOptions & { url: string, source: string, language: string, messages: object, errors: object }} WorkerInit
+ * @typedef {object} WorkerScript
+ * @property {string} url
+ * @property {string} source
+ * @property {string} language
+ * @property {number} startTime
+ * @property {object} messages
+ * @property {object} errors
+ *
+ * @typedef {WorkerOptions & WorkerScript} WorkerInit
  */
 
 /** @type {(options: unknown) => WorkerOptions} */
@@ -57,6 +65,7 @@ const isOtherOrigin = (url) => !!exec(/^https?:/, url) && native.parseUrl(url)?.
 
 class Worker extends EventTarget {
   #messages;
+  #startTime = native.timeStamp();
   /** @type {() => void} Ends what is under way: the fetch, and later the thread. */
   #stop;
 
@@ -120,7 +129,15 @@ class Worker extends EventTarget {
     const messages = adoptPort(innerMessages);
     const errors = adoptPort(innerErrors);
     /** @type {WorkerInit} */
-    const init = { ...options, url, source, language: settings.language, messages, errors };
+    const init = {
+      ...options,
+      url,
+      source,
+      language: settings.language,
+      startTime: this.#startTime,
+      messages,
+      errors,
+    };
     try {
       const worker = spawnWorker(options.name || labelOf(url), init, [messages, errors]);
       this.#stop = () => {

@@ -1,7 +1,18 @@
 // `console.table`, drawn as Node draws it.
 
 const { classOf } = require("runtime/native");
-const { create, hasOwn, isArray, join, keys, map, push, repeat } = require("runtime/intrinsics");
+const {
+  Math,
+  Object,
+  create,
+  hasOwn,
+  isArray,
+  join,
+  keys,
+  map,
+  push,
+  repeat,
+} = require("runtime/intrinsics");
 const { inspect } = require("runtime/inspect/inspect");
 const { displayWidth } = require("runtime/inspect/width");
 

@@ -36,6 +36,8 @@ function framesFromSites(sites, limit, followSourceMap) {
     const site = sites[i];
     const file = site.getFileName();
     if (!file || isGlue(file) || site.getLineNumber() < 1) continue;
+    // A syntax error in what `JSON.parse` or `eval` was given is best shown at their call.
+    if (file === "<input>" && !site.getFunction()) continue;
     const place = locate(file, site.getLineNumber(), site.getColumnNumber() || 1, followSourceMap);
     const name = site.getFunctionName() ?? "";
     push(frames, {

@@ -83,6 +83,31 @@ function dispatch(target, event, shownTarget = target) {
   return (state.flags & CANCELED) === 0;
 }
 
+/**
+ * `dispatch` for a task's new, uncancelable event at a target with no parent. Nearly every message
+ * has one plain listener, and then little of the algorithm is left.
+ * @type {(target: any, event: any) => void}
+ */
+function deliver(target, event) {
+  /** @type {EventState} */
+  const state = event[STATE];
+  const list = target[LISTENERS]?.[state.type];
+  if (list === undefined) return;
+  const { callback, flags } = list[0];
+  if (list.length > 1 || flags & ~HANDLER || typeof callback !== "function")
+    return void dispatch(target, event);
+
+  state.flags = TRUSTED | DISPATCHING;
+  state.target = state.currentTarget = target;
+  state.phase = AT_TARGET;
+  current = event;
+  runCallback(callback, target, event);
+  current = undefined;
+  state.flags = TRUSTED;
+  state.currentTarget = null;
+  state.phase = 0;
+}
+
 /** @type {(target: any, type: string) => any[]} */
 function pathFrom(target, type) {
   const path = [];
@@ -187,4 +212,4 @@ function fireEvent(target, type, init) {
   return dispatch(target, createEvent(Event.prototype, type, flags));
 }
 
-module.exports = { currentEvent, dispatch, dispatchTrusted, fireEvent };
+module.exports = { currentEvent, deliver, dispatch, dispatchTrusted, fireEvent };

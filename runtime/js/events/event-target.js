@@ -41,6 +41,11 @@ function checkCallback(callback, where) {
 }
 
 class EventTarget {
+  constructor() {
+    // Made now, because nothing can be added to a target that the page has frozen.
+    /** @type {any} */ (this)[LISTENERS] = { __proto__: null };
+  }
+
   /**
    * @param {string} type
    * @param {any} callback

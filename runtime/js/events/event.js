@@ -3,6 +3,7 @@
 const { timeStamp } = require("runtime/native");
 const { create, defineProperty, getOwnPropertyDescriptor } = require("runtime/intrinsics");
 const { defineInterface, illegalInvocation, requireArguments, toDictionary } = require("runtime/webidl");
+const { settings } = require("runtime/settings");
 const { STATE } = require("runtime/events/slots");
 
 // An event's flags share one number, because every property makes an event dearer to create.
@@ -145,7 +146,7 @@ class Event {
     return (stateOf(this).flags & CANCELED) !== 0;
   }
   get timeStamp() {
-    return stateOf(this).timeStamp;
+    return stateOf(this).timeStamp - settings.startTime;
   }
 
   get cancelBubble() {

@@ -1,7 +1,7 @@
 // Errors print as their stack, followed by the properties that it does not show.
 
 const { exec, filter, indexOf, hasOwn, includes, isArray, push, slice } = require("runtime/intrinsics");
-const { headerOf } = require("runtime/errors/capture");
+const { TRACE, headerOf } = require("runtime/errors/capture");
 const { prefixOf } = require("runtime/inspect/names");
 
 /** @import { Names } from "runtime/inspect/names" */
@@ -10,11 +10,13 @@ const { prefixOf } = require("runtime/inspect/names");
 function stackText(error) {
   try {
     const { stack } = error;
-    if (stack && typeof stack === "string") return stack;
+    if (!stack || typeof stack !== "string") return headerOf(error);
+    // A subclass's constructor often sets `name`, after a page's stack has got its header.
+    const header = error[TRACE]?.header;
+    return header && indexOf(stack, header) === 0 ? headerOf(error) + slice(stack, header.length) : stack;
   } catch {
-    // A getter that throws is treated as a missing stack.
+    return headerOf(error); // A getter that throws is treated as a missing stack.
   }
-  return headerOf(error);
 }
 
 /**

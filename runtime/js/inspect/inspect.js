@@ -4,8 +4,8 @@
 // `objects` decides what an object is made of, `entries` prints its parts, and `layout` arranges them.
 
 const { proxyParts } = require("runtime/native");
-const { defineProperty, includes, keys, push } = require("runtime/intrinsics");
-const { isObject } = require("runtime/webidl");
+const { Math, Symbol, apply, defineProperty, includes, keys, push } = require("runtime/intrinsics");
+const { INTERFACE, isObject } = require("runtime/webidl");
 const { formatPrimitive } = require("runtime/inspect/primitives");
 const { colors, styles, withColor, withoutColor } = require("runtime/inspect/colors");
 
@@ -67,6 +67,8 @@ class Printer {
     if (!this.options.showProxy) {
       for (let parts; target && (parts = proxyParts(target));) target = parts[0];
       if (!target) return this.stylize("<Revoked Proxy>", "special");
+      // Collections such as NodeList are proxies themselves.
+      if (target[INTERFACE] !== undefined) target = value;
     } else if (proxyParts(value)) {
       return require("runtime/inspect/objects").formatProxy(this, value);
     }
@@ -108,7 +110,7 @@ class Printer {
     if (typeof method !== "function" || method === inspect || target.constructor?.prototype === target)
       return undefined;
     const depth = this.options.depth === null ? null : this.depth - this.level;
-    const result = Reflect.apply(method, receiver, [
+    const result = apply(method, receiver, [
       depth,
       { ...this.options, stylize: this.stylize, depth },
       inspect,

@@ -1,6 +1,6 @@
 // Arranges an object's printed entries: on one line, in columns, or one to a line.
 
-const { indexOf, join, map, push, repeat } = require("runtime/intrinsics");
+const { Math, Number, indexOf, join, map, push, repeat } = require("runtime/intrinsics");
 const { stripColors } = require("runtime/inspect/colors");
 const { displayWidth } = require("runtime/inspect/width");
 

@@ -2,6 +2,8 @@
 
 const { classOf } = require("runtime/native");
 const {
+  String,
+  Symbol,
   exec,
   functionToString,
   getOwnPropertyDescriptor,

@@ -9,7 +9,8 @@ const { describeFunction, namesOf, prefixOf, tagSuffix } = require("runtime/insp
 const { quote, formatNumber, symbolToString } = require("runtime/inspect/primitives");
 const parts = require("runtime/inspect/entries");
 
-const { Date, Error, RegExp, apply, dateValue, getOwnPropertyDescriptor, getPrototypeOf } = intrinsics;
+const { Number, Symbol, Date, Error, RegExp, apply, dateValue, getOwnPropertyDescriptor, getPrototypeOf } =
+  intrinsics;
 const { filter, hasOwn, isArray, mapForEach, ownKeys, push, setForEach, sort, slice } = intrinsics;
 
 /** @import { Printer } from "runtime/inspect/inspect" */
@@ -116,13 +117,25 @@ function errorShape(printer, value, names) {
   return titled(printer.indentLines(text), keys);
 }
 
+/**
+ * WebIDL gives every interface with indexed properties the iterator of arrays.
+ * @type {(value: any) => unknown[] | undefined}
+ */
+const itemsOf = (value) => (value[Symbol.iterator] === [][Symbol.iterator] ? [...value] : undefined);
+
 /** @type {(printer: Printer, value: any, names: Names) => Shape} */
 function platformShape(printer, value, names) {
   const name = names.constructorName ?? value[INTERFACE];
   // The global object's hundreds of properties would bury the line that printed it.
   if (value === globalThis) return titled(`${name} {…}`, []);
 
-  const described = value[DESCRIBE]?.();
+  let described, pairs;
+  try {
+    described = value[DESCRIBE]?.() ?? itemsOf(value);
+    pairs = value[PAIRS]?.(value);
+  } catch {
+    // It only inherits from the interface, and is printed by its properties.
+  }
   if (typeof described === "string") return titled(described, []);
   if (isArray(described)) {
     return brackets(`${name}(${described.length}) `, [], described, () =>
@@ -131,7 +144,6 @@ function platformShape(printer, value, names) {
   }
   if (described !== undefined) return titled(`${name} ${printer.print(described)}`, []);
 
-  const pairs = value[PAIRS]?.(value);
   if (pairs)
     return braces(`${name} `, [], pairs.length > 0 ? () => parts.pairEntries(printer, pairs) : undefined);
   const { attributeEntries } = require("runtime/inspect/platform");

@@ -1,6 +1,13 @@
 // Platform objects keep their state behind getters, so those are what `inspect` shows.
 
-const { apply, getOwnPropertyDescriptor, getPrototypeOf, hasOwn, keys, push } = require("runtime/intrinsics");
+const {
+  apply,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  includes,
+  keys,
+  push,
+} = require("runtime/intrinsics");
 const { INTERFACE } = require("runtime/webidl");
 
 /** @import { Printer } from "runtime/inspect/inspect" */
@@ -12,10 +19,13 @@ const { INTERFACE } = require("runtime/webidl");
 function attributeEntries(printer, object) {
   /** @type {string[]} */
   const entries = [];
+  /** @type {string[]} */
+  const seen = [];
   for (let holder = object; holder?.[INTERFACE]; holder = getPrototypeOf(holder)) {
     for (const name of keys(holder)) {
       const getter = getOwnPropertyDescriptor(holder, name)?.get;
-      if (!getter || (holder !== object && hasOwn(object, name))) continue;
+      if (!getter || includes(seen, name)) continue;
+      push(seen, name);
       let value;
       try {
         value = apply(getter, object, []);

@@ -1,6 +1,17 @@
 // Strings, numbers and the other primitives, as `inspect` prints them.
 
-const { exec, indexOf, join, map, repeat, replaceAll, split, slice, uncurry } = require("runtime/intrinsics");
+const {
+  Symbol,
+  exec,
+  indexOf,
+  join,
+  map,
+  repeat,
+  replaceAll,
+  split,
+  slice,
+  uncurry,
+} = require("runtime/intrinsics");
 
 /** @import { Printer } from "runtime/inspect/inspect" */
 

@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/structured-data.html#structured-cloning
 
 const native = require("runtime/native");
-const { TypeError } = require("runtime/intrinsics");
+const { Symbol, TypeError } = require("runtime/intrinsics");
 const { failedTo, isObject, requireArguments, toDictionary, toSequence } = require("runtime/webidl");
 
 /** @type {(list: unknown, where: string) => object[] | undefined} */

@@ -11,7 +11,7 @@ const {
   toUSVString,
 } = require("runtime/webidl");
 const { Event, createEventWithData, initializeEvent, stateOf } = require("runtime/events/event");
-const { dispatch } = require("runtime/events/dispatch");
+const { deliver } = require("runtime/events/dispatch");
 
 /**
  * The fields live in the event's state, so that a delivered message needs no constructor. Those
@@ -108,12 +108,12 @@ function createMessageEvent(type, data, ports, origin = "", source = null, lastE
  */
 const receiversFor = (target) => [
   (data, ports) => {
-    dispatch(
+    deliver(
       target,
       ports ? createMessageEvent("message", data, ports) : createEventWithData(prototype, "message", data),
     );
   },
-  () => dispatch(target, createMessageEvent("messageerror", null)),
+  () => deliver(target, createMessageEvent("messageerror", null)),
 ];
 
 module.exports = { MessageEvent, createMessageEvent, receiversFor };

@@ -4,14 +4,15 @@
 
 const { classOf, proxyParts } = require("runtime/native");
 const intrinsics = require("runtime/intrinsics");
-const { INTERFACE, domException } = require("runtime/webidl");
+const { INTERFACE, domException, isObject } = require("runtime/webidl");
 const { SERIALIZE } = require("runtime/messaging/slots");
 
 const { DOMException, DataView, Date, Map, RegExp, Set, typedArrayTypes, errorTypes, typedArrayPrototype } =
   intrinsics;
 const { dateValue, defineProperty, functionToString, getOwnPropertyDescriptor, getterOf, uncurry } =
   intrinsics;
-const { mapForEach, mapSet, push, setAdd, setForEach } = intrinsics;
+const { BigInt, Boolean, Number, Object, String } = intrinsics;
+const { exec, typedArrayName, mapForEach, mapSet, push, setAdd, setForEach } = intrinsics;
 
 /**
  * @typedef {object} Kind
@@ -152,9 +153,36 @@ function describeForClone(/** @type {any} */ value) {
   return [tag, kind.head?.(value) ?? [], kind.contents?.(value) ?? []];
 }
 
-/** @type {import("runtime/native").Hooks["createFromClone"]} */
+/** @type {(value: any) => boolean} */
+const isBuffer = (value) => isObject(value) && exec(/^(Shared)?ArrayBuffer$/, classOf(value)) !== null;
+
+/**
+ * The modules of serializable platform objects, and what each item of their heads must be.
+ * @type {Record<string, ((item: any, index: number) => boolean) | null>}
+ */
+const PLATFORM_KINDS = {
+  __proto__: null,
+  "renderer/rendering/geometry": (item) => !isObject(item),
+  "runtime/files/blob": (item, index) =>
+    index === 0 ? typedArrayName(item) === "Uint8Array" : !isObject(item),
+  "runtime/files/file-list": (item) => item?.[INTERFACE] === "File",
+};
+
+/** @type {(tag: string, item: unknown, index: number) => boolean} */
+function belongsInHead(tag, item, index) {
+  const isView = tag === "DataView" || tag in typedArrayTypes;
+  return PLATFORM_KINDS[tag]?.(item, index) ?? (isView && index === 0 ? isBuffer(item) : !isObject(item));
+}
+
+/**
+ * The message may come from another tab's process, so nothing in it is taken on trust.
+ * @type {import("runtime/native").Hooks["createFromClone"]}
+ */
 function createFromClone(tag, head) {
   const kind = KINDS[tag];
+  let isValid = kind !== undefined || tag in PLATFORM_KINDS;
+  for (let i = 0; isValid && i < head.length; i++) isValid = belongsInHead(tag, head[i], i);
+  if (!isValid) throw domException("DataCloneError", "The message is malformed.");
   return kind ? kind.create(head) : require(tag).deserialize(head);
 }
 

@@ -2,7 +2,7 @@
 // fetched first. https://html.spec.whatwg.org/multipage/webappapis.html#fetching-scripts
 
 const native = require("runtime/native");
-const { Promise, TypeError, create, exec, parseJson, push, then } = require("runtime/intrinsics");
+const { Promise, TypeError, create, exec, isArray, parseJson, push, then } = require("runtime/intrinsics");
 const { settings } = require("runtime/settings");
 const { resolveSpecifier } = require("runtime/modules/import-map");
 const { faultOfScript } = require("runtime/modules/script-response");
@@ -65,7 +65,7 @@ function addToModuleMap(url, type, response) {
 /** @type {(url: string, type: ModuleScript["type"], options: FetchOptions, done: OnScript) => void} */
 function fetchSingleModule(url, type, { credentials }, done) {
   const entry = moduleMap[`${type} ${url}`];
-  if (entry instanceof Array) return void push(entry, done);
+  if (isArray(entry)) return void push(entry, done);
   if (entry !== undefined) return done(entry);
 
   const waiting = (moduleMap[`${type} ${url}`] = [done]);
@@ -148,9 +148,7 @@ function runModule(name, onInvalid = report) {
     } catch (error) {
       return onInvalid(error);
     }
-    const { 0: state, 1: reason } = native.promiseState(promise);
-    if (state === "rejected") report(reason);
-    else if (state === "pending") then(promise, undefined, report);
+    if (native.promiseState(promise)[0] !== "fulfilled") then(promise, undefined, report);
   }, undefined);
 }
 

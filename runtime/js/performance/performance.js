@@ -2,6 +2,7 @@
 
 const { now, timeOrigin } = require("runtime/native");
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require("runtime/webidl");
+const { settings } = require("runtime/settings");
 const { EventTarget } = require("runtime/events/event-target");
 
 // Most pages want only `now()`.
@@ -19,15 +20,15 @@ class Performance extends EventTarget {
   }
 
   now() {
-    return now();
+    return now() - settings.startTime;
   }
 
   get timeOrigin() {
-    return timeOrigin();
+    return timeOrigin() + settings.startTime;
   }
 
   toJSON() {
-    return { timeOrigin: timeOrigin() };
+    return { timeOrigin: timeOrigin() + settings.startTime };
   }
 
   /** @param {string} name */

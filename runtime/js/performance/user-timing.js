@@ -1,6 +1,6 @@
 // Marks and measures. https://w3c.github.io/user-timing/
 
-const { now, structuredClone } = require("runtime/native");
+const native = require("runtime/native");
 const { TypeError } = require("runtime/intrinsics");
 const {
   INTERNAL,
@@ -12,12 +12,15 @@ const {
   toDictionary,
   toDouble,
 } = require("runtime/webidl");
+const { settings } = require("runtime/settings");
 const { PerformanceEntry, latestEntry, queueEntry } = require("runtime/performance/timeline");
 
 const MEASURE = "Performance.measure";
 
+const now = () => native.now() - settings.startTime;
+
 /** @type {(detail: unknown) => unknown} */
-const cloneDetail = (detail) => (detail === undefined ? null : structuredClone(detail)[0]);
+const cloneDetail = (detail) => (detail === undefined ? null : native.structuredClone(detail)[0]);
 
 /** @type {(value: unknown, where: string) => number} */
 function toTimestamp(value, where) {

@@ -2,6 +2,7 @@
 
 const { parseUrlEncoded, privateSymbol, serializeUrlEncoded } = require("runtime/native");
 const {
+  Symbol,
   TypeError,
   filter,
   getOwnPropertyDescriptor,

@@ -1,8 +1,9 @@
 // https://url.spec.whatwg.org/#url-class
 
 const { parseUrl, scope, setUrlPart } = require("runtime/native");
-const { TypeError, defineProperty } = require("runtime/intrinsics");
+const { Object, TypeError, defineProperty } = require("runtime/intrinsics");
 const { defineInterface, failedTo, isObject, requireArguments } = require("runtime/webidl");
+const { DESCRIBE } = require("runtime/inspect/slots");
 const { createLinkedParams, replaceParams } = require("runtime/url/search-params");
 
 /** @import { UrlPart } from "runtime/native" */
@@ -132,5 +133,28 @@ class URL {
   }
 }
 defineInterface(URL);
+
+/** In the order of the URL's own text. */
+const SHOWN = [
+  "href",
+  "origin",
+  "protocol",
+  "username",
+  "password",
+  "host",
+  "hostname",
+  "port",
+  "pathname",
+  "search",
+  "searchParams",
+  "hash",
+];
+
+/** @type {any} */ (URL.prototype)[DESCRIBE] = function () {
+  /** @type {Record<string, unknown>} */
+  const parts = {};
+  for (const name of SHOWN) parts[name] = this[name];
+  return parts;
+};
 
 module.exports = { URL, isURL };
