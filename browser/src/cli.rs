@@ -3,7 +3,7 @@
 use crate::output::{self, Stream};
 use crate::tabs::Browser;
 use crate::trace::{self, FileSink, MessagesSink};
-use crate::{os, run, shell};
+use crate::{demo, explore, inspector, os, run, shell};
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use std::io::Write;
@@ -38,6 +38,12 @@ enum Command {
     Run(run::Arguments),
     /// Run a script on Node's event loop
     Node(run::NodeArguments),
+    /// Play a built-in lesson; with no name, the one on crash isolation
+    Demo(demo::Arguments),
+    /// Serve the inspector on loopback, and print its address
+    Inspect(inspector::Arguments),
+    /// Run a page or a Node script in every order that the platform allows
+    Explore(explore::Arguments),
     /// Read a saved trace
     #[command(subcommand)]
     Trace(TraceCommand),
@@ -54,6 +60,12 @@ enum TraceCommand {
     Show(trace::read::Show),
     /// Follow a console line or an event back to its first cause
     Why(trace::read::Why),
+    /// Print one self-contained page with the trace's timeline and steps
+    Html {
+        file: PathBuf,
+        #[command(flatten)]
+        language: LanguageArguments,
+    },
 }
 
 impl Cli {
@@ -65,6 +77,12 @@ impl Cli {
             Command::Node(arguments) => run::node(arguments),
             Command::Trace(TraceCommand::Show(arguments)) => print(|out| trace::read::show(arguments, out)),
             Command::Trace(TraceCommand::Why(arguments)) => print(|out| trace::read::why(arguments, out)),
+            Command::Trace(TraceCommand::Html { file, language }) => {
+                print(|out| Ok(out.write_all(inspector::page::for_trace(&file, language.chosen())?.as_bytes())?))
+            }
+            Command::Demo(arguments) => demo::main(arguments),
+            Command::Inspect(arguments) => inspector::main(arguments),
+            Command::Explore(arguments) => explore::main(arguments),
             Command::Completions { shell } => print(|out| {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "tabscope", &mut script);
@@ -79,7 +97,13 @@ impl Cli {
 fn print(report: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<i32> {
     let mut out = std::io::BufWriter::new(std::io::stdout());
     match report(&mut out).and_then(|()| Ok(out.flush()?)) {
-        Err(error) if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) => Ok(0),
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            Ok(0)
+        }
         result => result.map(|()| 0),
     }
 }
@@ -87,7 +111,9 @@ fn print(report: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<i32> {
 pub fn seconds(text: &str) -> Result<Duration, String> {
     const YEAR: f64 = 365.0 * 86_400.0;
     let seconds = text.parse().ok().filter(|seconds| (0.0..=YEAR).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| format!("{text} is not a number of seconds between 0 and a year"))
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| format!("{text} is not a number of seconds between 0 and a year"))
 }
 
 fn viewport(text: &str) -> Result<(u32, u32), String> {
@@ -113,7 +139,11 @@ pub struct LanguageArguments {
 impl LanguageArguments {
     /// None when neither the option nor the locale tells.
     pub fn chosen(&self) -> Option<Language> {
-        let locale = || ["LC_ALL", "LC_MESSAGES", "LANG"].iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+        let locale = || {
+            ["LC_ALL", "LC_MESSAGES", "LANG"]
+                .iter()
+                .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()))
+        };
         match self.lang {
             Some(Lang::En) => Some(Language::English),
             Some(Lang::Zh) => Some(Language::Chinese),
@@ -206,7 +236,12 @@ impl WatchArguments {
             None if !self.explain => Instrument::Off,
             _ => Instrument::Sites,
         };
-        Settings { instrument, explain: self.explain, pace: if self.virtual_time { Pace::Virtual } else { Pace::Real }, ..settings }
+        Settings {
+            instrument,
+            explain: self.explain,
+            pace: if self.virtual_time { Pace::Virtual } else { Pace::Real },
+            ..settings
+        }
     }
 
     /// The sinks last until the process exits.

@@ -4,10 +4,16 @@
 //! over it, `net` holds the sockets and `trace` collects what all processes record.
 
 mod cli;
+mod demo;
 mod exit;
+mod explore;
+mod files;
+mod inspector;
+mod lessons;
 mod net;
 mod os;
 mod output;
+mod playground;
 mod run;
 mod shell;
 mod tabs;

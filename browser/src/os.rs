@@ -38,7 +38,9 @@ pub fn check_free_descriptors(count: usize) -> io::Result<()> {
 
 pub fn has_fonts() -> bool {
     fn holds_font(path: &Path) -> bool {
-        let is_font = path.extension().is_some_and(|ending| ["ttf", "otf", "ttc"].iter().any(|font| ending.eq_ignore_ascii_case(font)));
+        let is_font = path
+            .extension()
+            .is_some_and(|ending| ["ttf", "otf", "ttc"].iter().any(|font| ending.eq_ignore_ascii_case(font)));
         is_font || fs::read_dir(path).into_iter().flatten().flatten().any(|entry| holds_font(&entry.path()))
     }
     Path::new("/etc/fonts").exists() && tabscope_renderer::os::font_folders().iter().any(|folder| holds_font(folder))

@@ -47,7 +47,9 @@ pub fn set_overlay(overlay: Overlay) {
 /// Writes a line exactly as it is.
 pub fn line(speaker: Speaker, stream: Stream, line: &str) {
     static STARTED: Once = Once::new();
-    STARTED.call_once(|| drop(std::thread::Builder::new().name("output".into()).spawn(write_forever).expect("a thread for output")));
+    STARTED.call_once(|| {
+        drop(std::thread::Builder::new().name("output".into()).spawn(write_forever).expect("a thread for output"))
+    });
     let mut queue = QUEUE.lock();
     while speaker != Speaker::Browser && queue.backlog.get(&speaker).is_some_and(|bytes| *bytes > BACKLOG_BYTES) {
         DRAINED.wait(&mut queue);
@@ -124,6 +126,10 @@ pub fn describe(error: &io::Error) -> String {
 
 /// None when the stream is no terminal.
 pub fn columns(stream: Stream) -> Option<usize> {
-    let size = if stream == Stream::Out { terminal_size::terminal_size_of(io::stdout()) } else { terminal_size::terminal_size_of(io::stderr()) };
+    let size = if stream == Stream::Out {
+        terminal_size::terminal_size_of(io::stdout())
+    } else {
+        terminal_size::terminal_size_of(io::stderr())
+    };
     size.map(|(width, _)| width.0.into())
 }

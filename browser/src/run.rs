@@ -107,9 +107,15 @@ fn refuse_schedule(place: &str) {
 
 pub fn main(arguments: Arguments) -> Result<i32> {
     let (code, handle) = (Arc::new(AtomicI32::new(0)), Arc::new(OnceLock::<Weak<Browser>>::new()));
-    let attended = std::io::stdin().is_terminal() && std::io::stderr().is_terminal() && !arguments.targets.iter().any(|target| target == "-");
-    let options = Options { attended, ..Options::new(paced(arguments.watch.apply(arguments.tab.settings()), &arguments.schedule)) };
-    let (worst, own, several, fail_on_error) = (code.clone(), handle.clone(), arguments.targets.len() > 1, arguments.fail_on_error);
+    let attended = std::io::stdin().is_terminal()
+        && std::io::stderr().is_terminal()
+        && !arguments.targets.iter().any(|target| target == "-");
+    let options = Options {
+        attended,
+        ..Options::new(paced(arguments.watch.apply(arguments.tab.settings()), &arguments.schedule))
+    };
+    let (worst, own, several, fail_on_error) =
+        (code.clone(), handle.clone(), arguments.targets.len() > 1, arguments.fail_on_error);
     let browser = Browser::new(options, move |tab, event| {
         report::in_words(tab, &event, several);
         match event {
@@ -165,10 +171,13 @@ fn drive(browser: &Arc<Browser>, arguments: &Arguments) -> i32 {
     let is_virtual = browser.options.settings.pace != Pace::Real;
     let scripted = arguments.plan.page_commands().filter(|_| is_virtual);
     for (index, target) in arguments.targets.iter().enumerate() {
-        let (commands, schedule) = if index == 0 { (scripted.clone(), arguments.schedule.clone()) } else { (None, None) };
+        let (commands, schedule) =
+            if index == 0 { (scripted.clone(), arguments.schedule.clone()) } else { (None, None) };
         let plan = arguments.plan.plan(commands.unwrap_or_default(), schedule.unwrap_or_default());
         match Target::parse(target).and_then(|target| browser.open(target, plan)) {
-            Ok(tab) if index + 1 < arguments.targets.len() => drop(tab.wait_for_load(Some(Instant::now() + HEAD_START))),
+            Ok(tab) if index + 1 < arguments.targets.len() => {
+                drop(tab.wait_for_load(Some(Instant::now() + HEAD_START)))
+            }
             Ok(_) => {}
             Err(error) => {
                 complain(&format!("{error:#}"));
@@ -177,7 +186,9 @@ fn drive(browser: &Arc<Browser>, arguments: &Arguments) -> i32 {
             }
         }
     }
-    if let Ok(Err(error)) = browser.tab(1).map(|first| give_commands(browser, &first, &arguments.plan.commands, scripted)) {
+    if let Ok(Err(error)) =
+        browser.tab(1).map(|first| give_commands(browser, &first, &arguments.plan.commands, scripted))
+    {
         complain(&format!("{error:#}"));
         return exit::FAILED;
     }
@@ -192,7 +203,12 @@ fn drive(browser: &Arc<Browser>, arguments: &Arguments) -> i32 {
 }
 
 /// `scripted` are the same commands, if the renderer is giving them to itself.
-pub fn give_commands(browser: &Arc<Browser>, tab: &Arc<Tab>, lines: &[Line], scripted: Option<Vec<(Id, Command)>>) -> Result<()> {
+pub fn give_commands(
+    browser: &Arc<Browser>,
+    tab: &Arc<Tab>,
+    lines: &[Line],
+    scripted: Option<Vec<(Id, Command)>>,
+) -> Result<()> {
     let (session, child) = (Session::new(browser.clone(), None), tab.child());
     if !lines.is_empty() && scripted.is_none() {
         tab.wait_for_load(None)?;
@@ -211,18 +227,26 @@ pub fn give_commands(browser: &Arc<Browser>, tab: &Arc<Tab>, lines: &[Line], scr
 }
 
 pub fn node(arguments: NodeArguments) -> Result<i32> {
-    let mut script = Target::node(&arguments.command[0], arguments.command[1..].into(), arguments.semantics == Semantics::Node10)?;
+    let mut script =
+        Target::node(&arguments.command[0], arguments.command[1..].into(), arguments.semantics == Semantics::Node10)?;
     script.foreground = true;
     let settings = Settings { language: arguments.language.language(), ..default_settings() };
     let misfit = Arc::new(OnceLock::new());
     let noted = misfit.clone();
-    let browser = Browser::new(Options::new(paced(arguments.watch.apply(settings), &arguments.schedule)), move |_, event| match event {
-        Event::ScheduleMisfit(place) => refuse_schedule(noted.get_or_init(|| place)),
-        Event::Crashed(reason) if !reason.starts_with("SIG") => complain(&format!("the script's process crashed: {reason}")),
-        _ => {}
-    });
+    let browser =
+        Browser::new(Options::new(paced(arguments.watch.apply(settings), &arguments.schedule)), move |_, event| {
+            match event {
+                Event::ScheduleMisfit(place) => refuse_schedule(noted.get_or_init(|| place)),
+                Event::Crashed(reason) if !reason.starts_with("SIG") => {
+                    complain(&format!("the script's process crashed: {reason}"))
+                }
+                _ => {}
+            }
+        });
     arguments.watch.attach(&browser)?;
-    let child = browser.open(Target::Node(script), RunPlan { schedule: arguments.schedule.unwrap_or_default(), ..RunPlan::default() })?.child();
+    let child = browser
+        .open(Target::Node(script), RunPlan { schedule: arguments.schedule.unwrap_or_default(), ..RunPlan::default() })?
+        .child();
     let signalled = child.clone();
     exit::on_signal(move |signal| signalled.signal(signal));
     Ok(match child.wait(None, |state| state.exit.filter(|_| state.gone)) {

@@ -29,7 +29,8 @@ impl Page {
 
     fn local(url: Url) -> Page {
         let script = [(".js", ScriptKind::Classic), (".cjs", ScriptKind::Classic), (".mjs", ScriptKind::Module)];
-        let script = script.into_iter().find(|(ending, _)| url.path().to_lowercase().ends_with(ending)).map(|(_, kind)| kind);
+        let script =
+            script.into_iter().find(|(ending, _)| url.path().to_lowercase().ends_with(ending)).map(|(_, kind)| kind);
         Page { url, script, body: None }
     }
 }
@@ -50,10 +51,15 @@ fn read_standard_input() -> Result<Vec<u8>> {
 /// `localhost:3000/app`, `example.com` and `127.0.0.1`, but not `missing.html`.
 fn looks_like_host(text: &str) -> bool {
     let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
-    let has_port = authority.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u32>().is_ok());
+    let has_port =
+        authority.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u32>().is_ok());
     let is_domain = psl::domain(authority.as_bytes()).is_some_and(|domain| domain.suffix().is_known());
-    let is_file_name = !text.contains('/') && [".md", ".sh", ".rs", ".py", ".zip"].iter().any(|ending| text.ends_with(ending));
-    has_port || authority == "localhost" || authority.parse::<std::net::Ipv4Addr>().is_ok() || (is_domain && !is_file_name)
+    let is_file_name =
+        !text.contains('/') && [".md", ".sh", ".rs", ".py", ".zip"].iter().any(|ending| text.ends_with(ending));
+    has_port
+        || authority == "localhost"
+        || authority.parse::<std::net::Ipv4Addr>().is_ok()
+        || (is_domain && !is_file_name)
 }
 
 impl Target {
@@ -65,7 +71,10 @@ impl Target {
         if text == "-" {
             let body = read_standard_input()?;
             let is_html = encoding_rs::UTF_8.decode(&body).0.trim_start().starts_with('<');
-            return Ok(Page { body: Some(body), ..Page::local(file_url(if is_html { "stdin.html" } else { "stdin.js" })?) });
+            return Ok(Page {
+                body: Some(body),
+                ..Page::local(file_url(if is_html { "stdin.html" } else { "stdin.js" })?)
+            });
         }
         if Path::new(text).exists() {
             return file_url(text).map(Page::local);
@@ -89,17 +98,29 @@ impl Target {
             (std::path::absolute("[stdin]")?, Some(encoding_rs::UTF_8.decode(&read_standard_input()?).0.into_owned()))
         } else {
             // As in Node, the ending may be left out.
-            let found = Path::new(file).canonicalize().or_else(|error| Path::new(&format!("{file}.js")).canonicalize().or(Err(error)));
+            let found = Path::new(file)
+                .canonicalize()
+                .or_else(|error| Path::new(&format!("{file}.js")).canonicalize().or(Err(error)));
             (found.map_err(|error| anyhow!("cannot open {file}: {}", describe(&error)))?, None)
         };
         let path = path.to_str().context("the script's path is not UTF-8")?.into();
-        Ok(NodeScript { path, source, args, node10, foreground: false, extra_env: Vec::new(), plan: RunPlan::default() })
+        Ok(NodeScript {
+            path,
+            source,
+            args,
+            node10,
+            foreground: false,
+            extra_env: Vec::new(),
+            plan: RunPlan::default(),
+        })
     }
 
     pub fn address(&self) -> String {
         match self {
             Target::Page(page) => page.url.to_string(),
-            Target::Node(script) => Url::from_file_path(&script.path).map_or_else(|()| script.path.clone(), String::from),
+            Target::Node(script) => {
+                Url::from_file_path(&script.path).map_or_else(|()| script.path.clone(), String::from)
+            }
         }
     }
 }

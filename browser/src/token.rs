@@ -18,12 +18,22 @@ pub fn parse(token: &str) -> Result<Schedule, String> {
     let (version, delays) = token.trim().split_once('.').unwrap_or((token.trim(), ""));
     match version.strip_prefix('v').and_then(|number| number.parse::<u32>().ok()) {
         Some(1) => {}
-        Some(newer @ 2..) => return Err(format!("this schedule token is of version {newer}, which needs a newer tabscope")),
+        Some(newer @ 2..) => {
+            return Err(format!("this schedule token is of version {newer}, which needs a newer tabscope"));
+        }
         _ => return Err("this is no schedule token; `tabscope explore` prints them".into()),
     }
-    let bytes = BASE64.decode(delays).ok().filter(|bytes| bytes.len() % 8 == 0).ok_or("this schedule token is damaged or cut short")?;
+    let bytes = BASE64
+        .decode(delays)
+        .ok()
+        .filter(|bytes| bytes.len() % 8 == 0)
+        .ok_or("this schedule token is damaged or cut short")?;
     let names: Vec<Name> = bytes.as_chunks().0.iter().map(|name| Name(u32::from_le_bytes(*name))).collect();
-    let delays = names.as_chunks().0.iter().map(|[event, until]| Delay { event: *event, until: (until != event).then_some(*until) });
+    let delays = names
+        .as_chunks()
+        .0
+        .iter()
+        .map(|[event, until]| Delay { event: *event, until: (until != event).then_some(*until) });
     Ok(Schedule(delays.collect()))
 }
 
@@ -35,7 +45,8 @@ mod tests {
     fn tokens_come_back_whole() {
         let mut random = fastrand::Rng::with_seed(1);
         for length in 0..200 {
-            let mut delay = || Delay { event: Name(random.u32(..)), until: random.bool().then(|| Name(random.u32(..))) };
+            let mut delay =
+                || Delay { event: Name(random.u32(..)), until: random.bool().then(|| Name(random.u32(..))) };
             let schedule = Schedule((0..length).map(|_| delay()).collect());
             assert_eq!(parse(&format(&schedule)), Ok(schedule));
         }

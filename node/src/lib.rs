@@ -1,0 +1,102 @@
+//! A Node process: one agent, on a loop with libuv's phases. `event_loop.rs` is that loop.
+
+mod callbacks;
+mod event_loop;
+mod failure;
+mod http;
+mod modules;
+mod operations;
+mod os;
+mod output;
+mod phases;
+mod pool;
+mod process;
+mod tcp;
+
+use crossbeam_channel::{Sender, bounded, unbounded};
+use std::sync::OnceLock;
+use tabscope_protocol::messages::{BrowserToRenderer, Level, NodeScript, RendererToBrowser, Sandbox};
+use tabscope_protocol::schedule::Name;
+use tabscope_protocol::{Id, trace};
+use tabscope_runtime::agent::{self, STACK_BYTES, Scope};
+use tabscope_runtime::browser::{self, Birth};
+use tabscope_runtime::engine::{Js, Natives, glue, must};
+use tabscope_runtime::event_loop::{Delivery, Inbox, Ticket, idle};
+use tabscope_runtime::host::{self, Host};
+use tabscope_runtime::network::{self, Job};
+
+static SCRIPT: OnceLock<NodeScript> = OnceLock::new();
+
+fn script() -> &'static NodeScript {
+    SCRIPT.get().expect("the script arrives before any JavaScript runs")
+}
+
+/// Node has no timer thread and no event-trigger: its own loop does their work.
+#[derive(Default)]
+struct NodeHost {
+    http: OnceLock<Sender<(Job, Id)>>,
+}
+
+impl Host for NodeHost {
+    fn start_timer(&self, _: u64, _: Ticket<()>) {
+        unreachable!("`queueTaskAfter` is one of the loop's own timers here");
+    }
+
+    fn cancel_timer(&self, _: u64, _: Id) {}
+
+    fn trigger(&self, delivery: Delivery) {
+        delivery.enqueue();
+    }
+
+    fn network(&self, job: Job) {
+        let http = self.http.get_or_init(|| {
+            let (sender, jobs) = unbounded();
+            std::thread::Builder::new()
+                .name("http".into())
+                .spawn(move || network::serve(&jobs))
+                .expect("a thread for fetch");
+            sender
+        });
+        http.send((job, trace::cause())).ok();
+    }
+
+    fn show(&self, level: Level, text: String) {
+        output::show(level, text);
+    }
+}
+
+pub fn main(birth: Birth) -> std::io::Result<std::convert::Infallible> {
+    let receiver = browser::connect(birth)?;
+    browser::send(RendererToBrowser::Sandboxed(Sandbox::default()));
+    host::install(NodeHost::default());
+    idle::let_connections_hold();
+    let (sender, arrival) = bounded(1);
+    std::thread::Builder::new().name("js".into()).stack_size(STACK_BYTES).spawn(move || {
+        must(prepare());
+        if let Ok(cause) = arrival.recv() {
+            trace::set_cause(cause);
+            event_loop::run_script();
+        }
+    })?;
+    browser::read(&receiver, |message| {
+        if let BrowserToRenderer::RunScript(script) = message {
+            SCRIPT.get_or_init(|| *script);
+            sender.send(trace::cause()).ok();
+        }
+    })
+}
+
+fn prepare() -> Js<()> {
+    agent::start(Scope::Node, Inbox::new("js", Name::default()))?;
+    glue::add_table(include!(concat!(env!("OUT_DIR"), "/glue.rs")));
+    let natives = Natives::module("node/native")?;
+    process::install(&natives);
+    output::install(&natives);
+    callbacks::install(&natives);
+    phases::install(&natives)?;
+    pool::install(&natives);
+    tcp::install(&natives);
+    http::install(&natives);
+    modules::install(&natives);
+    Ok(())
+}

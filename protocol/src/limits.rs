@@ -16,6 +16,8 @@ pub const URL_BYTES: usize = 2 * MB;
 pub const REDIRECTS: usize = 20;
 /// Requests and sockets of one tab that are under way.
 pub const PENDING_REQUESTS: usize = 10_000;
+/// WebSockets of one tab, as in Chromium.
+pub const SOCKETS: usize = 255;
 /// How much of a response the browser process sends before the renderer asks for more.
 pub const CREDIT_BYTES: usize = 256 << 10;
 /// What a WebSocket message costs in credit besides its bytes, so that empty ones count.

@@ -98,7 +98,11 @@ impl<M: DeserializeOwned + Debug> Receiver<M> {
             if bytes.len() + frame.len() > MESSAGE_BYTES {
                 return malformed(&format!("it is larger than {} MB", MESSAGE_BYTES >> 20));
             }
-            if bytes.is_empty() { bytes = frame } else { bytes.append(&mut frame) }
+            if bytes.is_empty() {
+                bytes = frame
+            } else {
+                bytes.append(&mut frame)
+            }
             match mark {
                 Some(LAST) => break,
                 Some(MORE) => {}

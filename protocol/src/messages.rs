@@ -57,7 +57,12 @@ pub enum RendererToBrowser {
     /// Moves by that many documents in the tab's history; 0 reloads.
     Traverse(i32),
     /// The document's own history changed.
-    History { url: Url, before: u32, after: u32, pushed: bool },
+    History {
+        url: Url,
+        before: u32,
+        after: u32,
+        pushed: bool,
+    },
     StartRequest(Id, Box<Request>),
     /// That many more bytes of a response or a socket may be sent.
     Credit(Id, usize),
@@ -233,7 +238,11 @@ impl Level {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Question {
-    Dialog { kind: DialogKind, message: String, default: String },
+    Dialog {
+        kind: DialogKind,
+        message: String,
+        default: String,
+    },
     Cookies,
     SetCookie(String),
     StorageKeys(Area),

@@ -143,10 +143,16 @@ impl SocketData {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SocketEvent {
-    Open { protocol: String },
+    Open {
+        protocol: String,
+    },
     Data(SocketData),
     /// That many bytes have left for the server.
     Sent(usize),
     /// Always the last.
-    Closed { code: u16, reason: String, error: Option<String> },
+    Closed {
+        code: u16,
+        reason: String,
+        error: Option<String>,
+    },
 }

@@ -1,7 +1,9 @@
 //! Clocks, thread ids and shared memory.
 
 #[cfg(not(target_os = "linux"))]
-compile_error!("tabscope runs on Linux. On Windows use WSL2, and on macOS the Dockerfile: see \"Windows and macOS\" in README.md.");
+compile_error!(
+    "tabscope runs on Linux. On Windows use WSL2, and on macOS the Dockerfile: see \"Windows and macOS\" in README.md."
+);
 
 use nix::fcntl::{FcntlArg, SealFlag, fcntl};
 use nix::sys::memfd::{MFdFlags, memfd_create};

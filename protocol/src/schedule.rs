@@ -40,6 +40,6 @@ pub struct Step {
     /// All that the platform allowed next, in their natural order.
     pub options: Vec<Arc<Event>>,
     pub chosen: usize,
-    /// The event loop that ran it. Steps of different loops share no JavaScript objects.
-    pub agent: Name,
+    /// The event loop of each option. Different loops share no JavaScript objects.
+    pub agents: Vec<Name>,
 }

@@ -1,7 +1,9 @@
 //! The sandbox: Landlock for files, seccomp for everything else.
 
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules};
-use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -44,7 +46,10 @@ pub fn font_folders() -> Vec<PathBuf> {
 }
 
 fn readable_folders() -> Vec<PathBuf> {
-    let fontconfig = folders(&["/etc/fonts", "/usr/share/fontconfig", "/var/cache/fontconfig"], [".config/fontconfig", ".cache/fontconfig"]);
+    let fontconfig = folders(
+        &["/etc/fonts", "/usr/share/fontconfig", "/var/cache/fontconfig"],
+        [".config/fontconfig", ".cache/fontconfig"],
+    );
     let glue = tabscope_runtime::engine::glue::folder().into_iter();
     let glue = glue.flat_map(|checkout| ["runtime/js", "worker/js", "renderer/js"].map(|folder| checkout.join(folder)));
     font_folders().into_iter().chain(fontconfig).chain(glue).collect()
@@ -52,7 +57,8 @@ fn readable_folders() -> Vec<PathBuf> {
 
 fn restrict_files() -> Result<bool, Box<dyn Error>> {
     let rules = path_beneath_rules(readable_folders(), AccessFs::ReadFile | AccessFs::ReadDir);
-    let status = Ruleset::default().handle_access(AccessFs::from_all(ABI::V5))?.create()?.add_rules(rules)?.restrict_self()?;
+    let status =
+        Ruleset::default().handle_access(AccessFs::from_all(ABI::V5))?.create()?.add_rules(rules)?.restrict_self()?;
     Ok(status.ruleset != RulesetStatus::NotEnforced)
 }
 
@@ -92,7 +98,8 @@ fn restrict_calls() -> Result<bool, Box<dyn Error>> {
     ]);
     // With ENOSYS the C library falls back from clone3, whose flags no filter can read, to clone.
     let refusal = SeccompAction::Errno(libc::ENOSYS as u32);
-    let program: BpfProgram = SeccompFilter::new(allowed, refusal, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?.try_into()?;
+    let program: BpfProgram =
+        SeccompFilter::new(allowed, refusal, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?.try_into()?;
     seccompiler::apply_filter(&program)?;
     Ok(true)
 }

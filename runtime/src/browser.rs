@@ -95,7 +95,10 @@ pub fn read(receiver: &Receiver<BrowserToRenderer>, mut other: impl FnMut(Browse
                     asker.send(answer.clone()).ok();
                 }
             }
-            Message::ResponseHead(..) | Message::ResponseBody(..) | Message::RequestFailed(..) | Message::Socket(..) => {
+            Message::ResponseHead(..)
+            | Message::ResponseBody(..)
+            | Message::RequestFailed(..)
+            | Message::Socket(..) => {
                 host().network(Job::FromBrowser(message));
             }
             Message::Broadcast(channel, bytes) => broadcast::receive_from_other_tab(&channel, &bytes.0),

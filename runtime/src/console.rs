@@ -22,7 +22,12 @@ pub fn record(level: Level, text: &str) {
     if trace::is_on() {
         microtasks::notice_new();
         let site = stack::current_site();
-        trace::record(Record::Console { level, text: &clip(text, TRACED_BYTES), cause: trace::cause(), site: site.as_deref() });
+        trace::record(Record::Console {
+            level,
+            text: &clip(text, TRACED_BYTES),
+            cause: trace::cause(),
+            site: site.as_deref(),
+        });
     }
 }
 

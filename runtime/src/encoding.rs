@@ -6,7 +6,9 @@ use std::cell::RefCell;
 
 fn streaming_decoder(Text(name): Text, fatal: bool, ignore_bom: bool) -> Js<Value> {
     let encoding = Encoding::for_label(name.as_bytes()).ok_or_else(|| type_error("unknown encoding"))?;
-    let fresh = move || if ignore_bom { encoding.new_decoder_without_bom_handling() } else { encoding.new_decoder_with_bom_removal() };
+    let fresh = move || {
+        if ignore_bom { encoding.new_decoder_without_bom_handling() } else { encoding.new_decoder_with_bom_removal() }
+    };
     let decoder = RefCell::new(fresh());
     function("decode", move |Binary(bytes), last: bool| {
         let text = decode_chunk(&mut decoder.borrow_mut(), &bytes, last, fatal);

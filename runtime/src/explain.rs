@@ -16,7 +16,9 @@ use tabscope_protocol::{Id, os};
 static PLANNED: Mutex<BTreeMap<Id, (String, String)>> = Mutex::new(BTreeMap::new());
 
 enum Open {
-    Task { ran_microtasks: bool },
+    Task {
+        ran_microtasks: bool,
+    },
     /// Told only once something happens in it.
     Phase(Option<String>),
     Microtask,
@@ -54,7 +56,10 @@ pub(crate) fn narrate(record: &Record) {
             let line = match timeout {
                 0 => words!("Phase: poll, without waiting ({reason})", "阶段：poll，不等待（{reason}）"),
                 -1 => words!("Phase: poll, waiting for I/O", "阶段：poll，等待 I/O"),
-                _ => words!("Phase: poll, waiting up to {timeout} ms for the next timer", "阶段：poll，最多等待 {timeout} 毫秒，直到下一个定时器"),
+                _ => words!(
+                    "Phase: poll, waiting up to {timeout} ms for the next timer",
+                    "阶段：poll，最多等待 {timeout} 毫秒，直到下一个定时器"
+                ),
             };
             if timeout != 0 {
                 say(open, &line);
@@ -69,7 +74,10 @@ pub(crate) fn narrate(record: &Record) {
         }
         Record::End => {
             if let Some(Open::Task { ran_microtasks: true }) = open.last() {
-                say(open, &words!("the microtask queue is empty; the task is over", "微任务队列已清空，本次宏任务结束"));
+                say(
+                    open,
+                    &words!("the microtask queue is empty; the task is over", "微任务队列已清空，本次宏任务结束"),
+                );
             }
             open.pop();
         }
@@ -85,10 +93,16 @@ fn scheduled(source: Source, name: &str, delay: Option<f64>) -> String {
         (Source::Tick, _) => words!("queues a callback on the nextTick queue", "把回调加入 nextTick 队列"),
         (Source::Rendering, _) => words!("asks for a frame", "请求渲染一帧"),
         (Source::Immediate, _) => words!("queues an immediate for the check phase", "把 immediate 排入 check 阶段"),
-        (_, Some(ms)) if in_node => words!("starts a timer: due in {ms} ms, in a timers phase", "启动定时器：{ms} 毫秒后在 timers 阶段执行"),
-        (_, Some(ms)) => words!("gives \"{name}\" to the timer thread: due in {ms} ms", "把“{name}”交给定时器线程：{ms} 毫秒后到期"),
+        (_, Some(ms)) if in_node => {
+            words!("starts a timer: due in {ms} ms, in a timers phase", "启动定时器：{ms} 毫秒后在 timers 阶段执行")
+        }
+        (_, Some(ms)) => {
+            words!("gives \"{name}\" to the timer thread: due in {ms} ms", "把“{name}”交给定时器线程：{ms} 毫秒后到期")
+        }
         (Source::Networking, _) => words!("leaves the http thread waiting for the {name}", "由 http 线程等待“{name}”"),
-        (Source::Io, _) => words!("starts \"{name}\": its callback runs in a poll phase", "发起“{name}”：回调将在 poll 阶段执行"),
+        (Source::Io, _) => {
+            words!("starts \"{name}\": its callback runs in a poll phase", "发起“{name}”：回调将在 poll 阶段执行")
+        }
         _ => words!("queues \"{name}\" on the {queue} queue", "把宏任务“{name}”加入 {queue} 队列"),
     }
 }
@@ -108,10 +122,14 @@ fn begin_task(open: &mut Vec<Open>, id: Id, source: Source, ready: u64) {
         return open.push(Open::Microtask);
     }
     let (queue, ms) = (source.name(), os::now().saturating_sub(ready) / 1_000_000);
-    let waited = if ms < 5 { String::new() } else { words!(", after {ms} ms in the queue", "，已排队 {ms} 毫秒") };
+    let waited =
+        if ms < 5 { String::new() } else { words!(", after {ms} ms in the queue", "，已排队 {ms} 毫秒") };
     let line = match source {
         Source::Rendering => words!("Rendering update, between tasks", "渲染更新（在两个宏任务之间）"),
-        _ => words!("Task \"{name}\" runs, from the {queue} queue{waited}{at}", "执行宏任务“{name}”（来自 {queue} 队列）{waited}{at}"),
+        _ => words!(
+            "Task \"{name}\" runs, from the {queue} queue{waited}{at}",
+            "执行宏任务“{name}”（来自 {queue} 队列）{waited}{at}"
+        ),
     };
     say(open, &line);
     open.push(Open::Task { ran_microtasks: false });
@@ -120,19 +138,28 @@ fn begin_task(open: &mut Vec<Open>, id: Id, source: Source, ready: u64) {
 fn span(kind: SpanKind, name: &str, site: Option<&str>) -> Option<String> {
     let at = site.map(|site| format!("  ({})", file_name(site))).unwrap_or_default();
     Some(match (kind, name) {
-        (SpanKind::Gui, "layout") => words!("  the gui thread lays the page out (reflow)", "  gui 线程进行布局（回流）"),
+        (SpanKind::Gui, "layout") => {
+            words!("  the gui thread lays the page out (reflow)", "  gui 线程进行布局（回流）")
+        }
         (SpanKind::Gui, "paint") => words!("  the gui thread draws a frame (repaint)", "  gui 线程绘制一帧（重绘）"),
         (SpanKind::Blocked, "parse") => words!("waits while the gui thread parses HTML", "等待 gui 线程解析 HTML"),
-        (SpanKind::Blocked, "forced layout") => words!("forces a layout, and waits for the gui thread{at}", "强制回流，等待 gui 线程{at}"),
-        (SpanKind::Blocked, "network") => words!("blocks until the response is whole{at}", "阻塞，直到响应全部到达{at}"),
+        (SpanKind::Blocked, "forced layout") => {
+            words!("forces a layout, and waits for the gui thread{at}", "强制回流，等待 gui 线程{at}")
+        }
+        (SpanKind::Blocked, "network") => {
+            words!("blocks until the response is whole{at}", "阻塞，直到响应全部到达{at}")
+        }
         _ => return None,
     })
 }
 
 fn say(open: &mut [Open], line: &str) {
     let thread = std::thread::current();
-    let who = thread.name().filter(|name| name.starts_with("worker")).map(|name| format!("[{name}] ")).unwrap_or_default();
-    let show = |depth: usize, line: &str| host().show(Level::Explain, format!("» {who}{}{}", "  ".repeat(depth), one_line(line)));
+    let who =
+        thread.name().filter(|name| name.starts_with("worker")).map(|name| format!("[{name}] ")).unwrap_or_default();
+    let show = |depth: usize, line: &str| {
+        host().show(Level::Explain, format!("» {who}{}{}", "  ".repeat(depth), one_line(line)))
+    };
     for (depth, outer) in open.iter_mut().enumerate() {
         if let Open::Phase(untold) = outer {
             untold.take().into_iter().for_each(|line| show(depth, &line));

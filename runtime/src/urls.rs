@@ -49,7 +49,9 @@ pub(crate) fn install(natives: &Natives) {
     natives.add("parseUrl", |input, base| parse(input, base).map(|url| parts(&url)));
     natives.add("resolveUrl", |input, base| parse(input, base).map(String::from));
     natives.add("setUrlPart", set_part);
-    natives.add("parseUrlEncoded", |Text(text)| form_urlencoded::parse(text.as_bytes()).into_owned().map(List).collect::<Vec<_>>());
+    natives.add("parseUrlEncoded", |Text(text)| {
+        form_urlencoded::parse(text.as_bytes()).into_owned().map(List).collect::<Vec<_>>()
+    });
     natives.add("serializeUrlEncoded", |pairs: Vec<List<(Text, Text)>>| {
         let pairs = pairs.into_iter().map(|List((name, value))| (name.0, value.0));
         form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()

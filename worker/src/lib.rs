@@ -32,7 +32,9 @@ pub fn install() -> Js<()> {
     glue::add_table(include!(concat!(env!("OUT_DIR"), "/glue.rs")));
     let natives = Natives::module("worker/native")?;
     natives.add("spawnWorker", spawn);
-    natives.add("terminateWorker", |Handle(id)| CHILDREN.with_borrow_mut(|children| children.remove(&id)).iter().for_each(|inbox| inbox.close()));
+    natives.add("terminateWorker", |Handle(id)| {
+        CHILDREN.with_borrow_mut(|children| children.remove(&id)).iter().for_each(|inbox| inbox.close())
+    });
     natives.add("closeThisWorker", || CLOSING.set(true));
     Ok(())
 }

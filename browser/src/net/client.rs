@@ -71,6 +71,10 @@ impl Client {
     /// <https://html.spec.whatwg.org/multipage/nav-history-apis.html#can-have-its-url-rewritten>
     pub fn may_rewrite_url_to(&self, url: &Url) -> bool {
         let fixed = if self.is_local() { Position::AfterPath } else { Position::AfterQuery };
-        if self.is_web() { self.is_same_origin(url) && url.scheme() == self.url.scheme() } else { self.url[..fixed] == url[..fixed] }
+        if self.is_web() {
+            self.is_same_origin(url) && url.scheme() == self.url.scheme()
+        } else {
+            self.url[..fixed] == url[..fixed]
+        }
     }
 }

@@ -30,7 +30,9 @@ impl CookieJar {
     }
 
     pub fn set_from_script(&self, url: &Url, text: &str) {
-        self.set(url, text, |cookie, replaced| [Some(cookie), replaced].into_iter().flatten().all(|cookie| cookie.http_only() != Some(true)));
+        self.set(url, text, |cookie, replaced| {
+            [Some(cookie), replaced].into_iter().flatten().all(|cookie| cookie.http_only() != Some(true))
+        });
     }
 
     pub fn set_from_response(&self, url: &Url, text: &str) {
@@ -38,11 +40,15 @@ impl CookieJar {
     }
 
     fn set(&self, url: &Url, text: &str, allowed: impl Fn(&Cookie, Option<&Cookie>) -> bool) {
-        let Some(cookie) = Cookie::parse(text.to_string(), url).ok().filter(|_| text.len() <= COOKIE_BYTES) else { return };
-        let is_for_a_registry = cookie.domain().is_some_and(|domain| psl::domain_str(domain).is_none() && Some(domain) != url.host_str());
+        let Some(cookie) = Cookie::parse(text.to_string(), url).ok().filter(|_| text.len() <= COOKIE_BYTES) else {
+            return;
+        };
+        let is_for_a_registry =
+            cookie.domain().is_some_and(|domain| psl::domain_str(domain).is_none() && Some(domain) != url.host_str());
         let mut store = self.0.lock();
         let replaced = store.get(&String::from(&cookie.domain), &cookie.path, cookie.name());
-        let has_room = replaced.is_some() || (store.matches(url).len() < COOKIES && store.iter_unexpired().count() < COOKIES_IN_ALL);
+        let has_room = replaced.is_some()
+            || (store.matches(url).len() < COOKIES && store.iter_unexpired().count() < COOKIES_IN_ALL);
         if has_room && !is_for_a_registry && !text.contains(char::is_control) && allowed(&cookie, replaced) {
             store.insert(cookie, url).ok();
         }

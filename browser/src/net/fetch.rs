@@ -71,8 +71,12 @@ fn http_client(url: &Url) -> Result<&'static reqwest::Client, String> {
     };
     let is_secure = url.scheme() == "https";
     let client = CLIENTS[2 * usize::from(is_secure) + usize::from(is_loopback)].get_or_init(|| {
+        #[expect(deprecated, reason = "the provider with post-quantum algorithms takes minutes longer to build")]
         rustls::crypto::ring::default_provider().install_default().ok();
-        let builder = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).pool_max_idle_per_host(6).http1_title_case_headers();
+        let builder = reqwest::Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .pool_max_idle_per_host(6)
+            .http1_title_case_headers();
         let builder = builder.user_agent(concat!("Mozilla/5.0 (X11; Linux) tabscope/", env!("CARGO_PKG_VERSION")));
         let builder = if is_loopback { builder.no_proxy() } else { builder };
         if is_secure { builder } else { builder.tls_certs_only([]) }.build().map_err(|error| explain(&error))
@@ -82,16 +86,28 @@ fn http_client(url: &Url) -> Result<&'static reqwest::Client, String> {
 
 /// Header values are bytes, which pages see as Latin-1.
 pub fn read_headers(headers: &HeaderMap) -> Headers {
-    headers.iter().map(|(name, value)| (name.to_string(), encoding_rs::mem::decode_latin1(value.as_bytes()).into_owned())).collect()
+    headers
+        .iter()
+        .map(|(name, value)| (name.to_string(), encoding_rs::mem::decode_latin1(value.as_bytes()).into_owned()))
+        .collect()
 }
 
-pub async fn send(method: &str, url: &Url, headers: Headers, body: Option<Vec<u8>>, only_http1: bool) -> Result<reqwest::Response, String> {
+pub async fn send(
+    method: &str,
+    url: &Url,
+    headers: Headers,
+    body: Option<Vec<u8>>,
+    only_http1: bool,
+) -> Result<reqwest::Response, String> {
     let method = method.parse().map_err(|_| format!("{method} is not a valid method"))?;
     let mut request = http_client(url)?.request(method, url.clone());
     for (name, value) in headers {
         let bytes: Vec<u8> = value.chars().map(|character| character as u8).collect();
         let invalid = || format!("the header {name} is not valid");
-        request = request.header(name.parse::<HeaderName>().map_err(|_| invalid())?, HeaderValue::from_bytes(&bytes).map_err(|_| invalid())?);
+        request = request.header(
+            name.parse::<HeaderName>().map_err(|_| invalid())?,
+            HeaderValue::from_bytes(&bytes).map_err(|_| invalid())?,
+        );
     }
     if only_http1 {
         request = request.version(reqwest::Version::HTTP_11);
@@ -111,7 +127,9 @@ pub async fn fetch(jar: &CookieJar, client: &Client, request: Request) -> Result
     match request.url.scheme() {
         "http" | "https" => Fetch::new(jar, client, request)?.run().await,
         "file" => files::fetch(client, &request).map(local),
-        "about" if client.url.scheme() == "about" => about::page(&request.url).map(|(head, bytes)| local((head, Body::Whole(bytes)))),
+        "about" if client.url.scheme() == "about" => {
+            about::page(&request.url).map(|(head, bytes)| local((head, Body::Whole(bytes))))
+        }
         scheme => Err(format!("{scheme}: URLs cannot be fetched")),
     }
 }
@@ -130,13 +148,23 @@ impl<'a> Fetch<'a> {
     fn new(jar: &'a CookieJar, client: &'a Client, mut request: Request) -> Result<Fetch<'a>, String> {
         request.headers.iter_mut().for_each(|(name, _)| name.make_ascii_lowercase());
         if client.role == Role::Page {
-            request.headers.retain(|header| !cors::is_forbidden_request_header(&header.0) && (request.mode != Mode::NoCors || cors::is_safelisted(header)));
+            request.headers.retain(|header| {
+                !cors::is_forbidden_request_header(&header.0)
+                    && (request.mode != Mode::NoCors || cors::is_safelisted(header))
+            });
             let is_forbidden = ["CONNECT", "TRACE", "TRACK"].contains(&request.method.to_uppercase().as_str());
             if is_forbidden || (request.mode == Mode::NoCors && !cors::is_simple_method(&request.method)) {
                 return Err(format!("a page may not use the method {} here", request.method));
             }
         }
-        Ok(Fetch { jar, client, request, tainting: ResponseType::Basic, origin: client.origin_header(), cookies: Vec::new() })
+        Ok(Fetch {
+            jar,
+            client,
+            request,
+            tainting: ResponseType::Basic,
+            origin: client.origin_header(),
+            cookies: Vec::new(),
+        })
     }
 
     async fn run(mut self) -> Result<Fetched, String> {
@@ -178,7 +206,10 @@ impl<'a> Fetch<'a> {
         if cors::is_simple_method(&request.method) && names.is_empty() {
             return Ok(());
         }
-        let mut headers = vec![("origin".into(), self.origin.clone()), ("access-control-request-method".into(), request.method.clone())];
+        let mut headers = vec![
+            ("origin".into(), self.origin.clone()),
+            ("access-control-request-method".into(), request.method.clone()),
+        ];
         headers.extend((!names.is_empty()).then(|| ("access-control-request-headers".into(), names.join(","))));
         let response = send("OPTIONS", &request.url, headers, None, false).await?;
         cors::check_preflight(request, &self.origin, response.status().as_u16(), &read_headers(response.headers()))
@@ -187,7 +218,8 @@ impl<'a> Fetch<'a> {
     async fn send(&mut self) -> Result<(reqwest::Response, Headers), String> {
         let (client, request, mut headers) = (self.client, &self.request, self.request.headers.clone());
         let with_cookies = client.role != Role::Node
-            && (request.credentials == Credentials::Include || (request.credentials == Credentials::SameOrigin && self.tainting == ResponseType::Basic));
+            && (request.credentials == Credentials::Include
+                || (request.credentials == Credentials::SameOrigin && self.tainting == ResponseType::Basic));
         let is_safe = matches!(request.method.as_str(), "GET" | "HEAD");
         if client.role != Role::Node && (self.tainting == ResponseType::Cors || !is_safe) {
             headers.push(("origin".into(), self.origin.clone()));
@@ -195,16 +227,25 @@ impl<'a> Fetch<'a> {
         headers.extend(client.referrer_for(&request.url).map(|referrer| ("referer".into(), referrer)));
         if with_cookies {
             let same_site = client.is_same_site(&request.url) || (client.role == Role::Navigation && is_safe);
-            headers.extend(Some(self.jar.for_request(&request.url, same_site)).filter(|cookies| !cookies.is_empty()).map(|cookies| ("cookie".into(), cookies)));
+            headers.extend(
+                Some(self.jar.for_request(&request.url, same_site))
+                    .filter(|cookies| !cookies.is_empty())
+                    .map(|cookies| ("cookie".into(), cookies)),
+            );
         }
         let body = request.body.clone().map(|body| body.0);
-        if body.as_ref().is_none_or(Vec::is_empty) && matches!(request.method.as_str(), "POST" | "PUT") && header(&headers, "content-length").is_none() {
+        if body.as_ref().is_none_or(Vec::is_empty)
+            && matches!(request.method.as_str(), "POST" | "PUT")
+            && header(&headers, "content-length").is_none()
+        {
             headers.push(("content-length".into(), "0".into()));
         }
         let response = send(&request.method, &request.url, headers, body, false).await?;
         let mut headers = read_headers(response.headers());
         if client.role != Role::Node {
-            for (_, cookie) in headers.extract_if(.., |(name, _)| name.starts_with("set-cookie")).filter(|_| with_cookies) {
+            for (_, cookie) in
+                headers.extract_if(.., |(name, _)| name.starts_with("set-cookie")).filter(|_| with_cookies)
+            {
                 self.jar.set_from_response(&request.url, &cookie);
                 self.cookies.push((request.url.clone(), cookie));
             }
@@ -238,10 +279,21 @@ impl<'a> Fetch<'a> {
     /// <https://fetch.spec.whatwg.org/#concept-filtered-response>
     fn filter(self, response: reqwest::Response, headers: Headers, redirected: bool) -> Fetched {
         let status = response.status();
-        let reason = response.extensions().get::<hyper::ext::ReasonPhrase>().map(|reason| String::from_utf8_lossy(reason.as_bytes()).into_owned());
+        let reason = response
+            .extensions()
+            .get::<hyper::ext::ReasonPhrase>()
+            .map(|reason| String::from_utf8_lossy(reason.as_bytes()).into_owned());
         let status_text = reason.unwrap_or_else(|| status.canonical_reason().unwrap_or_default().into());
-        let mut head = Head { url: self.request.url.clone(), redirected, kind: self.tainting, status: status.as_u16(), status_text, headers };
-        let is_subresource = matches!(self.request.destination, Destination::Script | Destination::Style | Destination::Image);
+        let mut head = Head {
+            url: self.request.url.clone(),
+            redirected,
+            kind: self.tainting,
+            status: status.as_u16(),
+            status_text,
+            headers,
+        };
+        let is_subresource =
+            matches!(self.request.destination, Destination::Script | Destination::Style | Destination::Image);
         let mut body = Body::Http(response);
         match self.tainting {
             ResponseType::Basic => {}

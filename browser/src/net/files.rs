@@ -26,7 +26,11 @@ fn open(url: &Url) -> Result<(Head, File, u64), String> {
     if !metadata.is_file() {
         return Err(if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" }.into());
     }
-    Ok((Head::local(url.clone(), content_type(url)), File::open(path).map_err(|error| describe(&error))?, metadata.len()))
+    Ok((
+        Head::local(url.clone(), content_type(url)),
+        File::open(path).map_err(|error| describe(&error))?,
+        metadata.len(),
+    ))
 }
 
 pub fn read_document(url: &Url) -> Result<(Head, Vec<u8>), String> {

@@ -31,7 +31,9 @@ pub fn runtime() -> Result<&'static Handle, String> {
     static RUNTIME: LazyLock<std::io::Result<Handle>> = LazyLock::new(|| {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let handle = runtime.handle().clone();
-        std::thread::Builder::new().name("network".into()).spawn(move || runtime.block_on(std::future::pending::<()>()))?;
+        std::thread::Builder::new()
+            .name("network".into())
+            .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
         Ok(handle)
     });
     RUNTIME.as_ref().map_err(|error| format!("the network thread cannot start: {}", crate::output::describe(error)))
@@ -39,11 +41,19 @@ pub fn runtime() -> Result<&'static Handle, String> {
 
 /// A file's URL as its path, which is what the user typed.
 pub fn display(url: &Url) -> String {
-    url.to_file_path().ok().filter(|_| url.scheme() == "file").map_or_else(|| url.to_string(), |path| path.display().to_string())
+    url.to_file_path()
+        .ok()
+        .filter(|_| url.scheme() == "file")
+        .map_or_else(|| url.to_string(), |path| path.display().to_string())
 }
 
 /// Blocks until the document is whole. `from` is the page that led there, if the user did not.
-pub fn load_document(browser: &Arc<Browser>, page: &Page, post: Option<(String, Bytes)>, from: Option<&Client>) -> Result<(Head, Vec<u8>), String> {
+pub fn load_document(
+    browser: &Arc<Browser>,
+    page: &Page,
+    post: Option<(String, Bytes)>,
+    from: Option<&Client>,
+) -> Result<(Head, Vec<u8>), String> {
     let url = &page.url;
     if let Some(body) = &page.body {
         return Ok((Head::local(url.clone(), files::content_type(url)), body.clone()));
@@ -52,7 +62,10 @@ pub fn load_document(browser: &Arc<Browser>, page: &Page, post: Option<(String, 
         "about" => about::page(url),
         "data" if from.is_none() => {
             let data = data_url::DataUrl::process(url.as_str()).map_err(|error| error.to_string())?;
-            Ok((Head::local(url.clone(), data.mime_type().to_string()), data.decode_to_vec().map_err(|error| error.to_string())?.0))
+            Ok((
+                Head::local(url.clone(), data.mime_type().to_string()),
+                data.decode_to_vec().map_err(|error| error.to_string())?.0,
+            ))
         }
         "file" if from.is_none_or(Client::is_local) => files::read_document(url),
         "file" => Err("a web page may not load files".into()),
@@ -61,7 +74,12 @@ pub fn load_document(browser: &Arc<Browser>, page: &Page, post: Option<(String, 
     }
 }
 
-fn load_from_server(browser: &Arc<Browser>, url: &Url, post: Option<(String, Bytes)>, from: Option<&Client>) -> Result<(Head, Vec<u8>), String> {
+fn load_from_server(
+    browser: &Arc<Browser>,
+    url: &Url,
+    post: Option<(String, Bytes)>,
+    from: Option<&Client>,
+) -> Result<(Head, Vec<u8>), String> {
     let mut request = Request::get(url.clone(), Destination::Fetch);
     request.headers.push(("accept".into(), "text/html,application/xhtml+xml,*/*;q=0.8".into()));
     if let Some((content_type, body)) = post {

@@ -70,7 +70,11 @@ impl Replayer {
 }
 
 /// Takes the request's place in the order at once, and fetches when awaited.
-pub fn fetch(browser: Arc<Browser>, client: Client, request: Request) -> impl Future<Output = Result<(Head, Body), String>> {
+pub fn fetch(
+    browser: Arc<Browser>,
+    client: Client,
+    request: Request,
+) -> impl Future<Output = Result<(Head, Body), String>> {
     let replayer = browser.options.replayer.as_ref().filter(|_| request.url.scheme().starts_with("http"));
     let slot = replayer.map(|replayer| replayer.slot(&request));
     async move {

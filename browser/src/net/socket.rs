@@ -7,7 +7,7 @@ use crate::tabs::{Browser, Child};
 use futures_util::{SinkExt, StreamExt};
 use std::sync::Arc;
 use std::time::Duration;
-use tabscope_protocol::limits::{PAYLOAD_BYTES, SOCKET_MESSAGE_COST};
+use tabscope_protocol::limits::{PAYLOAD_BYTES, SOCKET_MESSAGE_COST, SOCKETS};
 use tabscope_protocol::messages::BrowserToRenderer::Socket;
 use tabscope_protocol::net::{SocketData, SocketEvent, header};
 use tabscope_protocol::{Bytes, Id};
@@ -28,11 +28,23 @@ pub enum Outbound {
 
 type Stream = WebSocketStream<reqwest::Upgraded>;
 
-pub fn open_socket(child: &Arc<Child>, browser: Arc<Browser>, id: Id, url: Url, protocols: Vec<String>) -> Result<(), String> {
+pub fn open_socket(
+    child: &Arc<Child>,
+    browser: Arc<Browser>,
+    id: Id,
+    url: Url,
+    protocols: Vec<String>,
+) -> Result<(), String> {
     let client = child.assignment.get().ok_or("a socket before it had a document")?.client.clone();
     let (sender, mut outbound) = mpsc::unbounded_channel();
     Transfers::start(child, id, Some(sender), |downlink| async move {
         let converse = async {
+            let _socket = downlink
+                .child
+                .transfers
+                .sockets
+                .try_acquire()
+                .map_err(|_| format!("a tab may have {SOCKETS} WebSockets open"))?;
             let (stream, protocol) = tokio::select! {
                 connected = connect(&browser, &client, url, protocols) => connected?,
                 _ = outbound.recv() => return Err("it was closed before the connection was established".to_string()),
@@ -49,7 +61,12 @@ pub fn open_socket(child: &Arc<Child>, browser: Arc<Browser>, id: Id, url: Url, 
     })
 }
 
-async fn connect(browser: &Browser, client: &Client, mut url: Url, protocols: Vec<String>) -> Result<(Stream, String), String> {
+async fn connect(
+    browser: &Browser,
+    client: &Client,
+    mut url: Url,
+    protocols: Vec<String>,
+) -> Result<(Stream, String), String> {
     let scheme = match url.scheme() {
         "ws" => "http",
         "wss" => "https",
@@ -66,10 +83,13 @@ async fn connect(browser: &Browser, client: &Client, mut url: Url, protocols: Ve
         ("origin", if is_page { client.origin_header() } else { String::new() }),
         ("cookie", if is_page { browser.cookies.for_request(&url, client.is_same_site(&url)) } else { String::new() }),
     ];
-    let headers = headers.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.into(), value)).collect();
+    let headers =
+        headers.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.into(), value)).collect();
     let response = send("GET", &url, headers, None, true).await?;
     let answer = read_headers(response.headers());
-    if response.status() != 101 || header(&answer, "sec-websocket-accept") != Some(&handshake::derive_accept_key(key.as_bytes())) {
+    if response.status() != 101
+        || header(&answer, "sec-websocket-accept") != Some(&handshake::derive_accept_key(key.as_bytes()))
+    {
         return Err(format!("the server answered the handshake with {}", response.status()));
     }
     let protocol = header(&answer, "sec-websocket-protocol").map(String::from);
@@ -77,12 +97,21 @@ async fn connect(browser: &Browser, client: &Client, mut url: Url, protocols: Ve
         return Err("the server chose none of the offered subprotocols".into());
     }
     let upgraded = response.upgrade().await.map_err(|error| explain(&error))?;
-    let limits = WebSocketConfig::default().max_message_size(Some(PAYLOAD_BYTES)).max_frame_size(Some(PAYLOAD_BYTES)).read_buffer_size(16 << 10);
-    Ok((WebSocketStream::from_raw_socket(upgraded, protocol::Role::Client, Some(limits)).await, protocol.unwrap_or_default()))
+    let limits = WebSocketConfig::default()
+        .max_message_size(Some(PAYLOAD_BYTES))
+        .max_frame_size(Some(PAYLOAD_BYTES))
+        .read_buffer_size(16 << 10);
+    Ok((
+        WebSocketStream::from_raw_socket(upgraded, protocol::Role::Client, Some(limits)).await,
+        protocol.unwrap_or_default(),
+    ))
 }
 
 /// Ends with the code and the reason of the server's close.
-async fn read(mut source: futures_util::stream::SplitStream<Stream>, downlink: &Downlink) -> Result<(u16, String), String> {
+async fn read(
+    mut source: futures_util::stream::SplitStream<Stream>,
+    downlink: &Downlink,
+) -> Result<(u16, String), String> {
     loop {
         let data = match source.next().await.ok_or("the connection was lost")?.map_err(|error| explain(&error))? {
             Message::Text(text) => SocketData::Text(text.as_str().into()),
@@ -90,7 +119,9 @@ async fn read(mut source: futures_util::stream::SplitStream<Stream>, downlink: &
             Message::Close(frame) => {
                 // Reading on is what sends our own close in answer.
                 tokio::time::timeout(CLOSING_PATIENCE / 10, source.next()).await.ok();
-                return Ok(frame.map_or((1005, String::new()), |frame| (frame.code.into(), frame.reason.as_str().into())));
+                return Ok(
+                    frame.map_or((1005, String::new()), |frame| (frame.code.into(), frame.reason.as_str().into()))
+                );
             }
             _ => continue,
         };
@@ -101,7 +132,11 @@ async fn read(mut source: futures_util::stream::SplitStream<Stream>, downlink: &
 }
 
 /// Ends only with the reason why the connection has failed.
-async fn write(mut sink: futures_util::stream::SplitSink<Stream, Message>, mut outbound: mpsc::UnboundedReceiver<Outbound>, downlink: &Downlink) -> String {
+async fn write(
+    mut sink: futures_util::stream::SplitSink<Stream, Message>,
+    mut outbound: mpsc::UnboundedReceiver<Outbound>,
+    downlink: &Downlink,
+) -> String {
     while let Some(next) = outbound.recv().await {
         match next {
             Outbound::Data(data, _room) => {
@@ -115,7 +150,9 @@ async fn write(mut sink: futures_util::stream::SplitSink<Stream, Message>, mut o
                 }
             }
             Outbound::Close(code, reason) => {
-                let frame = code.or((!reason.is_empty()).then_some(1000)).map(|code| CloseFrame { code: code.into(), reason: reason.into() });
+                let frame = code
+                    .or((!reason.is_empty()).then_some(1000))
+                    .map(|code| CloseFrame { code: code.into(), reason: reason.into() });
                 sink.send(Message::Close(frame)).await.ok();
             }
             Outbound::Fail(why) => return why,

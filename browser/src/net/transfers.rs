@@ -7,7 +7,7 @@ use crate::tabs::{Browser, Child};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use tabscope_protocol::limits::{CREDIT_BYTES, PAYLOAD_BYTES, PENDING_REQUESTS};
+use tabscope_protocol::limits::{CREDIT_BYTES, PAYLOAD_BYTES, PENDING_REQUESTS, SOCKETS};
 use tabscope_protocol::messages::BrowserToRenderer as Message;
 use tabscope_protocol::net::{Request, SocketData};
 use tabscope_protocol::{Bytes, Id, trace};
@@ -30,14 +30,16 @@ struct Transfer {
 pub struct Transfers {
     open: Mutex<FxHashMap<Id, Transfer>>,
     connections: Arc<Semaphore>,
+    pub(super) sockets: Arc<Semaphore>,
     outbox: Arc<Semaphore>,
     uploads: Arc<Semaphore>,
 }
 
 impl Default for Transfers {
     fn default() -> Transfers {
-        let [connections, outbox, uploads] = [CONNECTIONS, OUTBOX_BYTES, UPLOAD_BYTES].map(|permits| Arc::new(Semaphore::new(permits)));
-        Transfers { open: Mutex::default(), connections, outbox, uploads }
+        let [connections, sockets, outbox, uploads] =
+            [CONNECTIONS, SOCKETS, OUTBOX_BYTES, UPLOAD_BYTES].map(|permits| Arc::new(Semaphore::new(permits)));
+        Transfers { open: Mutex::default(), connections, sockets, outbox, uploads }
     }
 }
 
@@ -58,7 +60,8 @@ impl Downlink {
     }
 
     pub async fn send(&self, message: Message, bytes: usize) {
-        let room = self.child.transfers.outbox.clone().acquire_many_owned((bytes + 512).min(OUTBOX_BYTES) as u32).await.ok();
+        let room =
+            self.child.transfers.outbox.clone().acquire_many_owned((bytes + 512).min(OUTBOX_BYTES) as u32).await.ok();
         self.child.post(Some((message, self.cause, room)));
     }
 
@@ -70,7 +73,12 @@ impl Downlink {
 }
 
 impl Transfers {
-    pub(super) fn start<F>(child: &Arc<Child>, id: Id, socket: Option<mpsc::UnboundedSender<Outbound>>, work: impl FnOnce(Downlink) -> F) -> Result<(), String>
+    pub(super) fn start<F>(
+        child: &Arc<Child>,
+        id: Id,
+        socket: Option<mpsc::UnboundedSender<Outbound>>,
+        work: impl FnOnce(Downlink) -> F,
+    ) -> Result<(), String>
     where
         F: Future<Output = ()> + Send + 'static,
     {
@@ -85,7 +93,12 @@ impl Transfers {
         let credit = Arc::new(Semaphore::new(CREDIT_BYTES));
         match runtime() {
             Ok(runtime) => {
-                let task = runtime.spawn(work(Downlink { child: child.clone(), id, cause: trace::cause(), credit: credit.clone() }));
+                let task = runtime.spawn(work(Downlink {
+                    child: child.clone(),
+                    id,
+                    cause: trace::cause(),
+                    credit: credit.clone(),
+                }));
                 open.insert(id, Transfer { task: task.abort_handle(), credit, socket });
             }
             Err(why) => child.send(Message::RequestFailed(id, why)),
@@ -134,7 +147,9 @@ impl Transfers {
 pub fn start_request(child: &Arc<Child>, browser: Arc<Browser>, id: Id, request: Request) -> Result<(), String> {
     let client = child.assignment.get().ok_or("a request before it had a document")?.client.clone();
     let header_bytes: usize = request.headers.iter().map(|(name, value)| name.len() + value.len() + 64).sum();
-    let room = child.transfers.reserve_upload(request.url.as_str().len() + header_bytes + request.body.as_ref().map_or(0, |body| body.0.len()));
+    let room = child.transfers.reserve_upload(
+        request.url.as_str().len() + header_bytes + request.body.as_ref().map_or(0, |body| body.0.len()),
+    );
     let fetching = room.map(|room| (room, replay::fetch(browser, client, request)));
     Transfers::start(child, id, None, |downlink| async move {
         let respond = async {

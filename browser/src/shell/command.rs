@@ -106,7 +106,11 @@ impl<'a> Words<'a> {
 fn signal(name: &str) -> Result<Signal, String> {
     let name = name.trim_start_matches('-').to_uppercase();
     let by_name = || format!("SIG{}", name.strip_prefix("SIG").unwrap_or(&name)).parse().ok();
-    name.parse::<i32>().ok().and_then(|number| Signal::try_from(number).ok()).or_else(by_name).ok_or_else(|| format!("there is no signal {name}"))
+    name.parse::<i32>()
+        .ok()
+        .and_then(|number| Signal::try_from(number).ok())
+        .or_else(by_name)
+        .ok_or_else(|| format!("there is no signal {name}"))
 }
 
 impl Line {
@@ -122,10 +126,18 @@ impl Line {
     fn parse_with(text: &str, tab: Option<u32>) -> Result<Line, String> {
         let mut words = Words(text);
         let name = words.next().unwrap_or_default();
-        let name = [("exit", "quit"), ("?", "help")].into_iter().find(|(alias, _)| *alias == name).map_or(name, |(_, name)| name);
+        let name = [("exit", "quit"), ("?", "help")]
+            .into_iter()
+            .find(|(alias, _)| *alias == name)
+            .map_or(name, |(_, name)| name);
         let known = HELP.iter().find(|(known, ..)| *known == name);
         let (_, arguments, _) = known.ok_or_else(|| format!("unknown command {name}; `help` lists them"))?;
-        let usage = || format!("usage: {name} {}", if tab.is_some() { arguments.trim_start_matches("TAB").trim() } else { arguments });
+        let usage = || {
+            format!(
+                "usage: {name} {}",
+                if tab.is_some() { arguments.trim_start_matches("TAB").trim() } else { arguments }
+            )
+        };
         let command = if arguments.starts_with("TAB") {
             let given = |word: &str| word.parse().map_err(|_| format!("{word} is not a tab number; {}", usage()));
             let tab = tab.map_or_else(|| given(words.next().ok_or_else(usage)?), Ok)?;
@@ -133,7 +145,10 @@ impl Line {
         } else {
             browser_command(name, &mut words)?
         };
-        command.filter(|_| words.0.trim().is_empty()).map(|command| Line { text: text.trim().into(), command }).ok_or_else(usage)
+        command
+            .filter(|_| words.0.trim().is_empty())
+            .map(|command| Line { text: text.trim().into(), command })
+            .ok_or_else(usage)
     }
 
     pub fn page_command(&self) -> Option<PageCommand> {
@@ -180,7 +195,9 @@ fn browser_command(name: &str, words: &mut Words) -> Result<Option<Command>, Str
         }
         ("open", _) => words.rest().map(Command::Open),
         ("messages", Some(switch @ ("on" | "off"))) => words.next().map(|_| Command::Messages(switch == "on")),
-        ("trace", Some("start")) => words.next().and_then(|_| words.rest()).map(|path| Command::StartTrace(path.into())),
+        ("trace", Some("start")) => {
+            words.next().and_then(|_| words.rest()).map(|path| Command::StartTrace(path.into()))
+        }
         ("trace", Some("stop")) => words.next().map(|_| Command::StopTrace),
         ("sleep", _) => words.next().map(seconds).transpose()?.map(Command::Sleep),
         ("ps", _) => Some(Command::List),

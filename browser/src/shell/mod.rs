@@ -39,17 +39,24 @@ struct Shell {
 }
 
 pub fn main(arguments: Arguments) -> Result<i32> {
-    let (json, attended) = (arguments.json, !arguments.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal());
+    let (json, attended) =
+        (arguments.json, !arguments.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal());
     let options = Options { attended, spare: true, ..Options::new(arguments.watch.apply(arguments.tab.settings())) };
     let browser = Browser::new(options, move |tab, event| match json.then(|| report::event_in_json(tab, &event)) {
-        Some(value) => value.iter().for_each(|value| output::line(report::speaker(tab, &event), Stream::Out, &report::json_line(value))),
+        Some(value) => value
+            .iter()
+            .for_each(|value| output::line(report::speaker(tab, &event), Stream::Out, &report::json_line(value))),
         None => report::in_words(tab, &event, true),
     });
     let mut shell = Shell { session: Session::new(browser.clone(), Some(PATIENCE)), json, failed: false };
     shell.session.perform(Command::Messages(arguments.watch.messages))?;
     arguments.watch.trace.map(|path| shell.session.perform(Command::StartTrace(path))).transpose()?;
     if attended {
-        output::line(Speaker::Shell, Stream::Out, "tabscope: `open about:ticker` opens a tab, `ps` lists them, `help` tells the rest.");
+        output::line(
+            Speaker::Shell,
+            Stream::Out,
+            "tabscope: `open about:ticker` opens a tab, `ps` lists them, `help` tells the rest.",
+        );
     }
     for target in &arguments.targets {
         match Target::parse(target).and_then(|target| shell.session.open(target)) {
@@ -60,7 +67,11 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         }
     }
     browser.warm_up();
-    if attended { shell.converse()? } else { shell.follow_script()? }
+    if attended {
+        shell.converse()?
+    } else {
+        shell.follow_script()?
+    }
     browser.close(&browser.tabs());
     Ok(if shell.failed && !json && !attended { exit::FAILED } else { 0 })
 }
@@ -107,7 +118,9 @@ impl Shell {
         trace::catch_up(self.session.browser.number);
         self.failed |= result.is_err();
         match result {
-            _ if self.json => output::line(Speaker::Shell, Stream::Out, &report::json_line(&report::reply_in_json(result))),
+            _ if self.json => {
+                output::line(Speaker::Shell, Stream::Out, &report::json_line(&report::reply_in_json(result)))
+            }
             Ok(outcome) => {
                 let words = report::reply_in_words(outcome, output::columns(Stream::Out).unwrap_or(120));
                 words.iter().for_each(|words| output::text(Speaker::Shell, Stream::Out, "", words));

@@ -22,7 +22,8 @@ impl Completer for Completions {
     fn complete(&self, line: &str, position: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
         let start = line[..position].rfind(' ').map_or(0, |space| space + 1);
         let before: Vec<&str> = line[..start].split_whitespace().collect();
-        let arguments = HELP.iter().find(|(name, ..)| Some(name) == before.first()).map_or("", |(_, arguments, _)| arguments);
+        let arguments =
+            HELP.iter().find(|(name, ..)| Some(name) == before.first()).map_or("", |(_, arguments, _)| arguments);
         let wanted = before.len().checked_sub(1).map(|index| arguments.split(' ').nth(index).unwrap_or("FILE"));
         let list = |words: &str| words.split([' ', '|']).map(String::from).collect();
         let words: Vec<String> = match wanted {
@@ -35,7 +36,8 @@ impl Completer for Completions {
             _ => Vec::new(),
         };
         let matching = words.into_iter().filter(|word| word.starts_with(&line[start..position]));
-        let mut pairs: Vec<Pair> = matching.map(|word| Pair { replacement: format!("{word} "), display: word }).collect();
+        let mut pairs: Vec<Pair> =
+            matching.map(|word| Pair { replacement: format!("{word} "), display: word }).collect();
         if wanted.is_some_and(|wanted| wanted == "TARGET" || wanted.starts_with("FILE")) {
             pairs.extend(FilenameCompleter::new().complete_path(&line[start..position], position - start)?.1);
         }
@@ -57,7 +59,9 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(browser: Arc<Browser>) -> Result<Prompt> {
-        let mut editor = Editor::with_config(Config::builder().auto_add_history(true).completion_type(CompletionType::List).build())?;
+        let mut editor = Editor::with_config(
+            Config::builder().auto_add_history(true).completion_type(CompletionType::List).build(),
+        )?;
         editor.set_helper(Some(Completions(browser)));
         let history = std::env::home_dir().map(|home| home.join(".tabscope_history"));
         // A first run has no history, and a home that cannot be written keeps none.

@@ -22,10 +22,13 @@ pub fn speaker(tab: u32, event: &Event) -> Speaker {
 pub fn in_words(tab: u32, event: &Event, with_prefix: bool) {
     let prefix = if with_prefix { format!("[tab {tab}] ") } else { String::new() };
     let say = |stream, text: &str| output::text(speaker(tab, event), stream, &prefix, text);
-    let note = |text: &str| output::line(speaker(tab, event), Stream::Err, &format!("tabscope: tab {tab}{}", one_line(text)));
+    let note =
+        |text: &str| output::line(speaker(tab, event), Stream::Err, &format!("tabscope: tab {tab}{}", one_line(text)));
     match event {
         Event::Console(level, text) => say(if level.is_standard_output() { Stream::Out } else { Stream::Err }, text),
-        Event::Dialog(kind, message) => say(Stream::Err, &format!("{}: {message}", json!(kind).as_str().unwrap_or_default())),
+        Event::Dialog(kind, message) => {
+            say(Stream::Err, &format!("{}: {message}", json!(kind).as_str().unwrap_or_default()))
+        }
         Event::Unresponsive => note(" is unresponsive"),
         Event::Responsive => note(" is responsive again"),
         Event::Crashed(reason) => note(&format!(" crashed: {reason}")),
@@ -53,11 +56,16 @@ pub fn event_in_json(tab: u32, event: &Event) -> Option<Value> {
 /// One line that is also safe in a terminal: what JSON leaves as it is, and could steer, is escaped.
 pub fn json_line(value: &Value) -> String {
     let json = value.to_string();
-    let is_plain = |character: char| printable(character.encode_utf8(&mut [0; 4])).len() == character.len_utf8() && !matches!(character, '\u{2028}' | '\u{2029}');
+    let is_plain = |character: char| {
+        printable(character.encode_utf8(&mut [0; 4])).len() == character.len_utf8()
+            && !matches!(character, '\u{2028}' | '\u{2029}')
+    };
     if json.chars().all(|character| matches!(character, ' '..='~') || is_plain(character)) {
         return json;
     }
-    json.chars().map(|character| if is_plain(character) { character.into() } else { format!("\\u{:04x}", character as u32) }).collect()
+    json.chars()
+        .map(|character| if is_plain(character) { character.into() } else { format!("\\u{:04x}", character as u32) })
+        .collect()
 }
 
 pub fn reply_in_json(result: &Result<Outcome>) -> Value {
@@ -79,7 +87,9 @@ pub fn reply_in_json(result: &Result<Outcome>) -> Value {
 pub fn reply_in_words(outcome: &Outcome, columns: usize) -> Option<String> {
     Some(match outcome {
         Outcome::Done | Outcome::Quit => return None,
-        Outcome::Opened { tab, pid, loaded } => format!("tab {tab} is process {pid}{}", if *loaded { "" } else { ", and has not finished loading" }),
+        Outcome::Opened { tab, pid, loaded } => {
+            format!("tab {tab} is process {pid}{}", if *loaded { "" } else { ", and has not finished loading" })
+        }
         Outcome::Value(json) => json.as_deref().unwrap_or("undefined").into(),
         Outcome::Tabs(tabs) if tabs.is_empty() => "no tabs; try `open about:ticker`".into(),
         Outcome::Tabs(tabs) => table(tabs, columns),
@@ -101,7 +111,8 @@ fn table(tabs: &[Listing], columns: usize) -> String {
     };
     let mut lines = vec![row(["TAB", "PID", "STATE", "MEMORY", "SANDBOX"], "PAGE")];
     for tab in tabs {
-        let memory = if tab.memory == 0 { "-".into() } else { format!("{:.1} MB", tab.memory as f64 / f64::from(1 << 20)) };
+        let memory =
+            if tab.memory == 0 { "-".into() } else { format!("{:.1} MB", tab.memory as f64 / f64::from(1 << 20)) };
         let sandbox = if tab.sandbox.is_empty() { "none".into() } else { tab.sandbox.join("+") };
         let page = match (tab.title.as_str(), tab.url.starts_with("data:")) {
             ("", _) => file_name(&tab.url),
@@ -109,7 +120,10 @@ fn table(tabs: &[Listing], columns: usize) -> String {
             (title, false) => format!("{title} ({})", file_name(&tab.url)),
         };
         lines.push(row([&tab.tab.to_string(), &tab.pid.to_string(), tab.state, &memory, &sandbox], &page));
-        let detail = tab.reason.as_ref().map_or_else(|| format!("threads: {}", tab.threads.join(" ")), |reason| format!("ended by: {reason}"));
+        let detail = tab
+            .reason
+            .as_ref()
+            .map_or_else(|| format!("threads: {}", tab.threads.join(" ")), |reason| format!("ended by: {reason}"));
         lines.push(format!("{:14}{}", "", fit(&one_line(&detail), columns.saturating_sub(14).max(16))));
     }
     lines.join("\n")

@@ -14,7 +14,11 @@ use tabscope_protocol::messages::{Command as PageCommand, Reply, RunPlan};
 
 pub enum Outcome {
     Done,
-    Opened { tab: u32, pid: u32, loaded: bool },
+    Opened {
+        tab: u32,
+        pid: u32,
+        loaded: bool,
+    },
     /// JSON, or None for undefined.
     Value(Option<String>),
     Tabs(Vec<Listing>),
@@ -83,7 +87,8 @@ impl Session {
                 *trace = Some((trace::attach(self.browser.number, FileSink::create(&path)?)?, path));
             }
             Command::StopTrace => {
-                let (attachment, path) = self.trace.lock().take().context("no trace is being recorded; `trace start FILE` starts one")?;
+                let (attachment, path) =
+                    self.trace.lock().take().context("no trace is being recorded; `trace start FILE` starts one")?;
                 return trace::detach(attachment).map(|()| Outcome::Saved(path));
             }
             Command::Sleep(duration) => std::thread::sleep(duration),

@@ -80,6 +80,7 @@ pub struct State {
     verdict: Option<String>,
     pub exit: Option<Exit>,
     pub crash: Option<String>,
+    reported: bool,
     /// It has ended, and all that it said has been passed on.
     pub gone: bool,
     /// The user has pressed Ctrl-C on whoever waits for it.
@@ -89,6 +90,11 @@ pub struct State {
 impl State {
     pub fn is_unresponsive(&self) -> bool {
         self.hung || self.stalled
+    }
+
+    /// Whether it can be expected to run a task soon.
+    pub fn is_working(&self) -> bool {
+        !self.hung && self.stopped_at.is_none() && self.dialog.is_none() && self.exit.is_none()
     }
 }
 
@@ -104,7 +110,7 @@ pub struct Child {
     pub(super) relay: Relay,
     /// Room for answers that have yet to leave. An honest child waits for each.
     pub(super) answers: Arc<tokio::sync::Semaphore>,
-    hang_timeout: Duration,
+    pub(super) hang_timeout: Duration,
     ring: Arc<Ring>,
     address: String,
     outbox: Sender<Outgoing>,
@@ -115,7 +121,14 @@ pub struct Child {
 }
 
 impl Child {
-    pub(super) fn new(pid: u32, serial: u32, kind: Kind, settings: Settings, ring: Arc<Ring>, address: String) -> (Arc<Child>, Receiver<Outgoing>) {
+    pub(super) fn new(
+        pid: u32,
+        serial: u32,
+        kind: Kind,
+        settings: Settings,
+        ring: Arc<Ring>,
+        address: String,
+    ) -> (Arc<Child>, Receiver<Outgoing>) {
         let (outbox, outgoing) = unbounded();
         let child = Child {
             pid,
@@ -190,11 +203,21 @@ impl Child {
         crash.iter().for_each(|reason| self.note("crash", reason));
         trace::forget(self.pid);
         match (crash, exit) {
-            (Ok(reason), _) => self.tell(Event::Crashed(reason)),
+            (Ok(_), _) => self.report_crash(),
             (Err(false), Exit::Code(code)) => self.tell(Event::Exited(code)),
             _ => {}
         }
         self.update(|state| state.gone = true);
+    }
+
+    /// Once it has both crashed and been given a tab, whichever comes last.
+    pub(super) fn report_crash(&self) {
+        let mut state = self.state();
+        if let Some(reason) = state.crash.clone().filter(|_| self.assignment.get().is_some() && !state.reported) {
+            state.reported = true;
+            drop(state);
+            self.tell(Event::Crashed(reason));
+        }
     }
 
     /// Never blocks: the writer thread does.
@@ -222,7 +245,9 @@ impl Child {
         loop {
             match (check(&mut state), deadline) {
                 (Some(found), _) => return Some(found),
-                (None, Some(deadline)) if self.changed.wait_until(&mut state, deadline).timed_out() => return check(&mut state),
+                (None, Some(deadline)) if self.changed.wait_until(&mut state, deadline).timed_out() => {
+                    return check(&mut state);
+                }
                 (None, Some(_)) => {}
                 (None, None) => self.changed.wait(&mut state),
             }
@@ -242,7 +267,12 @@ impl Child {
     /// Puts what befell the process into the trace.
     fn note(&self, what: &str, detail: &str) {
         let tab = self.assignment.get().map_or(0, |assignment| assignment.tab_id);
-        tabscope_protocol::trace::record(tabscope_protocol::trace::Record::Process { what, pid: self.pid, tab, detail });
+        tabscope_protocol::trace::record(tabscope_protocol::trace::Record::Process {
+            what,
+            pid: self.pid,
+            tab,
+            detail,
+        });
     }
 
     pub fn signal(&self, signal: Signal) -> bool {

@@ -42,11 +42,14 @@ impl Tab {
         let state = child.state();
         let (name, reason) = match (state.exit, &state.crash) {
             (Some(exit @ Exit::Code(_)), None) if child.kind != Kind::Renderer => ("exited", Some(exit.to_string())),
-            (Some(exit), crash) if !state.dismissed => ("crashed", Some(crash.clone().unwrap_or_else(|| exit.to_string()))),
+            (Some(exit), crash) if !state.dismissed => {
+                ("crashed", Some(crash.clone().unwrap_or_else(|| exit.to_string())))
+            }
             _ if state.is_unresponsive() => ("unresponsive", None),
             _ => ("running", None),
         };
-        let (sandbox, title, pid) = (state.sandbox.unwrap_or_default(), state.title.clone(), state.exit.is_none().then_some(child.pid));
+        let (sandbox, title, pid) =
+            (state.sandbox.unwrap_or_default(), state.title.clone(), state.exit.is_none().then_some(child.pid));
         drop(state);
         Listing {
             tab: self.id,
@@ -58,7 +61,11 @@ impl Tab {
             reason,
             memory: pid.and_then(os::memory_of).unwrap_or(0),
             threads: pid.map(os::threads_of).unwrap_or_default(),
-            sandbox: [("landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)].into_iter().filter(|(_, on)| *on).map(|(name, _)| name).collect(),
+            sandbox: [("landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)]
+                .into_iter()
+                .filter(|(_, on)| *on)
+                .map(|(name, _)| name)
+                .collect(),
         }
     }
 
@@ -80,12 +87,16 @@ impl Tab {
     fn obstacle(&self, state: &mut State) -> Option<anyhow::Error> {
         let id = self.id;
         Some(match (state.exit, &state.crash) {
-            (Some(_), Some(reason)) if state.gone => anyhow!("tab {id} has crashed ({reason}); `reload {id}` revives it"),
+            (Some(_), Some(reason)) if state.gone => {
+                anyhow!("tab {id} has crashed ({reason}); `reload {id}` revives it")
+            }
             (Some(_), None) if state.gone && state.dismissed => anyhow!("tab {id} has left the page"),
             (Some(exit), None) if state.gone => anyhow!("tab {id} has ended with {exit}"),
             (None, _) if std::mem::take(&mut state.interrupted) => anyhow!("interrupted"),
             (None, _) if state.is_unresponsive() => anyhow!("tab {id} is unresponsive"),
-            (None, _) if state.dialog.is_some() => anyhow!("tab {id} waits at a dialog: `answer {id} [TEXT]` or `dismiss {id}`"),
+            (None, _) if state.dialog.is_some() => {
+                anyhow!("tab {id} waits at a dialog: `answer {id} [TEXT]` or `dismiss {id}`")
+            }
             _ => return None,
         })
     }
@@ -94,7 +105,8 @@ impl Tab {
     pub fn wait_for_load(&self, deadline: Option<Instant>) -> Result<bool> {
         loop {
             let child = self.settled_child(deadline);
-            let outcome = child.wait(deadline, |state| if state.loaded { Some(Ok(true)) } else { self.obstacle(state).map(Err) });
+            let outcome =
+                child.wait(deadline, |state| if state.loaded { Some(Ok(true)) } else { self.obstacle(state).map(Err) });
             match outcome {
                 Some(Err(_)) if self.has_moved_on_from(&child, deadline) => {}
                 Some(Err(error)) if child.state().gone => return Err(error),
@@ -106,7 +118,9 @@ impl Tab {
     /// The outcome of a command that the renderer gives itself, unless the run ends first.
     pub fn scripted_reply(&self, child: &Child, id: Id) -> Result<()> {
         let ended = |state: &mut State| state.finished.then_some(Ok(Reply::Done));
-        let reply = child.wait(None, |state| take_reply(state, id).or_else(|| ended(state)).or_else(|| self.obstacle(state).map(Err)));
+        let reply = child.wait(None, |state| {
+            take_reply(state, id).or_else(|| ended(state)).or_else(|| self.obstacle(state).map(Err))
+        });
         reply.transpose().map(drop)
     }
 
@@ -134,18 +148,29 @@ impl Tab {
                 return self.wait_for_exit(&child, deadline);
             }
             match (self.reply(&child, self.send(&child, command.clone()), deadline), &command) {
-                (Some(Err(_)), Command::WaitIdle | Command::WaitUntil(_)) if self.has_moved_on_from(&child, deadline) => {}
-                (Some(Err(_)), Command::Click(_) | Command::Press(_) | Command::Mouse(..)) if child.state().dismissed => return Ok(Reply::Done),
+                (Some(Err(_)), Command::WaitIdle | Command::WaitUntil(_))
+                    if self.has_moved_on_from(&child, deadline) => {}
+                (Some(Err(_)), Command::Click(_) | Command::Press(_) | Command::Mouse(..))
+                    if child.state().dismissed =>
+                {
+                    return Ok(Reply::Done);
+                }
                 (Some(reply), _) => return reply,
-                (None, Command::WaitIdle) => bail!("tab {} is not idle after {} s: {}", self.id, PATIENCE.as_secs(), self.pending()),
-                (None, Command::WaitUntil(condition)) => bail!("{condition} is still not true after {} s", PATIENCE.as_secs()),
+                (None, Command::WaitIdle) => {
+                    bail!("tab {} is not idle after {} s: {}", self.id, PATIENCE.as_secs(), self.pending())
+                }
+                (None, Command::WaitUntil(condition)) => {
+                    bail!("{condition} is still not true after {} s", PATIENCE.as_secs())
+                }
                 (None, _) => bail!("tab {} has not answered after {} s", self.id, PATIENCE.as_secs()),
             }
         }
     }
 
     fn wait_for_exit(&self, child: &Child, deadline: Option<Instant>) -> Result<Reply> {
-        let ended = child.wait(deadline, |state| if state.gone && state.crash.is_none() { Some(Ok(Reply::Done)) } else { self.obstacle(state).map(Err) });
+        let ended = child.wait(deadline, |state| {
+            if state.gone && state.crash.is_none() { Some(Ok(Reply::Done)) } else { self.obstacle(state).map(Err) }
+        });
         ended.unwrap_or_else(|| bail!("tab {} is still running after {} s", self.id, PATIENCE.as_secs()))
     }
 
@@ -186,8 +211,12 @@ impl Tab {
         }
         let id = self.send(&child, Command::Picture);
         // A hung tab can still answer this; a stopped or dead one cannot.
-        let cannot = |state: &mut State| (!state.hung && state.dialog.is_none() || state.gone).then(|| self.obstacle(state)).flatten();
-        match child.wait(Some(Instant::now() + PATIENCE), |state| take_reply(state, id).or_else(|| cannot(state).map(Err))) {
+        let cannot = |state: &mut State| {
+            (!state.hung && state.dialog.is_none() || state.gone).then(|| self.obstacle(state)).flatten()
+        };
+        match child
+            .wait(Some(Instant::now() + PATIENCE), |state| take_reply(state, id).or_else(|| cannot(state).map(Err)))
+        {
             Some(Ok(Reply::Png(png))) => Ok(png.0),
             Some(Err(error)) => Err(error),
             _ => bail!("tab {} gave no picture", self.id),
@@ -198,7 +227,8 @@ impl Tab {
     pub fn kill(&self, signal: Signal) {
         use Signal::*;
         let child = self.child();
-        let is_fatal = !matches!(signal, SIGSTOP | SIGTSTP | SIGTTIN | SIGTTOU | SIGCONT | SIGCHLD | SIGWINCH | SIGURG | SIGPIPE);
+        let is_fatal =
+            !matches!(signal, SIGSTOP | SIGTSTP | SIGTTIN | SIGTTOU | SIGCONT | SIGCHLD | SIGWINCH | SIGURG | SIGPIPE);
         child.signal(signal);
         if is_fatal {
             child.wait_until_gone();
@@ -229,7 +259,8 @@ impl Tab {
     /// None dismisses the dialog.
     pub fn answer_dialog(&self, text: Option<String>) -> Result<()> {
         let child = self.child();
-        let dialog = child.update(|state| state.dialog.take()).ok_or_else(|| anyhow!("tab {} shows no dialog", self.id))?;
+        let dialog =
+            child.update(|state| state.dialog.take()).ok_or_else(|| anyhow!("tab {} shows no dialog", self.id))?;
         child.send(BrowserToRenderer::Answer(dialog, Answer::Text(text)));
         Ok(())
     }

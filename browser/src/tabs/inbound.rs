@@ -7,7 +7,9 @@ use super::{Browser, Event, Tab};
 use crate::net;
 use std::sync::{Arc, Once};
 use tabscope_protocol::limits::{CHANNEL_NAME_BYTES, PAYLOAD_BYTES};
-use tabscope_protocol::messages::{Answer, Area, BrowserToRenderer, Pace, Question, RendererToBrowser as Message, Sandbox};
+use tabscope_protocol::messages::{
+    Answer, Area, BrowserToRenderer, Pace, Question, RendererToBrowser as Message, Sandbox,
+};
 use tabscope_protocol::text::{clip, describe};
 use tabscope_protocol::{Id, trace};
 
@@ -22,7 +24,8 @@ pub(super) fn handle(child: &Arc<Child>, message: Message) -> Verdict {
     if let Message::Sandboxed(sandbox) = message {
         return require(child.update(|state| state.sandbox.replace(sandbox).is_none()), "a second Sandboxed");
     }
-    let assignment = child.assignment.get().ok_or_else(|| format!("{} before it had a document", describe(&message).0))?;
+    let assignment =
+        child.assignment.get().ok_or_else(|| format!("{} before it had a document", describe(&message).0))?;
     let (Some(browser), Some(tab)) = (assignment.browser.upgrade(), assignment.tab.upgrade()) else { return Ok(()) };
     let (pace, is_page) = (browser.options.settings.pace, child.kind == Kind::Renderer);
     match message {
@@ -37,7 +40,8 @@ pub(super) fn handle(child: &Arc<Child>, message: Message) -> Verdict {
         Message::Title(title) => child.update(|state| state.title = clip(&title, 4096).into_owned()),
         Message::Console(level, text) => child.tell(Event::Console(level, text)),
         Message::Reply(id, reply) => {
-            let was_awaited = child.update(|state| state.replies.get_mut(&id).is_some_and(|slot| slot.replace(reply).is_none()));
+            let was_awaited =
+                child.update(|state| state.replies.get_mut(&id).is_some_and(|slot| slot.replace(reply).is_none()));
             require(was_awaited, "a Reply that no one asked for")?;
         }
         Message::Ask(id, question) => answer(child, assignment, (&browser, &tab), id, question)?,
@@ -59,8 +63,12 @@ pub(super) fn handle(child: &Arc<Child>, message: Message) -> Verdict {
         Message::SendToSocket(id, data) => child.transfers.send_to_socket(id, data),
         Message::CloseSocket(id, code, reason) => child.transfers.close_socket(id, code, reason),
 
-        Message::JoinChannel(name) => require(name.len() <= CHANNEL_NAME_BYTES && child.relay.join(name), "too many or too long channel names")?,
-        Message::LeaveChannel(name) => require(child.relay.leave(&name), "LeaveChannel for a channel that it has not joined")?,
+        Message::JoinChannel(name) => {
+            require(name.len() <= CHANNEL_NAME_BYTES && child.relay.join(name), "too many or too long channel names")?
+        }
+        Message::LeaveChannel(name) => {
+            require(child.relay.leave(&name), "LeaveChannel for a channel that it has not joined")?
+        }
         Message::Broadcast(name, bytes) => {
             require(child.relay.has_joined(&name), "a Broadcast on a channel that it has not joined")?;
             require(bytes.0.len() <= PAYLOAD_BYTES, "an oversized Broadcast")?;
@@ -69,10 +77,16 @@ pub(super) fn handle(child: &Arc<Child>, message: Message) -> Verdict {
         }
         Message::RelayHandled => require(child.relay.handled(), "RelayHandled with nothing to handle")?,
 
-        Message::Step(step) if pace == Pace::Explore && step.chosen < step.options.len() => child.tell(Event::Step(step)),
+        Message::Step(step)
+            if pace == Pace::Explore && step.chosen < step.options.len() && step.agents.len() == step.options.len() =>
+        {
+            child.tell(Event::Step(step))
+        }
         Message::StepWasQuiet if pace == Pace::Explore => child.tell(Event::StepWasQuiet),
         Message::WatchesLoading if pace == Pace::Explore => child.tell(Event::WatchesLoading),
-        Message::ScheduleMisfit(place) if matches!(pace, Pace::Explore | Pace::Replay) => child.tell(Event::ScheduleMisfit(place)),
+        Message::ScheduleMisfit(place) if matches!(pace, Pace::Explore | Pace::Replay) => {
+            child.tell(Event::ScheduleMisfit(place))
+        }
         message => return Err(format!("{} out of turn", describe(&message).0)),
     }
     Ok(())
@@ -80,13 +94,25 @@ pub(super) fn handle(child: &Arc<Child>, message: Message) -> Verdict {
 
 fn warn_of_missing_layers(sandbox: Sandbox) {
     static SAID: Once = Once::new();
-    let missing: Vec<&str> = [("Landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)].iter().filter(|(_, on)| !on).map(|(name, _)| *name).collect();
+    let missing: Vec<&str> = [("Landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)]
+        .iter()
+        .filter(|(_, on)| !on)
+        .map(|(name, _)| *name)
+        .collect();
     if !missing.is_empty() {
-        SAID.call_once(|| crate::output::complain(&format!("this kernel lacks {}, so the sandbox is weaker", missing.join(" and "))));
+        SAID.call_once(|| {
+            crate::output::complain(&format!("this kernel lacks {}, so the sandbox is weaker", missing.join(" and ")))
+        });
     }
 }
 
-fn answer(child: &Arc<Child>, assignment: &Assignment, (browser, tab): (&Browser, &Tab), id: Id, question: Question) -> Verdict {
+fn answer(
+    child: &Arc<Child>,
+    assignment: &Assignment,
+    (browser, tab): (&Browser, &Tab),
+    id: Id,
+    question: Question,
+) -> Verdict {
     let room = child.answers.clone().try_acquire_owned().map_err(|_| "an Ask while its answers lie unread")?;
     let client = &assignment.client;
     let storage = |area| if area == Area::Local { &browser.local_storage } else { &tab.session_storage };
@@ -109,15 +135,17 @@ fn answer(child: &Arc<Child>, assignment: &Assignment, (browser, tab): (&Browser
         }
         (Question::StorageKeys(area), Some(origin)) => Answer::Keys(storage(area).keys(&origin)),
         (Question::StorageGet(area, key), Some(origin)) => Answer::Text(storage(area).get(&origin, &key)),
-        (Question::StorageSet(area, key, value), Some(origin)) => match storage(area).set(&origin, key, value, client.url.as_str()) {
-            Ok(Some(change)) if area == Area::Local => {
-                let size = [&change.key, &change.old, &change.new].into_iter().flatten().map(String::len).sum();
-                browser.relay(child, &BrowserToRenderer::StorageChanged(Box::new(change)), size, |_| true);
-                Answer::Text(None)
+        (Question::StorageSet(area, key, value), Some(origin)) => {
+            match storage(area).set(&origin, key, value, client.url.as_str()) {
+                Ok(Some(change)) if area == Area::Local => {
+                    let size = [&change.key, &change.old, &change.new].into_iter().flatten().map(String::len).sum();
+                    browser.relay(child, &BrowserToRenderer::StorageChanged(Box::new(change)), size, |_| true);
+                    Answer::Text(None)
+                }
+                Ok(_) => Answer::Text(None),
+                Err(super::storage::OverQuota) => Answer::OverQuota,
             }
-            Ok(_) => Answer::Text(None),
-            Err(super::storage::OverQuota) => Answer::OverQuota,
-        },
+        }
     };
     child.post(Some((BrowserToRenderer::Answer(id, answer), trace::cause(), Some(room))));
     Ok(())

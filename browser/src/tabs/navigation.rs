@@ -53,12 +53,22 @@ impl Browser {
         spare.filter(|spare| spare.state().exit.is_none()).map_or_else(|| self.spawn(Kind::Renderer), Ok)
     }
 
-    fn prepare(self: &Arc<Self>, target: Target, post: Option<(String, Bytes)>, from: Option<&Client>) -> Result<Prepared> {
+    fn prepare(
+        self: &Arc<Self>,
+        target: Target,
+        post: Option<(String, Bytes)>,
+        from: Option<&Client>,
+    ) -> Result<Prepared> {
         let page = match target {
             Target::Page(page) => page,
             Target::Node(ref script) => {
                 let child = self.spawn(if script.foreground { Kind::ForegroundNode } else { Kind::Node })?;
-                return Ok(Prepared { child, start: BrowserToRenderer::RunScript(Box::new(script.clone())), target, warning: None });
+                return Ok(Prepared {
+                    child,
+                    start: BrowserToRenderer::RunScript(Box::new(script.clone())),
+                    target,
+                    warning: None,
+                });
             }
         };
         // The process starts while the document is on its way.
@@ -79,10 +89,20 @@ impl Browser {
             plan: RunPlan::default(),
         };
         let warning = (head.status >= 400).then(|| format!("got {} {} from {url}", head.status, head.status_text));
-        Ok(Prepared { child, target: Target::Page(Page { url, ..page }), start: BrowserToRenderer::LoadDocument(Box::new(document)), warning })
+        Ok(Prepared {
+            child,
+            target: Target::Page(Page { url, ..page }),
+            start: BrowserToRenderer::LoadDocument(Box::new(document)),
+            warning,
+        })
     }
 
-    fn commit(self: &Arc<Self>, tab: &Arc<Tab>, state: &mut TabState, Prepared { child, target, mut start, warning }: Prepared) {
+    fn commit(
+        self: &Arc<Self>,
+        tab: &Arc<Tab>,
+        state: &mut TabState,
+        Prepared { child, target, mut start, warning }: Prepared,
+    ) {
         // Commands and a schedule belong to the first document; the end of the run holds for all.
         let later = RunPlan { until: state.plan.until.clone(), duration: state.plan.duration, ..RunPlan::default() };
         let plan = std::mem::replace(&mut state.plan, later);
@@ -101,8 +121,7 @@ impl Browser {
         warning.into_iter().for_each(|warning| child.tell(Event::Notice(warning)));
         child.send(start);
         // It may have died as a spare, when there was no tab to report it for.
-        let early_crash = child.update(|state| state.crash.clone().filter(|_| state.gone));
-        early_crash.into_iter().for_each(|reason| child.tell(Event::Crashed(reason)));
+        child.report_crash();
         (state.history[state.position], state.child) = (target, child);
         self.activity.fetch_add(1, Relaxed);
     }
@@ -113,7 +132,15 @@ impl Browser {
         let (child, history) = (prepared.child.clone(), vec![prepared.target.clone()]);
         let tab = Arc::new(Tab {
             id: self.last_tab.fetch_add(1, Relaxed) + 1,
-            state: Mutex::new(TabState { child, history, position: 0, plan, navigating: false, queued: None, closed: false }),
+            state: Mutex::new(TabState {
+                child,
+                history,
+                position: 0,
+                plan,
+                navigating: false,
+                queued: None,
+                closed: false,
+            }),
             navigation_ended: Condvar::new(),
             session_storage: Default::default(),
         });
@@ -172,11 +199,15 @@ impl Browser {
         let from = asker.and_then(|asker| asker.assignment.get()).map(|assignment| &assignment.client);
         let (target, post, from, position, is_new) = match to {
             Move::Go(target) => (target, None, None, here + 1, true),
-            Move::Follow(Navigation { url, replace, post }) => (Target::Page(Page::at(url)), post, from, here + usize::from(!replace), !replace),
-            Move::Traverse(delta) => match here.checked_add_signed(delta as isize).filter(|position| *position < state.history.len()) {
-                Some(position) => (state.history[position].clone(), None, None, position, false),
-                None => bail!("there is no such entry in the tab's history"),
-            },
+            Move::Follow(Navigation { url, replace, post }) => {
+                (Target::Page(Page::at(url)), post, from, here + usize::from(!replace), !replace)
+            }
+            Move::Traverse(delta) => {
+                match here.checked_add_signed(delta as isize).filter(|position| *position < state.history.len()) {
+                    Some(position) => (state.history[position].clone(), None, None, position, false),
+                    None => bail!("there is no such entry in the tab's history"),
+                }
+            }
         };
         drop(state);
         let prepared = self.prepare(target, post, from)?;

@@ -9,7 +9,7 @@ use parking_lot::{Condvar, Mutex};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tabscope_protocol::limits::{CHANNELS, RELAY_BACKLOG_BYTES};
 use tabscope_protocol::messages::BrowserToRenderer;
 
@@ -66,9 +66,8 @@ impl Relay {
         let mut state = self.state.lock();
         let Some(cost) = state.unhandled.pop_front() else { return false };
         state.backlog -= cost;
-        if state.backlog <= WINDOW_BYTES {
-            (state.stalled, state.dropping) = (false, false);
-        }
+        state.stalled = false;
+        state.dropping &= state.backlog > WINDOW_BYTES;
         self.progress.notify_all();
         true
     }
@@ -78,10 +77,19 @@ impl Relay {
         self.progress.notify_all();
     }
 
-    fn admit(&self, cost: usize) -> Admission {
+    fn admit(&self, receiver: &Child, cost: usize) -> Admission {
         let mut state = self.state.lock();
         while state.backlog > WINDOW_BYTES && !state.stalled {
             state.stalled = self.progress.wait_for(&mut state, STALL).timed_out();
+        }
+        // A long task is no reason to lose messages. The deadline parts two tabs that flood each other.
+        let deadline = Instant::now() + receiver.hang_timeout;
+        while state.backlog > RELAY_BACKLOG_BYTES
+            && !state.dropping
+            && Instant::now() < deadline
+            && receiver.state().is_working()
+        {
+            self.progress.wait_for(&mut state, STALL);
         }
         if state.closed || state.backlog > RELAY_BACKLOG_BYTES {
             let is_first = !state.closed && !std::mem::replace(&mut state.dropping, true);
@@ -95,17 +103,26 @@ impl Relay {
 
 impl Browser {
     /// On the sender's reader thread, which is the only thread that this can hold up.
-    pub(super) fn relay(&self, sender: &Arc<Child>, message: &BrowserToRenderer, size: usize, wants: impl Fn(&Child) -> bool) {
+    pub(super) fn relay(
+        &self,
+        sender: &Arc<Child>,
+        message: &BrowserToRenderer,
+        size: usize,
+        wants: impl Fn(&Child) -> bool,
+    ) {
         let origin_of = |child: &Child| child.assignment.get()?.client.storage_key();
         let Some(origin) = origin_of(sender) else { return };
         for receiver in self.tabs().iter().map(|tab| tab.child()) {
             if Arc::ptr_eq(&receiver, sender) || origin_of(&receiver).as_ref() != Some(&origin) || !wants(&receiver) {
                 continue;
             }
-            match receiver.relay.admit(size + MESSAGE_COST) {
+            match receiver.relay.admit(&receiver, size + MESSAGE_COST) {
                 Admission::Admitted => receiver.send(message.clone()),
                 Admission::FirstDropped => {
-                    receiver.tell(Event::Notice(format!("is {} MB behind with messages from other tabs, and loses further ones", RELAY_BACKLOG_BYTES >> 20)));
+                    receiver.tell(Event::Notice(format!(
+                        "is {} MB behind with messages from other tabs, and loses further ones",
+                        RELAY_BACKLOG_BYTES >> 20
+                    )));
                 }
                 Admission::Dropped => {}
             }

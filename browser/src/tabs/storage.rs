@@ -27,14 +27,21 @@ impl Storage {
     }
 
     /// No value removes the key, and no key clears the area. None if nothing changed.
-    pub fn set(&self, origin: &str, key: Option<String>, new: Option<String>, url: &str) -> Result<Option<StorageChange>, OverQuota> {
+    pub fn set(
+        &self,
+        origin: &str,
+        key: Option<String>,
+        new: Option<String>,
+        url: &str,
+    ) -> Result<Option<StorageChange>, OverQuota> {
         let mut areas = self.0.lock();
         let Some(key) = key else {
             let cleared = areas.remove(origin).filter(|area| !area.items.is_empty());
             return Ok(cleared.map(|_| StorageChange { key: None, old: None, new: None, url: url.into() }));
         };
         let area = areas.entry(origin.into()).or_default();
-        let units = |value: Option<&String>| value.map_or(0, |value| key.encode_utf16().count() + value.encode_utf16().count());
+        let units =
+            |value: Option<&String>| value.map_or(0, |value| key.encode_utf16().count() + value.encode_utf16().count());
         let total = area.units - units(area.items.get(&key)) + units(new.as_ref());
         if total > STORAGE_UNITS {
             return Err(OverQuota);

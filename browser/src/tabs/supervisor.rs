@@ -64,7 +64,9 @@ fn start(kind: Kind, settings: Settings, browser: u32, serial: u32) -> io::Resul
     command.arg0("tabscope").args(["child", kind.name(), &address]);
     command.args([std::process::id(), serial, ring_file.as_raw_fd() as u32].map(|number| number.to_string()));
     if kind == Kind::Renderer {
-        command.env_clear().envs(std::env::vars_os().filter(|(name, _)| RENDERER_VARIABLES.iter().any(|kept| name == kept)));
+        command
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| RENDERER_VARIABLES.iter().any(|kept| name == kept)));
     }
     if kind != Kind::ForegroundNode {
         // In a group of its own, it is spared the terminal's Ctrl-C.
@@ -96,12 +98,14 @@ pub fn become_child(arguments: &[OsString]) -> Result<Infallible> {
     // SAFETY: the parent left this descriptor open for us, and nothing else owns it.
     let ring = unsafe { OwnedFd::from_raw_fd(ring.parse::<u16>()?.into()) };
     let birth = Birth { address: address.into(), parent: parent.parse()?, serial: serial.parse()?, ring };
-    if kind == Kind::Renderer.name() { tabscope_renderer::main(birth) } else { tabscope_node::main(birth) }.context(kind.to_string())
+    if kind == Kind::Renderer.name() { tabscope_renderer::main(birth) } else { tabscope_node::main(birth) }
+        .context(kind.to_string())
 }
 
 pub fn signal(child: &Child, signal: Signal) -> bool {
     let children = CHILDREN.lock();
-    children.get(&child.pid).is_some_and(|listed| listed.serial == child.serial) && kill(Pid::from_raw(child.pid as i32), signal).is_ok()
+    children.get(&child.pid).is_some_and(|listed| listed.serial == child.serial)
+        && kill(Pid::from_raw(child.pid as i32), signal).is_ok()
 }
 
 pub fn kill_all() {

@@ -75,13 +75,20 @@ impl Assembler {
             None => return,
         };
         let (tab, url) = self.tab.as_ref().map(|(tab, url)| (*tab, url.as_str())).unzip();
-        out(&mut Event::metadata("process_name", self.pid, 0, Args { name: Some(&name), kind: Some(self.kind), tab, url, ..Args::default() }));
+        out(&mut Event::metadata(
+            "process_name",
+            self.pid,
+            0,
+            Args { name: Some(&name), kind: Some(self.kind), tab, url, ..Args::default() },
+        ));
     }
 
     pub fn drain(&mut self, ring: &Ring, out: Out) {
         let mut lost = ring.take_dropped();
         ring.drain(|bytes| match codec::decode::<Entry>(bytes) {
-            Ok(entry) if self.threads.len() < THREADS || self.threads.contains_key(&entry.thread) => self.assemble(entry, out),
+            Ok(entry) if self.threads.len() < THREADS || self.threads.contains_key(&entry.thread) => {
+                self.assemble(entry, out)
+            }
             _ => lost += 1,
         });
         if self.threads.len() >= THREADS / 2 {
@@ -101,19 +108,51 @@ impl Assembler {
         let (pid, is_browser) = (self.pid, self.kind == "browser");
         let thread = self.threads.entry(tid).or_default();
         let child_serial = thread.child_serial;
-        let event = |phase, category, name, args| Event { phase, category, name, pid, tid, time, args, child_serial, ..Event::default() };
-        let mut begin = |slice: Slice| thread.open.extend((thread.open.len() < NESTING).then_some(Slice { start: time, ..slice }));
+        let event = |phase, category, name, args| Event {
+            phase,
+            category,
+            name,
+            pid,
+            tid,
+            time,
+            args,
+            child_serial,
+            ..Event::default()
+        };
+        let mut begin =
+            |slice: Slice| thread.open.extend((thread.open.len() < NESTING).then_some(Slice { start: time, ..slice }));
         let none = Args::default;
         match record {
             Record::Thread { name } => {
-                thread.child_serial = name.strip_prefix("ipc-").and_then(|rest| rest.rsplit('-').next()?.parse().ok()).filter(|_| is_browser);
-                let name = if name != "main" { name } else if is_browser { "browser" } else { "ipc-reader" };
-                out(&mut Event { child_serial: thread.child_serial, ..Event::metadata("thread_name", pid, tid, Args { name: Some(name), ..none() }) });
+                thread.child_serial = name
+                    .strip_prefix("ipc-")
+                    .and_then(|rest| rest.rsplit('-').next()?.parse().ok())
+                    .filter(|_| is_browser);
+                let name = if name != "main" {
+                    name
+                } else if is_browser {
+                    "browser"
+                } else {
+                    "ipc-reader"
+                };
+                out(&mut Event {
+                    child_serial: thread.child_serial,
+                    ..Event::metadata("thread_name", pid, tid, Args { name: Some(name), ..none() })
+                });
             }
-            Record::File { url, text } => out(&mut Event::metadata("source", pid, 0, Args { url: Some(url), text: Some(text), ..none() })),
+            Record::File { url, text } => {
+                out(&mut Event::metadata("source", pid, 0, Args { url: Some(url), text: Some(text), ..none() }))
+            }
             Record::Schedule { id: task, cause, source, name, site, delay } => {
                 let (name, site) = (keep(name), keep_site(site));
-                let args = Args { id: id(task), cause: id(cause), source: Some(source.name()), site: site.as_deref(), delay, ..none() };
+                let args = Args {
+                    id: id(task),
+                    cause: id(cause),
+                    source: Some(source.name()),
+                    site: site.as_deref(),
+                    delay,
+                    ..none()
+                };
                 out(&mut Event { name: &name, ..event("i", "schedule", "", args) });
                 if self.scheduled.len() < SCHEDULED {
                     self.scheduled.insert(task, (name, site, cause));
@@ -124,9 +163,17 @@ impl Assembler {
                 out(&mut event("i", "cancel", "cancel", Args { id: id(task), ..none() }));
             }
             Record::BeginTask { id, source, ready, queued, via } => {
-                let (name, site, cause) = self.scheduled.remove(&id).unwrap_or_else(|| (source.name().into(), None, Id::NONE));
+                let (name, site, cause) =
+                    self.scheduled.remove(&id).unwrap_or_else(|| (source.name().into(), None, Id::NONE));
                 let category = if source.is_microtask() { "microtask" } else { "task" };
-                begin(Slice { category, name, site, cause, task: Some((id, source, [ready, queued], via)), ..Slice::default() });
+                begin(Slice {
+                    category,
+                    name,
+                    site,
+                    cause,
+                    task: Some((id, source, [ready, queued], via)),
+                    ..Slice::default()
+                });
             }
             Record::Begin { kind, name, site } => {
                 let category = match kind {
@@ -136,26 +183,60 @@ impl Assembler {
                 };
                 begin(Slice { category, name: keep(name), site: keep_site(site), ..Slice::default() });
             }
-            Record::BeginPoll { timeout, reason } => begin(Slice { category: "phase", name: "poll".into(), poll: Some((timeout, keep(reason))), ..Slice::default() }),
-            Record::Resite { site } => thread.open.last_mut().into_iter().for_each(|slice| slice.site = keep_site(Some(site))),
+            Record::BeginPoll { timeout, reason } => begin(Slice {
+                category: "phase",
+                name: "poll".into(),
+                poll: Some((timeout, keep(reason))),
+                ..Slice::default()
+            }),
+            Record::Resite { site } => {
+                thread.open.last_mut().into_iter().for_each(|slice| slice.site = keep_site(Some(site)))
+            }
             Record::End => thread.open.pop().into_iter().for_each(|slice| out(&mut slice.event(pid, tid, time))),
             Record::Message { id: message, sent_because, name, summary, size, start } => {
                 let (direction, flow) = if sent_because.is_some() { ("send", "s") } else { ("receive", "f") };
-                let args = Args { id: id(message), direction: Some(direction), cause: sent_because.and_then(id), size: Some(size), summary: Some(summary), ..none() };
-                out(&mut Event { time: start, duration: Some(time.saturating_sub(start)), ..event("X", "ipc", name, args) });
+                let args = Args {
+                    id: id(message),
+                    direction: Some(direction),
+                    cause: sent_because.and_then(id),
+                    size: Some(size),
+                    summary: Some(summary),
+                    ..none()
+                };
+                out(&mut Event {
+                    time: start,
+                    duration: Some(time.saturating_sub(start)),
+                    ..event("X", "ipc", name, args)
+                });
                 out(&mut Event { time: start, flow: Some(message.0), ..event(flow, "ipc", name, none()) });
             }
-            Record::Handover { name, task } => out(&mut Event { duration: Some(0), ..event("X", "handover", name, Args { task: id(task), ..none() }) }),
+            Record::Handover { name, task } => {
+                out(&mut Event { duration: Some(0), ..event("X", "handover", name, Args { task: id(task), ..none() }) })
+            }
             Record::Queue { thread, source, length } => {
-                let name = format!("{}queue {}", if thread == "js" { String::new() } else { format!("{thread} ") }, source.name());
+                let name = format!(
+                    "{}queue {}",
+                    if thread == "js" { String::new() } else { format!("{thread} ") },
+                    source.name()
+                );
                 out(&mut Event { name: &name, ..event("C", "queue", "", Args { length: Some(length), ..none() }) });
             }
-            Record::Console { level, text, cause, site } => out(&mut event("i", "console", level.name(), Args { text: Some(text), cause: id(cause), site, ..none() })),
+            Record::Console { level, text, cause, site } => out(&mut event(
+                "i",
+                "console",
+                level.name(),
+                Args { text: Some(text), cause: id(cause), site, ..none() },
+            )),
             Record::Step { site, stack } => {
                 let stack = stack.into_iter().map(|(name, site)| Frame { name, site }).collect();
                 out(&mut event("i", "step", "step", Args { site: Some(site), stack: Some(stack), ..none() }));
             }
-            Record::Picture { png } => out(&mut event("i", "picture", "picture", Args { png: Some(base64::prelude::BASE64_STANDARD.encode(png)), ..none() })),
+            Record::Picture { png } => out(&mut event(
+                "i",
+                "picture",
+                "picture",
+                Args { png: Some(base64::prelude::BASE64_STANDARD.encode(png)), ..none() },
+            )),
             Record::Process { what, pid, tab, detail } if is_browser => {
                 let about = Args { pid: Some(pid), tab: (tab != 0).then_some(tab), ..none() };
                 out(&mut match what {
@@ -197,6 +278,17 @@ impl Slice {
         }
         (args.timeout, args.reason) = self.poll.as_ref().map(|(timeout, reason)| (*timeout, &**reason)).unzip();
         let (duration, waited) = (Some(end.saturating_sub(self.start)), self.task.map(|(_, _, waited, _)| waited));
-        Event { phase: "X", category: self.category, name: &self.name, pid, tid, time: self.start, duration, waited, args, ..Event::default() }
+        Event {
+            phase: "X",
+            category: self.category,
+            name: &self.name,
+            pid,
+            tid,
+            time: self.start,
+            duration,
+            waited,
+            args,
+            ..Event::default()
+        }
     }
 }

@@ -110,7 +110,10 @@ impl Serialize for Event<'_> {
             map.serialize_entry("bp", "e")?;
         }
         match self.waited {
-            Some([ready, queued]) => map.serialize_entry("args", &TaskArgs { args: &self.args, ready: since_origin(ready), queued: since_origin(queued) })?,
+            Some([ready, queued]) => map.serialize_entry(
+                "args",
+                &TaskArgs { args: &self.args, ready: since_origin(ready), queued: since_origin(queued) },
+            )?,
             None => map.serialize_entry("args", &self.args)?,
         }
         map.end()

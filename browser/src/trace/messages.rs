@@ -36,7 +36,14 @@ impl MessagesSink {
     pub fn new(stream: Stream, columns: usize) -> MessagesSink {
         static START: std::sync::OnceLock<u64> = std::sync::OnceLock::new();
         let origin = *START.get_or_init(tabscope_protocol::os::now);
-        MessagesSink { stream, columns, tabs: FxHashMap::default(), unpaired: FxHashMap::default(), lines: Vec::new(), origin }
+        MessagesSink {
+            stream,
+            columns,
+            tabs: FxHashMap::default(),
+            unpaired: FxHashMap::default(),
+            lines: Vec::new(),
+            origin,
+        }
     }
 
     fn party(&self, pid: u32) -> String {
@@ -85,7 +92,8 @@ impl Sink for MessagesSink {
             ("M", _, _) => self.tabs.extend(args.tab.map(|tab| (event.pid, tab))),
             (_, "process" | "crash", _) => {
                 let what = format!("{} {}", event.name, args.detail.or(args.reason).unwrap_or_default());
-                self.lines.push((event.time, Line::Fate { pid: args.pid.unwrap_or_default(), what: what.trim_end().into() }));
+                self.lines
+                    .push((event.time, Line::Fate { pid: args.pid.unwrap_or_default(), what: what.trim_end().into() }));
             }
             ("X", "ipc", Some(id)) => {
                 let half = Half { time: event.time, pid: event.pid, is_send: args.direction == Some("send") };
@@ -98,7 +106,8 @@ impl Sink for MessagesSink {
                 let (send, receipt) = if half.is_send { (half, other) } else { (other, half) };
                 let (name, payload) = (event.name.into(), args.summary.unwrap_or_default().into());
                 let (size, latency) = (args.size.unwrap_or(0), receipt.time.saturating_sub(send.time));
-                self.lines.push((send.time, Line::Message { from: send.pid, to: receipt.pid, name, payload, size, latency }));
+                self.lines
+                    .push((send.time, Line::Message { from: send.pid, to: receipt.pid, name, payload, size, latency }));
             }
             _ => {}
         }

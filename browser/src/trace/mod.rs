@@ -57,7 +57,8 @@ struct Collector {
     recordings: u64,
 }
 
-static COLLECTOR: Mutex<Collector> = Mutex::new(Collector { children: BTreeMap::new(), own: None, sinks: Vec::new(), recordings: 0 });
+static COLLECTOR: Mutex<Collector> =
+    Mutex::new(Collector { children: BTreeMap::new(), own: None, sinks: Vec::new(), recordings: 0 });
 static WANTED: Condvar = Condvar::new();
 /// The browsers that have a sink. Apart from the collector, so that asking never waits for a disk.
 static WATCHED: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -78,7 +79,10 @@ fn deliver(sinks: &mut [Attached], browser: Option<u32>, event: &mut Event) {
 impl Collector {
     fn collect(&mut self) {
         let Collector { children, own: Some(own), sinks, .. } = self else { return };
-        let owners: BTreeMap<_, _> = children.values().flat_map(|(it, _)| [((false, it.serial), it.browser), ((true, it.pid), it.browser)]).collect();
+        let owners: BTreeMap<_, _> = children
+            .values()
+            .flat_map(|(it, _)| [((false, it.serial), it.browser), ((true, it.pid), it.browser)])
+            .collect();
         // The browser process's ring comes last, so that a child's end follows its last records.
         for (process, assembler) in children.values_mut() {
             assembler.drain(&process.ring, &mut |event| deliver(sinks, Some(process.browser), event));
@@ -87,7 +91,9 @@ impl Collector {
             own.drain(ring, &mut |event| {
                 let about = event.args.pid.map(|pid| (true, pid)).or(event.child_serial.map(|serial| (false, serial)));
                 // What concerns a child that has been forgotten concerns no sink.
-                if let Some(browser) = about.map_or(Some(None), |about| owners.get(&about).map(|browser| Some(*browser))) {
+                if let Some(browser) =
+                    about.map_or(Some(None), |about| owners.get(&about).map(|browser| Some(*browser)))
+                {
                     deliver(sinks, browser, event);
                 }
             });
@@ -102,7 +108,9 @@ impl Collector {
     fn set_recording(&mut self) {
         let watched: Vec<u32> = self.sinks.iter().map(|attached| attached.browser).collect();
         let number = |is_watched: bool| if is_watched { self.recordings } else { 0 };
-        self.children.values().for_each(|(process, _)| process.ring.set_recording(number(watched.contains(&process.browser))));
+        self.children
+            .values()
+            .for_each(|(process, _)| process.ring.set_recording(number(watched.contains(&process.browser))));
         OWN_RING.get().into_iter().for_each(|ring| ring.set_recording(number(!watched.is_empty())));
         *WATCHED.lock() = watched;
     }
@@ -136,8 +144,13 @@ pub fn attach(browser: u32, sink: impl Sink + 'static) -> anyhow::Result<Attachm
     }
     collector.recordings += 1;
     let mut attached = [Attached { number: collector.recordings, browser, origin: os::now(), sink: Box::new(sink) }];
-    let children = collector.children.values().filter(|(process, _)| process.browser == browser).map(|(_, assembler)| assembler);
-    collector.own.iter().chain(children).for_each(|assembler| assembler.introduce(&mut |event| deliver(&mut attached, None, event)));
+    let children =
+        collector.children.values().filter(|(process, _)| process.browser == browser).map(|(_, assembler)| assembler);
+    collector
+        .own
+        .iter()
+        .chain(children)
+        .for_each(|assembler| assembler.introduce(&mut |event| deliver(&mut attached, None, event)));
     collector.sinks.extend(attached);
     collector.set_recording();
     WANTED.notify_one();

@@ -76,31 +76,89 @@ pub enum SpanKind {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Record<'a> {
     /// Before a thread's first record.
-    Thread { name: &'a str },
+    Thread {
+        name: &'a str,
+    },
     /// The text of a file that sites point into.
-    File { url: &'a str, text: &'a str },
+    File {
+        url: &'a str,
+        text: &'a str,
+    },
     /// All that is known of a task or microtask before it runs. `delay` is in milliseconds.
-    Schedule { id: Id, cause: Id, source: Source, name: &'a str, site: Option<&'a str>, delay: Option<f64> },
-    Cancel { id: Id },
-    BeginTask { id: Id, source: Source, ready: u64, queued: u64, via: Id },
+    Schedule {
+        id: Id,
+        cause: Id,
+        source: Source,
+        name: &'a str,
+        site: Option<&'a str>,
+        delay: Option<f64>,
+    },
+    Cancel {
+        id: Id,
+    },
+    BeginTask {
+        id: Id,
+        source: Source,
+        ready: u64,
+        queued: u64,
+        via: Id,
+    },
     /// A better site for the running microtask than where it happened to be queued.
-    Resite { site: &'a str },
-    Begin { kind: SpanKind, name: &'a str, site: Option<&'a str> },
+    Resite {
+        site: &'a str,
+    },
+    Begin {
+        kind: SpanKind,
+        name: &'a str,
+        site: Option<&'a str>,
+    },
     /// `timeout` is in milliseconds, or -1.
-    BeginPoll { timeout: i64, reason: &'a str },
+    BeginPoll {
+        timeout: i64,
+        reason: &'a str,
+    },
     /// Of this thread's innermost slice.
     End,
     /// A send, which has a cause, or a receipt.
-    Message { id: Id, sent_because: Option<Id>, name: &'a str, summary: &'a str, size: usize, start: u64 },
-    Handover { name: &'a str, task: Id },
+    Message {
+        id: Id,
+        sent_because: Option<Id>,
+        name: &'a str,
+        summary: &'a str,
+        size: usize,
+        start: u64,
+    },
+    Handover {
+        name: &'a str,
+        task: Id,
+    },
     /// The length of a queue of the agent on the named thread.
-    Queue { thread: &'a str, source: Source, length: usize },
-    Console { level: Level, text: &'a str, cause: Id, site: Option<&'a str> },
+    Queue {
+        thread: &'a str,
+        source: Source,
+        length: usize,
+    },
+    Console {
+        level: Level,
+        text: &'a str,
+        cause: Id,
+        site: Option<&'a str>,
+    },
     /// A statement is about to run. The stack has names and sites, innermost first.
-    Step { site: &'a str, stack: Vec<(&'a str, &'a str)> },
-    Picture { png: &'a [u8] },
+    Step {
+        site: &'a str,
+        stack: Vec<(&'a str, &'a str)>,
+    },
+    Picture {
+        png: &'a [u8],
+    },
     /// What befell a child. Only the browser process's own ring is believed about this.
-    Process { what: &'a str, pid: u32, tab: u32, detail: &'a str },
+    Process {
+        what: &'a str,
+        pid: u32,
+        tab: u32,
+        detail: &'a str,
+    },
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,11 @@ use std::sync::Arc;
 use tabscope_runtime::engine::{Js, List, Natives, OrNull, Text, type_error};
 
 pub(super) fn qualified_name(namespace: Option<Text>, prefix: Option<Text>, Text(name): Text) -> QualName {
-    QualName::new(prefix.map(|prefix| prefix.0.into()), namespace.map(|namespace| namespace.0.into()).unwrap_or_default(), name.into())
+    QualName::new(
+        prefix.map(|prefix| prefix.0.into()),
+        namespace.map(|namespace| namespace.0.into()).unwrap_or_default(),
+        name.into(),
+    )
 }
 
 fn not_an_element() -> rquickjs::Error {
@@ -27,7 +31,12 @@ fn position(element: &Element, name: &QualName) -> Option<usize> {
 }
 
 /// Gives the old value.
-fn set(element: &mut Element, position: Option<usize>, name: impl FnOnce() -> QualName, value: String) -> OrNull<String> {
+fn set(
+    element: &mut Element,
+    position: Option<usize>,
+    name: impl FnOnce() -> QualName,
+    value: String,
+) -> OrNull<String> {
     let Some(position) = position else {
         element.attributes.reserve_exact(1);
         element.attributes.push(Attribute { name: name(), value });
@@ -45,11 +54,15 @@ fn state(Text(name): Text) -> Js<State> {
 
 pub(super) fn install(natives: &Natives) {
     natives.add("getAttribute", |node, Text(name)| {
-        read(node, |element| OrNull(element.attributes.iter().find(|it| it.has_qualified_name(&name)).map(|it| it.value.clone())))
+        read(node, |element| {
+            OrNull(element.attributes.iter().find(|it| it.has_qualified_name(&name)).map(|it| it.value.clone()))
+        })
     });
     natives.add("getAttributeNS", |node, namespace, name| {
         let name = qualified_name(namespace, None, name);
-        read(node, |element| OrNull(position(element, &name).map(|position| element.attributes[position].value.clone())))
+        read(node, |element| {
+            OrNull(position(element, &name).map(|position| element.attributes[position].value.clone()))
+        })
     });
     natives.add("setAttribute", |node, Text(name), Text(value)| {
         edit(node, |element| {
@@ -68,16 +81,27 @@ pub(super) fn install(natives: &Natives) {
     natives.add("attributes", |node| {
         let describe = |Attribute { name, value }: &Attribute| {
             let namespace = Some(name.ns.to_string()).filter(|namespace| !namespace.is_empty());
-            List((OrNull(namespace), OrNull(name.prefix.as_deref().map(String::from)), name.local.to_string(), value.clone()))
+            List((
+                OrNull(namespace),
+                OrNull(name.prefix.as_deref().map(String::from)),
+                name.local.to_string(),
+                value.clone(),
+            ))
         };
         read(node, |element| element.attributes.iter().map(describe).collect::<Vec<_>>())
     });
-    natives.add("setState", |node, name, on: bool| state(name).and_then(|state| edit(node, |element| element.set(state, on))));
+    natives.add("setState", |node, name, on: bool| {
+        state(name).and_then(|state| edit(node, |element| element.set(state, on)))
+    });
     natives.add("hasState", |node, name| state(name).and_then(|state| read(node, |element| element.has(state))));
     natives.add("isInertScript", |node| read(node, |script| script.has(State::Started)));
-    natives.add("makeScriptInert", |node: NodeId| with_dom(|dom| dom[node].element_mut().map(|script| script.set(State::Started, true))));
+    natives.add("makeScriptInert", |node: NodeId| {
+        with_dom(|dom| dom[node].element_mut().map(|script| script.set(State::Started, true)))
+    });
     let show = |node, text: Option<Text>, url: Option<Text>| {
-        edit(node, |element| element.shown = text.map(|text| Arc::new((text.0, url.map(|url| url.0).unwrap_or_default()))))
+        edit(node, |element| {
+            element.shown = text.map(|text| Arc::new((text.0, url.map(|url| url.0).unwrap_or_default())))
+        })
     };
     natives.add("setControlText", show);
     natives.add("setSheet", show);

@@ -26,10 +26,13 @@ fn describe(measures: Measures) -> Js<Value> {
 
 /// Input goes to `gui`, which finds its target and hands it to `event-trigger`.
 fn route_input(Text(label): Text, point: Option<List<(f64, f64)>>, steps: Value) -> Js<()> {
-    let hit = point.and_then(|List((x, y))| frames::ask(Freshness::Layout, move |view, _| view.elements_at(x, y).first().copied()));
+    let hit = point.and_then(|List((x, y))| {
+        frames::ask(Freshness::Layout, move |view, _| view.elements_at(x, y).first().copied())
+    });
     let target = to_js(OrNull(hit))?;
     let (plan, lane) = (Plan::new(Source::UserInteraction, label), Lane::of(Source::UserInteraction));
-    let ticket = event_loop::wait_for(plan, Wait::Outside, lane, move |()| call(&steps, &undefined(), &[target]).map(drop));
+    let ticket =
+        event_loop::wait_for(plan, Wait::Outside, lane, move |()| call(&steps, &undefined(), &[target]).map(drop));
     let command = crate::page::commands::current();
     crate::threads::gui::run_aside(move |_| {
         tabscope_protocol::trace::set_cause(command.unwrap_or(Id::NONE));
@@ -41,7 +44,9 @@ fn route_input(Text(label): Text, point: Option<List<(f64, f64)>>, steps: Value)
 pub(super) fn install(natives: &Natives) {
     natives.add("parseDeclarations", |Text(text)| css::longhands(&text).into_iter().map(List).collect::<Vec<_>>());
     natives.add("getDeclaration", |Text(text), Text(name)| css::get(&text, &name).unwrap_or_default());
-    natives.add("setDeclaration", |Text(text), Text(name), Text(value), important: bool| css::set(&text, &name, &value, important));
+    natives.add("setDeclaration", |Text(text), Text(name), Text(value), important: bool| {
+        css::set(&text, &name, &value, important)
+    });
     natives.add("normalizeDeclarations", |Text(text)| css::normalize(&text));
     natives.add("cssPropertyNames", css::property_names);
     natives.add("splitRules", |Text(text)| css::split_rules(&text));
@@ -57,12 +62,14 @@ pub(super) fn install(natives: &Natives) {
 
     let is_connected = |node: NodeId| with_dom(|dom| dom[node].connected && dom[node].element().is_some());
     natives.add("measure", move |node| {
-        let measures = is_connected(node).then(|| frames::ask(Freshness::Layout, move |view, dom| view.measure(dom, node)));
+        let measures =
+            is_connected(node).then(|| frames::ask(Freshness::Layout, move |view, dom| view.measure(dom, node)));
         OrNull(measures.flatten().map(describe))
     });
     natives.add("computedValue", move |node, Text(name)| {
         let freshness = if css::depends_on_layout(&name) { Freshness::Layout } else { Freshness::Style };
-        let value = is_connected(node).then(|| frames::ask(freshness, move |view, dom| view.computed_value(dom, node, &name)));
+        let value =
+            is_connected(node).then(|| frames::ask(freshness, move |view, dom| view.computed_value(dom, node, &name)));
         value.flatten().unwrap_or_default()
     });
     natives.add("elementsAt", |x: f64, y: f64| frames::ask(Freshness::Layout, move |view, _| view.elements_at(x, y)));
@@ -72,6 +79,8 @@ pub(super) fn install(natives: &Natives) {
         moved
     });
     natives.add("matchMedia", |Text(query)| List(frames::ask(Freshness::Any, move |view, _| view.match_media(&query))));
-    natives.add("supportsCondition", |Text(condition)| frames::ask(Freshness::Any, move |view, _| view.supports(&condition)));
+    natives.add("supportsCondition", |Text(condition)| {
+        frames::ask(Freshness::Any, move |view, _| view.supports(&condition))
+    });
     natives.add("routeInput", route_input);
 }

@@ -8,13 +8,17 @@ use tabscope_runtime::engine::{Js, Natives, OrNull, Text, Value};
 use tabscope_runtime::object;
 
 fn describe(step: ParseStep, report_insertions: bool) -> Js<Value> {
-    let needs_glue = |attribute: &Attribute| attribute.name.local.starts_with("on") || &*attribute.name.local == "autofocus";
+    let needs_glue =
+        |attribute: &Attribute| attribute.name.local.starts_with("on") || &*attribute.name.local == "autofocus";
     let active: Vec<NodeId> = with_dom(|dom| {
-        let is_active = |node: &NodeId| dom.is_active(*node) || dom[*node].element().is_some_and(|it| it.attributes.iter().any(needs_glue));
+        let is_active = |node: &NodeId| {
+            dom.is_active(*node) || dom[*node].element().is_some_and(|it| it.attributes.iter().any(needs_glue))
+        };
         step.inserted.iter().copied().filter(is_active).collect()
     });
     let inserted = if report_insertions { step.inserted } else { Vec::new() };
-    let described = object! { "script": OrNull(step.script), "line": step.line, "active": active, "inserted": inserted };
+    let described =
+        object! { "script": OrNull(step.script), "line": step.line, "active": active, "inserted": inserted };
     wrappers::settle().and(described)
 }
 
@@ -31,9 +35,14 @@ pub(super) fn install(natives: &Natives) {
         describe(step, report_insertions)
     });
     natives.add("write", |Text(text), report_insertions: bool| {
-        describe(lend("parse", move |gui| gui.parser.as_mut().map(|parser| parser.write(&text)).unwrap_or_default()), report_insertions)
+        describe(
+            lend("parse", move |gui| gui.parser.as_mut().map(|parser| parser.write(&text)).unwrap_or_default()),
+            report_insertions,
+        )
     });
     natives.add("leaveScript", || run_aside(|gui| gui.parser.iter_mut().for_each(DocumentParser::leave_script)));
-    natives.add("unparsedInput", || lend("parse", |gui| gui.parser.as_ref().map(DocumentParser::unparsed).unwrap_or_default()));
+    natives.add("unparsedInput", || {
+        lend("parse", |gui| gui.parser.as_ref().map(DocumentParser::unparsed).unwrap_or_default())
+    });
     natives.add("reopenParser", || lend("parse", |gui| gui.parser = Some(DocumentParser::new(""))));
 }

@@ -11,11 +11,18 @@ thread_local!(static LOOK_UP: OnceCell<Value> = const { OnceCell::new() });
 fn look_up(name: qjs::JSAtom) -> Js<Option<Value>> {
     // SAFETY: the engine keeps the atom alive during its call, and the new value is ours.
     let name = unsafe { owned(qjs::JS_AtomToValue(raw_context(), name)) }?;
-    let Some(look_up) = LOOK_UP.with(|look_up| look_up.get().cloned()).filter(|_| !name.is_symbol()) else { return Ok(None) };
+    let Some(look_up) = LOOK_UP.with(|look_up| look_up.get().cloned()).filter(|_| !name.is_symbol()) else {
+        return Ok(None);
+    };
     Ok(Some(call(&look_up, &undefined(), &[name])?).filter(|found| !found.is_undefined()))
 }
 
-unsafe extern "C" fn get_own_property(_: *mut qjs::JSContext, descriptor: *mut qjs::JSPropertyDescriptor, _: qjs::JSValue, name: qjs::JSAtom) -> c_int {
+unsafe extern "C" fn get_own_property(
+    _: *mut qjs::JSContext,
+    descriptor: *mut qjs::JSPropertyDescriptor,
+    _: qjs::JSValue,
+    name: qjs::JSAtom,
+) -> c_int {
     match look_up(name) {
         Ok(None) => 0,
         Ok(Some(found)) => {
@@ -37,9 +44,16 @@ unsafe extern "C" fn get_own_property(_: *mut qjs::JSContext, descriptor: *mut q
 fn create(prototype: Value, look_up: Value) -> Js<Value> {
     LOOK_UP.with(|slot| slot.get_or_init(|| look_up).is_function());
     // SAFETY: every method is an optional function, so all zeros means that there is none.
-    let methods = qjs::JSClassExoticMethods { get_own_property: Some(get_own_property), ..unsafe { std::mem::zeroed() } };
+    let methods =
+        qjs::JSClassExoticMethods { get_own_property: Some(get_own_property), ..unsafe { std::mem::zeroed() } };
     let exotic = Box::into_raw(Box::new(methods));
-    let class = new_class(qjs::JSClassDef { class_name: c"WindowProperties".as_ptr(), finalizer: None, gc_mark: None, call: None, exotic });
+    let class = new_class(qjs::JSClassDef {
+        class_name: c"WindowProperties".as_ptr(),
+        finalizer: None,
+        gc_mark: None,
+        call: None,
+        exotic,
+    });
     // SAFETY: the class is registered, and the new object is ours.
     unsafe { owned(qjs::JS_NewObjectProtoClass(raw_context(), prototype.as_raw(), class)) }
 }

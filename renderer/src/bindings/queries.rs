@@ -16,19 +16,29 @@ fn query<T>(scope: NodeId, Text(text): Text, search: impl FnOnce(&Dom, &mut dyn 
         if parsed.len() > CACHED_SELECTORS {
             parsed.clear();
         }
-        parsed.get(&text).cloned().or_else(|| selectors::parse(&text).inspect(|new| drop(parsed.insert(text.clone(), new.clone()))))
+        parsed
+            .get(&text)
+            .cloned()
+            .or_else(|| selectors::parse(&text).inspect(|new| drop(parsed.insert(text.clone(), new.clone()))))
     });
-    let selectors = selectors.ok_or_else(|| dom_exception("SyntaxError", &format!("'{text}' is not a valid selector.")))?;
+    let selectors =
+        selectors.ok_or_else(|| dom_exception("SyntaxError", &format!("'{text}' is not a valid selector.")))?;
     Ok(with_dom(|dom| search(dom, &mut matcher(dom, &selectors, scope))))
 }
 
 pub(super) fn install(natives: &Natives) {
     natives.add("elementById", |root, Text(id)| OrNull(with_dom(|dom| dom.element_by_id(root, &id))));
-    natives.add("namedElements", |Text(name)| OrNull(Some(with_dom(|dom| dom.named(&name))).filter(|found| !found.is_empty())));
-    natives.add("querySelector", |root, text| query(root, text, |dom, matches| OrNull(dom.subtree(root).skip(1).find(matches))));
+    natives.add("namedElements", |Text(name)| {
+        OrNull(Some(with_dom(|dom| dom.named(&name))).filter(|found| !found.is_empty()))
+    });
+    natives.add("querySelector", |root, text| {
+        query(root, text, |dom, matches| OrNull(dom.subtree(root).skip(1).find(matches)))
+    });
     natives.add("querySelectorAll", |root, text| {
         query(root, text, |dom, matches| dom.subtree(root).skip(1).filter(matches).collect::<Vec<_>>())
     });
     natives.add("matches", |element, text| query(element, text, |_, matches| matches(&element)));
-    natives.add("closest", |element, text| query(element, text, |dom, matches| OrNull(dom.ancestors(element).find(matches))));
+    natives.add("closest", |element, text| {
+        query(element, text, |dom, matches| OrNull(dom.ancestors(element).find(matches)))
+    });
 }

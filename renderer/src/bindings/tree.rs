@@ -14,7 +14,8 @@ fn create(document: NodeId, make: impl FnOnce(&mut Dom, NodeId) -> NodeId) -> Js
 }
 
 fn check(parent: NodeId, node: NodeId, child: Option<NodeId>, replacing: bool) -> Js<()> {
-    with_dom(|dom| dom.check_insertion(parent, node, child, replacing)).map_err(|(name, message)| dom_exception(name, message))
+    with_dom(|dom| dom.check_insertion(parent, node, child, replacing))
+        .map_err(|(name, message)| dom_exception(name, message))
 }
 
 fn local_name(dom: &Dom, node: NodeId) -> Option<String> {
@@ -32,7 +33,10 @@ fn namespace(dom: &Dom, node: NodeId) -> Option<String> {
 
 fn getters() -> Js<Object> {
     fn add<T: IntoJs<'static>>(to: &Object, name: &str, read: impl Fn(&Dom, NodeId) -> Option<T> + 'static) -> Js<()> {
-        to.set(name, getter(name, move |this| this.get().and_then(|node| to_js(OrNull(with_dom(|dom| read(dom, node))))))?)
+        to.set(
+            name,
+            getter(name, move |this| this.get().and_then(|node| to_js(OrNull(with_dom(|dom| read(dom, node))))))?,
+        )
     }
     let all = Object::new(ctx())?;
     add(&all, "nodeType", |dom, node| Some(dom[node].node_type()))?;
@@ -66,7 +70,9 @@ fn install_creation(natives: &Natives) {
     natives.add("mainDocument", || NodeId::MAIN);
     natives.add("createDocument", |html: bool| create(NodeId::MAIN, |dom, _| dom.create_document(html)));
     natives.add("createElement", |document, namespace, prefix, name| {
-        create(document, |dom, document| dom.create_element(document, qualified_name(namespace, prefix, name), Vec::new()))
+        create(document, |dom, document| {
+            dom.create_element(document, qualified_name(namespace, prefix, name), Vec::new())
+        })
     });
     natives.add("createCharacterData", |document, node_type: u8, Text(data), target: Option<Text>| {
         let kind = match (node_type, target) {
@@ -77,11 +83,14 @@ fn install_creation(natives: &Natives) {
         };
         create(document, |dom, document| dom.create(document, kind))
     });
-    natives.add("createFragment", |document| create(document, |dom, document| dom.create(document, Kind::Fragment(None))));
+    natives
+        .add("createFragment", |document| create(document, |dom, document| dom.create(document, Kind::Fragment(None))));
     natives.add("createDoctype", |document, Text(name), Text(public_id), Text(system_id)| {
         create(document, |dom, document| dom.create(document, Kind::Doctype(Box::new([name, public_id, system_id]))))
     });
-    natives.add("clone", |node, deep: bool, document| create(document, |dom, document| dom.clone_node(node, deep, document)));
+    natives.add("clone", |node, deep: bool, document| {
+        create(document, |dom, document| dom.clone_node(node, deep, document))
+    });
 }
 
 fn install_reading(natives: &Natives) {
@@ -93,19 +102,30 @@ fn install_reading(natives: &Natives) {
     natives.add("localName", |node| with_dom(|dom| local_name(dom, node)).unwrap_or_default());
     natives.add("namespace", |node| OrNull(with_dom(|dom| namespace(dom, node))));
     natives.add("doctypeIds", |node: NodeId| {
-        with_dom(|dom| if let Kind::Doctype(parts) = &dom[node].kind { Some(List((parts[1].clone(), parts[2].clone()))) } else { None })
+        with_dom(|dom| {
+            if let Kind::Doctype(parts) = &dom[node].kind {
+                Some(List((parts[1].clone(), parts[2].clone())))
+            } else {
+                None
+            }
+        })
     });
     natives.add("isHtmlDocument", |node| with_dom(|dom| dom.is_in_html_document(node)));
     natives.add("isQuirksMode", |node| with_dom(|dom| dom.is_in_quirks_mode(node)));
     natives.add("children", |node, elements_only: bool| {
-        with_dom(|dom| dom.children(node).filter(|child| !elements_only || dom[*child].element().is_some()).collect::<Vec<_>>())
+        with_dom(|dom| {
+            dom.children(node).filter(|child| !elements_only || dom[*child].element().is_some()).collect::<Vec<_>>()
+        })
     });
-    natives.add("contains", |outer: NodeId, inner| with_dom(|dom| dom.ancestors(inner).any(|ancestor| ancestor == outer)));
+    natives
+        .add("contains", |outer: NodeId, inner| with_dom(|dom| dom.ancestors(inner).any(|ancestor| ancestor == outer)));
     natives.add("templateContent", |node: NodeId| with_dom(|dom| dom[node].element()?.contents));
     natives.add("data", |node: NodeId| with_dom(|dom| dom[node].data_mut().cloned().unwrap_or_default()));
     natives.add("textContent", |node| with_dom(|dom| dom.text_content(node)));
     natives.add("treeVersion", || with_dom(|dom| dom.version as f64));
-    natives.add("setActiveElementNames", |names: Vec<String>| with_dom(|dom| dom.active_names = names.into_iter().map(LocalName::from).collect()));
+    natives.add("setActiveElementNames", |names: Vec<String>| {
+        with_dom(|dom| dom.active_names = names.into_iter().map(LocalName::from).collect())
+    });
     natives.add("activeElements", |root| {
         let active: Vec<NodeId> = with_dom(|dom| dom.subtree(root).filter(|node| dom.is_active(*node)).collect());
         OrNull(Some(active).filter(|active| !active.is_empty()))
@@ -116,7 +136,10 @@ fn install_mutation(natives: &Natives) {
     natives.add("checkInsertion", check);
     natives.add("insert", |parent, node, before: Option<NodeId>| {
         // Glue has checked, but page code may have run since.
-        if !with_dom(|dom| matches!(dom[parent].kind, Kind::Document { .. }) && before.is_none_or(|before| dom[before].parent == Some(parent))) {
+        if !with_dom(|dom| {
+            matches!(dom[parent].kind, Kind::Document { .. })
+                && before.is_none_or(|before| dom[before].parent == Some(parent))
+        }) {
             check(parent, node, before, false)?;
         }
         mutate(|dom| dom.insert(parent, node, before))
@@ -130,7 +153,9 @@ fn install_mutation(natives: &Natives) {
         Ok(is_plain)
     });
     natives.add("remove", |node| mutate(|dom| dom.remove(node)));
-    natives.add("replaceChildrenWithText", |parent, Text(text)| mutate(|dom| dom.replace_children_with_text(parent, text)));
+    natives.add("replaceChildrenWithText", |parent, Text(text)| {
+        mutate(|dom| dom.replace_children_with_text(parent, text))
+    });
     natives.add("setData", |node, Text(text)| with_dom(|dom| dom.edit_data(node, |data| *data = text)));
     natives.add("adopt", |node, document: NodeId| {
         mutate(|dom| {

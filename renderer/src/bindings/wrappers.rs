@@ -11,7 +11,9 @@ use rquickjs::{FromJs, IntoJs};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use tabscope_runtime::agent::agent;
-use tabscope_runtime::engine::{Ctx, Js, OrNull, Value, borrowed, owned, qjs, raw_context, raw_runtime, to_js, type_error};
+use tabscope_runtime::engine::{
+    Ctx, Js, OrNull, Value, borrowed, owned, qjs, raw_context, raw_runtime, to_js, type_error,
+};
 
 struct Links {
     node: NodeId,
@@ -88,13 +90,15 @@ fn existing(node: NodeId) -> Option<Value> {
 }
 
 fn prototype(node: NodeId) -> Js<Value> {
-    let key = with_dom(|dom| (dom[node].node_type(), dom[node].name().map(|name| (name.ns.clone(), name.local.clone()))));
+    let key =
+        with_dom(|dom| (dom[node].node_type(), dom[node].name().map(|name| (name.ns.clone(), name.local.clone()))));
     if let Some(known) = PROTOTYPES.with_borrow(|prototypes| prototypes.get(&key).cloned()) {
         return Ok(known);
     }
     let namespace = key.1.as_ref().map(|(namespace, _)| &**namespace).filter(|namespace| !namespace.is_empty());
     let name = key.1.as_ref().map(|(_, name)| &**name);
-    let prototype = agent().hooks.call("prototypeFor", &[to_js(key.0)?, to_js(OrNull(namespace))?, to_js(OrNull(name))?])?;
+    let prototype =
+        agent().hooks.call("prototypeFor", &[to_js(key.0)?, to_js(OrNull(namespace))?, to_js(OrNull(name))?])?;
     PROTOTYPES.with_borrow_mut(|prototypes| prototypes.insert(key, prototype.clone()));
     Ok(prototype)
 }
@@ -130,7 +134,10 @@ fn wrap(node: NodeId) -> Js<Value> {
 /// Makes a wrapper's references match where its node is now.
 fn link(node: NodeId, wrapper: &Value) -> Js<()> {
     let (container, document) = with_dom(|dom| (dom[node].container(), dom[node].document));
-    let holder = container.or(Some(document).filter(|document| ![node, NodeId::MAIN].contains(document))).map(wrap).transpose()?;
+    let holder = container
+        .or(Some(document).filter(|document| ![node, NodeId::MAIN].contains(document)))
+        .map(wrap)
+        .transpose()?;
     // SAFETY: all these wrappers are live, and nothing here allocates in the engine, so no
     // collection sees the links half changed. The references that are let go of go last.
     unsafe {
@@ -158,12 +165,15 @@ fn link(node: NodeId, wrapper: &Value) -> Js<()> {
 pub fn settle() -> Js<()> {
     if !with_dom(|dom| dom.moved.is_empty()) {
         // All are held first: until a wrapper is linked anew, only its old tree keeps it.
-        let held: Vec<_> = with_dom(|dom| dom.moved.drain(..).filter_map(|node| Some((node, existing(node)?))).collect());
+        let held: Vec<_> =
+            with_dom(|dom| dom.moved.drain(..).filter_map(|node| Some((node, existing(node)?))).collect());
         held.iter().try_for_each(|(node, wrapper)| link(*node, wrapper))?;
     }
     with_dom(|dom| {
         FINALISED.with_borrow_mut(|finalised| {
-            for node in finalised.drain(..).filter(|node| WRAPPERS.with_borrow(|wrappers| wrappers[node.index()].is_none())) {
+            for node in
+                finalised.drain(..).filter(|node| WRAPPERS.with_borrow(|wrappers| wrappers[node.index()].is_none()))
+            {
                 dom[node].wrapped = false;
                 dom.orphans.push(node);
             }

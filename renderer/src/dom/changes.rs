@@ -39,7 +39,8 @@ impl Dom {
         }
         self.changes.note();
         let is_sheet = |node: NodeId| self[node].element().is_some_and(|element| element.is_style_sheet_owner());
-        self.changes.sheets |= is_sheet(node) || self[node].parent.is_some_and(|parent| self[parent].is_html(local_name!("style")));
+        self.changes.sheets |=
+            is_sheet(node) || self[node].parent.is_some_and(|parent| self[parent].is_html(local_name!("style")));
         // What has no twin yet gets one, as it is by then, with the children of the nearest that has.
         let Some(mirrored) = self.ancestors(node).find(|node| self[*node].mirror.is_some()) else { return };
         if self[mirrored].dirty == Dirty::default() {

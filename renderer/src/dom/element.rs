@@ -51,7 +51,8 @@ impl Element {
 
     /// One that has no namespace.
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        let found = self.attributes.iter().find(|attribute| &*attribute.name.local == name && attribute.name.ns == ns!());
+        let found =
+            self.attributes.iter().find(|attribute| &*attribute.name.local == name && attribute.name.ns == ns!());
         found.map(|attribute| attribute.value.as_str())
     }
 
@@ -71,7 +72,10 @@ impl Element {
 
     /// The names under which `window` finds it.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        let by_name = matches!(self.name.local, local_name!("img") | local_name!("form") | local_name!("embed") | local_name!("object"));
+        let by_name = matches!(
+            self.name.local,
+            local_name!("img") | local_name!("form") | local_name!("embed") | local_name!("object")
+        );
         let name = if by_name { self.attribute("name") } else { None };
         self.attribute("id").into_iter().chain(name).filter(|name| !name.is_empty())
     }

@@ -46,7 +46,10 @@ impl NodeId {
 
 #[derive(Clone)]
 pub enum Kind {
-    Document { html: bool, quirks: bool },
+    Document {
+        html: bool,
+        quirks: bool,
+    },
     Doctype(Box<[String; 3]>),
     /// With its template, if it is one's contents.
     Fragment(Option<NodeId>),
@@ -202,7 +205,11 @@ impl Dom {
         let mut doomed = Vec::new();
         while let Some(root) = self.orphans.pop() {
             let node = &self[root];
-            if node.wrapped || node.container().is_some() || matches!(node.kind, Kind::Free) || root.index() <= NodeId::INERT.index() {
+            if node.wrapped
+                || node.container().is_some()
+                || matches!(node.kind, Kind::Free)
+                || root.index() <= NodeId::INERT.index()
+            {
                 continue;
             }
             self.collect_with_templates(root, &mut doomed);
@@ -247,7 +254,9 @@ impl Dom {
     }
 
     fn following(&self, node: NodeId, root: NodeId) -> Option<NodeId> {
-        self[node].first_child.or_else(|| self.ancestors(node).take_while(|node| *node != root).find_map(|node| self[node].next))
+        self[node]
+            .first_child
+            .or_else(|| self.ancestors(node).take_while(|node| *node != root).find_map(|node| self[node].next))
     }
 
     /// The first element among `start` and those that `step` leads to.
@@ -277,7 +286,8 @@ impl Dom {
             None => Vec::new(),
             Some([only]) => vec![*only],
             Some(_) => {
-                let has_name = |node: &NodeId| self[*node].element().is_some_and(|element| element.names().any(|own| own == name));
+                let has_name =
+                    |node: &NodeId| self[*node].element().is_some_and(|element| element.names().any(|own| own == name));
                 self.subtree(NodeId::MAIN).filter(has_name).collect()
             }
         }

@@ -13,7 +13,13 @@ const fn hierarchy(message: &'static str) -> Result<(), Refusal> {
 impl Dom {
     /// <https://dom.spec.whatwg.org/#concept-node-ensure-pre-insertion-validity>, or with
     /// `replacing` the same checks of "replace".
-    pub fn check_insertion(&self, parent: NodeId, node: NodeId, child: Option<NodeId>, replacing: bool) -> Result<(), Refusal> {
+    pub fn check_insertion(
+        &self,
+        parent: NodeId,
+        node: NodeId,
+        child: Option<NodeId>,
+        replacing: bool,
+    ) -> Result<(), Refusal> {
         if !matches!(self[parent].kind, Kind::Document { .. } | Kind::Fragment(_) | Kind::Element(_)) {
             return hierarchy("This node type does not support this method.");
         }
@@ -25,7 +31,10 @@ impl Dom {
             depth += 1;
         }
         if child.is_some_and(|child| self[child].parent != Some(parent)) {
-            return Err(("NotFoundError", "The node before which the new node is to be inserted is not a child of this node."));
+            return Err((
+                "NotFoundError",
+                "The node before which the new node is to be inserted is not a child of this node.",
+            ));
         }
         let into_document = matches!(self[parent].kind, Kind::Document { .. });
         match self[node].kind {
@@ -45,16 +54,24 @@ impl Dom {
         1 + self.children(node).map(|child| self.height(child)).max().unwrap_or(0)
     }
 
-    fn check_document_child(&self, document: NodeId, node: NodeId, child: Option<NodeId>, replacing: bool) -> Result<(), Refusal> {
+    fn check_document_child(
+        &self,
+        document: NodeId,
+        node: NodeId,
+        child: Option<NodeId>,
+        replacing: bool,
+    ) -> Result<(), Refusal> {
         let is_element = |node: &NodeId| self[*node].element().is_some();
         let is_doctype = |node: &NodeId| matches!(self[*node].kind, Kind::Doctype(_));
-        let new: Vec<NodeId> = if matches!(self[node].kind, Kind::Fragment(_)) { self.children(node).collect() } else { vec![node] };
+        let new: Vec<NodeId> =
+            if matches!(self[node].kind, Kind::Fragment(_)) { self.children(node).collect() } else { vec![node] };
         if new.iter().any(|node| self[*node].text().is_some()) {
             return hierarchy("Text cannot be a document's child.");
         }
         let before = self.children(document).take_while(|sibling| Some(*sibling) != child);
         let after = std::iter::successors(child, |sibling| self[*sibling].next).skip(usize::from(replacing));
-        let result: Vec<NodeId> = before.chain(new).chain(after).filter(|node| is_element(node) || is_doctype(node)).collect();
+        let result: Vec<NodeId> =
+            before.chain(new).chain(after).filter(|node| is_element(node) || is_doctype(node)).collect();
         match result.as_slice() {
             [] | [_] => Ok(()),
             [first, second] if is_doctype(first) && is_element(second) => Ok(()),

@@ -3,7 +3,9 @@
 use super::{Dom, Element, Kind, NodeId, State};
 use html5ever::{LocalName, Namespace, local_name, ns};
 use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint};
-use selectors::context::{MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches};
+use selectors::context::{
+    MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches,
+};
 use selectors::matching::{ElementSelectorFlags, matches_selector_list};
 use selectors::{Element as _, OpaqueElement};
 use style::selector_parser::{AttrValue, NonTSPseudoClass, PseudoElement, SelectorImpl, SelectorParser};
@@ -21,7 +23,14 @@ pub fn matcher<'a>(dom: &'a Dom, selectors: &'a Selectors, scope: NodeId) -> imp
     let quirks = if dom.is_in_quirks_mode(scope) { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
     move |node| {
         Candidate::new(dom, Some(*node)).is_some_and(|candidate| {
-            let mut context = MatchingContext::new(MatchingMode::Normal, None, &mut caches, quirks, NeedsSelectorFlags::No, MatchingForInvalidation::No);
+            let mut context = MatchingContext::new(
+                MatchingMode::Normal,
+                None,
+                &mut caches,
+                quirks,
+                NeedsSelectorFlags::No,
+                MatchingForInvalidation::No,
+            );
             context.scope_element = Candidate::new(dom, Some(scope)).map(|scope| scope.opaque());
             matches_selector_list(selectors, &candidate, &mut context)
         })
@@ -68,21 +77,27 @@ impl<'a> Candidate<'a> {
 
     fn is_disabled(&self) -> bool {
         let group = if self.is(&["option", "optgroup"]) { "optgroup" } else { "fieldset" };
-        self.can_be_disabled() && (self.has("disabled") || self.lineage().any(|outer| outer.is(&[group]) && outer.has("disabled")))
+        self.can_be_disabled()
+            && (self.has("disabled") || self.lineage().any(|outer| outer.is(&[group]) && outer.has("disabled")))
     }
 
     fn is_checked(&self) -> bool {
         let is_toggle = |kind: &str| ["checkbox", "radio"].iter().any(|toggle| kind.eq_ignore_ascii_case(toggle));
         if self.is(&["option"]) {
             let select = self.lineage().find(|outer| outer.is(&["select"]) && !outer.has("multiple"));
-            return select.map_or(self.element.has(State::Checked), |select| self.dom.chosen_option(select.id) == Some(self.id));
+            return select
+                .map_or(self.element.has(State::Checked), |select| self.dom.chosen_option(select.id) == Some(self.id));
         }
         self.is(&["input"]) && self.element.attribute("type").is_some_and(is_toggle) && self.element.has(State::Checked)
     }
 
     fn is_editable(&self) -> bool {
         let inherited = self.lineage().find_map(|outer| outer.element.attribute("contenteditable"));
-        if self.is(&["input", "textarea"]) { !self.has("readonly") && !self.is_disabled() } else { inherited.is_some_and(|value| value != "false") }
+        if self.is(&["input", "textarea"]) {
+            !self.has("readonly") && !self.is_disabled()
+        } else {
+            inherited.is_some_and(|value| value != "false")
+        }
     }
 
     fn holds(&self, state: State) -> bool {
@@ -103,7 +118,9 @@ impl Dom {
     pub fn control_text(&self, control: NodeId) -> String {
         match self[control].element() {
             Some(Element { shown: Some(shown), .. }) => shown.0.clone(),
-            Some(element) if element.is_html(local_name!("input")) => element.attribute("value").unwrap_or_default().into(),
+            Some(element) if element.is_html(local_name!("input")) => {
+                element.attribute("value").unwrap_or_default().into()
+            }
             _ => self.text_content(control),
         }
     }
@@ -148,9 +165,15 @@ impl selectors::Element for Candidate<'_> {
         self.element.name.expanded() == other.element.name.expanded()
     }
 
-    fn attr_matches(&self, namespace: &NamespaceConstraint<&style::Namespace>, name: &style::LocalName, test: &AttrSelectorOperation<&AttrValue>) -> bool {
+    fn attr_matches(
+        &self,
+        namespace: &NamespaceConstraint<&style::Namespace>,
+        name: &style::LocalName,
+        test: &AttrSelectorOperation<&AttrValue>,
+    ) -> bool {
         self.element.attributes.iter().any(|attribute| {
-            let in_namespace = !matches!(namespace, NamespaceConstraint::Specific(wanted) if wanted.0 != attribute.name.ns);
+            let in_namespace =
+                !matches!(namespace, NamespaceConstraint::Specific(wanted) if wanted.0 != attribute.name.ns);
             attribute.name.local == name.0 && in_namespace && test.eval_str(&attribute.value)
         })
     }
@@ -179,9 +202,10 @@ impl selectors::Element for Candidate<'_> {
             ReadOnly => !self.is_editable(),
             Open => self.is(&["details", "dialog"]) && self.has("open"),
             PlaceholderShown => self.is_field() && self.has("placeholder") && self.dom.control_text(self.id).is_empty(),
-            Lang(range) => self.lineage().find_map(|outer| outer.element.attribute("lang")).is_some_and(|language| {
-                style::servo::selector_parser::extended_filtering(language, range)
-            }),
+            Lang(range) => self
+                .lineage()
+                .find_map(|outer| outer.element.attribute("lang"))
+                .is_some_and(|language| style::servo::selector_parser::extended_filtering(language, range)),
             _ => false,
         }
     }

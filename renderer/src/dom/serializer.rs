@@ -12,7 +12,8 @@ pub fn serialize(dom: &Dom, node: NodeId, include_self: bool) -> String {
         create_missing_parent: true,
     };
     let mut serializer = HtmlSerializer::new(Vec::new(), options);
-    let written = if include_self { write(dom, node, &mut serializer) } else { write_children(dom, node, &mut serializer) };
+    let written =
+        if include_self { write(dom, node, &mut serializer) } else { write_children(dom, node, &mut serializer) };
     written.expect("a Vec takes any bytes");
     String::from_utf8_lossy(&serializer.writer).into_owned()
 }
@@ -25,7 +26,10 @@ fn write_children(dom: &Dom, node: NodeId, out: &mut impl Serializer) -> io::Res
 fn write(dom: &Dom, node: NodeId, out: &mut impl Serializer) -> io::Result<()> {
     match &dom[node].kind {
         Kind::Element(element) => {
-            out.start_elem(element.name.clone(), element.attributes.iter().map(|attribute| (&attribute.name, &*attribute.value)))?;
+            out.start_elem(
+                element.name.clone(),
+                element.attributes.iter().map(|attribute| (&attribute.name, &*attribute.value)),
+            )?;
             write_children(dom, node, out)?;
             out.end_elem(element.name.clone())
         }

@@ -33,7 +33,13 @@ pub struct Sink {
 
 impl Sink {
     pub fn new(root: NodeId) -> Sink {
-        Sink { root, document: dom()[root].document, line: Cell::new(1), script_line: Cell::new(1), inserted: RefCell::default() }
+        Sink {
+            root,
+            document: dom()[root].document,
+            line: Cell::new(1),
+            script_line: Cell::new(1),
+            inserted: RefCell::default(),
+        }
     }
 
     fn create(&self, dom: &mut Dom, make: impl FnOnce(&mut Dom, NodeId) -> NodeId) -> NodeId {
@@ -125,7 +131,8 @@ impl TreeSink for Sink {
     }
 
     fn append_doctype_to_document(&self, name: StrTendril, public_id: StrTendril, system_id: StrTendril) {
-        let doctype = dom().create(self.document, Kind::Doctype(Box::new([name, public_id, system_id].map(String::from))));
+        let doctype =
+            dom().create(self.document, Kind::Doctype(Box::new([name, public_id, system_id].map(String::from))));
         self.insert(self.root, NodeOrText::AppendNode(Handle::new(doctype, None)), None);
     }
 

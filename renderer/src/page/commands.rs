@@ -77,7 +77,9 @@ pub(super) fn give_next() {
     let (plan, lane) = (Plan::new(Source::UserInteraction, label(&command)), Lane::of(Source::UserInteraction));
     if command == Command::WaitIdle {
         let inbox = agent().inbox.clone();
-        return idle::when_idle(move || event_loop::send(&inbox, plan, Wait::Nothing, lane, move || run(id, command, None)));
+        return idle::when_idle(move || {
+            event_loop::send(&inbox, plan, Wait::Nothing, lane, move || run(id, command, None))
+        });
     }
     event_loop::wait_for(plan, Wait::Outside, lane, move |()| run(id, command, None)).redeem("input", ());
 }

@@ -40,7 +40,13 @@ pub(super) fn load(page: &Arc<Inbox>, mut document: Document) {
     stack::set_main_url(document.url.as_str());
     let essence = mime.map_or("text/html".into(), |mime| format!("{}/{}", mime.type_, mime.subtype));
     let steps = move || start(document, &text, essence, encoding);
-    event_loop::send(page, Plan::new(Source::Parser, "parse the document"), Wait::Nothing, Lane::of(Source::Parser), steps);
+    event_loop::send(
+        page,
+        Plan::new(Source::Parser, "parse the document"),
+        Wait::Nothing,
+        Lane::of(Source::Parser),
+        steps,
+    );
 }
 
 /// <https://html.spec.whatwg.org/multipage/parsing.html#encoding-sniffing-algorithm>. A BOM wins
@@ -69,7 +75,9 @@ fn as_html(document: &Document, text: &str, essence: &str) -> String {
     match essence {
         _ if document.run_script.is_some() => EMPTY_PAGE.into(),
         "text/html" | "application/xhtml+xml" | "image/svg+xml" => text.into(),
-        _ if essence.starts_with("image/") => format!("<body style=margin:0><img src=\"{}\">", escape(document.url.as_str())),
+        _ if essence.starts_with("image/") => {
+            format!("<body style=margin:0><img src=\"{}\">", escape(document.url.as_str()))
+        }
         _ => format!("<pre style=\"white-space:pre-wrap\">\n{}</pre>", escape(text)),
     }
 }
@@ -80,10 +88,16 @@ fn start(document: Document, text: &str, essence: String, encoding: &'static Enc
     gui::run_aside(move |gui| gui.parser = Some(DocumentParser::new(&html)));
     if let Some(duration) = document.plan.duration {
         let ms = duration.as_secs_f64() * 1e3;
-        event_loop::queue_at(Plan::delayed(Source::Command, "the end of --for", ms), seam::after(ms), Wait::End, None, |()| {
-            finish();
-            Ok(())
-        });
+        event_loop::queue_at(
+            Plan::delayed(Source::Command, "the end of --for", ms),
+            seam::after(ms),
+            Wait::End,
+            None,
+            |()| {
+                finish();
+                Ok(())
+            },
+        );
     }
     commands::give_after_load(document.plan.commands);
     let script = document.run_script.map(|kind| object! { "source": text, "module": kind == ScriptKind::Module });

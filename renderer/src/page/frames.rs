@@ -41,14 +41,18 @@ pub(super) fn schedule() {
     if std::mem::take(&mut dom().changes.wants_frame) {
         want(Reason::Change);
     }
-    let Some(reason) = WANTED.take().filter(|reason| PENDING.get().is_none_or(|(_, pending)| pending < *reason)) else { return };
+    let Some(reason) = WANTED.take().filter(|reason| PENDING.get().is_none_or(|(_, pending)| pending < *reason)) else {
+        return;
+    };
     PENDING.take().into_iter().for_each(|(weaker, _)| event_loop::cancel(weaker));
     let earliest = LAST_FRAME.get().map_or(0, |last| last + FRAME_INTERVAL).max(seam::now());
     // A display's next refresh is never this very moment, so what is queued now goes first.
     let due = earliest.max(seam::now() + MILLISECOND);
     let wait = if reason == Reason::PageCode { Wait::Frame(earliest) } else { Wait::Housekeeping };
     let hold = (reason != Reason::EndlessAnimation).then(|| Hold::new(Source::Rendering));
-    let task = event_loop::queue_at(Plan::new(Source::Rendering, "frame"), due, wait, hold, move |()| update_the_rendering(due));
+    let task = event_loop::queue_at(Plan::new(Source::Rendering, "frame"), due, wait, hold, move |()| {
+        update_the_rendering(due)
+    });
     PENDING.set(Some((task, reason)));
 }
 
@@ -62,7 +66,10 @@ fn update_the_rendering(due: u64) -> Js<()> {
 }
 
 /// Has `gui` bring the page that far up to date, and then answer.
-pub fn ask<T: Default + Send + 'static>(freshness: Freshness, question: impl Fn(&mut View, &Dom) -> T + Send + 'static) -> T {
+pub fn ask<T: Default + Send + 'static>(
+    freshness: Freshness,
+    question: impl Fn(&mut View, &Dom) -> T + Send + 'static,
+) -> T {
     let reason = match freshness {
         Freshness::Style if dom().changes.any => "forced style",
         Freshness::Layout if dom().changes.any => "forced layout",
@@ -71,7 +78,11 @@ pub fn ask<T: Default + Send + 'static>(freshness: Freshness, question: impl Fn(
     lend(reason, freshness, question)
 }
 
-fn lend<T: Default + Send + 'static>(reason: &str, freshness: Freshness, work: impl Fn(&mut View, &Dom) -> T + Send + 'static) -> T {
+fn lend<T: Default + Send + 'static>(
+    reason: &str,
+    freshness: Freshness,
+    work: impl Fn(&mut View, &Dom) -> T + Send + 'static,
+) -> T {
     let seconds = seam::time_stamp(seam::now()) / 1e3;
     let (result, wanted, motion) = gui::lend(reason, move |gui| {
         let view = gui.view();
@@ -103,7 +114,10 @@ fn update_animations() -> Js<Vec<Value>> {
         return Ok(Vec::new());
     }
     let events = lend("frame", Freshness::Style, |view, _| view.take_animation_events());
-    events.into_iter().map(|it| object! { "element": it.element, "type": it.kind, "name": it.name, "elapsedTime": it.elapsed }).collect()
+    events
+        .into_iter()
+        .map(|it| object! { "element": it.element, "type": it.kind, "name": it.name, "elapsedTime": it.elapsed })
+        .collect()
 }
 
 pub(super) fn install(natives: &Natives) {

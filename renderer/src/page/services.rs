@@ -8,7 +8,9 @@ use tabscope_protocol::text::clip;
 use tabscope_protocol::trace::Source;
 use tabscope_protocol::{Bytes, trace};
 use tabscope_runtime::browser;
-use tabscope_runtime::engine::{Binary, Js, Keyword, Natives, Object, OrNull, Text, Value, dom_exception, range_error, to_js};
+use tabscope_runtime::engine::{
+    Binary, Js, Keyword, Natives, Object, OrNull, Text, Value, dom_exception, range_error, to_js,
+};
 use tabscope_runtime::event_loop::idle::Hold;
 use tabscope_runtime::network::blocked_on;
 use url::Url;
@@ -49,7 +51,9 @@ fn ask(reason: &str, question: Question) -> Js<Value> {
     match browser::ask(question) {
         Answer::Text(text) => to_js(OrNull(text)),
         Answer::Keys(keys) => to_js(keys),
-        Answer::Denied => Err(dom_exception("SecurityError", "Storage and cookies are not available to this document.")),
+        Answer::Denied => {
+            Err(dom_exception("SecurityError", "Storage and cookies are not available to this document."))
+        }
         Answer::OverQuota => Err(over_quota()),
     }
 }

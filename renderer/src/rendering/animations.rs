@@ -42,7 +42,8 @@ pub struct Animations {
 /// The items of a computed list, repeated for ever as CSS repeats them.
 fn numbers(document: &BaseDocument, twin: TwinId, property: &str) -> impl Iterator<Item = f64> + use<> {
     let list = document.resolved_style_value(twin, property);
-    let number = |item: &str| if item == "infinite" { f64::INFINITY } else { item.trim_end_matches('s').parse().unwrap_or(0.0) };
+    let number =
+        |item: &str| if item == "infinite" { f64::INFINITY } else { item.trim_end_matches('s').parse().unwrap_or(0.0) };
     list.split(", ").map(number).collect::<Vec<_>>().into_iter().cycle()
 }
 
@@ -50,8 +51,10 @@ fn numbers(document: &BaseDocument, twin: TwinId, property: &str) -> impl Iterat
 fn properties_in_transition(document: &BaseDocument, twin: &Node) -> Vec<String> {
     let (Some(style), guard) = (twin.primary_styles(), document.guard().read()) else { return Vec::new() };
     let rules = style.rules.iter().flat_map(|rules| rules.self_and_ancestors());
-    let transitions = rules.filter(|rule| rule.cascade_level().origin() == style::rule_tree::CascadeOrigin::Transitions);
-    let declarations = transitions.filter_map(|rule| rule.style_source()).flat_map(|source| source.read(&guard).declarations());
+    let transitions =
+        rules.filter(|rule| rule.cascade_level().origin() == style::rule_tree::CascadeOrigin::Transitions);
+    let declarations =
+        transitions.filter_map(|rule| rule.style_source()).flat_map(|source| source.read(&guard).declarations());
     declarations.map(|declaration| declaration.id().name().into_owned()).collect()
 }
 
@@ -61,7 +64,8 @@ impl Animations {
         if !self.blitz_is_animating && self.animations.is_empty() && self.transitions.is_empty() {
             return;
         }
-        let (mut animations, mut transitions) = (std::mem::take(&mut self.animations), std::mem::take(&mut self.transitions));
+        let (mut animations, mut transitions) =
+            (std::mem::take(&mut self.animations), std::mem::take(&mut self.transitions));
         let mut twins: Vec<&Node> = mirror.elements.keys().filter_map(|twin| document.get_node(*twin)).collect();
         twins.sort_by_key(|twin| twin.id);
         for twin in twins {
@@ -72,7 +76,8 @@ impl Animations {
             for property in properties_in_transition(document, twin) {
                 let key = (twin.id, property);
                 let duration = transitions.remove(&key).unwrap_or_else(|| {
-                    self.events.extend(["transitionrun", "transitionstart"].map(|kind| (twin.id, kind, key.1.clone(), 0.0)));
+                    self.events
+                        .extend(["transitionrun", "transitionstart"].map(|kind| (twin.id, kind, key.1.clone(), 0.0)));
                     let listed = document.resolved_style_value(twin.id, "transition-property");
                     let index = listed.split(", ").position(|listed| key.1.starts_with(listed)).unwrap_or(0);
                     numbers(document, twin.id, "transition-duration").nth(index).unwrap_or(0.0)
@@ -85,12 +90,20 @@ impl Animations {
                 }
             }
         }
-        let ended = transitions.into_iter().filter(|((twin, _), _)| document.get_node(*twin).is_some_and(Node::has_boxes));
+        let ended =
+            transitions.into_iter().filter(|((twin, _), _)| document.get_node(*twin).is_some_and(Node::has_boxes));
         self.events.extend(ended.map(|((twin, property), duration)| (twin, "transitionend", property, duration)));
     }
 
-    fn observe_animations(&mut self, document: &BaseDocument, twin: TwinId, known: &mut BTreeMap<(TwinId, String), Run>, now: f64) {
-        let [delays, durations, counts] = ["delay", "duration", "iteration-count"].map(|part| numbers(document, twin, &format!("animation-{part}")));
+    fn observe_animations(
+        &mut self,
+        document: &BaseDocument,
+        twin: TwinId,
+        known: &mut BTreeMap<(TwinId, String), Run>,
+        now: f64,
+    ) {
+        let [delays, durations, counts] =
+            ["delay", "duration", "iteration-count"].map(|part| numbers(document, twin, &format!("animation-{part}")));
         let names = document.resolved_style_value(twin, "animation-name");
         for (((name, delay), duration), iterations) in names.split(", ").zip(delays).zip(durations).zip(counts) {
             let key = (twin, name.to_string());
@@ -98,7 +111,11 @@ impl Animations {
             let (elapsed, total) = (now - run.start, run.duration * run.iterations);
             let mut tell = |kind, elapsed| self.events.push((twin, kind, key.1.clone(), elapsed));
             if elapsed >= 0.0 && run.begun.is_finite() {
-                let begun = if elapsed >= total || total.is_nan() { f64::INFINITY } else { (elapsed / run.duration).floor() + 1.0 };
+                let begun = if elapsed >= total || total.is_nan() {
+                    f64::INFINITY
+                } else {
+                    (elapsed / run.duration).floor() + 1.0
+                };
                 if run.begun == 0.0 {
                     tell("animationstart", (-delay).max(0.0));
                 } else if begun > run.begun && begun.is_finite() {
@@ -127,6 +144,10 @@ impl Animations {
 
     pub fn take_events(&mut self, mirror: &Mirror) -> Vec<Event> {
         let events = self.events.drain(..);
-        events.filter_map(|(twin, kind, name, elapsed)| Some(Event { element: *mirror.elements.get(&twin)?, kind, name, elapsed })).collect()
+        events
+            .filter_map(|(twin, kind, name, elapsed)| {
+                Some(Event { element: *mirror.elements.get(&twin)?, kind, name, elapsed })
+            })
+            .collect()
     }
 }

@@ -6,7 +6,9 @@ use style::context::QuirksMode;
 use style::media_queries::MediaList;
 use style::parser::ParserContext;
 use style::properties::declaration_block::{parse_one_declaration_into, parse_style_attribute};
-use style::properties::{Importance, NonCustomPropertyId, PropertyDeclarationBlock, PropertyId, SourcePropertyDeclaration};
+use style::properties::{
+    Importance, NonCustomPropertyId, PropertyDeclarationBlock, PropertyId, SourcePropertyDeclaration,
+};
 use style::stylesheets::{CssRuleType, CustomMediaEvaluator, Origin, UrlExtraData};
 use style_traits::{ParsingMode, ToCss};
 use stylo_static_prefs::set_pref;
@@ -73,7 +75,18 @@ pub fn set(text: &str, name: &str, value: &str, important: bool) -> Option<Strin
     }
     let (mut parsed, mut updates) = (SourcePropertyDeclaration::default(), Default::default());
     let (mode, quirks) = (ParsingMode::DEFAULT, QuirksMode::NoQuirks);
-    parse_one_declaration_into(&mut parsed, property, value, Origin::Author, &url_data(), None, mode, quirks, CssRuleType::Style).ok()?;
+    parse_one_declaration_into(
+        &mut parsed,
+        property,
+        value,
+        Origin::Author,
+        &url_data(),
+        None,
+        mode,
+        quirks,
+        CssRuleType::Style,
+    )
+    .ok()?;
     let importance = if important { Importance::Important } else { Importance::Normal };
     if block.prepare_for_update(&parsed, importance, &mut updates) {
         block.update(parsed.drain(), importance, &mut updates);
@@ -87,7 +100,21 @@ pub fn property_names() -> Vec<&'static str> {
 
 /// Whether `getComputedStyle` gives this property's used value.
 pub fn depends_on_layout(name: &str) -> bool {
-    let parts = ["width", "height", "size", "top", "right", "bottom", "left", "inset", "margin", "padding", "transform", "grid", "origin"];
+    let parts = [
+        "width",
+        "height",
+        "size",
+        "top",
+        "right",
+        "bottom",
+        "left",
+        "inset",
+        "margin",
+        "padding",
+        "transform",
+        "grid",
+        "origin",
+    ];
     parts.iter().any(|part| name.contains(part)) && !name.starts_with("font") && !name.ends_with("color")
 }
 
@@ -99,7 +126,9 @@ pub fn split_rules(css: &str) -> Vec<String> {
     while let Ok(token) = parser.next() {
         if matches!(token, Token::CurlyBracketBlock | Token::Semicolon) {
             if *token == Token::CurlyBracketBlock {
-                parser.parse_nested_block(|inner| Ok::<_, cssparser::ParseError<()>>(while inner.next().is_ok() {})).ok();
+                parser
+                    .parse_nested_block(|inner| Ok::<_, cssparser::ParseError<()>>(while inner.next().is_ok() {}))
+                    .ok();
             }
             rules.push(parser.slice_from(start).into());
             parser.skip_whitespace();
@@ -111,7 +140,17 @@ pub fn split_rules(css: &str) -> Vec<String> {
 
 pub fn match_media(query: &str, device: &style::device::Device) -> (String, bool) {
     let (data, mode, quirks) = (url_data(), ParsingMode::DEFAULT, QuirksMode::NoQuirks);
-    let mut context = ParserContext::new(Origin::Author, &data, Some(CssRuleType::Media), mode, quirks, Default::default(), None, None, Default::default());
+    let mut context = ParserContext::new(
+        Origin::Author,
+        &data,
+        Some(CssRuleType::Media),
+        mode,
+        quirks,
+        Default::default(),
+        None,
+        None,
+        Default::default(),
+    );
     let list = MediaList::parse(&mut context, &mut Parser::new(query));
     (list.to_css_string(), list.evaluate(device, quirks, &mut CustomMediaEvaluator::none()))
 }

@@ -31,22 +31,38 @@ impl View {
     pub fn measure(&self, dom: &Dom, node: NodeId) -> Option<Measures> {
         let document = &self.document;
         let twin = document.get_node(dom[node].mirror?)?;
-        let is_hidden = |node: &Node| node.is_element() && node.primary_styles().is_none_or(|style| style.clone_display().is_none());
-        if !twin.has_boxes() || std::iter::successors(Some(twin), |node| document.get_node(node.parent?)).any(is_hidden) {
+        let is_hidden = |node: &Node| {
+            node.is_element() && node.primary_styles().is_none_or(|style| style.clone_display().is_none())
+        };
+        if !twin.has_boxes() || std::iter::successors(Some(twin), |node| document.get_node(node.parent?)).any(is_hidden)
+        {
             return None;
         }
         let is_root = document.root_element().id == twin.id;
         let (layout, (width, height)) = (twin.unrounded_layout(), settings().viewport);
         let (border, padding) = (layout.border.map(f64::from), layout.padding.map(f64::from));
-        let inner = [f64::from(layout.size.width) - border.left - border.right, f64::from(layout.size.height) - border.top - border.bottom];
+        let inner = [
+            f64::from(layout.size.width) - border.left - border.right,
+            f64::from(layout.size.height) - border.top - border.bottom,
+        ];
         let mut measures = Measures {
             bounds: self.bounds(twin),
             rects: Vec::new(),
             offset_parent: twin.offset_parent().and_then(|parent| self.mirror.elements.get(&parent.id).copied()),
             offset: document.offset_rect(twin.id).map(rect).unwrap_or_default(),
             client: [border.left, border.top, inner[0], inner[1]],
-            content: [padding.left, padding.top, inner[0] - padding.left - padding.right, inner[1] - padding.top - padding.bottom],
-            scroll: [twin.scroll_offset().x, twin.scroll_offset().y, twin.scroll_width().into(), twin.scroll_height().into()],
+            content: [
+                padding.left,
+                padding.top,
+                inner[0] - padding.left - padding.right,
+                inner[1] - padding.top - padding.bottom,
+            ],
+            scroll: [
+                twin.scroll_offset().x,
+                twin.scroll_offset().y,
+                twin.scroll_width().into(),
+                twin.scroll_height().into(),
+            ],
         };
         measures.rects = vec![measures.bounds];
         if twin.is_non_atomic_inline() {
@@ -67,16 +83,24 @@ impl View {
         let mut corners = [(0.0, 0.0), (size.width, 0.0), (0.0, size.height), (size.width, size.height)];
         let mut scroll = self.document.viewport_scroll();
         for node in std::iter::successors(Some(twin), |node| self.document.get_node(node.containing_block()?)) {
-            let [a, b, c, d, e, f] = node.transform().as_deref().map_or([1.0, 0.0, 0.0, 1.0, 0.0, 0.0], |matrix| matrix.as_coeffs());
+            let [a, b, c, d, e, f] =
+                node.transform().as_deref().map_or([1.0, 0.0, 0.0, 1.0, 0.0, 0.0], |matrix| matrix.as_coeffs());
             let place = node.unrounded_layout().location.map(f64::from);
             let scrolled = if node.id == twin.id { Point::ZERO } else { *node.scroll_offset() };
-            corners = corners.map(|(x, y)| (x - scrolled.x, y - scrolled.y)).map(|(x, y)| (a * x + c * y + e + place.x, b * x + d * y + f + place.y));
-            if node.primary_styles().is_some_and(|style| style.clone_position() == style::computed_values::position::T::Fixed) {
+            corners = corners
+                .map(|(x, y)| (x - scrolled.x, y - scrolled.y))
+                .map(|(x, y)| (a * x + c * y + e + place.x, b * x + d * y + f + place.y));
+            if node
+                .primary_styles()
+                .is_some_and(|style| style.clone_position() == style::computed_values::position::T::Fixed)
+            {
                 scroll = Point::ZERO;
             }
         }
-        let span = |along: [f64; 4]| (along.into_iter().fold(f64::MAX, f64::min), along.into_iter().fold(f64::MIN, f64::max));
-        let ((left, right), (top, bottom)) = (span(corners.map(|corner| corner.0)), span(corners.map(|corner| corner.1)));
+        let span =
+            |along: [f64; 4]| (along.into_iter().fold(f64::MAX, f64::min), along.into_iter().fold(f64::MIN, f64::max));
+        let ((left, right), (top, bottom)) =
+            (span(corners.map(|corner| corner.0)), span(corners.map(|corner| corner.1)));
         [left - scroll.x, top - scroll.y, right - left, bottom - top].map(snap)
     }
 
@@ -95,7 +119,9 @@ impl View {
     pub fn scroll_to(&mut self, dom: &Dom, node: Option<NodeId>, x: f64, y: f64) -> bool {
         let root = self.document.try_root_element().map(|root| root.id);
         let Some(twin) = node.map_or(root, |node| dom[node].mirror) else { return false };
-        let position = |view: &View| (view.document.viewport_scroll(), view.document.get_node(twin).map(|twin| *twin.scroll_offset()));
+        let position = |view: &View| {
+            (view.document.viewport_scroll(), view.document.get_node(twin).map(|twin| *twin.scroll_offset()))
+        };
         let before = position(self);
         self.document.scroll_to(twin, x, y, ScrollBehavior::Instant);
         let moved = position(self) != before;

@@ -63,9 +63,13 @@ impl Update<'_> {
         }
         for (parent, leaving) in by_parent {
             // Blitz searches the siblings for each one that leaves, so they step aside meanwhile.
-            let children = parent.and_then(|parent| self.blitz.doc.get_node_mut(parent)).map(|parent| std::mem::take(&mut parent.children));
+            let children = parent
+                .and_then(|parent| self.blitz.doc.get_node_mut(parent))
+                .map(|parent| std::mem::take(&mut parent.children));
             leaving.iter().for_each(|twin| self.drop(*twin));
-            if let Some((parent, mut children)) = parent.and_then(|parent| self.blitz.doc.get_node_mut(parent)).zip(children) {
+            if let Some((parent, mut children)) =
+                parent.and_then(|parent| self.blitz.doc.get_node_mut(parent)).zip(children)
+            {
                 children.retain(|child| !leaving.contains(child));
                 parent.children = children;
             }
@@ -82,8 +86,11 @@ impl Update<'_> {
         let dirty = std::mem::take(&mut self.dom[node].dirty);
         let Some(twin) = self.dom[node].mirror.filter(|_| dirty != Dirty::default()) else { return };
         let is_svg = |node: &NodeId| self.dom[*node].name().is_some_and(|name| name.ns == ns!(svg));
-        let outermost_svg = self.dom.ancestors(node).skip_while(|inner| self.dom[*inner].text().is_some()).take_while(is_svg).last();
-        if let Some(whole) = outermost_svg.or(Some(node).filter(|_| self.dom[node].element().is_some_and(is_drawn_whole))) {
+        let outermost_svg =
+            self.dom.ancestors(node).skip_while(|inner| self.dom[*inner].text().is_some()).take_while(is_svg).last();
+        if let Some(whole) =
+            outermost_svg.or(Some(node).filter(|_| self.dom[node].element().is_some_and(is_drawn_whole)))
+        {
             return self.rebuild(whole);
         }
         if let Some(text) = self.dom[node].text() {
@@ -106,8 +113,12 @@ impl Update<'_> {
     }
 
     fn add_new_children(&mut self, parent: NodeId) {
-        let is_raw = |element: &Element| is_drawn_whole(element) || matches!(element.name.local, local_name!("script") | local_name!("style"));
-        let Some(twin) = self.dom[parent].mirror.filter(|_| !self.dom[parent].element().is_some_and(is_raw)) else { return };
+        let is_raw = |element: &Element| {
+            is_drawn_whole(element) || matches!(element.name.local, local_name!("script") | local_name!("style"))
+        };
+        let Some(twin) = self.dom[parent].mirror.filter(|_| !self.dom[parent].element().is_some_and(is_raw)) else {
+            return;
+        };
         let (mut new, mut next) = (Vec::new(), self.dom[parent].first_child);
         let is_fresh = self.blitz.last_child_id(twin).is_none();
         while let Some(child) = next {
@@ -149,8 +160,14 @@ impl Update<'_> {
         for own in &element.attributes {
             let value = match (tag, &*own.name.local) {
                 // Blitz panics over a URL that does not parse, and must load nothing by itself.
-                ("img", "src") => Url::options().base_url(self.mirror.base.as_ref()).parse(&own.value).ok().map(|url| self.resources.expect(url)),
-                ("link", "href") | ("iframe" | "canvas", "src" | "srcdoc") | ("input" | "textarea", "value" | "checked") => None,
+                ("img", "src") => Url::options()
+                    .base_url(self.mirror.base.as_ref())
+                    .parse(&own.value)
+                    .ok()
+                    .map(|url| self.resources.expect(url)),
+                ("link", "href")
+                | ("iframe" | "canvas", "src" | "srcdoc")
+                | ("input" | "textarea", "value" | "checked") => None,
                 _ => Some(own.value.clone()),
             };
             all.extend(value.map(|value| Attribute { name: own.name.clone(), value }));
@@ -158,7 +175,9 @@ impl Update<'_> {
         if matches!(tag, "input" | "textarea") {
             let text = self.dom.control_text(node);
             match (element.attribute("type"), element.attribute("placeholder")) {
-                (_, Some(hint)) if text.is_empty() => all.extend([attribute("value", hint), attribute("tabscope-placeholder", "")]),
+                (_, Some(hint)) if text.is_empty() => {
+                    all.extend([attribute("value", hint), attribute("tabscope-placeholder", "")])
+                }
                 (Some("password"), _) => all.push(attribute("value", "•".repeat(text.chars().count()))),
                 (Some("submit"), _) if element.attribute("value").is_none() => all.push(attribute("value", "Submit")),
                 _ => all.push(attribute("value", text)),
@@ -175,7 +194,9 @@ impl Update<'_> {
         let changed = new.iter().filter(|new| !old.contains(new)).map(|new| (&new.name, Some(new.value.as_str())));
         for (name, value) in gone.chain(changed) {
             match value {
-                _ if matches!(name.local, local_name!("style") | local_name!("class")) => self.restyle_with(twin, name, value),
+                _ if matches!(name.local, local_name!("style") | local_name!("class")) => {
+                    self.restyle_with(twin, name, value)
+                }
                 Some(value) => self.blitz.set_attribute(twin, name.clone(), value),
                 None => self.blitz.clear_attribute(twin, name.clone()),
             }
@@ -198,21 +219,40 @@ impl Update<'_> {
                 element.flush_style_attribute(&guard, &base);
             }
         }
-        node.set_restyle_hint(if name.local == local_name!("style") { RestyleHint::RESTYLE_SELF } else { RestyleHint::restyle_subtree() });
+        node.set_restyle_hint(if name.local == local_name!("style") {
+            RestyleHint::RESTYLE_SELF
+        } else {
+            RestyleHint::restyle_subtree()
+        });
     }
 
     fn update_states(&mut self, node: NodeId, twin: TwinId) {
         let Some(element) = self.dom[node].element() else { return };
         let wanted = [State::Hover, State::Active, State::Focus].map(|state| element.has(state));
         let document = &mut *self.blitz.doc;
-        if document.get_node(twin).is_none_or(|twin| [twin.is_hovered(), twin.is_active(), twin.is_focussed()] == wanted) {
+        if document
+            .get_node(twin)
+            .is_none_or(|twin| [twin.is_hovered(), twin.is_active(), twin.is_focussed()] == wanted)
+        {
             return;
         }
         let shell = document.shell_provider.clone();
         let Some(twin) = document.get_node_mut(twin) else { return };
-        if wanted[0] { twin.hover() } else { twin.unhover() }
-        if wanted[1] { twin.active() } else { twin.unactive() }
-        if wanted[2] { twin.focus(shell) } else { twin.blur(shell) }
+        if wanted[0] {
+            twin.hover()
+        } else {
+            twin.unhover()
+        }
+        if wanted[1] {
+            twin.active()
+        } else {
+            twin.unactive()
+        }
+        if wanted[2] {
+            twin.focus(shell)
+        } else {
+            twin.blur(shell)
+        }
         twin.set_restyle_hint(RestyleHint::restyle_subtree());
     }
 }

@@ -51,7 +51,10 @@ fn new_document(resources: &Arc<resources::Resources>) -> BaseDocument {
     BaseDocument::new(DocumentConfig {
         viewport: Some(Viewport::new(width, height, 1.0, ColorScheme::Light)),
         base_url: Some(css::NO_BASE.into()),
-        ua_stylesheets: vec![UserAgentStylesheet::default_sheet(), UserAgentStylesheet::parse(include_str!("controls.css"))],
+        ua_stylesheets: vec![
+            UserAgentStylesheet::default_sheet(),
+            UserAgentStylesheet::parse(include_str!("controls.css")),
+        ],
         net_provider: Some(resources.clone()),
         style_threading: StyleThreading::Sequential,
         ..DocumentConfig::default()
@@ -81,7 +84,13 @@ impl View {
 
     /// A page can reach corners where Blitz panics. The mirror holds nothing that the DOM does
     /// not, so it is then built anew, and the tab lives.
-    pub fn answer<T: Default>(&mut self, dom: &mut Dom, wanted: Freshness, seconds: f64, question: impl Fn(&mut View, &Dom) -> T) -> T {
+    pub fn answer<T: Default>(
+        &mut self,
+        dom: &mut Dom,
+        wanted: Freshness,
+        seconds: f64,
+        question: impl Fn(&mut View, &Dom) -> T,
+    ) -> T {
         for _ in 0..2 {
             let answer = survive_panic(|| {
                 self.refresh(dom, wanted, seconds);
@@ -183,12 +192,23 @@ impl View {
     /// The last frame as a PNG. Only here are pixels made.
     pub fn picture(&self) -> Result<Vec<u8>, String> {
         let (width, height) = settings().viewport;
-        let draw = || anyrender::render_to_buffer::<VelloCpuImageRenderer, _>(|scene| scene.append_scene(self.frame.clone(), Default::default()), width, height);
+        let draw = || {
+            anyrender::render_to_buffer::<VelloCpuImageRenderer, _>(
+                |scene| scene.append_scene(self.frame.clone(), Default::default()),
+                width,
+                height,
+            )
+        };
         let pixels = survive_panic(draw).ok_or("the frame could not be drawn")?;
         // The colours are premultiplied, so this puts them on white.
-        let rgb: Vec<u8> = pixels.chunks(4).flat_map(|pixel| [0, 1, 2].map(|channel| pixel[channel].saturating_add(255 - pixel[3]))).collect();
+        let rgb: Vec<u8> = pixels
+            .chunks(4)
+            .flat_map(|pixel| [0, 1, 2].map(|channel| pixel[channel].saturating_add(255 - pixel[3])))
+            .collect();
         let mut png = Vec::new();
-        PngEncoder::new(&mut png).write_image(&rgb, width, height, image::ExtendedColorType::Rgb8).map_err(|error| error.to_string())?;
+        PngEncoder::new(&mut png)
+            .write_image(&rgb, width, height, image::ExtendedColorType::Rgb8)
+            .map_err(|error| error.to_string())?;
         Ok(png)
     }
 

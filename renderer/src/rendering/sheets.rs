@@ -31,13 +31,16 @@ impl Sheets {
     pub fn update(&mut self, dom: &Dom, document: &mut BaseDocument) {
         let mut sheets: Vec<_> = dom.subtree(NodeId::MAIN).filter_map(|node| sheet_of(dom, node)).collect();
         while self.holders.len() < sheets.len() {
-            let holder = document.mutate().create_element(QualName::new(None, ns!(html), local_name!("style")), Vec::new());
+            let holder =
+                document.mutate().create_element(QualName::new(None, ns!(html), local_name!("style")), Vec::new());
             self.holders.push((holder, Default::default()));
         }
         self.holders.sort_by_key(|(holder, _)| *holder);
         sheets.resize(self.holders.len(), Default::default());
         let page_base = document.base_url().clone();
-        for ((holder, current), sheet) in self.holders.iter_mut().zip(sheets).filter(|((_, current), sheet)| current != sheet) {
+        for ((holder, current), sheet) in
+            self.holders.iter_mut().zip(sheets).filter(|((_, current), sheet)| current != sheet)
+        {
             let own_base = Url::parse(&sheet.1).ok().filter(|base| !base.cannot_be_a_base());
             document.set_base_url(own_base.as_ref().unwrap_or(&page_base).as_str());
             document.add_stylesheet_for_node(document.make_stylesheet(&sheet.0, Origin::Author), *holder);

@@ -21,8 +21,10 @@ impl<T> Deadlines<T> {
 
     /// In order of deadline, and for equal ones in the order in which they were set.
     fn take_due(&mut self, now: u64) -> Vec<(u64, T)> {
-        std::iter::from_fn(|| self.0.first_entry().filter(|first| first.key().0 <= now).map(|first| (first.key().0, first.remove())))
-            .collect()
+        std::iter::from_fn(|| {
+            self.0.first_entry().filter(|first| first.key().0 <= now).map(|first| (first.key().0, first.remove()))
+        })
+        .collect()
     }
 }
 

@@ -49,7 +49,9 @@ pub fn require(name: &str) -> Js<Value> {
     let body = load(name)?;
     let module = register(name)?;
     let require = agent.glue.require.get_or_init(|| super::must(function("require", |Text(name)| require(&name))));
-    if let Err(error) = call(&body, &undefined(), &[require.clone(), module.clone().into_value(), module.get("exports")?]) {
+    if let Err(error) =
+        call(&body, &undefined(), &[require.clone(), module.clone().into_value(), module.get("exports")?])
+    {
         agent.glue.modules.borrow_mut().remove(name);
         return Err(error);
     }
@@ -73,7 +75,8 @@ fn load(name: &str) -> Js<Value> {
     let (_, bytecode) = tables.into_iter().flatten().find(|(known, _)| *known == name).ok_or_else(missing)?;
     // SAFETY: this engine wrote the bytecode when the binary was built.
     unsafe {
-        let code = qjs::JS_ReadObject(raw_context(), bytecode.as_ptr(), bytecode.len() as _, qjs::JS_READ_OBJ_BYTECODE as _);
+        let code =
+            qjs::JS_ReadObject(raw_context(), bytecode.as_ptr(), bytecode.len() as _, qjs::JS_READ_OBJ_BYTECODE as _);
         owned(if qjs::JS_IsException(code) { code } else { qjs::JS_EvalFunction(raw_context(), code) })
     }
 }

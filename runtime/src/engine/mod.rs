@@ -84,7 +84,10 @@ pub fn class_of(value: &Value) -> Js<Value> {
 pub(crate) fn promise_state(promise: &Value) -> Js<(&'static str, Value)> {
     // SAFETY: the value is live; for one that is no promise the state is -1 and the result undefined.
     let (state, result) = unsafe {
-        (qjs::JS_PromiseState(raw_context(), promise.as_raw()), owned(qjs::JS_PromiseResult(raw_context(), promise.as_raw())))
+        (
+            qjs::JS_PromiseState(raw_context(), promise.as_raw()),
+            owned(qjs::JS_PromiseResult(raw_context(), promise.as_raw())),
+        )
     };
     let name = ["pending", "fulfilled", "rejected"].get(state as usize).ok_or_else(|| type_error("not a promise"))?;
     Ok((name, result?))

@@ -64,7 +64,15 @@ fn wrap<F: Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value> + 'static>(name: &str,
     let (name, length, body) = (CString::new(name)?, length as c_int, Box::into_raw(Box::new(body)).cast());
     // SAFETY: `enter` and `free` are made for this `F`.
     unsafe {
-        owned(qjs::JS_NewCClosure(raw_context(), Some(enter::<F>), name.as_ptr(), Some(free::<F>), length, length, body))
+        owned(qjs::JS_NewCClosure(
+            raw_context(),
+            Some(enter::<F>),
+            name.as_ptr(),
+            Some(free::<F>),
+            length,
+            length,
+            body,
+        ))
     }
 }
 

@@ -56,7 +56,8 @@ pub fn when_idle(waiter: impl FnOnce() + Send + 'static) {
 
 /// Such as "2 timers, 1 request".
 pub fn describe_pending() -> String {
-    let counts = Source::ALL.iter().map(|(source, name)| (source, name, BY_SOURCE[*source as usize].load(Ordering::Relaxed)));
+    let counts =
+        Source::ALL.iter().map(|(source, name)| (source, name, BY_SOURCE[*source as usize].load(Ordering::Relaxed)));
     let parts = counts.filter(|(.., count)| *count > 0).map(|(source, name, count)| {
         let what = match source {
             Source::Timer => "timer".into(),

@@ -19,9 +19,9 @@ use crate::agent::{Agent, Scope, agent};
 use crate::engine::{Handle, Js, Natives, Text, Value, call, caught, describe_thrown, type_error, undefined};
 use crate::seam;
 use idle::Hold;
+use tabscope_protocol::Id;
 use tabscope_protocol::messages::Level;
 use tabscope_protocol::trace::{self, Record, Source, Span};
-use tabscope_protocol::Id;
 
 /// What the owner of a loop does around each task.
 pub trait Surroundings {
@@ -66,9 +66,9 @@ pub fn perform(task: Task, around: impl FnOnce(&mut dyn FnMut())) {
 pub fn run_planned(plan: &Plan, [ready, queued]: [u64; 2], via: Id, body: impl FnOnce()) {
     let _slice = Span::begin(Record::BeginTask { id: plan.id, source: plan.source, ready, queued, via });
     let outer = trace::set_cause(plan.id);
-    let outer_event = task::enter(plan);
+    task::enter(plan);
     body();
-    task::leave(plan, outer_event);
+    task::leave(plan);
     trace::set_cause(outer);
 }
 
@@ -82,7 +82,10 @@ pub fn report<T>(result: Js<T>) {
     if let Err(second) = agent.hooks.call("reportError", std::slice::from_ref(&thrown)) {
         let second = describe_thrown(&caught(second));
         if !agent.inbox.is_closed() {
-            crate::console::print(Level::Uncaught, format!("Uncaught {}\nwhile reporting it: {second}", describe_thrown(&thrown)));
+            crate::console::print(
+                Level::Uncaught,
+                format!("Uncaught {}\nwhile reporting it: {second}", describe_thrown(&thrown)),
+            );
         }
     }
 }

@@ -63,7 +63,12 @@ impl Tasks {
     }
 }
 
-fn keep<T: 'static>(plan: Plan, deadline: Option<u64>, hold: Option<Hold>, steps: impl FnOnce(T) -> Js<()> + 'static) -> Ticket<T> {
+fn keep<T: 'static>(
+    plan: Plan,
+    deadline: Option<u64>,
+    hold: Option<Hold>,
+    steps: impl FnOnce(T) -> Js<()> + 'static,
+) -> Ticket<T> {
     let agent = agent();
     let steps = Box::new(|argument: Payload| steps(*argument.downcast().expect("a ticket has its task's type")));
     agent.tasks.waiting.borrow_mut().insert(plan.id, Waiting { steps, deadline, hold });
@@ -80,7 +85,13 @@ pub fn queue(plan: Plan, steps: impl FnOnce(()) -> Js<()> + 'static) -> Id {
 }
 
 /// Has a task queued when the page's clock reaches the deadline.
-pub fn queue_at(plan: Plan, deadline: u64, wait: Wait, hold: Option<Hold>, steps: impl FnOnce(()) -> Js<()> + 'static) -> Id {
+pub fn queue_at(
+    plan: Plan,
+    deadline: u64,
+    wait: Wait,
+    hold: Option<Hold>,
+    steps: impl FnOnce(()) -> Js<()> + 'static,
+) -> Id {
     let id = plan.id;
     if seam::is_virtual() {
         let ticket = keep(plan.clone(), None, hold, steps);
@@ -93,7 +104,12 @@ pub fn queue_at(plan: Plan, deadline: u64, wait: Wait, hold: Option<Hold>, steps
 }
 
 /// Prepares a task that another thread will make ready.
-pub fn wait_for<T: 'static>(plan: Plan, wait: Wait, lane: Lane, steps: impl FnOnce(T) -> Js<()> + 'static) -> Ticket<T> {
+pub fn wait_for<T: 'static>(
+    plan: Plan,
+    wait: Wait,
+    lane: Lane,
+    steps: impl FnOnce(T) -> Js<()> + 'static,
+) -> Ticket<T> {
     let hold = if wait == Wait::Unhurried { Hold::for_connection() } else { Some(Hold::new(plan.source)) };
     let ticket = keep(plan, None, hold, steps);
     conductor::expect(&ticket.plan, &ticket.inbox, wait, lane);

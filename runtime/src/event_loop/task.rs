@@ -47,6 +47,7 @@ pub enum Wait {
 }
 
 thread_local! {
+    /// The running task, and between tasks the last one.
     static RUNNING: RefCell<Option<Arc<Event>>> = const { RefCell::new(None) };
     /// How often the running task has planned one of each name.
     static OCCURRENCES: RefCell<FxHashMap<Name, u32>> = RefCell::default();
@@ -83,7 +84,9 @@ impl Plan {
         let (label, mut name) = (label.to_string(), Name::default());
         if seam::is_steered() {
             let cause = running.map_or(name, |running| running.name);
-            let count = |counts: &mut FxHashMap<_, _>| *counts.entry(cause.child(&label, 0)).and_modify(|n| *n += 1).or_insert(0);
+            let count = |counts: &mut FxHashMap<_, _>| {
+                *counts.entry(cause.child(&label, 0)).and_modify(|n| *n += 1).or_insert(0)
+            };
             name = cause.child(&label, OCCURRENCES.with_borrow_mut(count));
         }
         Some(Arc::new(Event { name, label, site }))
@@ -103,9 +106,9 @@ impl Plan {
     }
 }
 
-pub(super) fn enter(plan: &Plan) -> Option<Arc<Event>> {
+pub(super) fn enter(plan: &Plan) {
     if plan.source.is_microtask() {
-        return None;
+        return;
     }
     if seam::is_virtual() {
         seam::advance();
@@ -113,16 +116,13 @@ pub(super) fn enter(plan: &Plan) -> Option<Arc<Event>> {
         RAN_PAGE_CODE.set(false);
     }
     crate::source::probes::enter_task();
-    RUNNING.replace(plan.event.clone())
+    RUNNING.set(plan.event.clone());
 }
 
-pub(super) fn leave(plan: &Plan, outer: Option<Arc<Event>>) {
-    if plan.source.is_microtask() {
-        return;
-    }
-    RUNNING.set(outer);
+pub(super) fn leave(plan: &Plan) {
     if seam::is_exploring() && !RAN_PAGE_CODE.get() && plan.source == Source::DomManipulation {
-        let is_loading = |event: &Arc<Event>| ["DOMContentLoaded", "load"].iter().any(|name| event.label.starts_with(name));
+        let is_loading =
+            |event: &Arc<Event>| ["DOMContentLoaded", "load"].iter().any(|name| event.label.starts_with(name));
         if plan.event.as_ref().is_some_and(is_loading) {
             browser::send(RendererToBrowser::StepWasQuiet);
         }

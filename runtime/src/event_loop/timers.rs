@@ -39,7 +39,8 @@ fn initialise(timer: Timer, nesting_level: u32) {
     let function = if timer.repeat { "setInterval" } else { "setTimeout" };
     let plan = Plan::delayed(Source::Timer, format_args!("{function} {} ms", timer.timeout.max(0)), ms);
     let hold = Some(Hold::new(Source::Timer));
-    let task = queue_at(plan, seam::after(ms), Wait::Timer, hold, move |()| fire(timer, nesting_level.saturating_add(1)));
+    let task =
+        queue_at(plan, seam::after(ms), Wait::Timer, hold, move |()| fire(timer, nesting_level.saturating_add(1)));
     agent().timers.tasks.borrow_mut().insert(number, task);
 }
 

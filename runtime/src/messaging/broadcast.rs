@@ -25,7 +25,9 @@ fn members_of(channel: &str) -> Vec<(Id, Arc<Inbox>)> {
 
 fn join(Text(channel): Text, receive: Value, fail: Value) -> Js<Handle> {
     if channel.len() > CHANNEL_NAME_BYTES || MEMBERS.lock().len() >= CHANNELS {
-        return Err(range_error(&format!("A tab may have {CHANNELS} BroadcastChannels open, with names of {CHANNEL_NAME_BYTES} bytes.")));
+        return Err(range_error(&format!(
+            "A tab may have {CHANNELS} BroadcastChannels open, with names of {CHANNEL_NAME_BYTES} bytes."
+        )));
     }
     let (agent, id) = (agent(), Id::next());
     agent.messaging.listeners.borrow_mut().insert(id, Listener { receive, fail });
@@ -49,7 +51,8 @@ fn post(Handle(sender): Handle, value: Value) -> Js<()> {
         return Err(clone_error(&format!("A broadcast message may have {} MB.", PAYLOAD_BYTES >> 20)));
     }
     for (member, inbox) in members_of(&channel).into_iter().filter(|(member, _)| *member != sender) {
-        let (plan, message) = (Plan::new(Source::PostedMessage, format_args!("broadcast on {channel}")), message.clone());
+        let (plan, message) =
+            (Plan::new(Source::PostedMessage, format_args!("broadcast on {channel}")), message.clone());
         let (lane, steps) = (Lane::of(Source::DomManipulation), move || receive(member, message));
         if Arc::ptr_eq(&inbox, &agent.inbox) {
             event_loop::send_to_self(&inbox, plan, lane, steps);

@@ -82,7 +82,11 @@ pub(super) fn adopt(port: Arc<Port>) -> Js<Value> {
 }
 
 fn plan_message(crosses_threads: bool) -> Plan {
-    if crosses_threads { Plan::new(Source::Worker, "worker message") } else { Plan::new(Source::PostedMessage, "message") }
+    if crosses_threads {
+        Plan::new(Source::Worker, "worker message")
+    } else {
+        Plan::new(Source::PostedMessage, "message")
+    }
 }
 
 fn post(Handle(id): Handle, value: Value, transfer: Option<Vec<Value>>) -> Js<()> {

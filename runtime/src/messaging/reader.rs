@@ -60,7 +60,15 @@ impl Reader {
                 let block = self.shared.get(index as usize).ok_or_else(malformed)?;
                 // SAFETY: the block is that long, and the engine retains it through `FUNCTIONS`.
                 let buffer = block.lend(|start| unsafe {
-                    owned(qjs::JS_NewArrayBuffer(raw_context(), start, block.length as _, 0, None, std::ptr::null_mut(), true))
+                    owned(qjs::JS_NewArrayBuffer(
+                        raw_context(),
+                        start,
+                        block.length as _,
+                        0,
+                        None,
+                        std::ptr::null_mut(),
+                        true,
+                    ))
                 });
                 self.remember(buffer?)
             }

@@ -3,7 +3,9 @@
 use super::shared_memory::Block;
 use super::{Cloned, ports};
 use crate::agent::agent;
-use crate::engine::{self, Handle, Js, Object, Text, Value, caught, ctx, dom_exception, qjs, raw_context, with_string_bytes};
+use crate::engine::{
+    self, Handle, Js, Object, Text, Value, caught, ctx, dom_exception, qjs, raw_context, with_string_bytes,
+};
 use rquickjs::{Atom, Type};
 use rustc_hash::FxHashMap;
 use tabscope_protocol::Bytes;

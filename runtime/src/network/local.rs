@@ -29,6 +29,7 @@ pub(super) fn respond(request: &Request) -> Option<Result<(Head, Vec<u8>), Strin
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add("registerBlobUrl", |Text(url), Binary(bytes), Text(kind)| drop(BLOBS.lock().insert(url, (kind, bytes))));
+    natives
+        .add("registerBlobUrl", |Text(url), Binary(bytes), Text(kind)| drop(BLOBS.lock().insert(url, (kind, bytes))));
     natives.add("revokeBlobUrl", |Text(url)| drop(BLOBS.lock().remove(&url)));
 }

@@ -33,13 +33,19 @@ pub(crate) struct Requests {
 
 impl Requests {
     pub fn abort_all(&self) {
-        self.open.take().into_keys().chain(self.sockets.take().into_keys()).for_each(|id| host().network(Job::Abort(id)));
+        self.open
+            .take()
+            .into_keys()
+            .chain(self.sockets.take().into_keys())
+            .for_each(|id| host().network(Job::Abort(id)));
     }
 }
 
 /// What scripts are told their origin is. The browser process keeps its own record.
 pub fn set_origin(document: &Url) {
-    ORIGIN.get_or_init(|| if document.scheme() == "file" { "file://".into() } else { document.origin().ascii_serialization() });
+    ORIGIN.get_or_init(|| {
+        if document.scheme() == "file" { "file://".into() } else { document.origin().ascii_serialization() }
+    });
 }
 
 fn read_request(init: &Object) -> Js<Request> {
@@ -86,12 +92,17 @@ fn part_to_js(outcome: Result<Part, String>, want: Want) -> Js<Value> {
 /// Plans the task in which `callback` gets the next part of a response.
 fn reader(id: Id, url: Url, what: &str, want: Want, wait: Wait, callback: Value) -> Reader {
     let label = std::fmt::from_fn(|f| write!(f, "{what} {}", text::file_name(url.as_str())));
-    let ticket = event_loop::wait_for(Plan::new(Source::Networking, label), wait, Lane::Of(id), move |outcome: Result<Part, String>| {
-        if outcome.as_ref().map_or(true, |part| part.done) {
-            agent().requests.open.borrow_mut().remove(&id);
-        }
-        call(&callback, &undefined(), &[part_to_js(outcome, want)?]).map(drop)
-    });
+    let ticket = event_loop::wait_for(
+        Plan::new(Source::Networking, label),
+        wait,
+        Lane::Of(id),
+        move |outcome: Result<Part, String>| {
+            if outcome.as_ref().map_or(true, |part| part.done) {
+                agent().requests.open.borrow_mut().remove(&id);
+            }
+            call(&callback, &undefined(), &[part_to_js(outcome, want)?]).map(drop)
+        },
+    );
     agent().requests.open.borrow_mut().insert(id, (url, ticket.id()));
     Box::new(|outcome| ticket.redeem("response", outcome))
 }
@@ -99,7 +110,8 @@ fn reader(id: Id, url: Url, what: &str, want: Want, wait: Wait, callback: Value)
 fn start(init: &Object, want: Want, callback: Value) -> Js<Handle> {
     let (id, request) = (Id::next(), read_request(init)?);
     let what = if request.method == "GET" { "response to".into() } else { format!("response to {}", request.method) };
-    let (local, reader) = (local::respond(&request), reader(id, request.url.clone(), &what, want, Wait::Outside, callback));
+    let (local, reader) =
+        (local::respond(&request), reader(id, request.url.clone(), &what, want, Wait::Outside, callback));
     host().network(Job::Start(id, Box::new(request), local, want, reader));
     Ok(Handle(id))
 }

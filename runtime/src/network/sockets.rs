@@ -9,15 +9,12 @@ use crate::host::host;
 use crate::object;
 use crate::seam::agenda::Lane;
 use std::sync::Arc;
-use tabscope_protocol::limits::{PAYLOAD_BYTES, SOCKET_MESSAGE_COST};
+use tabscope_protocol::limits::{PAYLOAD_BYTES, SOCKET_MESSAGE_COST, SOCKETS};
 use tabscope_protocol::messages::RendererToBrowser as Message;
 use tabscope_protocol::net::{SocketData, SocketEvent};
 use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::Source;
 use tabscope_protocol::{Bytes, Id};
-
-/// As in Chromium.
-const SOCKETS: usize = 255;
 
 pub(super) struct Socket {
     on_event: Value,
@@ -28,7 +25,7 @@ pub(super) struct Socket {
 fn open(Text(url): Text, protocols: Vec<String>, on_event: Value) -> Js<Handle> {
     let (agent, url) = (agent(), url.parse().map_err(|_| type_error("Invalid URL"))?);
     if agent.requests.sockets.borrow().len() >= SOCKETS {
-        return Err(range_error(&format!("A page or a worker may have {SOCKETS} WebSockets open.")));
+        return Err(range_error(&format!("A tab may have {SOCKETS} WebSockets open.")));
     }
     let id = Id::next();
     agent.requests.sockets.borrow_mut().insert(id, Socket { on_event, hold: Some(Hold::new(Source::Networking)) });
@@ -80,7 +77,11 @@ fn dispatch(id: Id, event: SocketEvent) -> Js<()> {
 pub(super) fn install(natives: &Natives) {
     natives.add("openSocket", open);
     natives.add("sendToSocket", |Handle(id), data: Value| {
-        let data = if data.is_string() { SocketData::Text(data.get::<Text>()?.0) } else { SocketData::Binary(Bytes(data.get::<Binary>()?.0)) };
+        let data = if data.is_string() {
+            SocketData::Text(data.get::<Text>()?.0)
+        } else {
+            SocketData::Binary(Bytes(data.get::<Binary>()?.0))
+        };
         if data.size() > PAYLOAD_BYTES {
             return Err(range_error(&format!("A WebSocket message may have {} MB.", PAYLOAD_BYTES >> 20)));
         }

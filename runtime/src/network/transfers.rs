@@ -73,7 +73,9 @@ impl Transfers {
             Job::Start(id, request, local, want, reader) => {
                 let mut transfer = Transfer { reader: Some((want, reader)), ..Transfer::default() };
                 match local.or_else(|| self.refusal(&request).map(Err)) {
-                    Some(Ok((head, bytes))) => (transfer.head, transfer.bytes, transfer.end) = (Some(head), bytes, Some(Ok(()))),
+                    Some(Ok((head, bytes))) => {
+                        (transfer.head, transfer.bytes, transfer.end) = (Some(head), bytes, Some(Ok(())))
+                    }
                     Some(Err(error)) => transfer.end = Some(Err(error)),
                     None => {
                         self.under_way.insert(id);
@@ -99,7 +101,8 @@ impl Transfers {
         } else if request.body.as_ref().is_some_and(|body| body.0.len() > PAYLOAD_BYTES) {
             Some(format!("a request's body may have {} MB", PAYLOAD_BYTES >> 20))
         } else {
-            (request.url.as_str().len() + header_bytes > URL_BYTES).then(|| format!("a URL and its headers may have {} MB", URL_BYTES >> 20))
+            (request.url.as_str().len() + header_bytes > URL_BYTES)
+                .then(|| format!("a URL and its headers may have {} MB", URL_BYTES >> 20))
         }
     }
 
@@ -144,11 +147,15 @@ impl Transfers {
             browser::send(RendererToBrowser::Credit(id, std::mem::take(&mut transfer.unpaid)));
         }
         let outcome = match (want, &transfer.end) {
-            (Want::Head, _) if transfer.head.is_some() => Ok(Part { head: transfer.head.take(), bytes: Vec::new(), done: false }),
+            (Want::Head, _) if transfer.head.is_some() => {
+                Ok(Part { head: transfer.head.take(), bytes: Vec::new(), done: false })
+            }
             (Want::Chunk, None | Some(Err(_))) if !transfer.bytes.is_empty() => {
                 Ok(Part { head: None, bytes: std::mem::take(&mut transfer.bytes), done: false })
             }
-            (_, Some(Ok(()))) => Ok(Part { head: transfer.head.take(), bytes: std::mem::take(&mut transfer.bytes), done: true }),
+            (_, Some(Ok(()))) => {
+                Ok(Part { head: transfer.head.take(), bytes: std::mem::take(&mut transfer.bytes), done: true })
+            }
             (_, Some(Err(error))) => Err(error.clone()),
             _ if transfer.bytes.len() > WHOLE_RESPONSE_BYTES => {
                 Err(format!("a response that is read whole may have {} MB", WHOLE_RESPONSE_BYTES >> 20))

@@ -25,19 +25,22 @@ impl Chooser {
     pub fn pick(&self, options: &[Arc<Event>]) -> Option<usize> {
         let delays = |event: &Arc<Event>| {
             let name = event.name;
-            self.delays.iter().filter(move |delay| delay.event == name && delay.until.is_none_or(|until| !self.ran.contains(&until)))
+            self.delays
+                .iter()
+                .filter(move |delay| delay.event == name && delay.until.is_none_or(|until| !self.ran.contains(&until)))
         };
         let free = options.iter().position(|event| delays(event).next().is_none());
         free.or_else(|| options.iter().position(|event| delays(event).all(|delay| delay.until.is_none())))
     }
 
-    pub fn commit(&mut self, options: Vec<Arc<Event>>, chosen: usize, agent: Name) {
+    pub fn commit(&mut self, options: Vec<Arc<Event>>, chosen: usize, mut agents: Vec<Name>) {
         self.offered.extend(options.iter().map(|event| event.name));
         self.ran.insert(options[chosen].name);
         self.last = Some(options[chosen].clone());
         self.steps += 1;
         if super::is_exploring() {
-            browser::send(RendererToBrowser::Step(Step { options, chosen, agent }));
+            agents.resize(options.len(), Name::default());
+            browser::send(RendererToBrowser::Step(Step { options, chosen, agents }));
         }
     }
 
@@ -54,7 +57,10 @@ impl Chooser {
     }
 
     fn report(&mut self, why: &str) {
-        let place = self.last.as_ref().map_or("at the start".into(), |last| format!("after step {}, {}", self.steps, describe(last)));
+        let place = self
+            .last
+            .as_ref()
+            .map_or("at the start".into(), |last| format!("after step {}, {}", self.steps, describe(last)));
         browser::send(RendererToBrowser::ScheduleMisfit(format!("they part {place}: {why}")));
         self.delays.clear();
     }

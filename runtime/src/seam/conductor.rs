@@ -82,7 +82,9 @@ pub(crate) fn expect_at(plan: &Plan, inbox: &Arc<Inbox>, wait: Wait, due: u64, t
 }
 
 pub(crate) fn note_arrival(id: Id) {
-    change(|state| state.expected.get_mut(&id).into_iter().for_each(|expected| expected.arrived = Some(Instant::now())));
+    change(|state| {
+        state.expected.get_mut(&id).into_iter().for_each(|expected| expected.arrived = Some(Instant::now()))
+    });
 }
 
 pub(crate) fn forget(id: Id) {
@@ -114,7 +116,8 @@ pub(crate) fn take_turn(inbox: &Inbox) -> Option<Task> {
             drop(state);
             return inbox.take_named(plan.source, plan.id);
         }
-        let busy_until = state.running.values().max().map(|since| *since + HOLD_LIMIT).filter(|end| *end > Instant::now());
+        let busy_until =
+            state.running.values().max().map(|since| *since + HOLD_LIMIT).filter(|end| *end > Instant::now());
         match busy_until.map_or_else(|| state.decide(Id(u64::MAX), None), Decision::WaitUntil) {
             Decision::Run(id) => state.grant(id),
             Decision::WaitUntil(end) => drop(CHANGE.wait_until(&mut state, end)),
@@ -155,7 +158,7 @@ pub fn choose(options: Vec<Arc<Event>>) -> usize {
         chooser.give_up(&options[0]);
         0
     });
-    chooser.commit(options, chosen, Name::default());
+    chooser.commit(options, chosen, Vec::new());
     chosen
 }
 
@@ -165,7 +168,8 @@ impl State {
             let issued = Instant::now();
             let arrived = (!matches!(wait, Wait::Outside | Wait::Unhurried)).then_some(issued);
             self.agenda.add(plan.id, inbox.name, wait, lane, [now(), due]);
-            self.expected.insert(plan.id, Expected { plan: plan.clone(), inbox: inbox.clone(), issued, arrived, ticket });
+            self.expected
+                .insert(plan.id, Expected { plan: plan.clone(), inbox: inbox.clone(), issued, arrived, ticket });
         }
     }
 
@@ -187,7 +191,8 @@ impl State {
     }
 
     fn decide(&mut self, horizon: Id, alternative: Option<Arc<Event>>) -> Decision {
-        let mut candidates = self.agenda.in_natural_order(now()).filter(|entry| entry.id < horizon && self.is_in_play(entry));
+        let mut candidates =
+            self.agenda.in_natural_order(now()).filter(|entry| entry.id < horizon && self.is_in_play(entry));
         if !is_steered() || self.finished {
             return candidates.next().map_or(Decision::Nothing, |first| self.first_to_arrive(first, candidates));
         }
@@ -204,9 +209,12 @@ impl State {
     /// A slow server's response is overtaken by a quicker one's, as on real time.
     fn first_to_arrive<'a>(&self, first: &Entry, rest: impl Iterator<Item = &'a Entry>) -> Decision {
         let Some(end) = self.awaited_until(first) else { return Decision::Run(first.id) };
-        let is_response = |entry: &Entry| entry.wait == Wait::Outside && self.expected[&entry.id].plan.source == Source::Networking;
-        let responses = rest.take_while(|entry| entry.due <= now()).filter(|entry| is_response(first) && is_response(entry));
-        let arrivals: Vec<_> = responses.filter_map(|entry| Some((self.expected[&entry.id].arrived?, entry.id))).collect();
+        let is_response =
+            |entry: &Entry| entry.wait == Wait::Outside && self.expected[&entry.id].plan.source == Source::Networking;
+        let responses =
+            rest.take_while(|entry| entry.due <= now()).filter(|entry| is_response(first) && is_response(entry));
+        let arrivals: Vec<_> =
+            responses.filter_map(|entry| Some((self.expected[&entry.id].arrived?, entry.id))).collect();
         match arrivals.iter().min().map(|(time, _)| *time + PHOTO_FINISH) {
             Some(close) if close <= Instant::now() => {
                 Decision::Run(arrivals.iter().find(|(time, _)| *time <= close).map_or(first.id, |(_, id)| *id))
@@ -236,7 +244,7 @@ impl State {
         if let Some(end) = entry.and_then(|entry| self.awaited_until(entry)) {
             return Decision::WaitUntil(end);
         }
-        self.chooser.commit(options, picked, entry.unwrap_or(&choices[0]).agent);
+        self.chooser.commit(options, picked, choices.iter().map(|entry| entry.agent).collect());
         entry.map_or(Decision::Alternative, |entry| Decision::Run(entry.id))
     }
 

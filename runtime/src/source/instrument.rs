@@ -58,7 +58,10 @@ impl<F: FnMut(usize, Kind) -> usize> Finder<F> {
     }
 
     fn visit_loop_or_branch_body<'a>(&mut self, body: &Statement<'a>) {
-        if !matches!(body, Statement::ExpressionStatement(_) | Statement::ReturnStatement(_) | Statement::ThrowStatement(_)) {
+        if !matches!(
+            body,
+            Statement::ExpressionStatement(_) | Statement::ReturnStatement(_) | Statement::ThrowStatement(_)
+        ) {
             return self.visit_statement(body);
         }
         let call = self.call(body.span().start, Kind::Statement);
@@ -73,7 +76,10 @@ impl<'a, F: FnMut(usize, Kind) -> usize> Visit<'a> for Finder<F> {
         let in_optional_chain = std::mem::take(&mut self.in_optional_chain);
         for statement in statements {
             use Statement::*;
-            if !matches!(statement, FunctionDeclaration(_) | ImportDeclaration(_) | EmptyStatement(_) | BlockStatement(_)) {
+            if !matches!(
+                statement,
+                FunctionDeclaration(_) | ImportDeclaration(_) | EmptyStatement(_) | BlockStatement(_)
+            ) {
                 let call = self.call(statement.span().start, Kind::Statement);
                 self.add(statement.span().start, &format!(";{call});"));
             }
@@ -84,7 +90,10 @@ impl<'a, F: FnMut(usize, Kind) -> usize> Visit<'a> for Finder<F> {
 
     fn visit_if_statement(&mut self, it: &IfStatement<'a>) {
         self.visit_expression(&it.test);
-        [Some(&it.consequent), it.alternate.as_ref()].into_iter().flatten().for_each(|body| self.visit_loop_or_branch_body(body));
+        [Some(&it.consequent), it.alternate.as_ref()]
+            .into_iter()
+            .flatten()
+            .for_each(|body| self.visit_loop_or_branch_body(body));
     }
 
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
@@ -105,7 +114,9 @@ impl<'a, F: FnMut(usize, Kind) -> usize> Visit<'a> for Finder<F> {
 
     fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
         self.wrap(it.span, it.span.start, Kind::Resume, |finder| {
-            finder.wrap(it.argument.span(), it.span.start, Kind::Subscribe, |finder| finder.visit_expression(&it.argument));
+            finder.wrap(it.argument.span(), it.span.start, Kind::Subscribe, |finder| {
+                finder.visit_expression(&it.argument)
+            });
         });
     }
 

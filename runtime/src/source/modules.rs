@@ -40,7 +40,12 @@ fn or_null<T>(result: Js<*mut T>) -> *mut T {
     })
 }
 
-unsafe extern "C" fn normalize(_: *mut qjs::JSContext, referrer: *const c_char, name: *const c_char, _: *mut c_void) -> *mut c_char {
+unsafe extern "C" fn normalize(
+    _: *mut qjs::JSContext,
+    referrer: *const c_char,
+    name: *const c_char,
+    _: *mut c_void,
+) -> *mut c_char {
     // SAFETY: the engine passes C strings.
     let (referrer, specifier) = unsafe { (string(referrer), string(name)) };
     let resolve = || {
@@ -55,7 +60,12 @@ unsafe extern "C" fn normalize(_: *mut qjs::JSContext, referrer: *const c_char, 
     or_null(resolve())
 }
 
-unsafe extern "C" fn load(_: *mut qjs::JSContext, name: *const c_char, _: *mut c_void, attributes: qjs::JSValue) -> *mut qjs::JSModuleDef {
+unsafe extern "C" fn load(
+    _: *mut qjs::JSContext,
+    name: *const c_char,
+    _: *mut c_void,
+    attributes: qjs::JSValue,
+) -> *mut qjs::JSModuleDef {
     // SAFETY: the engine passes a C string and a live value.
     let (name, attributes) = unsafe { (string(name), borrowed(attributes)) };
     let load = || {
@@ -90,11 +100,15 @@ unsafe extern "C" fn import(
     _: *mut c_void,
 ) {
     // SAFETY: the engine passes C strings and a live value, and gives the token away.
-    let (referrer, specifier, token, attributes) = unsafe { (string(referrer), string(specifier), owned(token), borrowed(attributes)) };
-    let start = || agent().hooks.call("importDynamically", &[to_js(specifier)?, to_js(referrer)?, type_of(&attributes)?]);
+    let (referrer, specifier, token, attributes) =
+        unsafe { (string(referrer), string(specifier), owned(token), borrowed(attributes)) };
+    let start =
+        || agent().hooks.call("importDynamically", &[to_js(specifier)?, to_js(referrer)?, type_of(&attributes)?]);
     // The token holds the functions that settle what `import()` returned.
     let (settle, value) = start().map_or_else(|error| ("reject", caught(error)), |promise| ("resolve", promise));
-    crate::event_loop::report(token.and_then(|token| call(&token.get::<Object>()?.get(settle)?, &undefined(), &[value])));
+    crate::event_loop::report(
+        token.and_then(|token| call(&token.get::<Object>()?.get(settle)?, &undefined(), &[value])),
+    );
 }
 
 fn evaluate(Text(name): Text, kind: Option<Text>) -> Js<Value> {
@@ -105,7 +119,8 @@ fn evaluate(Text(name): Text, kind: Option<Text>) -> Js<Value> {
     let with = kind.map(|kind| format!(" with {{ type: {:?} }}", kind.0)).unwrap_or_default();
     let entry = compile(&format!("export * as namespace from \"\"{with};"), &format!("{ENTRY}{name}"), 1)?;
     // SAFETY: `entry` is a module, which the engine keeps for as long as the context.
-    let (definition, promise) = unsafe { (qjs::JS_VALUE_GET_PTR(entry).cast(), owned(qjs::JS_EvalFunction(raw_context(), entry))?) };
+    let (definition, promise) =
+        unsafe { (qjs::JS_VALUE_GET_PTR(entry).cast(), owned(qjs::JS_EvalFunction(raw_context(), entry))?) };
     engine::mark_handled(&promise);
     let namespace = move || -> Js<Value> {
         // SAFETY: the module is linked, and still kept.

@@ -78,7 +78,8 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
     }
     compiled += &source[copied..];
     let additions = additions.into_iter().map(|(offset, text)| (offset, text.len())).collect();
-    let script = Script { first_line, text: source.into(), line_starts: OnceLock::new(), additions, map: OnceLock::new() };
+    let script =
+        Script { first_line, text: source.into(), line_starts: OnceLock::new(), additions, map: OnceLock::new() };
     let mut registry = REGISTRY.lock();
     let scripts = registry.scripts.entry(url).or_default();
     scripts.retain(|older| older.first_line != first_line);
@@ -89,7 +90,9 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
 /// Exploration may skip the orders of `DOMContentLoaded` and `load` only if no script can tell.
 fn check_for_interest_in_loading(source: &str) {
     static TOLD: Once = Once::new();
-    if seam::is_exploring() && ["readyState", "DOMContentLoaded", "load", "pageshow"].iter().any(|word| source.contains(word)) {
+    if seam::is_exploring()
+        && ["readyState", "DOMContentLoaded", "load", "pageshow"].iter().any(|word| source.contains(word))
+    {
         TOLD.call_once(|| browser::send(RendererToBrowser::WatchesLoading));
     }
 }
@@ -143,8 +146,12 @@ impl Script {
     fn follow_map(&self, url: &str, line: u32, column: u32) -> Option<(String, u32, u32)> {
         let (base, map) = self.map.get_or_init(|| self.load_map(url)).as_ref()?;
         let on_line = map.get_tokens().filter(|token| token.get_dst_line() == line - self.first_line);
-        let token = on_line.enumerate().take_while(|(index, token)| *index == 0 || token.get_dst_col() < column).last()?.1;
-        let root = map.get_source_root().filter(|root| !root.is_empty()).map(|root| format!("{}/", root.trim_end_matches('/')));
+        let token =
+            on_line.enumerate().take_while(|(index, token)| *index == 0 || token.get_dst_col() < column).last()?.1;
+        let root = map
+            .get_source_root()
+            .filter(|root| !root.is_empty())
+            .map(|root| format!("{}/", root.trim_end_matches('/')));
         let original = base.join(&(root.unwrap_or_default() + map.get_source(token.get_source_id()?)?)).ok()?;
         if let Some(text) = map.get_source_content(token.get_source_id()?) {
             REGISTRY.lock().files.entry(original.as_str().into()).or_insert_with(|| text.into());
@@ -190,7 +197,10 @@ pub(crate) fn site(position: Position) -> Arc<str> {
 
 pub(super) fn install(natives: &Natives) {
     natives.add("locate", |Text(url), line: f64, column: f64, follow_map: bool| {
-        List(locate(&Position { url: url.into(), line: line as u32, column: column as u32, as_compiled: true }, follow_map))
+        List(locate(
+            &Position { url: url.into(), line: line as u32, column: column as u32, as_compiled: true },
+            follow_map,
+        ))
     });
     natives.add("sourceLine", |Text(url), line: f64| {
         let (url, line) = (without_inline_mark(&url), line as u32);

@@ -3,7 +3,9 @@
 
 use super::registry::{self, Position};
 use crate::agent::{agent, try_agent};
-use crate::engine::{Js, Natives, Object, STACK_LIMIT, Text, Value, call, ctx, function, owned, qjs, raw_context, to_js, undefined};
+use crate::engine::{
+    Js, Natives, Object, STACK_LIMIT, Text, Value, call, ctx, function, owned, qjs, raw_context, to_js, undefined,
+};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::{Arc, OnceLock};
 
@@ -29,7 +31,8 @@ impl Stacks {
         let error: Object = ctx().globals().get("Error")?;
         error.set("prepareStackTrace", function("prepareStackTrace", prepare)?)?;
         let describe: Value = ctx().globals().get::<_, Object>("Object")?.get("getOwnPropertyDescriptor")?;
-        let limit: Object = call(&describe, &undefined(), &[error.clone().into_value(), to_js("stackTraceLimit")?])?.get()?;
+        let limit: Object =
+            call(&describe, &undefined(), &[error.clone().into_value(), to_js("stackTraceLimit")?])?.get()?;
         Ok(Stacks {
             limit: [error.into_value(), limit.get("get")?, limit.get("set")?],
             methods: OnceCell::new(),
@@ -76,7 +79,11 @@ fn prepare(error: Value, frames: Value) -> Js<Value> {
     }
     let Some(prepare) = agent.stacks.prepare.borrow().clone() else {
         let positions = frames.get::<Vec<Object>>()?.into_iter().filter_map(|frame| {
-            Some(format!("at {}:{} ", agent.stacks.read(&frame, 0)?.get::<Text>().ok()?.0, agent.stacks.read(&frame, 1)?.as_number()?))
+            Some(format!(
+                "at {}:{} ",
+                agent.stacks.read(&frame, 0)?.get::<Text>().ok()?.0,
+                agent.stacks.read(&frame, 1)?.as_number()?
+            ))
         });
         return to_js(positions.collect::<String>());
     };

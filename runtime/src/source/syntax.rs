@@ -10,7 +10,8 @@ use oxc_span::SourceType;
 pub(super) fn parse<'a>(allocator: &'a Allocator, source: &'a str, goal: Goal) -> Option<ParserReturn<'a>> {
     let kind = if goal == Goal::Module { SourceType::mjs() } else { SourceType::script() };
     let options = ParseOptions { allow_return_outside_function: goal == Goal::FunctionBody, ..Default::default() };
-    Some(Parser::new(allocator, source, kind).with_options(options).parse()).filter(|parsed| parsed.diagnostics.is_empty())
+    Some(Parser::new(allocator, source, kind).with_options(options).parse())
+        .filter(|parsed| parsed.diagnostics.is_empty())
 }
 
 /// A module's static imports, each with its `type` attribute.

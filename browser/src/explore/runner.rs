@@ -1,0 +1,199 @@
+//! One run of the program, in a browser of its own, under one schedule.
+
+use crate::net::{Recording, Replayer};
+use crate::run::{PlanArguments, give_commands};
+use crate::tabs::{Browser, Event, Options, Tab};
+use crate::target::Target;
+use anyhow::Result;
+use parking_lot::Mutex;
+use serde::Serialize;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock, Weak};
+use tabscope_protocol::Id;
+use tabscope_protocol::messages::{Command, Level, Pace, Reply, Settings};
+use tabscope_protocol::schedule::{Schedule, Step};
+
+/// A run that prints more than this is taken to print for ever.
+const OUTPUT_BYTES: usize = 8 << 20;
+
+/// What can be seen of a run from outside.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Seen {
+    pub console: Vec<String>,
+    /// Uncaught errors and unhandled rejections.
+    pub errors: Vec<String>,
+    /// `console.warn`, `console.error` and dialogs.
+    pub warnings: Vec<String>,
+    pub dom: Option<String>,
+    /// How it ended, if not well.
+    pub ending: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<bool>,
+}
+
+pub struct Choice {
+    pub step: Step,
+    pub printed: bool,
+    pub quiet: bool,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub choices: Vec<Choice>,
+    pub seen: Seen,
+    pub watches_loading: bool,
+    /// It did not follow its schedule, so the program has nondeterminism beyond the seam.
+    pub misfit: bool,
+    /// A request that the recording could not answer.
+    pub unanswered: Option<String>,
+    pub endless: bool,
+    output_bytes: usize,
+    is_over: bool,
+}
+
+pub struct Runner {
+    target: Target,
+    pub settings: Settings,
+    pub plan: PlanArguments,
+    pub check: Option<String>,
+    recording: Option<Arc<Recording>>,
+    active: Mutex<Vec<Weak<Browser>>>,
+    interrupted: AtomicBool,
+    halted: AtomicBool,
+}
+
+impl Run {
+    /// False once the run has gone past its limits.
+    fn note(&mut self, event: Event, step_limit: usize) -> bool {
+        match event {
+            _ if self.is_over => {}
+            Event::Step(step) => self.choices.push(Choice { step, printed: false, quiet: false }),
+            Event::StepWasQuiet => self.choices.last_mut().into_iter().for_each(|choice| choice.quiet = true),
+            Event::WatchesLoading => self.watches_loading = true,
+            Event::ScheduleMisfit(_) => self.misfit = true,
+            Event::Console(level, text) => self.print(level, text),
+            Event::Dialog(_, text) => self.print(Level::Warn, text),
+            Event::Crashed(reason) => self.seen.ending = Some(format!("crashed: {reason}")),
+            Event::Unresponsive => self.seen.ending = Some("unresponsive: a task did not end".into()),
+            Event::Exited(code) => self.seen.ending = (code != 0).then(|| format!("exit code {code}")),
+            Event::Responsive | Event::Notice(_) => {}
+        }
+        if !self.is_over && (self.choices.len() > step_limit || self.output_bytes > OUTPUT_BYTES) {
+            (self.endless, self.is_over, self.seen.ending) = (true, true, Some("it never went idle".into()));
+        }
+        !self.endless
+    }
+
+    fn print(&mut self, level: Level, text: String) {
+        self.choices.last_mut().into_iter().for_each(|choice| choice.printed = true);
+        self.output_bytes += text.len() + size_of::<String>();
+        match level {
+            Level::Uncaught => self.seen.errors.push(text),
+            _ if level.is_standard_output() => self.seen.console.push(text),
+            _ => self.seen.warnings.push(text),
+        }
+    }
+}
+
+impl Runner {
+    pub fn new(target: Target, settings: Settings, plan: PlanArguments, check: Option<String>, live: bool) -> Runner {
+        let (settings, recording) = (Settings { pace: Pace::Explore, ..settings }, (!live).then(Arc::default));
+        Runner {
+            target,
+            settings,
+            plan,
+            check,
+            recording,
+            active: Mutex::default(),
+            interrupted: false.into(),
+            halted: false.into(),
+        }
+    }
+
+    pub fn is_node(&self) -> bool {
+        matches!(self.target, Target::Node(_))
+    }
+
+    /// Ends the runs that are under way, and starts no more until it is called with false.
+    pub fn halt(&self, halted: bool) {
+        self.halted.store(halted, SeqCst);
+        let active = std::mem::take(&mut *self.active.lock());
+        active.iter().filter_map(Weak::upgrade).filter(|_| halted).for_each(|browser| browser.kill_all());
+    }
+
+    /// For Ctrl-C. Tells whether there had been one before.
+    pub fn interrupt(&self) -> bool {
+        let again = self.interrupted.swap(true, SeqCst);
+        self.halt(true);
+        again
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(SeqCst)
+    }
+
+    fn is_halted(&self) -> bool {
+        self.halted.load(SeqCst) || self.is_interrupted()
+    }
+
+    /// None if it was halted.
+    pub fn run(&self, schedule: &Schedule, step_limit: usize) -> Result<Option<Run>> {
+        let (run, own_tab) = (Arc::new(Mutex::new(Run::default())), Arc::new(OnceLock::<Weak<Tab>>::new()));
+        let (noted, stoppable) = (run.clone(), own_tab.clone());
+        let options =
+            Options { replayer: self.recording.clone().map(Replayer::new), ..Options::new(self.settings.clone()) };
+        let browser = Browser::new(options, move |_, event| {
+            if !noted.lock().note(event, step_limit) {
+                stoppable.get().and_then(Weak::upgrade).into_iter().for_each(|tab| tab.child().dismiss());
+            }
+        });
+        // A Node script is asked the check as it exits.
+        let node_check = self
+            .check
+            .as_ref()
+            .filter(|_| self.is_node())
+            .map(|check| (Id::next(), Command::Eval(format!("!!({check}\n)"))));
+        let commands = self.plan.page_commands().unwrap_or_default();
+        let tab = browser.open(
+            self.target.clone(),
+            self.plan.plan(commands.iter().cloned().chain(node_check.clone()).collect(), schedule.clone()),
+        )?;
+        own_tab.get_or_init(|| Arc::downgrade(&tab));
+        let mut active = self.active.lock();
+        active.retain(|browser| browser.strong_count() > 0);
+        active.push(Arc::downgrade(&browser));
+        drop(active);
+        if self.is_halted() {
+            browser.kill_all();
+        }
+        let given = give_commands(&browser, &tab, &self.plan.commands, Some(commands));
+        let ended_well = given.is_ok() && tab.run_to_end(true);
+        if self.is_node() {
+            tab.child().wait_until_gone();
+        }
+        let mut run = std::mem::replace(&mut *run.lock(), Run { is_over: true, ..Run::default() });
+        run.seen.ending = run.seen.ending.or(given.err().map(|error| format!("{error:#}")));
+        self.look_at_the_end(&tab, &mut run.seen, ended_well && !run.endless, node_check.map(|(id, _)| id));
+        run.unanswered = browser.options.replayer.as_ref().and_then(Replayer::unanswered);
+        browser.kill_all();
+        Ok(Some(run).filter(|_| !self.is_halted()))
+    }
+
+    fn look_at_the_end(&self, tab: &Tab, seen: &mut Seen, ended_well: bool, node_check: Option<Id>) {
+        let evaluate = |code: String| tab.ask(Command::Eval(code), Some(self.settings.hang_timeout * 2));
+        if ended_well && !self.is_node() {
+            let dom = evaluate("document.documentElement?.outerHTML".into());
+            seen.dom = if let Ok(Reply::Text(json)) = dom { serde_json::from_str(&json).ok() } else { None };
+        }
+        let Some(check) = &self.check else { return };
+        let verdict = match node_check {
+            _ if !ended_well => Ok(Reply::Done),
+            Some(id) => {
+                tab.child().state().replies.remove(&id).flatten().unwrap_or(Ok(Reply::Done)).map_err(anyhow::Error::msg)
+            }
+            None => evaluate(format!("Promise.resolve(({check}\n)).then(Boolean)")),
+        };
+        seen.check = Some(verdict.as_ref().is_ok_and(|reply| *reply == Reply::Text("true".into())));
+        seen.errors.extend(verdict.err().map(|error| format!("--check: {error:#}")));
+    }
+}

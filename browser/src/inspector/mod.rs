@@ -1,0 +1,186 @@
+//! `tabscope inspect`: serves the inspector's page and the routes of docs/inspector-api.md.
+//!
+//! Whoever can call these routes can run code and read files as the user, so `guard` stands before
+//! every one of them.
+
+mod live;
+pub mod page;
+mod recorder;
+
+use crate::cli::TabArguments;
+use crate::explore;
+use crate::output::{self, Speaker, Stream, describe};
+use crate::playground::{self, Program};
+use crate::shell::{Session, report, warn_if_fontless};
+use crate::tabs::{Browser, Options, PATIENCE};
+use crate::target::Target;
+use anyhow::{Result, anyhow};
+use axum::extract::{Query, Request, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use base64::Engine;
+use serde::Deserialize;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::Arc;
+use tabscope_protocol::messages::Language;
+use tokio::sync::broadcast;
+
+const DEFAULT_PORT: u16 = 9320;
+/// Events that a slow page may be behind by. Older ones are lost to it.
+const EVENT_BACKLOG: usize = 1024;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Pages to open at the start
+    #[arg(value_name = "TARGET")]
+    targets: Vec<String>,
+    /// 0 picks a free one [default: 9320, or a free one if that is taken]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Listen here, not on loopback: 0.0.0.0 in a container. The token is still required
+    #[arg(long, value_name = "ADDRESS", value_parser = listen_address)]
+    listen: Option<(IpAddr, Option<u16>)>,
+    #[command(flatten)]
+    tab: TabArguments,
+}
+
+fn listen_address(text: &str) -> Result<(IpAddr, Option<u16>), String> {
+    let with_port = text.parse::<SocketAddr>().map(|address| (address.ip(), Some(address.port())));
+    with_port
+        .or_else(|_| text.parse().map(|address| (address, None)))
+        .map_err(|_| "give an IP address, with or without a port".into())
+}
+
+struct Inspector {
+    session: Session,
+    token: String,
+    language: Option<Language>,
+    events: broadcast::Sender<Arc<str>>,
+}
+
+pub fn main(arguments: Arguments) -> Result<i32> {
+    let (address, port) = arguments.listen.unwrap_or((Ipv4Addr::LOCALHOST.into(), None));
+    let listener = match port.or(arguments.port) {
+        Some(port) => TcpListener::bind((address, port)),
+        None => TcpListener::bind((address, DEFAULT_PORT)).or_else(|_| TcpListener::bind((address, 0))),
+    };
+    let listener = listener.map_err(|error| anyhow!("cannot listen on {address}: {}", describe(&error)))?;
+    let (events, mut secret) = (broadcast::Sender::new(EVENT_BACKLOG), [0; 18]);
+    getrandom::fill(&mut secret).map_err(|error| anyhow!("no randomness for the token: {error}"))?;
+    let sender = events.clone();
+    let browser = Browser::new(Options::new(arguments.tab.settings()), move |tab, event| {
+        live::announce(&sender, report::event_in_json(tab, &event))
+    });
+    let token = base64::prelude::BASE64_URL_SAFE_NO_PAD.encode(secret).replace(['-', '_'], "x");
+    let inspector = Arc::new(Inspector {
+        session: Session::new(browser, Some(PATIENCE)),
+        token,
+        language: arguments.tab.language.chosen(),
+        events,
+    });
+    for target in &arguments.targets {
+        if let Err(error) = Target::parse(target).and_then(|target| inspector.session.open(target)) {
+            output::complain(&format!("{error:#}"));
+        }
+    }
+    let shown = SocketAddr::new(
+        if address.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { address },
+        listener.local_addr()?.port(),
+    );
+    playground::serve(listener, routes(&inspector))?;
+    output::line(Speaker::Shell, Stream::Out, &format!("http://{shown}/?token={}", inspector.token));
+    output::line(
+        Speaker::Shell,
+        Stream::Err,
+        arguments.tab.language.language().pick(
+            "Open that address in your browser. Ctrl-C stops the inspector.",
+            "请在浏览器中打开上面的地址。按 Ctrl-C 停止。",
+        ),
+    );
+    warn_if_fontless();
+    loop {
+        std::thread::park();
+    }
+}
+
+fn routes(inspector: &Arc<Inspector>) -> Router {
+    Router::new()
+        .route("/", get(async |State(inspector): State<Arc<Inspector>>| Html(page::live(inspector.language))))
+        .route(
+            "/api/record",
+            post(async |Json(program): Json<Program>| off_thread(move || recorder::record(&program).map(Json)).await),
+        )
+        .route("/api/explore", post(explore))
+        .route("/api/picture", get(picture))
+        .route("/live", get(live::upgrade))
+        .layer(middleware::from_fn_with_state(inspector.clone(), guard))
+        .with_state(inspector.clone())
+}
+
+/// A name other than `localhost` could be an attacker's, pointed at this machine.
+fn is_own_host(host: &str) -> bool {
+    let url = url::Url::parse(&format!("http://{host}/")).ok().filter(|url| url.username().is_empty());
+    url.is_some_and(|url| url.domain().is_none_or(|name| name == "localhost"))
+}
+
+fn admit(request: &Request, token: &str) -> Result<(), &'static str> {
+    let text = |name| request.headers().get(name).map(|value: &HeaderValue| value.to_str().unwrap_or_default());
+    let mut query = url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+    // In the same time whichever character is wrong.
+    let is_token = |given: &str| {
+        given.len() == token.len() && given.bytes().zip(token.bytes()).fold(0, |wrong, (a, b)| wrong | (a ^ b)) == 0
+    };
+    let host = text(header::HOST).unwrap_or_default();
+    if !query.any(|(name, value)| name == "token" && is_token(&value)) {
+        Err("open the address that `tabscope inspect` printed, with its token")
+    } else if !is_own_host(host) {
+        Err("the Host must be localhost or an IP address")
+    } else if text(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
+        Err("another site may not use the inspector")
+    } else if text(header::USER_AGENT).is_some_and(|agent| agent.contains("tabscope/")) {
+        Err("a page in a tab may not use the inspector")
+    } else {
+        Ok(())
+    }
+}
+
+async fn guard(State(inspector): State<Arc<Inspector>>, request: Request, next: Next) -> Response {
+    if let Err(refusal) = admit(&request, &inspector.token) {
+        return (StatusCode::FORBIDDEN, refusal).into_response();
+    }
+    let mut response = next.run(request).await;
+    let headers = [
+        (header::CACHE_CONTROL, "no-store"),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::X_FRAME_OPTIONS, "DENY"),
+    ];
+    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+/// The network thread serves every tab's requests, so nothing may block on it.
+async fn off_thread<T: IntoResponse + Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Response {
+    match tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from).flatten() {
+        Ok(response) => response.into_response(),
+        Err(error) => (StatusCode::UNPROCESSABLE_ENTITY, Json(serde_json::json!({ "error": format!("{error:#}") })))
+            .into_response(),
+    }
+}
+
+async fn explore(Json(program): Json<Program>) -> Response {
+    let language = if program.lang.as_deref() == Some("zh") { Language::Chinese } else { Language::English };
+    off_thread(move || explore::of_program(&program, language).map(Json)).await
+}
+
+#[derive(Deserialize)]
+struct TabNumber {
+    tab: u32,
+}
+
+async fn picture(State(inspector): State<Arc<Inspector>>, Query(TabNumber { tab }): Query<TabNumber>) -> Response {
+    off_thread(move || Ok(([(header::CONTENT_TYPE, "image/png")], inspector.session.browser.tab(tab)?.picture(false)?)))
+        .await
+}

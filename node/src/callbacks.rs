@@ -1,0 +1,96 @@
+//! The two queues that drain after each callback: `process.nextTick`'s, and then the microtasks.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use tabscope_protocol::trace::{self, Record, Source};
+use tabscope_protocol::{Id, os};
+use tabscope_runtime::engine::{Js, Natives, Value, call, undefined};
+use tabscope_runtime::event_loop::{self, Plan, Task, microtasks};
+
+/// A call that waits in one of the loop's queues.
+pub struct Callback {
+    pub plan: Plan,
+    pub ready: u64,
+    function: Value,
+    arguments: Vec<Value>,
+}
+
+thread_local!(static TICKS: RefCell<VecDeque<Callback>> = RefCell::default());
+
+impl Callback {
+    pub fn new(plan: Plan, function: Value, arguments: Vec<Value>) -> Callback {
+        Callback { plan, ready: if trace::is_on() { os::now() } else { 0 }, function, arguments }
+    }
+
+    pub fn call(&self) -> Js<Value> {
+        call(&self.function, &undefined(), &self.arguments)
+    }
+
+    /// With `drain` false the queues are left for later, as Node 10 left them inside a phase.
+    pub fn run(&self, drain: bool) {
+        run_ready(&self.plan, self.ready, drain, || self.call());
+    }
+}
+
+pub fn run<T>(plan: &Plan, body: impl FnOnce() -> Js<T>) {
+    run_ready(plan, 0, true, body);
+}
+
+/// `ready` is 0 for what became ready just now.
+pub fn run_ready<T>(plan: &Plan, ready: u64, drain: bool, body: impl FnOnce() -> Js<T>) {
+    let ready = if ready == 0 && trace::is_on() { os::now() } else { ready };
+    event_loop::run_planned(plan, [ready; 2], Id::NONE, || {
+        event_loop::report(body());
+        microtasks::notice_new();
+        if drain {
+            drain_queues();
+        }
+    });
+}
+
+/// For a task that came from the pool or the network.
+pub fn perform(task: Task) {
+    event_loop::perform(task, |steps| {
+        steps();
+        drain_queues();
+    });
+}
+
+/// Node's `processTicksAndRejections`.
+pub fn drain_queues() {
+    loop {
+        microtasks::notice_new();
+        while let Some(tick) = change_ticks(VecDeque::pop_front) {
+            tick.run(false);
+        }
+        microtasks::run_all();
+        if TICKS.with_borrow(VecDeque::is_empty) && !microtasks::notify_about_rejections() {
+            return;
+        }
+    }
+}
+
+fn change_ticks<T>(change: impl FnOnce(&mut VecDeque<Callback>) -> T) -> T {
+    TICKS.with_borrow_mut(|ticks| counted(Source::Tick, ticks, change))
+}
+
+/// Changes a queue, and puts its new length into the trace.
+pub fn counted<Item, T>(
+    source: Source,
+    queue: &mut VecDeque<Item>,
+    change: impl FnOnce(&mut VecDeque<Item>) -> T,
+) -> T {
+    let (before, result) = (queue.len(), change(queue));
+    if queue.len() != before {
+        trace::record(Record::Queue { thread: "js", source, length: queue.len() });
+    }
+    result
+}
+
+pub fn install(natives: &Natives) {
+    natives.add("nextTick", |callback: Value| {
+        let tick = Callback::new(Plan::new(Source::Tick, "nextTick"), callback, Vec::new());
+        change_ticks(|ticks| ticks.push_back(tick));
+    });
+    natives.add("drainQueues", drain_queues);
+}

@@ -1,0 +1,43 @@
+//! What only Linux tells in this way.
+
+use nix::sys::socket::{setsockopt, sockopt};
+use nix::unistd::{User, getgid, getuid};
+use std::io;
+use std::os::fd::AsFd;
+use tabscope_runtime::engine::{Js, Value};
+use tabscope_runtime::object;
+
+pub fn resident_bytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
+    kilobytes.unwrap_or(0.0) * 1024.0
+}
+
+pub fn system_info() -> Js<Value> {
+    let names = nix::sys::utsname::uname().map_err(io::Error::from)?;
+    let figures = nix::sys::sysinfo::sysinfo().map_err(io::Error::from)?;
+    let (user, load) = (User::from_uid(getuid()).ok().flatten(), figures.load_average());
+    let text = |text: &std::ffi::OsStr| text.to_string_lossy().into_owned();
+    object! {
+        "hostname": text(names.nodename()),
+        "type": text(names.sysname()),
+        "release": text(names.release()),
+        "version": text(names.version()),
+        "machine": text(names.machine()),
+        "totalmem": figures.ram_total() as f64,
+        "freemem": figures.ram_unused() as f64,
+        "uptime": figures.uptime().as_secs_f64(),
+        "loadavg": vec![load.0, load.1, load.2],
+        "uid": getuid().as_raw(),
+        "gid": getgid().as_raw(),
+        "username": user.as_ref().map_or("", |user| &user.name),
+        "homedir": user.as_ref().map(|user| text(user.dir.as_os_str())).unwrap_or_default(),
+        "shell": user.as_ref().map(|user| text(user.shell.as_os_str())).unwrap_or_default(),
+    }
+}
+
+pub fn set_keep_alive(socket: &impl AsFd, on: bool, delay_seconds: u32) -> nix::Result<()> {
+    setsockopt(socket, sockopt::KeepAlive, &on)?;
+    if on && delay_seconds > 0 { setsockopt(socket, sockopt::TcpKeepIdle, &delay_seconds) } else { Ok(()) }
+}

@@ -1,0 +1,257 @@
+//! `setTimeout` and `setInterval`, kept as Node keeps them: one list for each duration, and the
+//! lists in order of their next expiry. Times are whole milliseconds, as in libuv.
+
+use crate::callbacks;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use tabscope_protocol::Id;
+use tabscope_protocol::schedule::Event;
+use tabscope_protocol::trace::{Source, Span, SpanKind};
+use tabscope_runtime::engine::{Value, call, undefined};
+use tabscope_runtime::event_loop::Plan;
+use tabscope_runtime::seam::{self, MILLISECOND, conductor};
+
+struct Timer {
+    plan: Plan,
+    start: u64,
+    duration: u64,
+    repeat: bool,
+    callback: Value,
+    /// How often the loop had waited when it was set.
+    waits: u64,
+}
+
+#[derive(Default)]
+struct List {
+    /// From each timer's task to its handle, oldest first.
+    timers: BTreeMap<Id, Id>,
+    /// Its expiry and a tie-breaker, as `order` has them.
+    place: (u64, Id),
+}
+
+#[derive(Default)]
+struct Timers {
+    by_handle: FxHashMap<Id, Timer>,
+    lists: FxHashMap<u64, List>,
+    order: BTreeMap<(u64, Id), u64>,
+    unreferenced: BTreeSet<Id>,
+    has_run: bool,
+}
+
+thread_local!(static TIMERS: RefCell<Timers> = RefCell::default());
+
+fn now() -> u64 {
+    seam::now() / MILLISECOND
+}
+
+impl Timers {
+    fn place_list(&mut self, duration: u64, expiry: u64) {
+        let list = self.lists.entry(duration).or_default();
+        self.order.remove(&std::mem::replace(&mut list.place, (expiry, Id::next())));
+        self.order.insert(list.place, duration);
+    }
+
+    fn append(&mut self, handle: Id, timer: Timer) {
+        if !self.lists.contains_key(&timer.duration) {
+            self.place_list(timer.duration, timer.start + timer.duration);
+        }
+        self.lists.entry(timer.duration).or_default().timers.insert(timer.plan.id, handle);
+        self.by_handle.insert(handle, timer);
+    }
+
+    /// Takes a timer out of its list, and tells whether it was in it.
+    fn unlist(&mut self, duration: u64, task: Id) -> bool {
+        let Some(list) = self.lists.get_mut(&duration) else { return false };
+        let was_listed = list.timers.remove(&task).is_some();
+        if list.timers.is_empty() {
+            self.order.remove(&list.place);
+            self.lists.remove(&duration);
+        }
+        was_listed
+    }
+
+    fn head(&self, duration: u64) -> Option<(Id, &Timer)> {
+        let handle = *self.lists.get(&duration)?.timers.values().next()?;
+        Some((handle, &self.by_handle[&handle]))
+    }
+
+    /// Node's `processTimers` and `listOnTimeout`: the first list runs until its head is not due.
+    fn next_due(&mut self, now: u64) -> Option<Id> {
+        loop {
+            let (_, &duration) = self.order.first_key_value().filter(|((expiry, _), _)| *expiry <= now)?;
+            let (handle, head) = self.head(duration)?;
+            if head.expiry() <= now {
+                return Some(handle);
+            }
+            self.place_list(duration, head.expiry());
+        }
+    }
+
+    fn heads(&self) -> impl Iterator<Item = (Id, &Timer)> {
+        self.order.values().filter_map(|duration| self.head(*duration))
+    }
+}
+
+impl Timer {
+    fn expiry(&self) -> u64 {
+        self.start + self.duration
+    }
+}
+
+fn plan(label: Option<String>, duration: u64, repeat: bool) -> Plan {
+    let function = if repeat { "setInterval" } else { "setTimeout" };
+    match label {
+        Some(label) => Plan::delayed(Source::Timer, label, duration as f64),
+        None => Plan::delayed(Source::Timer, format_args!("{function} {duration} ms"), duration as f64),
+    }
+}
+
+pub fn start(label: Option<String>, duration: u64, repeat: bool, callback: Value) -> Id {
+    let timer = Timer {
+        start: now(),
+        plan: plan(label, duration, repeat),
+        duration: duration.max(1),
+        repeat,
+        callback,
+        waits: super::poll::waits(),
+    };
+    let handle = timer.plan.id;
+    TIMERS.with_borrow_mut(|timers| timers.append(handle, timer));
+    handle
+}
+
+fn remove(handle: Id) -> Option<(Timer, bool)> {
+    TIMERS.with_borrow_mut(|timers| {
+        timers.unreferenced.remove(&handle);
+        let timer = timers.by_handle.remove(&handle)?;
+        let was_listed = timers.unlist(timer.duration, timer.plan.id);
+        Some((timer, was_listed))
+    })
+}
+
+pub fn stop(handle: Id) {
+    if let Some((timer, true)) = remove(handle) {
+        timer.plan.cancel();
+    }
+}
+
+pub fn set_referenced(handle: Id, referenced: bool) {
+    TIMERS.with_borrow_mut(|Timers { by_handle, unreferenced, .. }| {
+        if referenced || !by_handle.contains_key(&handle) {
+            unreferenced.remove(&handle)
+        } else {
+            unreferenced.insert(handle)
+        }
+    });
+}
+
+pub fn are_referenced() -> bool {
+    TIMERS.with_borrow(|timers| timers.by_handle.len() > timers.unreferenced.len())
+}
+
+pub fn time_to_next() -> Option<u64> {
+    TIMERS.with_borrow(|timers| timers.order.keys().next().map(|(expiry, _)| expiry.saturating_sub(now())))
+}
+
+/// Node usually takes more than a millisecond from the main script to its first turn, so that a
+/// `setTimeout(f, 0)` goes before a `setImmediate`. Exploration tries both.
+pub fn let_start_up_pass() {
+    let Some(expiry) = TIMERS.with_borrow(|timers| {
+        timers.lists.get(&1).and_then(|list| Some(timers.by_handle[list.timers.values().last()?].expiry()))
+    }) else {
+        return;
+    };
+    if !seam::is_virtual() {
+        std::thread::sleep(std::time::Duration::from_nanos((expiry * MILLISECOND).saturating_sub(seam::now())));
+    } else if !seam::is_steered() {
+        seam::jump_to(expiry * MILLISECOND);
+    }
+}
+
+pub fn run() {
+    let (_phase, horizon, mut now) = (Span::of(SpanKind::Phase, "timers"), Id::next(), now());
+    let mut last_list = None;
+    while let Some(handle) = next(&mut now, horizon) {
+        let (plan, callback, duration, expiry) = TIMERS.with_borrow_mut(|timers| {
+            let timer = &timers.by_handle[&handle];
+            let parts = (timer.plan.clone(), timer.callback.clone(), timer.duration, timer.expiry());
+            timers.unlist(parts.2, parts.0.id);
+            parts
+        });
+        // Node 10 drained the queues only between lists.
+        if last_list.replace(duration).is_some_and(|last| last != duration) {
+            callbacks::drain_queues();
+        }
+        let ready = if seam::is_virtual() { 0 } else { expiry * MILLISECOND };
+        callbacks::run_ready(&plan, ready, !crate::script().node10, || {
+            let (start, result) = (self::now(), call(&callback, &undefined(), &[]));
+            repeat_or_remove(handle, start);
+            result
+        });
+    }
+    callbacks::drain_queues();
+    TIMERS.with_borrow_mut(|timers| timers.has_run = true);
+}
+
+fn repeat_or_remove(handle: Id, start: u64) {
+    match TIMERS.with_borrow(|timers| timers.by_handle.get(&handle).map(|timer| (timer.repeat, timer.duration))) {
+        Some((true, duration)) => {
+            let plan = plan(None, duration, true);
+            TIMERS.with_borrow_mut(|timers| {
+                if let Some(timer) = timers.by_handle.remove(&handle) {
+                    timers.append(handle, Timer { plan, start, waits: super::poll::waits(), ..timer });
+                }
+            });
+        }
+        _ => drop(remove(handle)),
+    }
+}
+
+fn next(now: &mut u64, horizon: Id) -> Option<Id> {
+    let due = TIMERS.with_borrow_mut(|timers| timers.next_due(*now));
+    if !seam::is_steered() {
+        return due;
+    }
+    let options = TIMERS.with_borrow(|timers| timers.allowed_next(due, *now, horizon));
+    let skip = || Plan::origin("the end of the timers phase");
+    let events: Vec<Arc<Event>> = options
+        .iter()
+        .filter_map(|option| option.as_ref().map_or_else(skip, |(_, timer, _)| timer.event.clone()))
+        .collect();
+    let (handle, _, expiry) = options.get(if events.is_empty() { 0 } else { conductor::choose(events) })?.clone()?;
+    seam::jump_to(expiry * MILLISECOND);
+    *now = expiry.max(*now);
+    Some(handle)
+}
+
+impl Timers {
+    /// The timers that could run next in this phase had the clock been a little different, with
+    /// None for ending the phase. The natural choice is first.
+    fn allowed_next(&self, due: Option<Id>, now: u64, horizon: Id) -> Vec<Option<(Id, Plan, u64)>> {
+        let option = |(handle, timer): (Id, &Timer)| Some((handle, timer.plan.clone(), timer.expiry()));
+        let older = || self.heads().filter(|(_, timer)| timer.plan.id < horizon);
+        let first = due
+            .map(|handle| (handle, &self.by_handle[&handle]))
+            .or_else(|| older().min_by_key(|(_, timer)| timer.expiry()));
+        let Some((handle, timer)) = first.filter(|(_, timer)| timer.plan.id < horizon) else { return Vec::new() };
+        // A millisecond may have passed between the setting of two timers.
+        let rivals = older().filter(|(_, other)| other.plan.id < timer.plan.id && other.expiry() <= timer.expiry() + 1);
+        let mut options: Vec<_> = std::iter::once((handle, timer))
+            .chain(rivals.filter(|(_, other)| other.duration > timer.duration))
+            .map(option)
+            .collect();
+        if due.is_none() {
+            let could_be_due = timer.expiry() <= now + 1 || timer.waits < super::poll::waits();
+            let would_be_overtaken =
+                super::has_callbacks_waiting() || self.heads().any(|(_, other)| other.expiry() < timer.expiry());
+            let is_start_up = !self.has_run && timer.expiry() <= now + 1;
+            if !is_start_up && !(could_be_due && would_be_overtaken) {
+                return Vec::new();
+            }
+            options.insert(if is_start_up { options.len() } else { 0 }, None);
+        }
+        options
+    }
+}

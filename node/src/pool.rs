@@ -1,0 +1,39 @@
+//! libuv's thread pool, for work that has no way to say when it is ready: files, names, hashes.
+
+use crate::failure::or_failure;
+use crate::operations;
+use crossbeam_channel::{Sender, unbounded};
+use std::sync::LazyLock;
+use tabscope_protocol::trace::Source;
+use tabscope_runtime::engine::{Js, Natives, Text, Value, call, undefined};
+use tabscope_runtime::event_loop::{self, Plan, Wait};
+use tabscope_runtime::seam::agenda::Lane;
+
+type Job = Box<dyn FnOnce() + Send>;
+
+static SIZE: LazyLock<usize> =
+    LazyLock::new(|| std::env::var("UV_THREADPOOL_SIZE").map_or(4, |size| size.parse().unwrap_or(1).clamp(1, 1024)));
+
+/// The threads start with the first job, as libuv's do.
+static JOBS: LazyLock<Sender<Job>> = LazyLock::new(|| {
+    let (sender, jobs) = unbounded::<Job>();
+    for number in 1..=*SIZE {
+        let jobs = jobs.clone();
+        let thread = std::thread::Builder::new().name(format!("pool-{number}"));
+        thread.spawn(move || jobs.iter().for_each(|job| job())).expect("a thread for the pool");
+    }
+    sender
+});
+
+fn run_on_pool(Text(label): Text, Text(name): Text, arguments: Vec<Value>, callback: Value) -> Js<()> {
+    let operation = operations::prepare(&name, &arguments)?;
+    let steps = move |outcome: operations::Outcome| call(&callback, &undefined(), &[or_failure(outcome)?]).map(drop);
+    let ticket = event_loop::wait_for(Plan::new(Source::Io, label), Wait::Outside, Lane::Pool(*SIZE), steps);
+    JOBS.send(Box::new(move || ticket.redeem("pool work", operation()))).ok();
+    Ok(())
+}
+
+pub fn install(natives: &Natives) {
+    natives.add("runOnPool", run_on_pool);
+    natives.add("runNow", |Text(name), arguments: Vec<Value>| or_failure(operations::prepare(&name, &arguments)?()));
+}

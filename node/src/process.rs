@@ -1,0 +1,93 @@
+//! What `process` knows and does.
+
+use crate::failure::or_failure;
+use crate::{os, output, script};
+use nix::errno::Errno;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::signal::Signal;
+use nix::sys::time::TimeValLike;
+use nix::unistd::Pid;
+use std::collections::BTreeMap;
+use tabscope_protocol::messages::{Command, RendererToBrowser, Reply};
+use tabscope_runtime::agent::agent;
+use tabscope_runtime::engine::{Js, Natives, Object, Text, Value, caught, ctx};
+use tabscope_runtime::{browser, memory, object, seam};
+
+fn launch() -> Js<Value> {
+    let lossy = |text: &std::ffi::OsStr| text.to_string_lossy().into_owned();
+    let own = std::env::vars_os().map(|(name, value)| (lossy(&name), lossy(&value)));
+    object! {
+        "script": &script().path,
+        "source": script().source.as_deref(),
+        "args": script().args.clone(),
+        "node10": script().node10,
+        "execPath": lossy(std::env::current_exe().unwrap_or_default().as_os_str()),
+        "env": own.chain(script().extra_env.iter().cloned()).collect::<BTreeMap<_, _>>(),
+        "pid": std::process::id(),
+        "ppid": nix::unistd::getppid().as_raw(),
+        "arch": [("x86_64", "x64"), ("aarch64", "arm64")].into_iter().find(|(rust, _)| *rust == std::env::consts::ARCH).map(|(_, node)| node),
+    }
+}
+
+fn evaluate(expression: &str) -> Result<Text, String> {
+    ctx()
+        .eval(format!("JSON.stringify(({expression}\n))"))
+        .map_err(|error| caught(error).get::<Text>().map(|text| text.0).unwrap_or_default())
+}
+
+/// `--until` and `--for`, which a script is held to between turns.
+pub fn end_if_the_run_is_over() {
+    let plan = &script().plan;
+    let is_late = plan.duration.is_some_and(|duration| seam::time_stamp(seam::now()) >= duration.as_secs_f64() * 1e3);
+    if is_late
+        || plan
+            .until
+            .as_ref()
+            .is_some_and(|until| evaluate(&format!("!!({until})")).is_ok_and(|value| value.0 == "true"))
+    {
+        browser::send(RendererToBrowser::Finished);
+        exit(0);
+    }
+}
+
+pub fn exit(code: i32) -> ! {
+    output::flush();
+    seam::check_schedule_was_used();
+    // Exploration's `--check` is asked of the globals that the script leaves.
+    for (id, command) in &script().plan.commands {
+        if let Command::Eval(expression) = command {
+            browser::reply(*id, evaluate(expression).map(|json| Reply::Text(json.0)));
+        }
+    }
+    tabscope_runtime::os::exit(code)
+}
+
+fn kill(pid: i32, signal: Value) -> Js<Value> {
+    let signal = match signal.as_number() {
+        Some(0.0) => Ok(None),
+        Some(number) => Signal::try_from(number as i32).map(Some),
+        None => signal.get::<Text>()?.0.parse().map(Some),
+    };
+    or_failure(signal.and_then(|signal| nix::sys::signal::kill(Pid::from_raw(pid), signal)).map_err(Errno::into))
+}
+
+fn resource_usage() -> Js<Value> {
+    let usage = getrusage(UsageWho::RUSAGE_SELF).map_err(std::io::Error::from)?;
+    object! {
+        "rss": os::resident_bytes(),
+        "heap": memory::used() as f64,
+        "userMicros": usage.user_time().num_microseconds() as f64,
+        "systemMicros": usage.system_time().num_microseconds() as f64,
+    }
+}
+
+pub fn install(natives: &Natives) {
+    natives.add("setNodeHooks", |hooks: Object| agent().hooks.set_all(&hooks));
+    natives.add("launch", launch);
+    natives.add("exit", |code: i32| -> () { exit(code) });
+    natives.add("cwd", || std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned());
+    natives.add("chdir", |Text(path)| or_failure(std::env::set_current_dir(path)));
+    natives.add("kill", kill);
+    natives.add("resourceUsage", resource_usage);
+    natives.add("systemInfo", os::system_info);
+}
