@@ -5,6 +5,7 @@ const { privateSymbol } = require("runtime/native");
 const { find } = require("renderer/dom/infra");
 const { ignoresCase, lowerCaseName, qualify } = require("renderer/dom/names");
 const { runAttributeSteps } = require("renderer/dom/steps");
+const { versions } = require("renderer/dom/versions");
 const { watchers } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
@@ -82,6 +83,7 @@ const removeAttributeValue = (element, name) => removeByNamespace(element, null,
 
 /** @type {(element: Node, namespace: string | null, localName: string, oldValue: string | null, value: string | null) => void} */
 function changed(element, namespace, localName, oldValue, value) {
+  if (localName === "class") versions.classes++;
   watchers.observers?.queueAttributeRecord(element, localName, namespace, oldValue);
   if (namespace === null) runAttributeSteps(element, localName, oldValue, value);
 }

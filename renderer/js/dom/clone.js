@@ -1,8 +1,8 @@
 // https://dom.spec.whatwg.org/#concept-node-clone
 
 const native = require("renderer/native");
-const { getPrototypeOf } = require("runtime/intrinsics");
-const { createXmlDocument, documentState } = require("renderer/dom/document-state");
+const { getPrototypeOf, setPrototypeOf } = require("runtime/intrinsics");
+const { documentState } = require("renderer/dom/document-state");
 const { ATTRIBUTE, DOCUMENT, TYPE } = require("renderer/dom/node-types");
 const { runSteps } = require("renderer/dom/steps");
 
@@ -11,9 +11,9 @@ const { runSteps } = require("renderer/dom/steps");
 /** @type {(node: Node, deep: boolean, document: Node) => Node} */
 function cloneNode(node, deep, document) {
   if (node[TYPE] === ATTRIBUTE) return require("renderer/dom/attr").cloneAttr(node, document);
-  if (node[TYPE] === DOCUMENT) return cloneDocument(node, deep);
 
   const copy = native.clone(node, deep, document);
+  if (node[TYPE] === DOCUMENT) copyDocumentState(node, copy);
   const copies = native.activeElements(copy);
   if (copies !== null) {
     // Both lists are in tree order, so they pair up.
@@ -23,20 +23,13 @@ function cloneNode(node, deep, document) {
   return copy;
 }
 
-/** @type {(document: Node, deep: boolean) => Node} */
-function cloneDocument(document, deep) {
+/** @type {(document: Node, copy: Node) => void} */
+function copyDocumentState(document, copy) {
   const { url, contentType, characterSet } = documentState(document);
-  const copy = native.isHtmlDocument(document)
-    ? native.createDocument(true)
-    : createXmlDocument(getPrototypeOf(document), contentType);
-  const state = documentState(copy);
+  const state = documentState(setPrototypeOf(copy, getPrototypeOf(document)));
   state.url = url;
   state.contentType = contentType;
   state.characterSet = characterSet;
-
-  const children = deep ? native.children(document, false) : [];
-  for (let i = 0; i < children.length; i++) native.insert(copy, cloneNode(children[i], true, copy), null);
-  return copy;
 }
 
 module.exports = { cloneNode };

@@ -128,13 +128,13 @@ function collectionOver(items, Class = HTMLCollection, setItem = undefined) {
   return collection;
 }
 
-/** @type {(collect: () => Node[]) => () => Node[]} */
-function cachedUntilChange(collect) {
+/** @type {(collect: () => Node[], currentVersion?: () => number) => () => Node[]} */
+function cachedUntilChange(collect, currentVersion = native.treeVersion) {
   let version = -1;
   /** @type {Node[]} */
   let nodes;
   return () => {
-    const current = native.treeVersion();
+    const current = currentVersion();
     if (current !== version) nodes = collect();
     version = current;
     return nodes;
@@ -151,6 +151,7 @@ const liveCollection = (collect, Class, setItem) =>
 module.exports = {
   HTMLCollection,
   NodeList,
+  cachedUntilChange,
   collectionOver,
   itemsOf,
   liveCollection,

@@ -2,7 +2,7 @@
 
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
-const { liveCollection } = require("renderer/dom/collections");
+const { cachedUntilChange, collectionOver } = require("renderer/dom/collections");
 const {
   exec,
   filter,
@@ -13,6 +13,7 @@ const {
   splitOnWhitespace,
 } = require("renderer/dom/infra");
 const { ignoresCase, lowerCaseName, qualifiedNameOf } = require("renderer/dom/names");
+const { versions } = require("renderer/dom/versions");
 
 /** @import { Node } from "renderer/native" */
 
@@ -21,6 +22,15 @@ const BY_CLASS_NAMES = privateSymbol("collections by class names");
 
 const PLAIN_NAME = /^[a-z][a-z\d-]*$/;
 const NEEDS_QUOTING = /["\\]/g;
+
+versions.inUse = true;
+
+/** @type {(collect: () => Node[]) => object} */
+const collectionByName = (collect) => collectionOver(cachedUntilChange(collect, () => versions.elements));
+
+/** @type {(collect: () => Node[]) => object} */
+const collectionByClass = (collect) =>
+  collectionOver(cachedUntilChange(collect, () => versions.elements + versions.classes));
 
 /** @type {(root: Node) => Node[]} */
 const descendantsOf = (root) => native.querySelectorAll(root, "*");
@@ -41,11 +51,11 @@ function findByTagName(root, name) {
 
 /** @type {(root: Node, name: string) => object} */
 const byTagName = (root, name) =>
-  (root[BY_TAG_NAME] ??= remember((key) => liveCollection(() => findByTagName(root, key))))(name);
+  (root[BY_TAG_NAME] ??= remember((key) => collectionByName(() => findByTagName(root, key))))(name);
 
 /** @type {(root: Node, namespace: string, localName: string) => object} */
 const byNamespace = (root, namespace, localName) =>
-  liveCollection(() =>
+  collectionByName(() =>
     filter(
       descendantsOf(root),
       (element) =>
@@ -62,7 +72,7 @@ function collectByClassNames(root, classNames) {
     map(splitOnWhitespace(quoted), (name) => `[class~="${name}"${flag}]`),
     "",
   );
-  return liveCollection(() => (selector === "" ? [] : native.querySelectorAll(root, selector)));
+  return collectionByClass(() => (selector === "" ? [] : native.querySelectorAll(root, selector)));
 }
 
 /** @type {(root: Node, classNames: string) => object} */

@@ -21,6 +21,7 @@ const slice = uncurry(String.prototype.slice);
 const positionOf = uncurry(String.prototype.indexOf);
 /** @type {(pattern: RegExp, text: string) => RegExpExecArray | null} */
 const exec = uncurry(RegExp.prototype.exec);
+const shift = uncurry(Array.prototype.shift);
 const toLowerCase = uncurry(String.prototype.toLowerCase);
 const toUpperCase = uncurry(String.prototype.toUpperCase);
 
@@ -30,7 +31,9 @@ const includes = (list, item) => indexOf(list, item) >= 0;
 /** @type {<T>(list: T[], item: T) => void} */
 function removeItem(list, item) {
   const index = indexOf(list, item);
-  if (index >= 0) splice(list, index, 1);
+  // The engine shifts a long list many times faster than it splices one.
+  if (index === 0) shift(list);
+  else if (index > 0) splice(list, index, 1);
 }
 
 /** @type {<T>(set: T[], item: T) => void} */

@@ -3,7 +3,7 @@
 const native = require("renderer/native");
 const { domException } = require("runtime/webidl");
 const { failure } = require("renderer/dom/errors");
-const { ensureValidity, isUnwatched, preInsert, replace, replaceAll } = require("renderer/dom/mutation");
+const { ensureValidity, preInsert, replace, replaceAllWithFragment } = require("renderer/dom/mutation");
 const { HTML_NS, ignoresCase, isHtmlElement, lowerCaseName } = require("renderer/dom/names");
 const { DOCUMENT, ELEMENT, TYPE } = require("renderer/dom/node-types");
 const { mergeWithNextText } = require("renderer/dom/text-mutation");
@@ -65,13 +65,7 @@ function setInnerHtml(element, markup) {
   const parent = isHtmlElement(element, "template") ? native.templateContent(element) : element;
   const fragment = parseFragment(element, markup);
   ensureValidity(parent, fragment, null, false, "Element.innerHTML");
-  if (isUnwatched(parent) && native.activeElements(fragment) === null) {
-    // This way, nodes that no script looks at never get an object.
-    native.replaceChildrenWithText(parent, "");
-    native.insert(parent, fragment, null);
-  } else {
-    replaceAll(parent, fragment);
-  }
+  replaceAllWithFragment(parent, fragment);
 }
 
 /** @type {(element: Node, markup: string) => void} */

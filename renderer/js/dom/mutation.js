@@ -6,9 +6,16 @@
 const native = require("renderer/native");
 const { forgetChildren, noteInsertion, noteRemoval } = require("renderer/dom/child-cache");
 const { failure } = require("renderer/dom/errors");
-const { ATTRIBUTE, DOCUMENT_FRAGMENT, TEXT, TYPE } = require("renderer/dom/node-types");
+const { ATTRIBUTE, DOCUMENT_FRAGMENT, ELEMENT, TEXT, TYPE } = require("renderer/dom/node-types");
 const { runSteps, runStepsOfEach } = require("renderer/dom/steps");
-const { isConnected, lastChild, nextSibling, previousSibling } = require("renderer/dom/traversal");
+const {
+  firstElementChild,
+  isConnected,
+  lastChild,
+  nextSibling,
+  previousSibling,
+} = require("renderer/dom/traversal");
+const { versions } = require("renderer/dom/versions");
 const { WATCHED, watchers } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
@@ -38,8 +45,10 @@ function ensureValidity(parent, node, child, replacing, where) {
 /** @type {(parent: Node, node: Node, child: Node | null, where?: string) => Node} */
 function preInsert(parent, node, child, where = "Node.insertBefore") {
   try {
-    if (!watchers.any && !parent[WATCHED] && !node[WATCHED] && insertIfPlain(parent, node, child))
+    if (!watchers.any && !parent[WATCHED] && !node[WATCHED] && insertIfPlain(parent, node, child)) {
+      if (node[TYPE] !== TEXT) versions.elements++;
       return node;
+    }
   } catch (refusal) {
     throw explain(refusal, parent, node, child, false, where);
   }
@@ -99,12 +108,23 @@ const isUnwatched = (parent) => !watchers.any && !parent[WATCHED] && activeEleme
 
 /** @type {(parent: Node, text: string) => void} */
 function replaceAllWithText(parent, text) {
-  if (isUnwatched(parent)) native.replaceChildrenWithText(parent, text);
-  else
-    replaceAll(
-      parent,
-      text === "" ? null : native.createCharacterData(native.documentOf(parent), TEXT, text),
-    );
+  if (isUnwatched(parent)) {
+    if (versions.inUse && firstElementChild(parent) !== null) versions.elements++;
+    native.replaceChildrenWithText(parent, text);
+  } else {
+    const node = text === "" ? null : native.createCharacterData(native.documentOf(parent), TEXT, text);
+    replaceAll(parent, node);
+  }
+}
+
+/** @type {(parent: Node, fragment: Node) => void} */
+function replaceAllWithFragment(parent, fragment) {
+  if (!isUnwatched(parent) || !isUnwatched(fragment)) return replaceAll(parent, fragment);
+  // This way, nodes that no script looks at never get an object.
+  if (versions.inUse && (firstElementChild(parent) ?? firstElementChild(fragment)) !== null)
+    versions.elements++;
+  native.replaceChildrenWithText(parent, "");
+  native.insert(parent, fragment, null);
 }
 
 /**
@@ -114,9 +134,13 @@ function replaceAllWithText(parent, text) {
 function remove(node, where = "Element.remove") {
   const parent = parentOf(node);
   if (parent === null) return;
-  if (!watchers.any && !parent[WATCHED] && activeElements(node) === null) return native.remove(node);
-  take(node, where);
-  childrenChanged(parent);
+  if (watchers.any || parent[WATCHED] || activeElements(node) !== null) {
+    take(node, where);
+    childrenChanged(parent);
+  } else {
+    native.remove(node);
+    if (node[TYPE] === ELEMENT) versions.elements++;
+  }
 }
 
 /** @type {(node: Node, document: Node) => void} */
@@ -171,6 +195,7 @@ function detach(node, parent) {
   watchers.ranges?.beforeRemoval(node, parent);
   watchers.observers?.addTransientObservers(node, parent);
   native.remove(node);
+  if (node[TYPE] === ELEMENT) versions.elements++;
   if (parent[WATCHED]) noteRemoval(parent, node);
   runStepsOfEach(activeElements(node), "removed", parent);
 }
@@ -196,6 +221,7 @@ function attach(parent, nodes, child) {
   const active = [];
   for (let i = 0; i < nodes.length; i++) {
     native.insert(parent, nodes[i], child);
+    if (nodes[i][TYPE] === ELEMENT) versions.elements++;
     const found = activeElements(nodes[i]) ?? NO_NODES;
     for (let j = 0; j < found.length; j++) active[active.length] = found[j];
   }
@@ -224,10 +250,10 @@ module.exports = {
   append,
   childrenChanged,
   ensureValidity,
-  isUnwatched,
   preInsert,
   remove,
   replace,
   replaceAll,
+  replaceAllWithFragment,
   replaceAllWithText,
 };

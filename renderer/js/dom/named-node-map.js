@@ -98,7 +98,7 @@ function attributeMapOf(element) {
   const attributeMap = createIndexedObject(NamedNodeMap.prototype, {
     items: () => attrsOf(element),
     names: () => filter(map(attrsOf(element), nameOfAttr), isReachable),
-    named: (name) => (isReachable(name) ? attrByName(element, name) : null),
+    named: (name) => attrByName(element, name),
   });
   attributeMap[OWNER] = element;
   return (element[MAP] = attributeMap);

@@ -3,6 +3,7 @@
 const native = require("renderer/native");
 const { forgetAllChildren } = require("renderer/dom/child-cache");
 const { runStepsOfEach } = require("renderer/dom/steps");
+const { versions } = require("renderer/dom/versions");
 const { watchers } = require("renderer/dom/watchers");
 
 /** Whether the parser should list every node that it inserts. */
@@ -11,6 +12,7 @@ const wantsInsertions = () => watchers.observers !== null;
 /** @param {import("renderer/native").ParseStep} step */
 function afterParsing({ active, inserted }) {
   forgetAllChildren();
+  versions.elements++;
   for (let i = 0; i < inserted.length; i++) {
     const node = inserted[i];
     const parent = native.parent(node);

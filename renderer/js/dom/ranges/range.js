@@ -3,7 +3,7 @@
 const native = require("renderer/native");
 const { INTERNAL, defineInterface, requireArguments } = require("runtime/webidl");
 const { failure, requireNode, wrongType } = require("renderer/dom/errors");
-const { append, replaceAll } = require("renderer/dom/mutation");
+const { append, remove } = require("renderer/dom/mutation");
 const { nodeNameOf } = require("renderer/dom/node");
 const { DOCUMENT, DOCUMENT_FRAGMENT, DOCUMENT_TYPE, TYPE } = require("renderer/dom/node-types");
 const { AbstractRange, BOUNDS, boundsOf } = require("renderer/dom/ranges/abstract-range");
@@ -11,7 +11,7 @@ const points = require("renderer/dom/ranges/boundary-points");
 const { insertAtStart, processContents, textBetween } = require("renderer/dom/ranges/contents");
 const { keepLive } = require("renderer/dom/ranges/live-ranges");
 const { applyExtensions } = require("renderer/dom/registry");
-const { commonAncestor, isCharacterData, isText } = require("renderer/dom/traversal");
+const { commonAncestor, firstChild, isCharacterData, isText } = require("renderer/dom/traversal");
 
 const { comparePoints, lengthOf, pointAfter, pointBefore, refuseDoctype, setBounds, shareRoot, toPoint } =
   points;
@@ -175,7 +175,7 @@ class Range extends AbstractRange {
       );
     }
     const fragment = processContents(bounds, "extract");
-    replaceAll(newParent, null);
+    for (let child; (child = firstChild(newParent)) !== null;) remove(child);
     insertAtStart(bounds, newParent, where);
     append(newParent, fragment);
     setBounds(bounds, pointBefore(newParent, where), pointAfter(newParent, where));
