@@ -63,7 +63,7 @@ pub fn select<'a>(trace: &'a Trace<'a>, filter: &Filter, limit: usize) -> Result
     let mut chosen: Vec<Chosen<'a>> = trace
         .events
         .iter()
-        .filter(|event| if kinds.is_empty() { is_notable(event, &tasks) } else { kinds.contains(&event.kind) })
+        .filter(|event| if kinds.is_empty() { is_notable(trace, event, &tasks) } else { kinds.contains(&event.kind) })
         .map(|event| (event, ends(trace, event)))
         .filter(|(event, ends)| filter.admits(trace, event, *ends))
         .collect();
@@ -162,10 +162,10 @@ impl Filter {
 }
 
 /// What is shown when no kind is asked for.
-fn is_notable(event: &Event, tasks: &Timeline) -> bool {
+fn is_notable(trace: &Trace, event: &Event, tasks: &Timeline) -> bool {
     match event.kind {
         Kind::Receipt | Kind::Metadata | Kind::Other | Kind::Cancel => false,
-        Kind::Schedule => event.delay.is_some(),
+        Kind::Schedule => event.delay.is_some() || helper(trace, event.id).is_some(),
         // The work of `gui` stands for these waits, and only a forced one adds anything to it.
         Kind::Blocked => !matches!(&*event.name, "parse" | "frame" | "layout query"),
         Kind::Phase => {
@@ -173,6 +173,12 @@ fn is_notable(event: &Event, tasks: &Timeline) -> bool {
         }
         _ => true,
     }
+}
+
+/// The thread that waited for the network or did the work on a task's behalf.
+fn helper(trace: &Trace, task: u64) -> Option<Thread> {
+    let first = trace.find(task, Kind::Handover)?;
+    matches!(&*first.name, "response" | "pool work").then_some(first.thread)
 }
 
 fn ends(trace: &Trace, event: &Event) -> [Thread; 2] {
@@ -185,6 +191,7 @@ fn ends(trace: &Trace, event: &Event) -> [Thread; 2] {
             next.map(|next| next.thread).or_else(|| thread_of(Kind::Task))
         }
         Kind::Schedule if event.delay.is_some() => beside("timer"),
+        Kind::Schedule => helper(trace, event.id),
         Kind::Blocked if !matches!(&*event.name, "network" | "browser" | "dialog") => beside("gui"),
         _ => None,
     };
