@@ -73,7 +73,7 @@ fn samples() -> Vec<RendererToBrowser> {
         Message::SendToSocket(id, SocketData::Binary(bytes.clone())),
         Message::CloseSocket(id, Some(1000), "bye".into()),
         Message::Broadcast("news".into(), bytes),
-        Message::Step(Step { options: vec![Arc::new(event)], chosen: 0, agent: Name(0) }),
+        Message::Step(Step { options: vec![Arc::new(event)], chosen: 0, agents: vec![Name(0)] }),
     ]
 }
 

@@ -48,7 +48,9 @@ const FATAL: &[(&str, Lie)] = &[
     ("a broadcast without joining", |_| say(Message::Broadcast("news".into(), Bytes::default()))),
     ("a long channel name", |_| say(Message::JoinChannel("x".repeat(CHANNEL_NAME_BYTES + 1)))),
     ("too many channels", |_| Order::Send((0..=CHANNELS).map(|name| Message::JoinChannel(name.to_string())).collect())),
-    ("a step outside exploration", |_| say(Message::Step(Step { options: Vec::new(), chosen: 1, agent: Name(0) }))),
+    ("a step outside exploration", |_| {
+        say(Message::Step(Step { options: Vec::new(), chosen: 1, agents: vec![Name(0)] }))
+    }),
 ];
 
 /// The browser may punish these or shrug them off.

@@ -32,6 +32,5 @@ fn a_lesson_is_played_by_name() {
 
 #[test]
 fn an_unknown_lesson_is_named() {
-    let output = run(&["demo", "nonsense"]).says_in_one_line("nonsense");
-    assert!(!output.status.success());
+    run(&["demo", "nonsense"]).exits(2).says_in_one_line("nonsense");
 }

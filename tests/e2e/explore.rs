@@ -162,7 +162,7 @@ fn explore_accident(accident: &str, options: &[&str]) -> (Server, Value) {
 #[test]
 fn a_hang_is_an_outcome() {
     let (server, outcome) = explore_accident("for (;;);", &["--hang-timeout", "2"]);
-    assert_mentions(outcome.to_string(), "unresponsive");
+    assert_mentions(outcome["ending"].to_string(), "unresponsive");
     run(&["run", "--timeout", "2", "--schedule", token(&outcome), &server.url("/")]).exits(4);
 }
 
@@ -170,15 +170,14 @@ fn a_hang_is_an_outcome() {
 fn a_crash_is_an_outcome() {
     let greed = "for (const all = []; ; ) all.push(new Uint8Array(1 << 20))";
     let (server, outcome) = explore_accident(greed, &["--memory-limit", "64"]);
-    assert_mentions(outcome.to_string(), "memory");
+    assert_mentions(outcome["ending"].to_string(), "memory");
     run(&["run", "--memory-limit", "64", "--schedule", token(&outcome), &server.url("/")]).exits(3);
 }
 
 #[test]
 fn a_page_that_never_idles_needs_an_end() {
     let server = serve("count = 0; setInterval(() => console.log(++count), 100)");
-    let output = run(&["explore", "--timeout", "5", &server.url("/")]);
-    assert_mentions(output.stdout + output.stderr.as_str(), "--until");
+    explore(&server, &["--timeout", "80"]).exits(2).prints(&[]).says_in_one_line("--until");
     assert_eq!(endings(&explore(&server, &["--until", "count === 3"]).exits(0).json()), ["3"]);
     assert_eq!(endings(&explore(&server, &["--for", "0.25"]).exits(0).json()), ["2"]);
 }
