@@ -34,6 +34,19 @@ const defaultOptions = {
 
 /** @typedef {typeof defaultOptions & { stylize?: (text: string, style: string) => string }} Options */
 
+/**
+ * A proxy's target is shown, so that printing runs no traps. Undefined for a revoked proxy.
+ * @type {(value: object) => any}
+ */
+function unwrapProxies(value) {
+  try {
+    const parts = proxyParts(value);
+    return parts ? unwrapProxies(parts[0]) : value;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The state of one call of `inspect`. */
 class Printer {
   /** The column at which the value being printed starts its lines. */
@@ -62,16 +75,12 @@ class Printer {
   print(value) {
     if (!isObject(value)) return formatPrimitive(this, value);
 
-    // A proxy's target is shown, so that printing runs no traps.
-    let target = value;
-    if (!this.options.showProxy) {
-      for (let parts; target && (parts = proxyParts(target));) target = parts[0];
-      if (!target) return this.stylize("<Revoked Proxy>", "special");
-      // Collections such as NodeList are proxies themselves.
-      if (target[INTERFACE] !== undefined) target = value;
-    } else if (proxyParts(value)) {
+    let target = unwrapProxies(value);
+    if (target === undefined) return this.stylize("<Revoked Proxy>", "special");
+    // Collections such as NodeList are proxies themselves.
+    if (target[INTERFACE] !== undefined) target = value;
+    else if (target !== value && this.options.showProxy)
       return require("runtime/inspect/objects").formatProxy(this, value);
-    }
 
     const custom = this.options.customInspect ? this.#askCustom(target, value) : undefined;
     if (custom !== undefined) return custom;
