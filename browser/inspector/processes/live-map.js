@@ -5,6 +5,7 @@ import { t } from "inspector/language.js";
 import { live } from "inspector/processes/live.js";
 import { ProcessMap } from "inspector/processes/map.js";
 import { TabScreen } from "inspector/processes/tab-screen.js";
+import { messageName } from "inspector/trace/words.js";
 import { drawConsole } from "inspector/widgets/console.js";
 import { button, iconButton } from "inspector/widgets/controls.js";
 
@@ -121,7 +122,7 @@ export class LiveMap {
       const tab = tabs.get(event.pid) ?? 0;
       this.#worked.set(event.pid === live.pid ? "browser" : nameOf(event), now);
       if (event.cat === "ipc")
-        this.map.cards.get(tab)?.carry(event.name, event.args.direction === "receive", false);
+        this.map.cards.get(tab)?.carry(messageName(event), event.args.direction === "receive", false);
       else if (event.cat === "gui" && event.name === "paint") this.#screens.get(tab)?.screen.refresh();
       else if (event.cat === "process" && !this.#listing) this.#list();
     }

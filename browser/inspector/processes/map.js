@@ -54,7 +54,12 @@ export class ProcessCard {
     const names = [...(kind === "node" ? ["js"] : FIVE_THREADS), ...extra];
     if (names.join() === [...this.#lamps.keys()].join()) return;
     const lamp = (/** @type {string} */ name) =>
-      h("li", { class: "thread", "data-role": roleOf(name), title: threadJob(name) }, h("b", {}, name));
+      h(
+        "li",
+        { class: "thread", "data-role": roleOf(name), title: threadJob(name) },
+        h("b", {}, name),
+        h("small", {}, threadJob(name)),
+      );
     this.#lamps = new Map(names.map((name) => [name, lamp(name)]));
     fill(this.#threads, [...this.#lamps.values()]);
   }

@@ -5,7 +5,7 @@ import { formatBytes, formatDuration, formatTime, shorten } from "inspector/form
 import { t, translated } from "inspector/language.js";
 import { keyOf, ProcessMap } from "inspector/processes/map.js";
 import { bisect, endOf } from "inspector/trace/trace.js";
-import { categoryName, eventName, processName } from "inspector/trace/words.js";
+import { categoryName, eventName, messageName, processName } from "inspector/trace/words.js";
 import { drawConsole, lineOf } from "inspector/widgets/console.js";
 
 /** @import { Facts } from "inspector/processes/map.js" */
@@ -41,10 +41,13 @@ export class Replay {
     this.#entries = entries ?? [];
     this.#fates = trace.events.filter(({ cat }) => cat === "process" || cat === "crash");
     const lastCommand = entries?.findLast((entry) => entry.reply);
+    // A lesson follows a lone timer through the threads. A ticking one would drown out its story.
+    const timers = [...trace.jobs.values()].filter((job) => job.args.source === "timer");
     const isStop = (/** @type {TraceEvent} */ event) => {
       const { cat, name, args } = event;
       if (cat === "ipc") return args.direction === "send" && !(entries && ROUTINE.test(name));
       if (cat === "process") return !(entries && name === "exit");
+      if (entries && timers.length === 1 && (args.task ?? args.id) === timers[0].args.id) return true;
       return cat === "crash" || (withThreads && ["task", "handover", "gui"].includes(cat));
     };
     const closing = trace.events.find(
@@ -83,7 +86,7 @@ export class Replay {
       card.light((name) => child.state !== "crashed" && threads.includes(name));
       card.clearWire();
       if (send && (send.pid === child.pid || receive?.pid === child.pid))
-        card.carry(send.name, send.pid !== child.pid, true);
+        card.carry(messageName(send), send.pid !== child.pid, true);
       drawConsole(
         card.console,
         past.filter(({ cat, pid }) => cat === "console" && pid === child.pid).map(lineOf),
@@ -165,6 +168,6 @@ function describeFate({ name, args }, who) {
     responsive: t(`${who} answers again.`, `${who} 恢复了响应。`),
     crash: t(`${who} has crashed.`, `${who} 崩溃了。`),
   }[name];
-  const detail = args.reason ?? args.detail;
+  const detail = name !== "spawn" && (args.reason ?? args.detail);
   return [`${sentence ?? name} `, detail && h("code", {}, shorten(detail, 70))];
 }

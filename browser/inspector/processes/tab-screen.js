@@ -36,9 +36,12 @@ export class TabScreen {
     this.#loading = true;
     while (this.#stale) {
       this.#stale = false;
+      const start = performance.now();
       // A tab that died has no picture to give, and keeps the one on show.
       await this.#draw().catch(() => {});
-      await new Promise((resolve) => setTimeout(resolve, PICTURE_INTERVAL_MS));
+      // The tab's own gui thread makes the picture, so it gets as long again for its frames.
+      const rest = Math.max(PICTURE_INTERVAL_MS, performance.now() - start);
+      await new Promise((resolve) => setTimeout(resolve, rest));
     }
     this.#loading = false;
   }

@@ -27,6 +27,8 @@ import { endOf, isJob } from "inspector/trace/trace.js";
  */
 
 const STARTED_BY_PLATFORM = ["parser", "main", "command", "user-interaction", "rendering"];
+// Node's core modules fill these queues on behalf of a statement, with callbacks of their own.
+const NODE_ALSO_USES = ["tick", "close", "pending"];
 
 /** @param {Job} job */
 export function isMicrotask(job) {
@@ -70,7 +72,8 @@ export function collectJobs(trace, events) {
   }
   const instrumented = events.some((event) => event.cat === "step");
   for (const job of [...jobs.values()].reverse()) {
-    job.matters ||= !instrumented || job.askedFor;
+    const isNodesOwn = NODE_ALSO_USES.includes(job.source) && job.start < Infinity;
+    job.matters ||= !instrumented || (job.askedFor && !isNodesOwn);
     // A task that only settles a promise matters for the microtask that this queues.
     const cause = jobs.get(trace.schedules.get(job.id)?.args.cause);
     if (cause && job.matters && isMicrotask(job)) cause.matters = true;
@@ -78,12 +81,12 @@ export function collectJobs(trace, events) {
   return jobs;
 }
 
-/** What the platform schedules takes over the site of its cause. @param {Trace} trace @param {TraceEvent | undefined} schedule */
+/** What the platform schedules takes over the site of its cause, or the start of the main file. @param {Trace} trace @param {TraceEvent | undefined} schedule */
 function isAskedFor(trace, schedule) {
   const { site, source, cause, delay } = schedule?.args ?? {};
   if (!site || STARTED_BY_PLATFORM.includes(source)) return false;
   const inherited = trace.schedules.get(cause)?.args.site;
-  return delay !== undefined || (site !== inherited && (inherited !== undefined || !site.endsWith(":1:1")));
+  return delay !== undefined || (site !== inherited && !site.endsWith(":1:1"));
 }
 
 /** @param {Trace} trace @param {EventId} id @returns {Job} */

@@ -16,6 +16,7 @@ import { panel } from "inspector/widgets/controls.js";
 /** @import { Thread } from "inspector/trace/trace.js" */
 
 const RENDERER_THREADS = ["http", "timer", "event-trigger", "js", "gui"];
+const NODE_QUEUES = ["timer", "pending", "io", "immediate", "close"];
 const FRAMES_SHOWN = 30;
 
 export class Machine {
@@ -44,6 +45,7 @@ export class Machine {
     this.#threadNames = [...(isNode ? ["js"] : RENDERER_THREADS), ...others].sort(compareThreadNames);
     const tasks = story.jobs.filter((job) => !isMicrotask(job) && !["parser", "main"].includes(job.source));
     this.#sources = tasks.length ? [...new Set(tasks.map((job) => job.source))] : ["timer"];
+    if (isNode) this.#sources.sort((a, b) => NODE_QUEUES.indexOf(a) - NODE_QUEUES.indexOf(b));
 
     const hasScreen = isNode || (story.drawsPage && this.#all("picture").length > 0);
     const screenTitle = isNode ? t("Phases", "阶段") : t("Screen", "页面画面");

@@ -146,7 +146,8 @@ export class Story {
     this.#emptyStack(thread, job.start - 0.001);
     if (!this.#shows(job)) return;
     this.#setStack(thread, { job, frames: [] });
-    if (job.source !== "parser" || this.everything) this.#add(event.cat, job.start, { event, thread, job });
+    if (job.source !== "parser" || this.everything || !this.drawsPage)
+      this.#add(event.cat, job.start, { event, thread, job });
   }
 
   /** @param {Job} job */

@@ -12,7 +12,7 @@ import { eventName, queueName } from "inspector/trace/words.js";
 /** @typedef {(Node | string)[]} Words */
 
 const LONG_WAIT = 10_000;
-const EFFECTS_TOLD = 3;
+const EFFECTS_TOLD = 2;
 
 /** Puts `parts` in place of {0}, {1}, so that a page's text is never searched for marks. @param {string} sentence @param {string[]} parts @returns {Words} */
 function quoting(sentence, ...parts) {
@@ -37,6 +37,11 @@ export function narrate(story, moment, cut) {
   if (type === "schedule" && !site && job?.source === "microtask") {
     return [
       t("A promise has settled, which queues a microtask.", "一个 Promise 有了结果，于是一个微任务入队。"),
+    ];
+  }
+  if (type === "schedule" && !site && job?.source === "tick") {
+    return [
+      t("Node itself queues a callback in the tick queue.", "Node 自己把一个回调放进了 nextTick 队列。"),
     ];
   }
   if (type === "console" || type === "schedule" || type === "cancel") return [line, ...effect(moment)];
@@ -69,8 +74,10 @@ function plainStatement({ events, trace, moments }, moment) {
 /** @param {Moment[]} effects @returns {Words} */
 function statementWith(effects) {
   const more = effects.length - EFFECTS_TOLD;
-  const told = effects.slice(0, EFFECTS_TOLD).flatMap((each) => [...effect(each), " "]);
-  return more > 0 ? [...told, t(`And ${more} more.`, `另有 ${more} 项。`)] : told;
+  const told = effects
+    .slice(0, EFFECTS_TOLD)
+    .flatMap((each, index) => [index > 0 ? t(" It also ", " 还有：") : "", ...effect(each)]);
+  return more > 0 ? [...told, t(` And ${more} more.`, `另有 ${more} 项。`)] : told;
 }
 
 /** @param {Moment} moment @returns {Words} */
@@ -125,11 +132,22 @@ function jobStart(job) {
   }
   if (job.source === "main")
     return [t("The main script starts, before the loop.", "主脚本开始执行，事件循环还没启动。")];
+  if (job.source === "parser") {
+    return [
+      t("A task starts: it loads the page and runs the script.", "一个宏任务开始：加载页面，执行脚本。"),
+    ];
+  }
   if (job.source === "rendering") {
     return [t("A frame is due: a rendering update begins.", "该出下一帧了，开始更新渲染。")];
   }
   const wait = formatDuration(job.start - job.queued);
   const waited = job.start - job.queued > LONG_WAIT ? t(` It waited ${wait}.`, `它排队等了 ${wait}。`) : "";
+  if (job.thread.process.kind === "node") {
+    return quoting(
+      t("The phase runs its next callback: {0}.", "执行本阶段的下一个回调：{0}。") + waited,
+      job.name,
+    );
+  }
   const sentence =
     job.thread.name === "js"
       ? t("The event loop takes the next task: {0}.", "事件循环取出下一个宏任务：{0}。")
@@ -139,12 +157,17 @@ function jobStart(job) {
 
 /** @param {Story} story @param {Moment} moment */
 function returned(story, { time, thread }) {
-  const waits = story.jobs.some(
-    (job) => isMicrotask(job) && job.thread === thread && job.queued <= time && time < job.start,
-  );
-  return waits
-    ? t("The call stack is empty, so it is the microtasks' turn.", "调用栈空了，轮到微任务。")
-    : t("The call stack is empty, and no microtask is waiting.", "调用栈空了，也没有微任务在排队。");
+  const toCome = story.jobs.filter((job) => job.thread === thread && time < job.start);
+  const next = toCome.reduce((first, job) => (job.start < first.start ? job : first), toCome[0]);
+  if (!toCome.some((job) => isMicrotask(job) && job.queued <= time)) {
+    return t("The call stack is empty, and no microtask is waiting.", "调用栈空了，也没有微任务在排队。");
+  }
+  if (!isMicrotask(next)) {
+    return t("The call stack is empty, but the microtasks must wait.", "调用栈空了，但微任务还得等着。");
+  }
+  return next.source === "tick"
+    ? t("The call stack is empty, so it is the tick queue's turn.", "调用栈空了，先轮到 nextTick 队列。")
+    : t("The call stack is empty, so it is the microtasks' turn.", "调用栈空了，轮到微任务。");
 }
 
 /** @param {string[]} phases */

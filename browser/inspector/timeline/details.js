@@ -65,7 +65,7 @@ function placeOf(trace, event) {
 /** @param {Trace} trace @param {TraceEvent} event */
 function sourceOf(trace, event) {
   const site = parseSite(event.args.site);
-  if (!site) return undefined;
+  if (!site || event.args.source === "parser") return undefined;
   const line = sourceLine(trace, site);
   const code = shorten((line.length > 200 ? line.slice(site.column - 1) : line).trim(), 120);
   return h(
@@ -107,13 +107,14 @@ export function facts(trace, event) {
 }
 
 /**
+ * From the event back to its first cause.
  * @param {Trace} trace
  * @param {{links: TraceEvent[], complete: boolean}} chain
  * @param {(event: TraceEvent) => void} select
  */
 export function causeList(trace, { links, complete }, select) {
-  const items = links.map((event, index) => {
-    const gap = index > 0 ? `+${formatDuration(event.ts - links[index - 1].ts)}` : "";
+  const items = links.toReversed().map((event, index, newestFirst) => {
+    const gap = index > 0 ? `−${formatDuration(newestFirst[index - 1].ts - event.ts)}` : "";
     const content = [
       h("span", "name", swatch(event.cat), shorten(eventName(event), 80)),
       h("small", {}, `${kindOf(event)} · ${placeOf(trace, event)} ${gap}`),
@@ -128,7 +129,7 @@ export function causeList(trace, { links, complete }, select) {
   return h(
     "ol",
     "causes",
-    !complete && h("li", "faint", t("Earlier causes are left out.", "更早的原因已省略。")),
     items,
+    !complete && h("li", "faint", t("Earlier causes are left out.", "更早的原因已省略。")),
   );
 }

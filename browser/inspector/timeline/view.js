@@ -99,7 +99,7 @@ function timeline(run, controls, signal) {
 
 /** @param {TraceEvent[]} events @param {Chart} chart @param {(event: TraceEvent) => void} choose */
 function searchBox(events, chart, choose) {
-  const label = t("Search names and console lines", "搜索名称和控制台输出");
+  const label = t("Search events and output", "搜索事件和输出");
   const field = h("input", { type: "search", placeholder: label, "aria-label": label });
   const status = h("span", { class: "faint found", role: "status" });
   /** @type {string[] | undefined} */

@@ -49,10 +49,14 @@ export function sourceLine(trace, { url, line }) {
 export function codeAt(trace, site) {
   const rest = sourceLine(trace, site).slice(site.column - 1, site.column + 200);
   let depth = 0;
-  for (const { 0: token, index } of rest.matchAll(/(["'`])(?:\\.|(?!\1).)*\1|[(){};]/g)) {
-    if (token === "(" || token === "{") depth++;
-    else if (token === ")" || token === "}") depth--;
-    if (depth < 0 || (depth === 0 && token === ";")) return rest.slice(0, index).trim();
+  /** @type {number | undefined} */
+  let comma;
+  for (const { 0: token, index } of rest.matchAll(/(["'`])(?:\\.|(?!\1).)*\1|[(){}[\];,]/g)) {
+    if ("({[".includes(token)) depth++;
+    else if (")}]".includes(token)) depth--;
+    else if (depth === 0 && token === ",") comma ??= index;
+    if (depth < 0) return rest.slice(0, comma ?? index).trim();
+    if (depth === 0 && token === ";") return rest.slice(0, index);
   }
   return depth > 0 ? `${rest.trim()} …` : rest.trim();
 }

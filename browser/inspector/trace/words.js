@@ -123,3 +123,8 @@ export function eventName({ cat, name, args }) {
     name,
   );
 }
+
+/** Every command travels as `Command`, and which one it is says more. @param {TraceEvent} message */
+export function messageName({ name, args }) {
+  return (name === "Command" && /[A-Z]\w+/.exec(args.summary ?? "")?.[0]) || name;
+}
