@@ -21,6 +21,9 @@ defineWindowEventHandlers(globalThis);
 installHtml();
 installPartials();
 installElementSteps();
+// Any page with a script meets these, and with them Node, Element and HTMLElement.
+require("renderer/dom/document");
+require("renderer/loading/script-element");
 settings.url = () => state.url;
 settings.baseUrl = () => state.baseUrl;
 

@@ -7,7 +7,7 @@ const { domException, failedTo } = require("runtime/webidl");
 const { eraseListeners } = require("runtime/events/listeners");
 const { replaceAll } = require("renderer/dom/mutation");
 const { following } = require("renderer/dom/traversal");
-const { updateReadiness } = require("renderer/loading/load-event");
+const { restartLoading } = require("renderer/loading/load-event");
 const { activeParser, replaceParser } = require("renderer/loading/parser");
 const { ignoresDestructiveWrites } = require("renderer/loading/scripts");
 const { isUnloading } = require("renderer/window/page-transitions");
@@ -39,7 +39,7 @@ function openDocument() {
   eraseListeners(globalThis);
   replaceAll(document, null);
   replaceParser();
-  updateReadiness("loading");
+  restartLoading();
 }
 
 /** @param {string} text */

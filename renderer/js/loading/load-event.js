@@ -34,23 +34,34 @@ function delayLoadEvent() {
 }
 
 function loadUnlessDelayed() {
-  // A listener may have called `document.open()`, which starts the loading over.
-  if (!loadIsDue || delays > 0 || state.readyState === "loading") return;
+  if (!loadIsDue || delays > 0) return;
   loadIsDue = false;
   updateReadiness("complete");
   dispatchTrusted(globalThis, new Event("load"), mainDocument());
+  if (!state.completelyLoaded) firePageTransition("pageshow");
+  completelyFinishLoading();
+}
+
+function completelyFinishLoading() {
   if (state.completelyLoaded) return;
-  firePageTransition("pageshow");
   state.completelyLoaded = true;
   afterLoad?.();
   notifyLoaded();
+}
+
+/** For `document.open()`. Few pages close what they open, so the tab does not wait for that `load`. */
+function restartLoading() {
+  loadIsDue = false;
+  updateReadiness("loading");
+  if (!state.completelyLoaded) queueTask("dom-manipulation", "loading abandoned", completelyFinishLoading);
 }
 
 /** The specification gives each event a task. Chromium fires both in one when nothing is loading. */
 function fireContentLoadedThenLoad() {
   fireEvent(mainDocument(), "DOMContentLoaded", { bubbles: true });
   if (indexOf(state.url, "#") >= 0) require("renderer/window/fragments").scrollToFragment();
-  loadIsDue = true;
+  // A listener may have opened and closed the document, which has then had its `load`.
+  loadIsDue = state.readyState !== "complete";
   loadUnlessDelayed();
 }
 
@@ -60,4 +71,10 @@ function whenCompletelyLoaded(steps) {
   else afterLoad = steps;
 }
 
-module.exports = { delayLoadEvent, fireContentLoadedThenLoad, updateReadiness, whenCompletelyLoaded };
+module.exports = {
+  delayLoadEvent,
+  fireContentLoadedThenLoad,
+  restartLoading,
+  updateReadiness,
+  whenCompletelyLoaded,
+};

@@ -29,7 +29,7 @@ class Parser {
   #point;
   /** @type {InsertionPoint | undefined} That of the script that is running. */
   #runningPoint;
-  /** @type {InsertionPoint | undefined} The end of the input, after `document.open()`. */
+  /** @type {InsertionPoint | undefined} The end of the input, after `document.open()` or for a target script. */
   #openEnd;
   /** @type {PendingScript | undefined} The "pending parsing-blocking script". */
   #blockingScript;
@@ -71,11 +71,12 @@ class Parser {
    * @param {NonNullable<DocumentInit["script"]>} target
    */
   runWithScript(target) {
-    this.#handle(native.parse(false));
+    this.#openEnd = { held: "" };
+    this.run();
     const script = prepareTargetScript(target);
     if (script.timing === "now") executeScript(script);
     else push(this.#deferredScripts, script);
-    this.#finish();
+    this.close();
   }
 
   /** @param {string} text */
