@@ -1,8 +1,8 @@
 // What Node has and tabscope lacks says so by name, where the engine would say "not a function".
 
 /** @param {string} name */
-function notImplemented(name) {
-  const message = `${name} is not implemented in tabscope`;
+function notImplemented(name, afterword = "") {
+  const message = `${name} is not implemented in tabscope${afterword}`;
   return require("node/errors").codedError(Error, "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM", message);
 }
 

@@ -29,6 +29,14 @@ function setReferenced(channel, wanted) {
   return channel;
 }
 
+/**
+ * A port whose other end has closed follows it, once a whole poll phase has let it read what was sent.
+ * @param {{ close(): void }} port
+ */
+function closeAfterReading(port) {
+  startImmediate(() => startImmediate(() => port.close()));
+}
+
 /** @param {Function} listener */
 function unwrapperFor(listener) {
   if (!unwrappers.has(listener)) {
@@ -66,9 +74,7 @@ const portMethods = {
     closeWebPort.call(this);
     setReferenced(this, false);
     queueClose("MessagePort close", () => fireEvent(this, "close"));
-    // The other end closes too, once a whole poll phase has let it read what was sent.
-    const peer = peers.get(this);
-    if (peer && !closed.has(peer)) startImmediate(() => startImmediate(() => peer.close()));
+    if (referenced.has(peers.get(this))) closeAfterReading(peers.get(this));
   },
 };
 Object.assign(MessagePort.prototype, portMethods, {
@@ -77,13 +83,14 @@ Object.assign(MessagePort.prototype, portMethods, {
 });
 
 /**
- * @this {{ start(): void }}
+ * @this {{ start(): void, close(): void }}
  * @param {string} type
  */
 function startOnFirstListener(type) {
   if (type !== "message") return;
   this.start();
   setReferenced(this, true);
+  if (closed.has(peers.get(this))) closeAfterReading(this);
 }
 Reflect.set(MessagePort.prototype, LISTENER_ADDED, startOnFirstListener);
 

@@ -41,6 +41,19 @@ const ENDINGS = [
     /syntax\.js:2\nlet a = = 1;\n {8}\^\n\nSyntaxError/,
   ],
   ["syntax.mjs", "export {};\nlet a = = 1;", 1, /syntax\.mjs:2\nlet a = = 1;\n {8}\^\n\nSyntaxError/],
+  [
+    "unclosed.js",
+    "if (true) {\n  console.log(1);\n",
+    1,
+    /unclosed\.js:[23]\n[^]*SyntaxError: Unexpected end of input/,
+  ],
+  [
+    "subclass.js",
+    "class MyError extends Error {}\nthrow new MyError();",
+    1,
+    /subclass\.js:2\nthrow new MyError\(\);\n\^/,
+  ],
+  ["require.mjs", 'require("fs");', 1, /require is not defined[^]*ES module/],
   ["overflow.js", "(function again() { again(); })();", 1, /RangeError: Maximum call stack size exceeded/],
   [
     "rejection.js",
@@ -93,7 +106,7 @@ const ENDINGS = [
     0,
     /^\(node:\d+\) \[W1\] Warning: careful\n/,
   ],
-  ["killed.js", 'process.kill(process.pid, "SIGKILL");', "SIGKILL", /^/],
+  ["killed.js", 'process.kill(process.pid, "SIGKILL");', 137, /^/],
 ];
 
 for (const [name, source, code, stderr] of ENDINGS) {
@@ -133,6 +146,11 @@ for (const [source, name] of [
     assert.equal(code, 1);
   });
 }
+
+test("a module that does not parse is not blamed for being a module", async (t) => {
+  const { stderr } = await runSource(t, 'import fs from "fs";\nlet a = = 1;');
+  assert.match(stderr, /main\.js:2\nlet a = = 1;\n {8}\^/);
+});
 
 test("the caret allows for wide characters and tabs", async (t) => {
   const { stderr } = await runSource(t, '\t"中文"; throw new Error("x");');

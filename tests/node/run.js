@@ -20,7 +20,7 @@ async function run(command, args, { input = "", cwd } = {}) {
   child.stdin.on("error", () => {}); // A script may end without reading its input.
   if (input !== null) child.stdin.end(input);
   const [code, signal] = await once(child, "close");
-  return { ...result, code: code ?? signal };
+  return { ...result, code: code ?? 128 + os.constants.signals[signal] };
 }
 
 /** Writes `files` into a folder that is removed when the test ends. */

@@ -7,7 +7,7 @@ const { readSource } = require("node/modules/source");
 const native = require("node/native");
 const { process } = require("node/process/object");
 const { validateString } = require("node/validators");
-const { compileFunction } = require("runtime/native");
+const { compileFunction, evalScript } = require("runtime/native");
 
 const WRAPPER_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
 
@@ -95,9 +95,21 @@ class Module {
    * @param {string} filename
    */
   _compile(source, filename) {
-    const wrapper = compileFunction(source, WRAPPER_PARAMETERS, filename);
+    const wrapper = compileWrapper(source, filename);
     const args = [this.exports, requireFor(this), this, filename, directoryOf(filename)];
     return Reflect.apply(wrapper, this.exports, args);
+  }
+}
+
+/** @type {(source: string, filename: string) => Function} */
+function compileWrapper(source, filename) {
+  try {
+    return compileFunction(source, WRAPPER_PARAMETERS, filename);
+  } catch (error) {
+    // Unbalanced brackets show only in the wrapper's own end. As a script, the source fails where it is wrong.
+    const [frame] = require("runtime/errors/stack").framesOf(error);
+    if (frame?.line > source.split("\n").length) evalScript(source.trimEnd(), filename);
+    throw error;
   }
 }
 

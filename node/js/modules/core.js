@@ -83,18 +83,30 @@ function isReserved(name) {
 
 /**
  * @param {string} name
+ * @param {string} [whence] Words for an error that has no stack to say where it came from.
+ */
+function missingCoreModule(name, whence = "") {
+  if (ABSENT.includes(name) || ABSENT.includes(withoutScheme(name))) {
+    return require("node/absent").notImplemented(`The core module '${name}'`, whence);
+  }
+  const message = `No such built-in module: ${name}${whence}`;
+  return require("node/errors").codedError(Error, "ERR_UNKNOWN_BUILTIN_MODULE", message);
+}
+
+/**
+ * @param {string} name
  * @returns {any}
  */
 function loadCoreModule(name) {
-  if (isBuiltin(name)) return require(`node/${withoutScheme(name)}`);
-  if (ABSENT.includes(name) || ABSENT.includes(withoutScheme(name))) {
-    throw require("node/absent").notImplemented(`The core module '${name}'`);
-  }
-  throw require("node/errors").codedError(
-    Error,
-    "ERR_UNKNOWN_BUILTIN_MODULE",
-    `No such built-in module: ${name}`,
-  );
+  if (!isBuiltin(name)) throw missingCoreModule(name);
+  return require(`node/${withoutScheme(name)}`);
 }
 
-module.exports = { builtinModules: IMPLEMENTED, isBuiltin, isReserved, loadCoreModule, withoutScheme };
+module.exports = {
+  builtinModules: IMPLEMENTED,
+  isBuiltin,
+  isReserved,
+  loadCoreModule,
+  missingCoreModule,
+  withoutScheme,
+};

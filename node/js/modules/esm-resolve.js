@@ -2,7 +2,7 @@
 // https://nodejs.org/api/esm.html#resolution-algorithm-specification
 
 const { resolutionError } = require("node/modules/commonjs");
-const { isReserved, withoutScheme } = require("node/modules/core");
+const { isBuiltin, isReserved, missingCoreModule, withoutScheme } = require("node/modules/core");
 const native = require("node/native");
 const { dirname } = require("node/path");
 const { hrefOfPath, pathOfHref } = require("node/url/file");
@@ -43,9 +43,10 @@ function resolveFile(href, importer) {
  * @returns {string}
  */
 function resolveImport(specifier, referrer, mustExist = true) {
-  if (isReserved(specifier)) return `node:${withoutScheme(specifier)}`;
+  if (isBuiltin(specifier)) return `node:${withoutScheme(specifier)}`;
   let importer = referrer.startsWith("file:") ? pathOfHref(referrer) : referrer;
   if (!importer.startsWith("/")) importer = `${native.cwd()}/[eval]`;
+  if (isReserved(specifier)) throw missingCoreModule(specifier, ` (imported from ${importer})`);
   const url = /^\.{0,2}\/|^\.\.?$/.test(specifier)
     ? parseUrl(specifier, hrefOfPath(importer))
     : parseUrl(specifier);

@@ -15,10 +15,12 @@ const { evaluateModule, moduleRequests, promiseState } = require("runtime/native
 /** Before a URL: that module as `require` gives it, marked for code that was compiled to CommonJS. */
 const MARKED = "required:";
 
+/** The microtasks that Node's own loader spends around the evaluation of an `import()`. */
+const HOPS_BEFORE_IMPORT = 4;
+const HOPS_AFTER_IMPORT = 3;
+
 /** For each forwarding module, what makes its exports. */
 const forwarded = new Map();
-/** The `type` attribute of each `import()` that had one. */
-const declaredTypes = new Map();
 /** @type {string | undefined} */
 let mainUrl;
 let evaluationsUnderWay = 0;
@@ -99,7 +101,7 @@ function loadModule(url, type) {
   if (url.startsWith("node:")) return { source: coreSource(url) };
   if (url.startsWith("data:")) return { source: dataSource(url) };
   if (url.startsWith(MARKED)) return { source: markedSource(url.slice(MARKED.length)) };
-  return { source: fileSource(url, type ?? declaredTypes.get(url)) };
+  return { source: fileSource(url, type) };
 }
 
 /** @type {(meta: Record<string, unknown>, url: string) => void} */
@@ -118,11 +120,14 @@ function fillImportMeta(meta, url) {
   });
 }
 
-/** @param {string} url */
-function evaluate(url) {
+/**
+ * @param {string} url
+ * @param {string} [type]
+ */
+function evaluate(url, type) {
   evaluationsUnderWay++;
   try {
-    return evaluateModule(url);
+    return evaluateModule(url, type);
   } finally {
     evaluationsUnderWay--;
   }
@@ -130,12 +135,10 @@ function evaluate(url) {
 
 /** @type {(specifier: string, referrer: string, type: string | undefined) => Promise<object>} */
 async function importDynamically(specifier, referrer, type) {
-  await undefined;
-  const url = resolveImport(specifier, referrer);
-  // The engine asks for a module by name alone, so the attribute waits here for `loadModule`.
-  if (type !== undefined) declaredTypes.set(url, type);
-  const { promise, namespace } = evaluate(url);
+  for (let hop = 0; hop < HOPS_BEFORE_IMPORT; hop++) await undefined;
+  const { promise, namespace } = evaluate(resolveImport(specifier, referrer), type);
   await promise;
+  for (let hop = 0; hop < HOPS_AFTER_IMPORT; hop++) await undefined;
   return namespace();
 }
 

@@ -3,8 +3,11 @@
 
 const { readSource } = require("node/modules/source");
 const { hasModuleSyntax, resolve } = require("node/native");
+const { compileFunction } = require("runtime/native");
 
 /** @typedef {"commonjs" | "module" | "json"} Format */
+
+const MODULE_DECLARATION = /^(?:import|export)(?:\s+\w|\s*[{*"'])/m;
 
 /** @type {[suffix: RegExp, what: string][]} */
 const NOT_RUNNABLE = [
@@ -26,8 +29,21 @@ function formatOf(path, source) {
   }
   const found = resolve(path, "/", "require");
   if (found.error === undefined && found.packageType) return found.packageType;
-  const text = source ?? readSource(path);
-  return /\b(?:import|export|await)\b/.test(text) && hasModuleSyntax(text) ? "module" : "commonjs";
+  return looksLikeModule(source ?? readSource(path), path) ? "module" : "commonjs";
+}
+
+/** @type {(source: string, path: string) => boolean} */
+function looksLikeModule(source, path) {
+  if (!/\b(?:import|export|await)\b/.test(source)) return false;
+  if (hasModuleSyntax(source)) return true;
+  if (!MODULE_DECLARATION.test(source)) return false;
+  // If it parses as neither, the fault that matters is the one that it has as a module.
+  try {
+    compileFunction(source, [], path);
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 /** @type {(source: string, path: string) => unknown} */

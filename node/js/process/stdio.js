@@ -15,6 +15,12 @@ function createOutput(fd) {
       const failure = native.writeOutput(fd, chunk);
       done(failure && require("node/errors").networkError(failure, "write"));
     },
+    // A pipeline ends its destination, and the script still has things to print afterwards.
+    /** @type {(error: Error | null, done: (error: Error | null) => void) => void} */
+    destroy(error, done) {
+      done(error);
+      stream._writableState.revive();
+    },
   });
   const size = native.terminalSize(fd);
   if (native.isTerminal(fd))

@@ -16,6 +16,13 @@ const HANDLER_FAILED = 7;
 /** A longer line is minified code, of which only the part around the caret is shown. */
 const LONGEST_EXCERPT = 400;
 
+/** @param {Error} error */
+function moduleScopeHint(error) {
+  const name = /^(require|module|exports|__filename|__dirname) is not defined$/.exec(error.message)?.[1];
+  if (!name || !framesOf(error)[0]?.url.startsWith("file:")) return undefined;
+  return `this file runs as an ES module, which has import, export and import.meta in place of ${name}`;
+}
+
 /**
  * The line on which the error was made, with a caret under the place.
  * @param {Error} error
@@ -38,7 +45,7 @@ function describe(thrown) {
   const lines = [excerptFor(thrown) + inspect(thrown, { depth: 5 })];
   const emitter = unheardErrors.get(thrown);
   if (emitter) lines.push(`Unhandled 'error' event on ${emitter.constructor?.name} instance`);
-  const hint = hintFor(thrown);
+  const hint = hintFor(thrown) ?? moduleScopeHint(thrown);
   return (hint ? [...lines, hint] : lines).join("\n");
 }
 
