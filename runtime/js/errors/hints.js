@@ -67,7 +67,8 @@ function syntaxHint(error) {
       scope === "window" ? 'name the file .mjs or use <script type="module">' : "run this as a module";
     return `await works only in an async function or at the top level of a module: mark the function async, or ${asModule}`;
   }
-  if (exec(/^\s*(import\b(?!\s*\()|export\b)/, line) && !exec(/#inline-|\.mjs\b/, sites[0].getFileName())) {
+  const isModule = exec(scope === "node" ? /^file:/ : /#inline-|\.mjs\b/, sites[0].getFileName());
+  if (exec(/^\s*(import\b(?!\s*\()|export\b)/, line) && !isModule) {
     return 'import and export work only in a module: a .mjs file, <script type="module"> or a worker of type "module"';
   }
   return undefined;

@@ -1,7 +1,7 @@
 // Turns the engine's call sites into the frames that people should see, and those into `error.stack`.
 
 const { classOf, locate, sourceLine } = require("runtime/native");
-const { Error, exec, indexOf, join, map, push, slice } = require("runtime/intrinsics");
+const { Error, exec, filter, indexOf, join, map, push, slice, uncurry } = require("runtime/intrinsics");
 const { isObject } = require("runtime/webidl");
 const { TRACE, headerOf } = require("runtime/errors/capture");
 
@@ -15,6 +15,8 @@ const { TRACE, headerOf } = require("runtime/errors/capture");
  * @property {number} column
  * @property {boolean} isConstructor
  */
+
+const isPrototypeOf = uncurry(Object.prototype.isPrototypeOf);
 
 /** @type {(url: string) => boolean} */
 const isGlue = (url) => slice(url, 0, 9) === "tabscope:";
@@ -64,12 +66,24 @@ function columnOfNew(url, line, column) {
 const traceOf = (value) => (isObject(value) ? /** @type {any} */ (value)[TRACE] : undefined);
 
 /**
+ * As in V8, the stack of a subclass's error starts at its `new`, not in its constructors.
+ * @param {Trace} trace
+ */
+function belowConstructors({ error, sites }) {
+  let isLeading = true;
+  /** @param {any} site */
+  const makesTheError = (site) =>
+    site.isConstructor() && isPrototypeOf(site.getFunction().prototype ?? {}, error);
+  return filter(sites, (site) => !(isLeading &&= makesTheError(site)));
+}
+
+/**
  * Where an error was made, following source maps. Empty for any other value.
  * @type {(error: unknown) => Frame[]}
  */
 function framesOf(error) {
   const trace = traceOf(error);
-  return trace ? (trace.frames ??= framesFromSites(trace.sites, trace.limit, true)) : [];
+  return trace ? (trace.frames ??= framesFromSites(belowConstructors(trace), trace.limit, true)) : [];
 }
 
 /** The frames of the page code that is running. */

@@ -20,6 +20,7 @@ const BY_MESSAGE = {
   "this is not initialized":
     "Must call super constructor in derived class before accessing 'this' or returning from derived constructor",
   toPrimitive: "Cannot convert object to primitive value",
+  "unexpected token in expression: ''": "Unexpected end of input",
   "unexpected character": "Invalid or unexpected token",
   "class constructors must be invoked with 'new'": ({ functionName }) =>
     functionName && `Class constructor ${functionName} cannot be invoked without 'new'`,
