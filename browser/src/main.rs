@@ -31,6 +31,7 @@ use tracing_subscriber::prelude::*;
 static ALLOCATOR: Counting = Counting;
 
 fn main() {
+    tabscope_runtime::os::tune_allocator();
     if let Some(targets) = std::env::var("RUST_LOG").ok().and_then(|filter| filter.parse::<Targets>().ok()) {
         let format = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_thread_names(true);
         tracing_subscriber::registry().with(format).with(targets).init();

@@ -45,9 +45,20 @@ export function chdir(path: string): SystemFailure | undefined;
 export function kill(pid: number, signal: string | number): SystemFailure | undefined;
 export function resourceUsage(): { rss: number; heap: number; userMicros: number; systemMicros: number };
 export function systemInfo(): {
-  hostname: string; type: string; release: string; version: string; machine: string;
-  totalmem: number; freemem: number; uptime: number; loadavg: number[];
-  uid: number; gid: number; username: string; homedir: string; shell: string;
+  hostname: string;
+  type: string;
+  release: string;
+  version: string;
+  machine: string;
+  totalmem: number;
+  freemem: number;
+  uptime: number;
+  loadavg: number[];
+  uid: number;
+  gid: number;
+  username: string;
+  homedir: string;
+  shell: string;
 };
 /** Synchronous. The one way to standard output (1) and standard error (2). */
 export function writeOutput(fd: 1 | 2, data: string | Uint8Array): SystemFailure | undefined;
@@ -82,9 +93,20 @@ export function loopTimes(): { idleMs: number; turns: number };
 // ---- Work that blocks ----
 
 export interface Stat {
-  dev: number; mode: number; nlink: number; uid: number; gid: number; rdev: number;
-  blksize: number; ino: number; size: number; blocks: number;
-  atimeMs: number; mtimeMs: number; ctimeMs: number; birthtimeMs: number;
+  dev: number;
+  mode: number;
+  nlink: number;
+  uid: number;
+  gid: number;
+  rdev: number;
+  blksize: number;
+  ino: number;
+  size: number;
+  blocks: number;
+  atimeMs: number;
+  mtimeMs: number;
+  ctimeMs: number;
+  birthtimeMs: number;
 }
 type Bytes = Uint8Array<ArrayBuffer>;
 export type Digest = "md5" | "sha1" | "sha224" | "sha256" | "sha384" | "sha512";
@@ -125,20 +147,40 @@ export interface Operations {
 }
 export type Outcome<Name extends keyof Operations> = ReturnType<Operations[Name]> | SystemFailure;
 /** Runs the operation on this thread. */
-export function runNow<Name extends keyof Operations>(name: Name, args: Parameters<Operations[Name]>): Outcome<Name>;
+export function runNow<Name extends keyof Operations>(
+  name: Name,
+  args: Parameters<Operations[Name]>,
+): Outcome<Name>;
 /** Runs it on the pool, and `callback` in the poll phase. `label` names it: "fs.readFile a.txt: open". */
-export function runOnPool<Name extends keyof Operations>(label: string, name: Name, args: Parameters<Operations[Name]>, callback: (outcome: Outcome<Name>) => void): void;
+export function runOnPool<Name extends keyof Operations>(
+  label: string,
+  name: Name,
+  args: Parameters<Operations[Name]>,
+  callback: (outcome: Outcome<Name>) => void,
+): void;
 
 // ---- TCP. Hosts are IP addresses ----
 
-export function listen(host: string, port: number, onConnection: (socket: number) => void): number | SystemFailure;
+export function listen(
+  host: string,
+  port: number,
+  onConnection: (socket: number) => void,
+): number | SystemFailure;
 /** `callback` runs in poll, or in pending for an error that the system call gave at once. */
-export function connect(host: string, port: number, callback: (failure: SystemFailure | undefined) => void): number | SystemFailure;
+export function connect(
+  host: string,
+  port: number,
+  callback: (failure: SystemFailure | undefined) => void,
+): number | SystemFailure;
 /** `onData` gets null at the end of the stream. A socket keeps the loop alive while it reads. */
 export function startReading(socket: number, onData: (data: Bytes | null | SystemFailure) => void): void;
 export function stopReading(socket: number): void;
 /** True when all was written at once, or a failure that came at once; `callback` is then never called. */
-export function write(socket: number, bytes: Uint8Array, callback: (failure: SystemFailure | undefined) => void): boolean | SystemFailure;
+export function write(
+  socket: number,
+  bytes: Uint8Array,
+  callback: (failure: SystemFailure | undefined) => void,
+): boolean | SystemFailure;
 /** Ends the writing side once all is written; `callback` runs in the pending phase. */
 export function shutdown(socket: number, callback: (failure: SystemFailure | undefined) => void): void;
 /** Closes a socket or a listener. Unfinished writes get ECANCELED, then `callback` runs, in close. */
@@ -156,8 +198,10 @@ export interface HttpHead {
   minorVersion: number;
   /** Names and values in turn, as `rawHeaders` has them. */
   headers: string[];
-  method: string; path: string;
-  status: number; reason: string;
+  method: string;
+  path: string;
+  status: number;
+  reason: string;
 }
 /** Undefined while the head is incomplete, and a string that names the fault for a bad one. */
 export function parseHttpHead(bytes: Uint8Array, isRequest: boolean): HttpHead | string | undefined;
@@ -165,7 +209,11 @@ export function parseHttpHead(bytes: Uint8Array, isRequest: boolean): HttpHead |
 // ---- Modules ----
 
 /** Node's resolution of a file or package from `directory`, with `exports` and `imports`. */
-export function resolve(specifier: string, directory: string, kind: "require" | "import"):
+export function resolve(
+  specifier: string,
+  directory: string,
+  kind: "require" | "import",
+):
   | { path: string; packageType: "module" | "commonjs" | undefined; error?: undefined }
   | { error: "not-found" | "not-exported" | "invalid"; message: string };
 /** Whether the source has `import` or `export` declarations, `import.meta` or a top-level `await`. */

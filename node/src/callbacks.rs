@@ -40,7 +40,10 @@ pub fn run<T>(plan: &Plan, body: impl FnOnce() -> Js<T>) {
 pub fn run_ready<T>(plan: &Plan, ready: u64, drain: bool, body: impl FnOnce() -> Js<T>) {
     let ready = if ready == 0 && trace::is_on() { os::now() } else { ready };
     event_loop::run_planned(plan, [ready; 2], Id::NONE, || {
-        event_loop::report(body());
+        let result = body();
+        // After a timer or an immediate has thrown, Node goes on to the next before it drains.
+        let drain = drain && (result.is_ok() || !matches!(plan.source, Source::Timer | Source::Immediate));
+        event_loop::report(result);
         microtasks::notice_new();
         if drain {
             drain_queues();

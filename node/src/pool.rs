@@ -29,7 +29,7 @@ fn run_on_pool(Text(label): Text, Text(name): Text, arguments: Vec<Value>, callb
     let operation = operations::prepare(&name, &arguments)?;
     let steps = move |outcome: operations::Outcome| call(&callback, &undefined(), &[or_failure(outcome)?]).map(drop);
     let ticket = event_loop::wait_for(Plan::new(Source::Io, label), Wait::Outside, Lane::Pool(*SIZE), steps);
-    JOBS.send(Box::new(move || ticket.redeem("pool work", operation()))).ok();
+    JOBS.send(Box::new(move || ticket.redeem_after("pool work", operation))).ok();
     Ok(())
 }
 

@@ -210,6 +210,10 @@ pub fn next_event(handle: Id) -> Option<(Plan, impl FnOnce() -> Js<()> + use<>)>
     Some((plan, move || if is_open() { call(&callback, &undefined(), &[argument?]).map(drop) } else { Ok(()) }))
 }
 
+pub fn is_listener(handle: Id) -> bool {
+    with(handle, |socket| matches!(socket.kind, Kind::Listener(_))) == Some(true)
+}
+
 pub fn is_active() -> bool {
     let is_active = |socket: &Socket| {
         (socket.referenced && socket.reading.is_some()) || socket.connecting.is_some() || !socket.writes.is_empty()

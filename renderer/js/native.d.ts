@@ -64,7 +64,12 @@ export function mainDocument(): Node;
 export function isNode(value: unknown): boolean;
 export function createDocument(html: boolean): Node;
 /** Names are not validated here. */
-export function createElement(document: Node, namespace: string | null, prefix: string | null, localName: string): Node;
+export function createElement(
+  document: Node,
+  namespace: string | null,
+  prefix: string | null,
+  localName: string,
+): Node;
 /** For the node types 3 (text), 4 (CDATA), 7 (processing instruction, with `target`) and 8 (comment). */
 export function createCharacterData(document: Node, nodeType: number, data: string, target?: string): Node;
 export function createFragment(document: Node): Node;
@@ -74,9 +79,22 @@ export function clone(node: Node, deep: boolean, document: Node): Node;
 
 /** Getters that read `this`, to be installed on prototypes as they are. */
 export const getters: Record<
-  | "nodeType" | "parentNode" | "parentElement" | "firstChild" | "lastChild" | "previousSibling"
-  | "nextSibling" | "firstElementChild" | "lastElementChild" | "previousElementSibling"
-  | "nextElementSibling" | "ownerDocument" | "isConnected" | "localName" | "namespaceURI" | "prefix",
+  | "nodeType"
+  | "parentNode"
+  | "parentElement"
+  | "firstChild"
+  | "lastChild"
+  | "previousSibling"
+  | "nextSibling"
+  | "firstElementChild"
+  | "lastElementChild"
+  | "previousElementSibling"
+  | "nextElementSibling"
+  | "ownerDocument"
+  | "isConnected"
+  | "localName"
+  | "namespaceURI"
+  | "prefix",
   (this: Node) => any
 >;
 export function nodeType(node: Node): number;
@@ -125,9 +143,17 @@ export function getAttribute(element: Node, name: string): string | null;
 export function getAttributeNS(element: Node, namespace: string | null, localName: string): string | null;
 /** Changes the first attribute with that qualified name, or adds one. Returns the old value. */
 export function setAttribute(element: Node, name: string, value: string): string | null;
-export function setAttributeNS(element: Node, namespace: string | null, prefix: string | null, localName: string, value: string): string | null;
+export function setAttributeNS(
+  element: Node,
+  namespace: string | null,
+  prefix: string | null,
+  localName: string,
+  value: string,
+): string | null;
 export function removeAttributeNS(element: Node, namespace: string | null, localName: string): string | null;
-export function attributes(element: Node): [namespace: string | null, prefix: string | null, localName: string, value: string][];
+export function attributes(
+  element: Node,
+): [namespace: string | null, prefix: string | null, localName: string, value: string][];
 
 // ---- Finding: a bad selector throws the SyntaxError DOMException ----
 
@@ -141,7 +167,11 @@ export function namedElements(name: string): Node[] | null;
 /** An object whose missing properties are looked up, for the prototype chain of `window`. */
 export function createNamedProperties(prototype: object, lookUp: (name: string) => unknown): object;
 /** State that selectors and painting see. `checked` also means an option's selectedness. */
-export function setState(element: Node, state: "checked" | "indeterminate" | "focus" | "hover" | "active" | "target" | "invalid", on: boolean): void;
+export function setState(
+  element: Node,
+  state: "checked" | "indeterminate" | "focus" | "hover" | "active" | "target" | "invalid",
+  on: boolean,
+): void;
 /** The `checked` state follows the `checked` or `selected` attribute until `setState` sets it. */
 export function hasState(element: Node, state: "checked" | "indeterminate"): boolean;
 /** The text that an input or textarea shows in place of its default; null goes back to that. */
@@ -190,7 +220,12 @@ export function parseDeclarations(cssText: string): [name: string, value: string
 /** The value of a longhand, shorthand or custom property in `cssText`; "" if it has none. */
 export function getDeclaration(cssText: string, name: string): string;
 /** The new, serialised `cssText`. An empty value removes; an invalid one gives undefined. */
-export function setDeclaration(cssText: string, name: string, value: string, important: boolean): string | undefined;
+export function setDeclaration(
+  cssText: string,
+  name: string,
+  value: string,
+  important: boolean,
+): string | undefined;
 export function normalizeDeclarations(cssText: string): string;
 /** Every longhand and shorthand that the style engine knows. */
 export function cssPropertyNames(): string[];
@@ -212,15 +247,30 @@ export function setBaseUrl(url: string): void;
 
 export interface Box {
   /** The border box in the viewport, with transforms. */
-  x: number; y: number; width: number; height: number;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
   /** One for each line of an inline element. */
   rects: [x: number, y: number, width: number, height: number][];
   offsetParent: Node | null;
-  offsetLeft: number; offsetTop: number; offsetWidth: number; offsetHeight: number;
-  clientLeft: number; clientTop: number; clientWidth: number; clientHeight: number;
-  paddingLeft: number; paddingTop: number; contentWidth: number; contentHeight: number;
+  offsetLeft: number;
+  offsetTop: number;
+  offsetWidth: number;
+  offsetHeight: number;
+  clientLeft: number;
+  clientTop: number;
+  clientWidth: number;
+  clientHeight: number;
+  paddingLeft: number;
+  paddingTop: number;
+  contentWidth: number;
+  contentHeight: number;
   /** For the root element, those of the viewport. */
-  scrollLeft: number; scrollTop: number; scrollWidth: number; scrollHeight: number;
+  scrollLeft: number;
+  scrollTop: number;
+  scrollWidth: number;
+  scrollHeight: number;
 }
 /** Not rounded. Null for an element that is not rendered. */
 export function measure(element: Node): Box | null;
@@ -240,7 +290,13 @@ export function supportsCondition(condition: string): boolean;
 export function requestFrame(observable: boolean): void;
 export interface AnimationEvent {
   element: Node;
-  type: "animationstart" | "animationiteration" | "animationend" | "transitionrun" | "transitionstart" | "transitionend";
+  type:
+    | "animationstart"
+    | "animationiteration"
+    | "animationend"
+    | "transitionrun"
+    | "transitionstart"
+    | "transitionend";
   /** The animation's or the property's name. */
   name: string;
   elapsedTime: number;
@@ -253,7 +309,11 @@ export function paint(): void;
  * Sends input by way of `gui` and `event-trigger`. `steps` is a user-interaction task, and gets
  * the element that `gui` found at the point; null with no point.
  */
-export function routeInput(label: string, point: [x: number, y: number] | null, steps: (target: Node | null) => void): void;
+export function routeInput(
+  label: string,
+  point: [x: number, y: number] | null,
+  steps: (target: Node | null) => void,
+): void;
 
 // ---- The browser process ----
 
@@ -268,11 +328,19 @@ export function notifyTitle(title: string): void;
 /** The document's own history changed: its URL, and how many of its entries lie on each side. */
 export function notifyHistory(url: string, ownBefore: number, ownAfter: number, pushed: boolean): void;
 /** Asks for a new document. This one runs on until the `unload` hook. */
-export function navigate(url: string, replace: boolean, post?: { contentType: string; body: Uint8Array }): void;
+export function navigate(
+  url: string,
+  replace: boolean,
+  post?: { contentType: string; body: Uint8Array },
+): void;
 /** Moves by `delta` documents in the tab's history; 0 reloads. */
 export function traverse(delta: number): void;
 /** Prints the dialog, and blocks where someone can answer. Null means dismissed. */
-export function dialog(kind: "alert" | "confirm" | "prompt", message: string, defaultValue: string): string | null;
+export function dialog(
+  kind: "alert" | "confirm" | "prompt",
+  message: string,
+  defaultValue: string,
+): string | null;
 export function cookies(): string;
 export function setCookie(cookie: string): void;
 /** These throw the SecurityError or QuotaExceededError DOMException. */

@@ -86,7 +86,13 @@ export function runCallback(callback: Function, thisValue: unknown, ...args: unk
 /** Returns an id for `cancelTask`. An "idle" task runs only when no other is ready. */
 export function queueTask(source: TaskSource, label: string, steps: () => void): number;
 /** Queues the task once `ms` have passed. With `keepsBusy` false, the wait does not count as work. */
-export function queueTaskAfter(source: TaskSource, label: string, ms: number, steps: () => void, keepsBusy?: boolean): number;
+export function queueTaskAfter(
+  source: TaskSource,
+  label: string,
+  ms: number,
+  steps: () => void,
+  keepsBusy?: boolean,
+): number;
 export function cancelTask(id: number): void;
 /** The HTML timers, ready to be installed as globals. Node has its own. */
 export function setTimeout(handler: unknown, timeout?: unknown, ...args: unknown[]): number;
@@ -129,7 +135,12 @@ export function evaluateModule(name: string, type?: string): { promise: Promise<
  * Corrects a position that the engine reported for the probes that instrumentation added, and
  * with `followSourceMap` gives the place in the original source.
  */
-export function locate(url: string, line: number, column: number, followSourceMap: boolean): [url: string, line: number, column: number];
+export function locate(
+  url: string,
+  line: number,
+  column: number,
+  followSourceMap: boolean,
+): [url: string, line: number, column: number];
 /** A line of any source that ran or that a source map holds. */
 export function sourceLine(url: string, line: number): string | undefined;
 /** True when sources get probes; `Function.prototype.toString` must then apply `stripProbes`. */
@@ -152,7 +163,11 @@ export function createPortPair(): [number, number];
 /** Clones, transfers, and queues at the other end. Still clones when the port is closed or gone. */
 export function postToPort(port: number, value: unknown, transfer?: object[]): void;
 /** From now on each message is a task that calls `receive`, or `fail` if it cannot be read. */
-export function startPort(port: number, receive: (data: any, ports: object[] | undefined) => void, fail: () => void): void;
+export function startPort(
+  port: number,
+  receive: (data: any, ports: object[] | undefined) => void,
+  fail: () => void,
+): void;
 export function closePort(port: number): void;
 /** False once the port was closed or transferred away. */
 export function ownsPort(port: number): boolean;
@@ -198,7 +213,12 @@ export function request(init: RequestInit, onHead: (head: ResponseHead | Failure
  * One more task: with the next bytes, or with `whole` all that remain. One read at a time.
  * With `keepsBusy` false the wait does not count as work, as for an open EventSource.
  */
-export function readBody(request: number, whole: boolean, onChunk: (chunk: Chunk | Failure) => void, keepsBusy?: boolean): void;
+export function readBody(
+  request: number,
+  whole: boolean,
+  onChunk: (chunk: Chunk | Failure) => void,
+  keepsBusy?: boolean,
+): void;
 /** Head and body in one task, for scripts and other subresources. */
 export function load(init: RequestInit, onLoad: (response: WholeResponse | Failure) => void): number;
 /** Blocks this thread until the response is whole. */
@@ -229,8 +249,23 @@ export function decode(bytes: Uint8Array, label?: string): string;
 /** UTF-8 with a leading BOM kept. */
 export function decodeUtf8(bytes: Uint8Array): string;
 /** A streaming decoder. It returns undefined for bad bytes when `fatal`, and resets after `last`. */
-export function createDecoder(name: string, fatal: boolean, ignoreBom: boolean): (bytes: Uint8Array, last: boolean) => string | undefined;
-export type UrlPart = "href" | "origin" | "protocol" | "username" | "password" | "host" | "hostname" | "port" | "pathname" | "search" | "hash";
+export function createDecoder(
+  name: string,
+  fatal: boolean,
+  ignoreBom: boolean,
+): (bytes: Uint8Array, last: boolean) => string | undefined;
+export type UrlPart =
+  | "href"
+  | "origin"
+  | "protocol"
+  | "username"
+  | "password"
+  | "host"
+  | "hostname"
+  | "port"
+  | "pathname"
+  | "search"
+  | "hash";
 export function parseUrl(input: string, base?: string): Record<UrlPart, string> | undefined;
 /** The `href` alone. */
 export function resolveUrl(input: string, base?: string): string | undefined;

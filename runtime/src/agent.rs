@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 /// The stack of a thread that runs JavaScript. Untouched pages cost nothing.
-pub const STACK_BYTES: usize = 32 << 20;
+pub const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {

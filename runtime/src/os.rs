@@ -40,3 +40,15 @@ pub unsafe fn allocation_size(block: *mut c_void) -> usize {
     // SAFETY: as the caller promises.
     unsafe { libc::malloc_usable_size(block) }
 }
+
+/// The C library would grow a thread's heap a page at a time, and map each of ipc-channel's
+/// 200 KB buffers anew. Pages that are not touched cost nothing.
+pub fn tune_allocator() {
+    #[cfg(target_env = "gnu")]
+    for (option, bytes) in
+        [(libc::M_TOP_PAD, 512 << 10), (libc::M_MMAP_THRESHOLD, 1 << 20), (libc::M_TRIM_THRESHOLD, 2 << 20)]
+    {
+        // SAFETY: `mallopt` has no preconditions.
+        unsafe { libc::mallopt(option, bytes) };
+    }
+}

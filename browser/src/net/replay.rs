@@ -19,9 +19,11 @@ use url::Url;
 
 type Recorded = Result<(Head, Vec<u8>, Vec<(Url, String)>), String>;
 
+type Slot = Arc<OnceCell<Recorded>>;
+
 /// Shared by all runs. Points in time are hashes of the changing requests so far.
 #[derive(Default)]
-pub struct Recording(Mutex<(u64, FxHashMap<u64, Arc<OnceCell<Recorded>>>)>);
+pub struct Recording(Mutex<(u64, FxHashMap<u64, Slot>)>);
 
 /// One run's view of the recording.
 pub struct Replayer {
@@ -51,7 +53,7 @@ impl Replayer {
         self.state.lock().unanswered.clone()
     }
 
-    fn slot(&self, request: &Request) -> Result<Arc<OnceCell<Recorded>>, String> {
+    fn slot(&self, request: &Request) -> Result<Slot, String> {
         let (mut run, mut recording) = (self.state.lock(), self.recording.0.lock());
         let (server, responses) = &mut *recording;
         let identity = hash((run.point, codec::encode(request)));

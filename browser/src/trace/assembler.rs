@@ -34,12 +34,15 @@ struct Thread {
     child_serial: Option<u32>,
 }
 
+/// A name, a site and a cause.
+type Scheduled = (Box<str>, Option<Box<str>>, Id);
+
 pub struct Assembler {
     pid: u32,
     kind: &'static str,
     tab: Option<(u32, String)>,
     threads: FxHashMap<u32, Thread>,
-    scheduled: FxHashMap<Id, (Box<str>, Option<Box<str>>, Id)>,
+    scheduled: FxHashMap<Id, Scheduled>,
 }
 
 fn id(id: Id) -> Option<u64> {
@@ -210,9 +213,11 @@ impl Assembler {
                 });
                 out(&mut Event { time: start, flow: Some(message.0), ..event(flow, "ipc", name, none()) });
             }
-            Record::Handover { name, task } => {
-                out(&mut Event { duration: Some(0), ..event("X", "handover", name, Args { task: id(task), ..none() }) })
-            }
+            Record::Handover { name, task, start } => out(&mut Event {
+                time: start.unwrap_or(time),
+                duration: Some(start.map_or(0, |start| time.saturating_sub(start))),
+                ..event("X", "handover", name, Args { task: id(task), ..none() })
+            }),
             Record::Queue { thread, source, length } => {
                 let name = format!(
                     "{}queue {}",

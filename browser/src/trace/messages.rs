@@ -101,7 +101,8 @@ impl Sink for MessagesSink {
                     if self.unpaired.len() >= UNPAIRED {
                         self.unpaired.clear();
                     }
-                    return drop(self.unpaired.insert(id, half));
+                    self.unpaired.insert(id, half);
+                    return;
                 };
                 let (send, receipt) = if half.is_send { (half, other) } else { (other, half) };
                 let (name, payload) = (event.name.into(), args.summary.unwrap_or_default().into());

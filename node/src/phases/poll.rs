@@ -12,7 +12,7 @@ use tabscope_runtime::seam::agenda::Lane;
 use tabscope_runtime::seam::conductor::{self, HOLD_LIMIT};
 use tabscope_runtime::seam::{self, MILLISECOND};
 
-/// libuv's caps: events in one batch, and reads of one socket in one turn.
+/// libuv's caps: events in one batch, and reads of one socket in one turn. A listener accepts once.
 const BATCH: usize = 1024;
 const READS: usize = 32;
 const WAKER: Token = Token(0);
@@ -51,7 +51,7 @@ pub fn run((timeout, reason): (Option<u64>, &str)) {
     agent().inbox.take_all().into_iter().for_each(callbacks::perform);
     for socket in tcp::ready_handles() {
         std::iter::from_fn(|| tcp::next_event(socket))
-            .take(READS)
+            .take(if tcp::is_listener(socket) { 1 } else { READS })
             .for_each(|(plan, event)| callbacks::run(&plan, event));
     }
 }

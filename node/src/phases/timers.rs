@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use tabscope_protocol::Id;
 use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::{Source, Span, SpanKind};
+use tabscope_protocol::{Id, os};
 use tabscope_runtime::engine::{Value, call, undefined};
 use tabscope_runtime::event_loop::Plan;
 use tabscope_runtime::seam::{self, MILLISECOND, conductor};
@@ -19,6 +19,8 @@ struct Timer {
     duration: u64,
     repeat: bool,
     callback: Value,
+    /// On the real clock, which `start` is rounded down from.
+    planned: u64,
     /// How often the loop had waited when it was set.
     waits: u64,
 }
@@ -112,6 +114,7 @@ pub fn start(label: Option<String>, duration: u64, repeat: bool, callback: Value
     let timer = Timer {
         start: now(),
         plan: plan(label, duration, repeat),
+        planned: os::now(),
         duration: duration.max(1),
         repeat,
         callback,
@@ -174,9 +177,14 @@ pub fn run() {
     let (_phase, horizon, mut now) = (Span::of(SpanKind::Phase, "timers"), Id::next(), now());
     let mut last_list = None;
     while let Some(handle) = next(&mut now, horizon) {
-        let (plan, callback, duration, expiry) = TIMERS.with_borrow_mut(|timers| {
+        let (plan, callback, duration, ready) = TIMERS.with_borrow_mut(|timers| {
             let timer = &timers.by_handle[&handle];
-            let parts = (timer.plan.clone(), timer.callback.clone(), timer.duration, timer.expiry());
+            let parts = (
+                timer.plan.clone(),
+                timer.callback.clone(),
+                timer.duration,
+                timer.planned.max(timer.expiry() * MILLISECOND),
+            );
             timers.unlist(parts.2, parts.0.id);
             parts
         });
@@ -184,7 +192,7 @@ pub fn run() {
         if last_list.replace(duration).is_some_and(|last| last != duration) {
             callbacks::drain_queues();
         }
-        let ready = if seam::is_virtual() { 0 } else { expiry * MILLISECOND };
+        let ready = if seam::is_virtual() { 0 } else { ready };
         callbacks::run_ready(&plan, ready, !crate::script().node10, || {
             let (start, result) = (self::now(), call(&callback, &undefined(), &[]));
             repeat_or_remove(handle, start);
@@ -201,7 +209,10 @@ fn repeat_or_remove(handle: Id, start: u64) {
             let plan = plan(None, duration, true);
             TIMERS.with_borrow_mut(|timers| {
                 if let Some(timer) = timers.by_handle.remove(&handle) {
-                    timers.append(handle, Timer { plan, start, waits: super::poll::waits(), ..timer });
+                    timers.append(
+                        handle,
+                        Timer { plan, start, planned: os::now(), waits: super::poll::waits(), ..timer },
+                    );
                 }
             });
         }
@@ -247,7 +258,7 @@ impl Timers {
             let would_be_overtaken =
                 super::has_callbacks_waiting() || self.heads().any(|(_, other)| other.expiry() < timer.expiry());
             let is_start_up = !self.has_run && timer.expiry() <= now + 1;
-            if !is_start_up && !(could_be_due && would_be_overtaken) {
+            if !(is_start_up || could_be_due && would_be_overtaken) {
                 return Vec::new();
             }
             options.insert(if is_start_up { options.len() } else { 0 }, None);

@@ -128,9 +128,11 @@ pub enum Record<'a> {
         size: usize,
         start: u64,
     },
+    /// With a start if the thread worked on it first.
     Handover {
         name: &'a str,
         task: Id,
+        start: Option<u64>,
     },
     /// The length of a queue of the agent on the named thread.
     Queue {

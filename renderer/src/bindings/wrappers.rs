@@ -192,7 +192,7 @@ pub(super) fn node_of(value: &Value) -> Option<NodeId> {
 impl FromJs<'static> for NodeId {
     #[inline]
     fn from_js(_: &Ctx, value: Value) -> Js<NodeId> {
-        node_of(&value).ok_or_else(|| type_error("Illegal invocation, or an argument is not of type 'Node'."))
+        node_of(&value).ok_or_else(|| type_error("Illegal invocation"))
     }
 }
 

@@ -78,7 +78,12 @@ impl Sink {
 }
 
 fn convert(attributes: Vec<html5ever::Attribute>) -> Vec<Attribute> {
-    attributes.into_iter().map(|attribute| Attribute { name: attribute.name, value: attribute.value.into() }).collect()
+    let convert = |html5ever::Attribute { mut name, value }| {
+        // html5ever gives `xmlns` an empty prefix.
+        name.prefix.take_if(|prefix| prefix.is_empty());
+        Attribute { name, value: value.into() }
+    };
+    attributes.into_iter().map(convert).collect()
 }
 
 impl TreeSink for Sink {

@@ -127,7 +127,10 @@ pub fn split_rules(css: &str) -> Vec<String> {
         if matches!(token, Token::CurlyBracketBlock | Token::Semicolon) {
             if *token == Token::CurlyBracketBlock {
                 parser
-                    .parse_nested_block(|inner| Ok::<_, cssparser::ParseError<()>>(while inner.next().is_ok() {}))
+                    .parse_nested_block(|inner| {
+                        while inner.next().is_ok() {}
+                        Ok::<_, cssparser::ParseError<()>>(())
+                    })
                     .ok();
             }
             rules.push(parser.slice_from(start).into());

@@ -3,6 +3,9 @@
 use super::{Freshness, View};
 use crate::dom::{Dom, NodeId};
 use blitz_dom::{BoundingRect, Node, Point, ScrollBehavior};
+use html5ever::local_name;
+use style::computed_values::position::T as Position;
+use style::values::specified::box_::DisplayInside;
 use tabscope_runtime::browser::settings;
 
 /// Left, top, width and height.
@@ -27,6 +30,13 @@ fn snap(length: f64) -> f64 {
     (length * 64.0).round() / 64.0
 }
 
+fn is_row_or_row_group(twin: &Node) -> bool {
+    use DisplayInside::*;
+    twin.primary_styles().is_some_and(|style| {
+        matches!(style.clone_display().inside(), TableRow | TableRowGroup | TableHeaderGroup | TableFooterGroup)
+    })
+}
+
 impl View {
     pub fn measure(&self, dom: &Dom, node: NodeId) -> Option<Measures> {
         let document = &self.document;
@@ -48,7 +58,7 @@ impl View {
         let mut measures = Measures {
             bounds: self.bounds(twin),
             rects: Vec::new(),
-            offset_parent: twin.offset_parent().and_then(|parent| self.mirror.elements.get(&parent.id).copied()),
+            offset_parent: self.offset_parent(twin).and_then(|parent| self.mirror.elements.get(&parent.id).copied()),
             offset: document.offset_rect(twin.id).map(rect).unwrap_or_default(),
             client: [border.left, border.top, inner[0], inner[1]],
             content: [
@@ -69,6 +79,13 @@ impl View {
             measures.bounds = document.get_client_bounding_rect(twin.id).map(rect).unwrap_or_default();
             measures.rects = document.node_client_rects(twin.id).into_iter().map(rect).collect();
             (measures.client, measures.content, measures.scroll) = Default::default();
+        } else if is_row_or_row_group(twin) {
+            let table = self.offset_parent(twin).map(|table| self.bounds(table)).unwrap_or_default();
+            let [x, y, width, height] = measures.bounds;
+            (measures.offset, measures.client) =
+                ([x - table[0], y - table[1], width, height], [0.0, 0.0, width, height]);
+        } else if dom[node].is_html(local_name!("body")) {
+            measures.offset[..2].fill(0.0);
         } else if is_root {
             let (scroll, width, height) = (document.viewport_scroll(), f64::from(width), f64::from(height));
             measures.client = [0.0, 0.0, width, height];
@@ -77,8 +94,35 @@ impl View {
         Some(measures)
     }
 
-    /// The border box in the viewport. Blitz's own leaves transforms out.
+    /// <https://drafts.csswg.org/cssom-view/#dom-htmlelement-offsetparent>
+    fn offset_parent<'a>(&'a self, twin: &'a Node) -> Option<&'a Node> {
+        let position = |node: &Node| node.primary_styles().map_or(Position::Static, |style| style.clone_position());
+        let is = |node: &Node, names: &[&str]| {
+            node.element_data().is_some_and(|element| names.contains(&&*element.name.local))
+        };
+        let mut ancestors = std::iter::successors(Some(twin), |node| self.document.get_node(node.parent?)).skip(1);
+        let parent = ancestors.find(|node| {
+            let is_table_part = position(twin) == Position::Static && is(node, &["td", "th", "table"]);
+            position(node) != Position::Static
+                || is(node, &["body"])
+                || is_table_part
+                || (node.is_element() && node.transform().is_some())
+        });
+        parent.filter(|_| position(twin) != Position::Fixed)
+    }
+
+    /// The border box in the viewport. Blitz's own leaves transforms out, and it has no box for a row.
     fn bounds(&self, twin: &Node) -> Rect {
+        if is_row_or_row_group(twin) {
+            let parts = twin
+                .children
+                .iter()
+                .filter_map(|child| self.document.get_node(*child))
+                .filter(|child| child.is_element() && child.has_boxes());
+            let parts =
+                parts.map(|part| self.bounds(part)).map(|[x, y, width, height]| BoundingRect { x, y, width, height });
+            return parts.reduce(BoundingRect::union).map(rect).unwrap_or_default();
+        }
         let size = twin.unrounded_layout().size.map(f64::from);
         let mut corners = [(0.0, 0.0), (size.width, 0.0), (0.0, size.height), (size.width, size.height)];
         let mut scroll = self.document.viewport_scroll();
@@ -90,10 +134,7 @@ impl View {
             corners = corners
                 .map(|(x, y)| (x - scrolled.x, y - scrolled.y))
                 .map(|(x, y)| (a * x + c * y + e + place.x, b * x + d * y + f + place.y));
-            if node
-                .primary_styles()
-                .is_some_and(|style| style.clone_position() == style::computed_values::position::T::Fixed)
-            {
+            if node.primary_styles().is_some_and(|style| style.clone_position() == Position::Fixed) {
                 scroll = Point::ZERO;
             }
         }

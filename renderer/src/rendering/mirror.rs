@@ -1,27 +1,21 @@
 //! Keeps Blitz's tree the same as the DOM, while keeping from it what it cannot take.
 
+use super::controls::{self, is_drawn_whole};
 use super::css::NO_BASE;
 use super::resources::Resources;
 use crate::dom::{Changes, Dirty, Dom, Element, Kind, NodeId, State};
 use blitz_dom::{Attribute, BaseDocument, DocumentMutator, NodeId as TwinId, RestyleHint};
-use html5ever::{LocalName, QualName, local_name, ns};
+use html5ever::{QualName, local_name, ns};
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
+
+const HOLLOW: &str = "tabscope-hollow";
 
 #[derive(Default)]
 pub struct Mirror {
     /// From a twin back to its element.
     pub elements: FxHashMap<TwinId, NodeId>,
     base: Option<Url>,
-}
-
-/// Blitz draws these from their state at creation, so any change makes them anew.
-fn is_drawn_whole(element: &Element) -> bool {
-    matches!(element.name.local, local_name!("input") | local_name!("select") | local_name!("textarea"))
-}
-
-fn attribute(name: &str, value: impl Into<String>) -> Attribute {
-    Attribute { name: QualName::new(None, ns!(), LocalName::from(name)), value: value.into() }
 }
 
 struct Update<'a> {
@@ -38,6 +32,25 @@ impl Mirror {
             (dom[node].mirror, dom[node].dirty) = (None, Dirty::default());
         }
         dom.changes = Changes { sheets: true, any: true, ..Changes::default() };
+    }
+
+    /// Blitz gives no size to a block that holds only empty inlines, unless it holds a block too.
+    /// Gives each such block an empty one, and tells whether there were any.
+    pub fn prop_up_hollow_blocks(&self, document: &mut BaseDocument) -> bool {
+        let is_hollow = |twin: &TwinId| {
+            let twin = document
+                .get_node(*twin)
+                .filter(|twin| twin.flags.is_inline_root() && twin.unrounded_layout().size.width == 0.0);
+            let element = twin.and_then(|twin| twin.element_data());
+            let text = element.and_then(|element| element.inline_layout_data.as_ref());
+            text.is_some_and(|text| text.text.is_empty() && text.layout.inline_boxes().len() == 0)
+                && element
+                    .is_some_and(|element| element.attrs().iter().all(|attribute| &*attribute.name.local != HOLLOW))
+        };
+        let hollow: Vec<TwinId> = self.elements.keys().copied().filter(is_hollow).collect();
+        let mut blitz = document.mutate();
+        hollow.iter().for_each(|twin| blitz.set_attribute(*twin, QualName::new(None, ns!(), HOLLOW.into()), ""));
+        !hollow.is_empty()
     }
 
     pub fn apply(&mut self, dom: &mut Dom, changes: &Changes, document: &mut BaseDocument, resources: &Resources) {
@@ -88,9 +101,9 @@ impl Update<'_> {
         let is_svg = |node: &NodeId| self.dom[*node].name().is_some_and(|name| name.ns == ns!(svg));
         let outermost_svg =
             self.dom.ancestors(node).skip_while(|inner| self.dom[*inner].text().is_some()).take_while(is_svg).last();
-        if let Some(whole) =
-            outermost_svg.or(Some(node).filter(|_| self.dom[node].element().is_some_and(is_drawn_whole)))
-        {
+        let has_toggled = dirty.own && self.dom[node].is_html(local_name!("details"));
+        let is_whole = has_toggled || self.dom[node].element().is_some_and(is_drawn_whole);
+        if let Some(whole) = outermost_svg.or(is_whole.then_some(node)) {
             return self.rebuild(whole);
         }
         if let Some(text) = self.dom[node].text() {
@@ -106,7 +119,9 @@ impl Update<'_> {
     }
 
     fn rebuild(&mut self, node: NodeId) {
-        if let Some((old, new)) = self.dom[node].mirror.zip(self.build(node)) {
+        let old = self.dom[node].mirror;
+        self.dom.subtree(node).collect::<Vec<_>>().into_iter().for_each(|inner| self.dom[inner].mirror = None);
+        if let Some((old, new)) = old.zip(self.build(node)) {
             self.blitz.insert_nodes_before(old, &[new]);
             self.drop(old);
         }
@@ -120,9 +135,9 @@ impl Update<'_> {
             return;
         };
         let (mut new, mut next) = (Vec::new(), self.dom[parent].first_child);
-        let is_fresh = self.blitz.last_child_id(twin).is_none();
+
         while let Some(child) = next {
-            match self.dom[child].mirror.filter(|_| !is_fresh) {
+            match self.dom[child].mirror {
                 Some(anchor) if !new.is_empty() => self.blitz.insert_nodes_before(anchor, &std::mem::take(&mut new)),
                 Some(_) => {}
                 None => new.extend(self.build(child)),
@@ -136,6 +151,7 @@ impl Update<'_> {
 
     fn build(&mut self, node: NodeId) -> Option<TwinId> {
         let twin = match &self.dom[node].kind {
+            Kind::Text(_) if controls::is_folded_away(self.dom, node) => return None,
             Kind::Text(text) | Kind::CData(text) => self.blitz.create_text_node(text),
             Kind::Element(element) => self.blitz.create_element(element.name.clone(), self.attributes(node)),
             _ => return None,
@@ -146,9 +162,8 @@ impl Update<'_> {
             self.update_states(node, twin);
             self.add_new_children(node);
         }
-        if self.dom[node].is_html(local_name!("select")) {
-            let label = self.dom.chosen_option(node).map(|option| self.dom.text_content(option)).unwrap_or_default();
-            let label = self.blitz.create_text_node(label.trim());
+        if let Some(label) = controls::label(self.dom, node) {
+            let label = self.blitz.create_text_node(&label);
             self.blitz.append_children(twin, &[label]);
         }
         Some(twin)
@@ -165,25 +180,12 @@ impl Update<'_> {
                     .parse(&own.value)
                     .ok()
                     .map(|url| self.resources.expect(url)),
-                ("link", "href")
-                | ("iframe" | "canvas", "src" | "srcdoc")
-                | ("input" | "textarea", "value" | "checked") => None,
+                ("link", "href") | ("iframe" | "canvas", "src" | "srcdoc") => None,
                 _ => Some(own.value.clone()),
             };
             all.extend(value.map(|value| Attribute { name: own.name.clone(), value }));
         }
-        if matches!(tag, "input" | "textarea") {
-            let text = self.dom.control_text(node);
-            match (element.attribute("type"), element.attribute("placeholder")) {
-                (_, Some(hint)) if text.is_empty() => {
-                    all.extend([attribute("value", hint), attribute("tabscope-placeholder", "")])
-                }
-                (Some("password"), _) => all.push(attribute("value", "•".repeat(text.chars().count()))),
-                (Some("submit"), _) if element.attribute("value").is_none() => all.push(attribute("value", "Submit")),
-                _ => all.push(attribute("value", text)),
-            }
-            all.extend(element.has(State::Checked).then(|| attribute("checked", "true")));
-        }
+        controls::adapt(self.dom, node, &mut all);
         all
     }
 

@@ -1,6 +1,7 @@
 //! Style, layout and paint, by Blitz. Its document is a mirror of our DOM that never leaves `gui`.
 
 mod animations;
+mod controls;
 pub mod css;
 mod geometry;
 mod mirror;
@@ -135,7 +136,7 @@ impl View {
             }
             self.document.resolve(seconds);
             // Layout is where Blitz asks for background images, which may be here already.
-            if self.resources.take_delivered() {
+            if self.resources.take_delivered() | self.mirror.prop_up_hollow_blocks(&mut self.document) {
                 self.document.resolve(seconds);
             }
             self.freshness = Freshness::Layout;

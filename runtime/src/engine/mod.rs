@@ -25,6 +25,9 @@ use std::sync::Arc;
 /// above 16 MB.
 pub(crate) const STACK_LIMIT: usize = 6 << 20;
 
+/// Loading glue leaves no garbage, so no collection runs before the heap is this large.
+const FIRST_COLLECTION_BYTES: usize = 2 << 20;
+
 thread_local!(static CONTEXT: Cell<*mut qjs::JSContext> = const { Cell::new(null_mut()) });
 
 pub(crate) struct Engine {
@@ -36,6 +39,7 @@ impl Engine {
     pub fn new(scope: Scope, inbox: &Arc<Inbox>) -> Js<Engine> {
         let runtime = Runtime::new_with_alloc(Counting)?;
         runtime.set_max_stack_size(STACK_LIMIT);
+        runtime.set_gc_threshold(FIRST_COLLECTION_BYTES);
         if scope == Scope::Worker {
             let inbox = inbox.clone();
             runtime.set_interrupt_handler(Some(Box::new(move || inbox.is_closed())));

@@ -1,5 +1,5 @@
 use super::task::Task;
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -9,6 +9,9 @@ use tabscope_protocol::{Id, os};
 
 /// A frame that is this late goes before tasks that were ready earlier.
 const FRAME_PATIENCE: u64 = 8_000_000;
+
+/// A worker's answer often comes within microseconds, which is less than going to sleep takes.
+const TURNS_BEFORE_SLEEP: usize = 64;
 
 type Queues = [VecDeque<Task>; Source::Microtask as usize];
 
@@ -21,6 +24,8 @@ pub struct Inbox {
     queues: Mutex<Queues>,
     arrival: Condvar,
     closed: AtomicBool,
+    /// The last task was a message from another thread.
+    is_conversing: AtomicBool,
     /// The run is over: only the browser's commands still run.
     finished: AtomicBool,
     waker: OnceLock<Box<dyn Fn() + Send + Sync>>,
@@ -34,6 +39,7 @@ impl Inbox {
             queues: Mutex::default(),
             arrival: Condvar::new(),
             closed: AtomicBool::new(false),
+            is_conversing: AtomicBool::new(false),
             finished: AtomicBool::new(false),
             waker: OnceLock::new(),
         })
@@ -86,11 +92,18 @@ impl Inbox {
     /// has yet to run: nothing that became ready after it may go first. None once closed.
     pub(super) fn take_oldest(&self, awaited: Option<(u64, Id)>) -> Option<Task> {
         let mut queues = self.queues.lock();
+        let mut turns = if self.is_conversing.load(Relaxed) { TURNS_BEFORE_SLEEP } else { 0 };
         while !self.is_closed() {
             if let Some(source) = self.choose(&queues, awaited) {
+                self.is_conversing.store(source == Source::Worker, Relaxed);
                 return self.take(&mut queues, source, 0);
             }
-            self.arrival.wait(&mut queues);
+            if turns > 0 {
+                turns -= 1;
+                MutexGuard::unlocked(&mut queues, std::thread::yield_now);
+            } else {
+                self.arrival.wait(&mut queues);
+            }
         }
         None
     }

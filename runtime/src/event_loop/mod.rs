@@ -7,6 +7,7 @@ pub mod idle;
 mod inbox;
 pub mod microtasks;
 mod scheduling;
+mod serial_map;
 mod task;
 pub(crate) mod timers;
 
@@ -140,5 +141,5 @@ pub(crate) fn install(natives: &Natives) {
 
 /// Notes in the trace that this thread has passed a task on.
 pub fn note_handover(name: &str, task: Id) {
-    trace::record(Record::Handover { name, task });
+    trace::record(Record::Handover { name, task, start: None });
 }

@@ -2,13 +2,13 @@
 
 use super::Inbox;
 use super::idle::Hold;
+use super::serial_map::SerialMap;
 use super::task::{Delivery, Payload, Plan, Steps, Task, Ticket, Wait};
 use crate::agent::agent;
 use crate::engine::Js;
 use crate::host::host;
 use crate::seam::agenda::Lane;
 use crate::seam::{self, conductor};
-use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::marker::PhantomData;
@@ -27,7 +27,7 @@ type Claimed = (Box<dyn FnOnce() -> Js<()>>, Option<Hold>);
 
 #[derive(Default)]
 pub(crate) struct Tasks {
-    waiting: RefCell<FxHashMap<Id, Waiting>>,
+    waiting: RefCell<SerialMap<Id, Waiting>>,
     /// Of the waiting tasks that the timer thread was given.
     deadlines: RefCell<BTreeSet<(u64, Id)>>,
 }

@@ -196,8 +196,13 @@ impl<T: Send + 'static> Ticket<T> {
 
     /// Hands the task to `event-trigger`. `handover` names that in the trace.
     pub fn redeem(self, handover: &str, argument: T) {
-        let (id, ready) = (self.id(), os::now());
-        super::note_handover(handover, id);
+        self.redeem_after(handover, || argument);
+    }
+
+    /// As `redeem`, with the work shown as part of the hand-over.
+    pub fn redeem_after(self, handover: &str, work: impl FnOnce() -> T) {
+        let (id, start, argument, ready) = (self.id(), os::now(), work(), os::now());
+        trace::record(Record::Handover { name: handover, task: id, start: Some(start) });
         host().trigger(self.into_delivery(argument, ready, trace::cause()));
         seam::conductor::note_arrival(id);
     }

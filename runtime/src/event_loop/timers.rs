@@ -1,12 +1,12 @@
 //! <https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timers>
 
 use super::idle::Hold;
+use super::serial_map::SerialMap;
 use super::{Plan, Wait, cancel, enter_page, queue_at};
 use crate::agent::agent;
 use crate::engine::{Js, Natives, Value, call, ctx, to_js};
 use crate::seam;
 use rquickjs::Coerced;
-use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use tabscope_protocol::Id;
 use tabscope_protocol::trace::Source;
@@ -14,7 +14,7 @@ use tabscope_protocol::trace::Source;
 #[derive(Default)]
 pub(crate) struct ActiveTimers {
     /// From the number that the page holds to the task that is planned.
-    tasks: RefCell<FxHashMap<i32, Id>>,
+    tasks: RefCell<SerialMap<i32, Id>>,
     last_number: Cell<i32>,
     /// Of the running timer task, or 0.
     nesting_level: Cell<u32>,

@@ -7,14 +7,16 @@ use std::ffi::c_void;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
+type Words = Arc<[AtomicU64]>;
+
 #[derive(Clone)]
 pub(crate) struct Block {
-    words: Arc<[AtomicU64]>,
+    words: Words,
     pub length: usize,
 }
 
 /// By address: each block that an engine holds, and how many times.
-static HELD: Mutex<BTreeMap<usize, (Arc<[AtomicU64]>, usize)>> = Mutex::new(BTreeMap::new());
+static HELD: Mutex<BTreeMap<usize, (Words, usize)>> = Mutex::new(BTreeMap::new());
 
 pub(crate) const FUNCTIONS: qjs::JSSharedArrayBufferFunctions = qjs::JSSharedArrayBufferFunctions {
     sab_alloc: Some(allocate),
@@ -37,7 +39,7 @@ impl Block {
     }
 }
 
-fn hold(words: Arc<[AtomicU64]>) -> *mut c_void {
+fn hold(words: Words) -> *mut c_void {
     let start = words.as_ptr().cast_mut().cast::<c_void>();
     HELD.lock().entry(start.addr()).or_insert((words, 0)).1 += 1;
     start

@@ -199,7 +199,7 @@ mod tests {
             let (mut agenda, mut now, mut ran) = (Agenda::default(), 0, Vec::new());
             let mut unplanned = plans.iter().zip(1..).peekable();
             for pick in picks {
-                while let Some(((kind, delay, pause), id)) = unplanned.next() {
+                for ((kind, delay, pause), id) in unplanned.by_ref() {
                     let wait = [Wait::Nothing, Wait::Timer, Wait::Outside][*kind];
                     let due = now + if wait == Wait::Timer { delay * MILLISECOND } else { 0 };
                     let lane = [Lane::Source(Source::Parser), Lane::Source(Source::Timer), Lane::Of(Id(id))][*kind];

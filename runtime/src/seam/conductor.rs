@@ -234,7 +234,12 @@ impl State {
         let picked = self.chooser.pick(&options);
         let entry = picked.and_then(|picked| choices.get(picked));
         let mut ahead = entries.iter().take_while(|ahead| entry.is_none_or(|entry| entry.id != ahead.id));
-        if let Some(chore) = ahead.find(|ahead| ahead.wait == Wait::Housekeeping) {
+        // A command gives up on the page only when nothing else is left.
+        let is_patience = |entry: &Entry| entry.due > now() && self.expected[&entry.id].plan.source == Source::Command;
+        if let Some(chore) = ahead.find(|ahead| {
+            ahead.wait == Wait::Housekeeping
+                && !(is_patience(ahead) && entries.iter().any(|other| other.wait == Wait::Outside))
+        }) {
             return Decision::Run(chore.id);
         }
         let Some(picked) = picked else {

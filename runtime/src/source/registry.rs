@@ -81,6 +81,10 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
     let script =
         Script { first_line, text: source.into(), line_starts: OnceLock::new(), additions, map: OnceLock::new() };
     let mut registry = REGISTRY.lock();
+    if !registry.files.contains_key(&url) {
+        // A site may have pointed into it before its text was here.
+        registry.published.remove(&*url);
+    }
     let scripts = registry.scripts.entry(url).or_default();
     scripts.retain(|older| older.first_line != first_line);
     scripts.push(Arc::new(script));
@@ -98,7 +102,7 @@ fn check_for_interest_in_loading(source: &str) {
 }
 
 pub(super) fn is_library(url: &str) -> bool {
-    url.contains("/node_modules/")
+    url.contains("/node_modules/") || url.starts_with("node:")
 }
 
 fn without_inline_mark(url: &str) -> &str {

@@ -77,6 +77,11 @@ fn prepare(error: Value, frames: Value) -> Js<Value> {
         agent.stacks.captured.replace(frames.get()?);
         return Ok(undefined());
     }
+    if !agent.inbox.is_closed() {
+        // The engine would let no script catch its refusal of an allocation that cannot fit.
+        // SAFETY: the error is live.
+        unsafe { qjs::JS_ClearUncatchableError(raw_context(), error.as_raw()) };
+    }
     let Some(prepare) = agent.stacks.prepare.borrow().clone() else {
         let positions = frames.get::<Vec<Object>>()?.into_iter().filter_map(|frame| {
             Some(format!(
