@@ -20,7 +20,7 @@ function hashed() {
   if (++done === 1) console.log("a hash is done");
 }
 for (let i = 0; i < 4; i++) {
-  pbkdf2("secret", "salt", 100000, 32, "sha256", hashed);
+  pbkdf2("key", "salt", 100000, 32, "sha256", hashed);
 }
 
 fs.stat(".", () => console.log("stat"));

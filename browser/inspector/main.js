@@ -57,7 +57,7 @@ function drawHeader(current) {
   const other = { id: "language", class: "quiet", lang: t("zh-CN", "en") };
   fill(
     header,
-    h("span", "brand", icon("logo"), "tabscope"),
+    h("span", "brand", icon("logo"), h("span", {}, "tabscope")),
     h("nav", { "aria-label": t("Views", "视图") }, links),
     button(t("中文", "English"), () => (switchLanguage(), showView()), other),
     iconButton("theme", t("Light or dark", "浅色或深色"), switchTheme, { id: "theme", class: "quiet" }),

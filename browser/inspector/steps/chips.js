@@ -23,10 +23,10 @@ function titleOf(job) {
 /** @param {Job} job @param {boolean} withCode */
 export function chip(job, withCode = true) {
   const kind = isMicrotask(job) ? job.source : job.source === "rendering" ? "frame" : "task";
-  const title = job.thread.name === "js" ? titleOf(job) : `${job.thread.name}: ${titleOf(job)}`;
+  const title = job.thread.name === "js" || !withCode ? titleOf(job) : `${job.thread.name}: ${titleOf(job)}`;
   const code =
     withCode && job.source !== "parser" && job.source !== "rendering" && job.code
-      ? shorten(job.code, 80)
+      ? shorten(job.code.replace(/^console\./, ""), 80)
       : "";
   return h(
     "li",

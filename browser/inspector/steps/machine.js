@@ -24,6 +24,7 @@ export class Machine {
   #node10;
   #isNode;
   #threadNames;
+  #hasWorkers;
   #sources;
   #threads = h("ul", { class: "threads", "aria-label": t("Threads", "线程") });
   #stack = h("ol", "frames");
@@ -43,9 +44,11 @@ export class Machine {
       .map(({ name }) => name)
       .filter((name) => /^(worker|pool)-/.test(name));
     this.#threadNames = [...(isNode ? ["js"] : RENDERER_THREADS), ...others].sort(compareThreadNames);
+    this.#hasWorkers = others.some((name) => roleOf(name) === "worker");
     const tasks = story.jobs.filter((job) => !isMicrotask(job) && !["parser", "main"].includes(job.source));
     this.#sources = tasks.length ? [...new Set(tasks.map((job) => job.source))] : ["timer"];
-    if (isNode) this.#sources.sort((a, b) => NODE_QUEUES.indexOf(a) - NODE_QUEUES.indexOf(b));
+    const order = isNode ? NODE_QUEUES : ["rendering"];
+    this.#sources.sort((a, b) => order.indexOf(a) - order.indexOf(b));
 
     const hasScreen = isNode || (story.drawsPage && this.#all("picture").length > 0);
     const screenTitle = isNode ? t("Phases", "阶段") : t("Screen", "页面画面");
@@ -96,7 +99,10 @@ export class Machine {
     this.#drawScreen(moment);
     fill(
       this.#stack,
-      [...moment.stacks].flatMap(([thread, stack]) => stackItems(thread, stack)),
+      [...moment.stacks].flatMap(([thread, stack]) => [
+        ...stackItems(thread, stack),
+        this.#hasWorkers && h("li", "floor", thread.name),
+      ]),
     );
     fill(this.#waiting, chips(waiting));
     drawConsole(
@@ -117,8 +123,15 @@ export class Machine {
       return h(
         "li",
         { class: `thread ${state}`, "data-role": roleOf(name) },
-        h("b", {}, name, !this.#isNode && name === holder && domBadge()),
-        h("small", {}, state === "blocked" ? t("waits", "等待中") : threadJob(name)),
+        h(
+          "b",
+          {},
+          name,
+          state === "blocked"
+            ? h("small", {}, t("waits", "等待"))
+            : !this.#isNode && name === holder && domBadge(),
+        ),
+        h("small", {}, threadJob(name)),
       );
     });
     fill(this.#threads, items);

@@ -82,7 +82,8 @@ function statementWith(effects) {
 
 /** @param {Moment} moment @returns {Words} */
 function effect({ event, job }) {
-  if (event?.name === "uncaught") return quoting(t("fails with {0}", "出错：{0}"), event.args.text);
+  if (event?.name === "uncaught")
+    return quoting(t("fails with {0}", "出错：{0}"), event.args.text.split("\n")[0]);
   if (!job) return quoting(t("prints {0}", "输出 {0}"), event?.args.text);
   if (event?.cat === "cancel") return quoting(t("cancels {0}.", "取消 {0}。"), job.name);
   if (job.source === "microtask") return [t("queues a microtask.", "一个微任务入队。")];

@@ -44,6 +44,6 @@ export function phaseRing(current, passed, node10) {
     phases,
     svg("text", { class: "centre", y: -8 }, label),
     node10 !== undefined &&
-      svg("text", { class: "note", y: 18 }, t(`a turn starts at ${first}`, `每轮从 ${first} 开始`)),
+      svg("text", { class: "note", y: 18 }, t(`turns start at ${first}`, `每轮从 ${first} 开始`)),
   );
 }

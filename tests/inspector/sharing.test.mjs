@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import * as harness from "./harness.mjs";
+
+const { assertNothingInjected, click, MARKUP, openPage, tabscope, temporaryFolder, texts, waitForText } =
+  harness;
+
+harness.useChromium();
+
+async function openTraceOf(t, code, ...options) {
+  const folder = temporaryFolder(t);
+  const [script, trace, html] = ["main.js", "trace.json", "trace.html"].map((name) =>
+    path.join(folder, name),
+  );
+  writeFileSync(script, code);
+  await tabscope("run", script, "--trace", trace, ...options);
+  writeFileSync(html, (await tabscope("trace", "html", trace)).stdout);
+  return openPage(t, pathToFileURL(html).href);
+}
+
+async function findLast(page, text) {
+  await page.locator("[type=search]").fill(text);
+  await click(page, ".search [data-icon=back]");
+}
+
+test("a page from `trace html` opens from disk, with causes and steps", async (t) => {
+  const code = `setTimeout(() => {\n  Promise.resolve().then(() => console.log(${JSON.stringify(MARKUP)}));\n}, 5);`;
+  const page = await openTraceOf(t, code, "--instrument=steps");
+  await findLast(page, "injected");
+  const chain = (await texts(page, ".causes .name")).reverse().join(" > ");
+  assert.match(chain, /setTimeout 5 ms > timer due > enqueue > setTimeout 5 ms > microtask > microtask/);
+  await waitForText(page, ".causes .source", "main.js:1");
+
+  await click(page, "#to-steps");
+  await click(page, "[data-icon=last]");
+  assert.deepEqual(await texts(page, ".output li"), [MARKUP]);
+  await click(page, "#to-processes");
+  await page.waitForSelector(".child");
+  await assertNothingInjected(page);
+});
+
+test("a timeline of 100,000 events opens, zooms and searches", async (t) => {
+  const code = `const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }) => data ? port2.postMessage(data - 1) : console.log("finished");
+    port2.postMessage(50000);`;
+  const page = await openTraceOf(t, code);
+  await page.waitForSelector(".chart[data-span]");
+  const [count] = await texts(page, ".event-count");
+  assert.ok(Number(count.replace(/\D/g, "")) >= 100_000, count);
+
+  const frames = await page.$eval(".chart", async (chart) => {
+    const frames = [];
+    for (let zooms = 0; zooms < 20; zooms++) {
+      chart.dispatchEvent(new KeyboardEvent("keydown", { key: "w" }));
+      // This callback runs after the chart has drawn in the same frame.
+      frames.push(
+        await new Promise((resolve) =>
+          requestAnimationFrame((start) =>
+            resolve({ ms: performance.now() - start, span: chart.dataset.span }),
+          ),
+        ),
+      );
+    }
+    return frames;
+  });
+  assert.ok(frames.at(-1).span < frames[0].span / 1000);
+  const median = frames.map((frame) => frame.ms).sort((a, b) => a - b)[10];
+  t.diagnostic(`${count}, median frame ${median.toFixed(1)} ms`);
+  assert.ok(median < 100, `a frame took ${median} ms`);
+
+  await findLast(page, "finished");
+  await waitForText(page, ".causes", "Earlier causes are left out");
+});
+
+test("the exported site plays every lesson from disk, in both languages", async (t) => {
+  const folder = temporaryFolder(t);
+  await tabscope("demo", "--export", folder);
+  const page = await openPage(t, pathToFileURL(path.join(folder, "index.html")).href);
+  const names = (await tabscope("demo", "--list")).stdout
+    .trim()
+    .split("\n")
+    .map((line) => line.split(" ")[0]);
+  assert.equal((await texts(page, ".lesson-list a")).length, names.length);
+
+  await click(page, 'a[href="#lessons/await"]');
+  await click(page, "[name=predict]");
+  for (const chinese of [false, true]) {
+    for (const [index, name] of names.entries()) {
+      await page.evaluate((name) => (location.hash = `lessons/${name}`), name);
+      await waitForText(page, ".lesson-heading", `${index + 1} / ${names.length}`);
+      await click(page, "[data-icon=last]");
+      const [words] = await texts(page, ".lesson-text");
+      assert.equal(/\p{Script=Han}/u.test(words), chinese, name);
+      assert.notDeepEqual(await texts(page, ".output li, .transcript samp"), [], name);
+      assert.deepEqual(await texts(page, '.notice, [data-level="uncaught"]'), [], name);
+    }
+    await click(page, "#language");
+  }
+
+  await page.evaluate(() => (location.hash = "lessons/node10"));
+  await click(page, "[name=node10]");
+  await click(page, "[data-icon=last]");
+  assert.deepEqual(await texts(page, ".output li"), ["timer A", "timer B", "promise A", "promise B"]);
+});
