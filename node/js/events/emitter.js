@@ -1,7 +1,7 @@
 // https://nodejs.org/api/events.html#class-eventemitter
 //
 // `_events` maps a name to one listener or to an array of them. Packages read it, so it keeps that
-// shape. An array is replaced, never changed, so `emit` walks a snapshot without copying one.
+// shape. An array changes only by growing at its end, so `emit` needs no copy of it, just its length.
 
 const { validateFunction, validateNumber } = require("node/validators");
 
@@ -48,8 +48,9 @@ class Emitter {
     }
     const entry = this._events?.[name];
     if (entry === undefined) return false;
-    for (const listener of typeof entry === "function" ? [entry] : entry) {
-      const result = Reflect.apply(listener, this, args);
+    const list = typeof entry === "function" ? [entry] : entry;
+    for (let index = 0, count = list.length; index < count; index++) {
+      const result = Reflect.apply(list[index], this, args);
       if (result && /** @type {any} */ (this)[capturesRejections]) captureRejection(this, result, name, args);
     }
     return true;
@@ -219,12 +220,14 @@ function add(emitter, name, listener, first) {
   validateFunction(listener, "listener");
   if (emitter._events?.newListener) emitter.emit("newListener", name, listener.listener ?? listener);
   const old = listOf(emitter, name);
-  const list = first ? [listener, ...old] : [...old, listener];
+  const { warned } = old;
+  const list = first ? [listener, ...old] : old;
+  if (!first) list.push(listener);
   store(emitter, name, list);
   const limit = emitter._maxListeners ?? defaults.maxListeners;
   if (limit > 0 && list.length > limit) {
     Object.assign(list, { warned: true });
-    if (!old.warned) warnOfLeak(emitter, name, list.length, limit);
+    if (!warned) warnOfLeak(emitter, name, list.length, limit);
   }
 }
 

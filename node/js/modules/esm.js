@@ -187,7 +187,9 @@ async function runMainModule(path) {
   setAwaitedModule(mainUrl);
   try {
     await undefined;
-    await evaluate(mainUrl).promise;
+    const { promise } = evaluate(mainUrl);
+    // A needless microtask would show in a trace as one of the script's own.
+    if (promiseState(promise)[0] !== "fulfilled") await promise;
   } catch (error) {
     require("node/process/uncaught").handleUncaught(error, "unhandledRejection");
   }

@@ -9,6 +9,7 @@ const nanoseconds = () => Math.round(now() * 1e6);
 /** @param {[number, number]} [since] */
 function hrtime(since = [0, 0]) {
   validateArray(since, "time");
+  if (since.length !== 2) throw require("node/errors").outOfRange("time", "2", since.length);
   const elapsed = nanoseconds() - since[0] * 1e9 - since[1];
   const seconds = Math.floor(elapsed / 1e9);
   return [seconds, elapsed - seconds * 1e9];
