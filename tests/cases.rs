@@ -90,7 +90,11 @@ impl Case {
         arguments.extend_from_slice(options);
         arguments.push(&target);
         let output = run(&arguments).exits(0);
-        assert_eq!(output.stdout, read(self.expected()), "stderr: {}", output.stderr);
+        let expected = read(self.expected());
+        for (number, (printed, recorded)) in (1..).zip(output.stdout.lines().zip(expected.lines())) {
+            assert_eq!(printed, recorded, "line {number}; stderr: {}", output.stderr);
+        }
+        assert_eq!(output.stdout, expected, "stderr: {}", output.stderr);
     }
 
     /// Watching changes no order.

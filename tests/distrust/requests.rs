@@ -139,15 +139,15 @@ fn the_state_of_another_origin() {
     let other = Server::start(&[]);
     for (target, expected) in [(other.url("/"), Answer::Text(None)), ("data:text/html,".to_string(), Answer::Denied)] {
         let mut scene = Scene::with_liar_at(&[], |_| target);
-        let prepare = "localStorage.key = 'secret'; heard = 0;
+        let prepare = "localStorage.token = 'secret'; heard = 0;
             channel = new BroadcastChannel('news'); channel.onmessage = () => heard++; 0";
         scene.shell.eval(scene.honest, prepare);
-        assert_eq!(ask(&mut scene, Question::StorageGet(Area::Local, "key".into())), expected);
+        assert_eq!(ask(&mut scene, Question::StorageGet(Area::Local, "token".into())), expected);
         ask(&mut scene, Question::StorageSet(Area::Local, None, None));
         let news = RendererToBrowser::Broadcast("news".into(), Bytes(codec::encode(&vec![Token::Null])));
         scene.send(vec![RendererToBrowser::JoinChannel("news".into()), news]);
         scene.shell.ok(&format!("wait {}", scene.honest));
-        assert_eq!(scene.shell.eval(scene.honest, "[localStorage.key, heard]"), serde_json::json!(["secret", 0]));
+        assert_eq!(scene.shell.eval(scene.honest, "[localStorage.token, heard]"), serde_json::json!(["secret", 0]));
         scene.assert_no_one_else_is_harmed();
     }
 }

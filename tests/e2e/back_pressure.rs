@@ -4,9 +4,13 @@ use crate::common::{
     FLOOD, MB, Process, Server, Shell, Tab, Witness, assert_mentions, eventually, level_off, proc, tabscope,
 };
 use std::io::{BufRead, BufReader};
+use tabscope_protocol::limits::RELAY_BACKLOG_BYTES;
 
 /// Far below what any of these floods would pile up.
 const SMALL: usize = 128 * MB;
+const COUNT: &str = "count = 0; channel = new BroadcastChannel('flood'); channel.onmessage = () => count++; 0";
+const SEND_200_MB: &str = "const channel = new BroadcastChannel('flood'), padding = new ArrayBuffer(200000);
+    for (let i = 0; i < 1000; i++) channel.postMessage(padding)";
 
 struct Scene {
     shell: Shell,
@@ -112,21 +116,31 @@ fn a_channel_flood_loses_nothing_at_a_slow_receiver() {
 }
 
 #[test]
+fn a_long_task_at_the_receiver_loses_nothing() {
+    let mut scene = Scene::new();
+    let receiver = scene.shell.open(&scene.server.url("/"));
+    scene.shell.eval(receiver, COUNT);
+    scene.shell.ok(&format!("hang {receiver} 3"));
+    scene.flood(SEND_200_MB);
+    scene.shell.wait(receiver, "count === 1000");
+    scene.shell.assert_no_event("notice");
+}
+
+#[test]
 fn a_stopped_receiver_blocks_no_sender() {
     let mut scene = Scene::new();
     let [stopped, running] = [(); 2].map(|()| scene.shell.open(&scene.server.url("/")));
     for tab in [stopped, running] {
-        scene
-            .shell
-            .eval(tab, "count = 0; channel = new BroadcastChannel('flood'); channel.onmessage = () => count++; 0");
+        scene.shell.eval(tab, COUNT);
     }
     scene.shell.ok(&format!("kill {stopped} SIGSTOP"));
-    scene.flood(
-        "const channel = new BroadcastChannel('flood'), padding = new ArrayBuffer(200000);
-        for (let i = 0; i < 1000; i++) channel.postMessage(padding)",
-    );
+    scene.flood(SEND_200_MB);
     scene.shell.wait(running, "count === 1000");
     scene.assert_others_are_unharmed();
+
+    assert_mentions(scene.shell.event(stopped, "notice")["text"].to_string(), "loses further ones");
+    scene.shell.ok(&format!("kill {stopped} SIGCONT"));
+    scene.shell.wait(stopped, &format!("count >= {}", RELAY_BACKLOG_BYTES / 201_000));
 }
 
 fn run_endless_printer() -> (Process, std::process::ChildStdout) {

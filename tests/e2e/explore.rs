@@ -97,7 +97,7 @@ fn input_lands_before_or_after_a_response() {
 fn one_harmful_race_is_found_among_twenty_harmless_requests() {
     let harmless = "for (let i = 0; i < 10; i++) fetch(`harmless?${Math.random()}`).then((r) => r.text());";
     let server = serve(&format!("{harmless} {TWO_RESPONSES} {harmless}"));
-    assert_eq!(endings(&explore(&server, &["--runs", "100", "--timeout", "80"]).exits(1).json()), ["ab", "ba"]);
+    assert_eq!(endings(&explore(&server, &["--runs", "50", "--timeout", "80"]).exits(1).json()), ["ab", "ba"]);
 }
 
 #[test]

@@ -136,6 +136,22 @@ fn channels() {
 }
 
 #[test]
+fn sockets() {
+    let (mut shell, tab, _server) = open_page(&[]);
+    let open_all = "globalThis.all = []; for (;;) all.push(new WebSocket(`ws://${location.host}/never`))";
+    assert_mentions(thrown_by(&mut shell, tab, open_all), "RangeError");
+    assert_eq!(shell.eval(tab, "all.length"), SOCKETS);
+}
+
+#[test]
+fn cookies() {
+    let (mut shell, tab, _server) = open_page(&[]);
+    assert_eq!(shell.eval(tab, "document.cookie = 'big=' + 'x'.repeat(4096); document.cookie"), "");
+    let set_many = "for (let i = 0; i < 200; i++) document.cookie = `c${i}=1`; document.cookie.split('; ').length";
+    assert_eq!(shell.eval(tab, set_many), 180);
+}
+
+#[test]
 fn payloads_and_urls() {
     let (mut shell, tab, _server) = open_page(&[]);
     shell.eval(tab, &format!("void (big = new Uint8Array({PAYLOAD_BYTES} + 1))"));

@@ -44,13 +44,14 @@ fn with_no_descriptors_left_open_fails_and_open_tabs_go_on() {
 #[test]
 fn one_tab_cannot_take_all_descriptors() {
     for hold in ["fetch('/never').catch(() => {})", "new WebSocket(`ws://${location.host}/never`)"] {
-        let script = format!("for (let i = 0; i < 250; i++) {hold}; postMessage('asked')");
+        let script = format!("onmessage = () => {{ for (let i = 0; i < 250; i++) {hold}; }}; postMessage('ready')");
         let server = Server::start(&[("/hold.js", script.as_str())]);
         let mut shell = Shell::spawn(&mut tabscope_after("ulimit -n 400", &Shell::arguments(&[])));
         let greedy = shell.open(&server.url("/"));
-        for _ in 0..2 {
-            shell.eval(greedy, "new Promise((resolve) => (new Worker('/hold.js').onmessage = () => resolve()))");
-        }
+        let start = "workers = [new Worker('/hold.js'), new Worker('/hold.js')];
+            await Promise.all(workers.map((worker) => new Promise((resolve) => (worker.onmessage = resolve))));
+            workers.forEach((worker) => worker.postMessage('go'))";
+        shell.eval(greedy, start);
         level_off("the number of connections", || server.requests_for("/never").len());
         let newcomer = shell.open(&server.url("/"));
         assert_eq!(shell.attempt(newcomer, "await fetch('/quick')"), "ok");

@@ -95,6 +95,20 @@ fn run_waits_for_messages_between_tabs() {
 }
 
 #[test]
+fn another_site_sends_no_ordinary_cookie() {
+    let Tabs { mut shell, writer, stranger, servers, .. } = open_tabs();
+    shell.eval(writer, "document.cookie = 'session=1'");
+    let foreigner = shell.open("data:text/html,");
+    for tab in [stranger, foreigner] {
+        let url = servers[0].url("/check");
+        shell.eval(tab, &format!("(await fetch('{url}', {{ mode: 'no-cors', credentials: 'include' }})).type"));
+    }
+    // Another port is another origin, but the same site.
+    let requests = servers[0].requests_for("/check");
+    assert_eq!([requests[0].header("cookie"), requests[1].header("cookie")], [Some("session=1"), None]);
+}
+
+#[test]
 fn cookies_are_shared_and_http_only_ones_are_hidden() {
     let Tabs { mut shell, writer, reader, servers, .. } = open_tabs();
     shell.eval(writer, "document.cookie = 'open=1'; (await fetch('/?Set-Cookie=secret=2;HttpOnly')).status");
