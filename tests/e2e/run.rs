@@ -172,6 +172,13 @@ fn virtual_time_skips_waiting_and_repeats_itself() {
 }
 
 #[test]
+fn probes_change_neither_the_meaning_nor_the_text_of_a_script() {
+    let folder = Folder::new();
+    let script = "(async () => console.log(6/await 3, `${(n) => n + 1}`))()";
+    run_script(&["--instrument", "--trace", &folder.path("trace.json")], script).exits(0).prints(&["2 (n) => n + 1"]);
+}
+
+#[test]
 fn node_has_its_arguments_and_its_exit_code() {
     let folder = Folder::new();
     let script = folder.write("exit.js", "console.log(process.argv.slice(2).join()); process.exitCode = 7");
