@@ -104,4 +104,9 @@ test("the exported site plays every lesson from disk, in both languages", async 
   await click(page, "[name=node10]");
   await click(page, "[data-icon=last]");
   assert.deepEqual(await texts(page, ".output li"), ["timer A", "timer B", "promise A", "promise B"]);
+
+  await page.evaluate(() => (location.hash = "explore/lost-update"));
+  await click(page, ".compare");
+  await click(page, "[data-icon=last]");
+  assert.deepEqual(await texts(page, ".side .output li"), ["balance 20", "balance 10"]);
 });

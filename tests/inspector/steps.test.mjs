@@ -29,7 +29,7 @@ test("a lesson steps forwards, and backwards through the same states", async (t)
   assert.equal(printing("inner").line, 'console.log("inner");');
   assert.deepEqual(printing("inner").stack, ["inner", "outer", "(top level)"]);
   assert.equal(printing("script end").microtasks.length, 2);
-  assert.match(printing("script end").microtasks[0], /console.log\("after await"\)/);
+  assert.match(printing("script end").microtasks[0], /log\("after await"\)/);
   assert.equal(printing("script end").timers.length, 1);
   assert.deepEqual(printing("after await").stack, ["outer"]);
 

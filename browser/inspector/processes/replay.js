@@ -143,7 +143,7 @@ export class Replay {
     return [
       place,
       h("code", {}, shorten(eventName(event), 70)),
-      h("small", {}, ` ${formatDuration(event.dur ?? 0)}`),
+      event.dur ? h("small", {}, ` ${formatDuration(event.dur)}`) : "",
     ];
   }
 }

@@ -2,7 +2,7 @@
 
 import { collectJobs, isMicrotask } from "inspector/steps/jobs.js";
 import { parseSite, siteOfError } from "inspector/trace/sites.js";
-import { endOf, isJob } from "inspector/trace/trace.js";
+import { bisect, endOf, isJob } from "inspector/trace/trace.js";
 
 /** @import { Job } from "inspector/steps/jobs.js" */
 /** @import { Site } from "inspector/trace/sites.js" */
@@ -42,6 +42,7 @@ export class Story {
   /** Whether the user's code has started. */
   #begun = false;
   #jobsById;
+  #starts;
 
   /** @param {Trace} trace @param {number} pid @param {boolean} everything Whether housekeeping is shown too. */
   constructor(trace, pid, everything) {
@@ -55,6 +56,7 @@ export class Story {
     this.#jobsById = collectJobs(trace, this.events);
     this.jobs = [...this.#jobsById.values()].filter((job) => this.#shows(job));
     this.jobs.sort((a, b) => a.queued - b.queued || a.scheduled - b.scheduled);
+    this.#starts = this.jobs.map((job) => job.start).sort((a, b) => a - b);
 
     this.#add("start", (this.events[0]?.ts ?? 0) - 1, {});
     for (const mark of this.#marks()) this.#visit(mark);
@@ -183,7 +185,7 @@ export class Story {
 
   /** @param {TraceEvent} phase @param {() => void} stop */
   #enterPhase(phase, stop) {
-    const hasWork = this.jobs.some((job) => phase.ts <= job.start && job.start <= endOf(phase));
+    const hasWork = this.#starts[bisect(this.#starts, (start) => start >= phase.ts)] <= endOf(phase);
     const waits = phase.name === "poll" && phase.args.timeout !== 0;
     if (this.everything || hasWork || waits) stop();
     else this.#passed.push(phase.name);
