@@ -1,0 +1,92 @@
+// Runs the same pages on each engine in turn.
+import { setTimeout as sleep } from "node:timers/promises";
+import * as engines from "../support/engines.js";
+import { figure, median, repeat, table, target, timed } from "../support/figures.js";
+import { TITLES } from "../support/machine.js";
+import { treeMemory } from "../support/processes.js";
+
+/** @typedef {() => Promise<import("../support/engines.js").Engine>} Launch */
+/** @typedef {Record<string, number>} Figures */
+
+const WORKLOADS = ["microtasks", "tasks", "timers", "worker", "fetch", "dom", "compute"];
+const TABS = 20;
+const PAGE_LIMIT_MS = 30_000;
+
+/** `least` is the target for Chromium's figure over ours. */
+const ROWS = [
+  { key: "coldStart", title: "Cold start to first frame", unit: " ms", least: 10 },
+  { key: "tabOpen", title: "Opening a tab", unit: " ms", least: 10 },
+  { key: "oneTab", title: "Memory with one tab", unit: " MB", least: 8 },
+  { key: "furtherTab", title: "Memory for each further tab", unit: " MB", least: 3 },
+  { key: "tasks", title: "`tasks`", unit: " ms", least: 10 },
+  { key: "timers", title: "`timers`", unit: " ms", least: 5 },
+  { key: "worker", title: "`worker`", unit: " ms", least: 3 },
+  { key: "fetch", title: "`fetch`", unit: " ms", least: 4 },
+  { key: "dom", title: "`dom`", unit: " ms", least: 1 },
+  { key: "microtasks", title: "`microtasks`", unit: " ms" },
+  { key: "compute", title: "`compute`", unit: " ms" },
+];
+
+/** @param {Launch} launch @param {string} base @returns {Promise<Figures>} */
+async function measureTabs(launch, base) {
+  const start = performance.now();
+  const engine = await launch();
+  try {
+    await engine.open(`${base}/hello.html`);
+    const coldStart = performance.now() - start;
+    await sleep(500);
+    const oneTab = treeMemory(engine.pid);
+    const opens = await repeat(TABS - 1, () => timed(() => engine.open(`${base}/hello.html`)));
+    await sleep(500);
+    const allTabs = treeMemory(engine.pid);
+    return { coldStart, tabOpen: median(opens), oneTab, furtherTab: (allTabs - oneTab) / (TABS - 1) };
+  } finally {
+    await engine.quit();
+  }
+}
+
+/**
+ * A workload that fails, gives a wrong result or runs past the limit has no figure.
+ * @param {Launch} launch
+ * @param {string} base
+ */
+async function measureWorkloads(launch, base) {
+  /** @type {Figures} */
+  const figures = {};
+  for (const name of WORKLOADS) {
+    const engine = await launch();
+    const page = engine.open(`${base}/${name}.html`).catch(() => []);
+    const [line] = await Promise.race([page, sleep(PAGE_LIMIT_MS, [], { ref: false })]);
+    figures[name] = Number(line?.split(" ")[1]);
+    await engine.quit();
+  }
+  return figures;
+}
+
+/** @param {import("../run.js").Setup} setup */
+export async function compare({ programs, rounds, base }) {
+  const contestants = /** @type {const} */ (["tabscope", "chromium", "lightpanda"]).flatMap((name) => {
+    const program = programs[name];
+    if (!program) return [];
+    return { name, launch: () => engines[name](program), samples: /** @type {Figures[]} */ ([]) };
+  });
+  for (let round = 0; round < rounds; round++)
+    for (const { launch, samples } of contestants)
+      samples.push({ ...(await measureTabs(launch, base)), ...(await measureWorkloads(launch, base)) });
+
+  const peers = contestants.slice(1).map(({ name }) => TITLES[name]);
+  const headings = ["Figure", "tabscope", ...peers, ...peers.map((peer) => `${peer} / tabscope`)];
+  if (programs.chromium) headings.push("Target against Chromium");
+  const rows = ROWS.map(({ key, title, unit, least }) => {
+    const values = contestants.map(({ samples }) => median(samples.map((sample) => sample[key])));
+    const ratios = values.slice(1).map((value) => value / values[0]);
+    const cells = [
+      title,
+      ...values.map((value) => figure(value, unit)),
+      ...ratios.map((ratio) => figure(ratio, "x")),
+    ];
+    if (programs.chromium) cells.push(least ? target(`${least}x`, ratios[0] >= least) : "");
+    return cells;
+  });
+  return table("Beside other browsers", headings, rows);
+}
