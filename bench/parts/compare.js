@@ -49,11 +49,15 @@ async function measureTabs(launch, base) {
  * A workload that fails, gives a wrong result or runs past the limit has no figure.
  * @param {Launch} launch
  * @param {string} base
+ * @param {Figures[]} earlier This engine's rounds so far.
  */
-async function measureWorkloads(launch, base) {
+async function measureWorkloads(launch, base, earlier) {
   /** @type {Figures} */
   const figures = {};
   for (const name of WORKLOADS) {
+    figures[name] = NaN;
+    // One failure settles it, and another could cost the whole limit again.
+    if (earlier.some((round) => Number.isNaN(round[name]))) continue;
     const engine = await launch();
     const page = engine.open(`${base}/${name}.html`).catch(() => []);
     const [line] = await Promise.race([page, sleep(PAGE_LIMIT_MS, [], { ref: false })]);
@@ -72,7 +76,10 @@ export async function compare({ programs, rounds, base }) {
   });
   for (let round = 0; round < rounds; round++)
     for (const { launch, samples } of contestants)
-      samples.push({ ...(await measureTabs(launch, base)), ...(await measureWorkloads(launch, base)) });
+      samples.push({
+        ...(await measureTabs(launch, base)),
+        ...(await measureWorkloads(launch, base, samples)),
+      });
 
   const peers = contestants.slice(1).map(({ name }) => TITLES[name]);
   const headings = ["Figure", "tabscope", ...peers, ...peers.map((peer) => `${peer} / tabscope`)];
