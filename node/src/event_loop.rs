@@ -78,13 +78,13 @@ pub fn run_script() -> ! {
     timers::let_start_up_pass();
     loop {
         run();
-        callbacks::run(&Plan::new(Source::Main, "beforeExit"), || agent().hooks.call("beforeExit", &[]));
+        callbacks::run(&Plan::on_behalf_of(None, Source::Main, "beforeExit"), || agent().hooks.call("beforeExit", &[]));
         if !is_alive() {
             break;
         }
     }
     let mut code = 1;
-    callbacks::run(&Plan::new(Source::Main, "exit"), || {
+    callbacks::run(&Plan::on_behalf_of(None, Source::Main, "exit"), || {
         agent().hooks.call("exit", &[])?.get().map(|given| code = given)
     });
     process::exit(code)

@@ -293,7 +293,7 @@ export interface AnimationEvent {
   type:
     | "animationstart"
     | "animationiteration"
-    | "animationend"
+    | "animationend" | "animationcancel" | "transitioncancel"
     | "transitionrun"
     | "transitionstart"
     | "transitionend";

@@ -74,8 +74,9 @@ pub fn changes(found: &Found, language: Language) -> Vec<String> {
             (Some(early), Language::Chinese) => format!("{early}先于{late_words}"),
             (None, Language::Chinese) => format!("{late_words}最后才到"),
         };
-        let sites: Vec<String> =
+        let mut sites: Vec<String> =
             early.into_iter().chain([late]).filter_map(|event| event.site.as_deref().map(file_name)).collect();
+        sites.dedup();
         Some(if sites.is_empty() { words } else { format!("{words} ({})", sites.join(", ")) })
     };
     found.schedule.0.iter().filter_map(sentence).collect()

@@ -79,8 +79,7 @@ pub fn record(program: &Program) -> Result<Recording> {
     recording.lock().events.push(to_raw_value(&Event::header())?);
     let sink = MemorySink { recording: recording.clone(), steps: 0, bytes: 0, cut_at: None, stop: stop.clone() };
     let attachment = trace::attach(browser.number, sink)?;
-    let (played, shared, program, origin) =
-        (browser.clone(), recording.clone(), program.clone(), tabscope_protocol::os::now());
+    let (played, shared, program, origin) = (browser.clone(), recording.clone(), program.clone(), attachment.origin);
     std::thread::Builder::new().name("recording".into()).spawn(move || {
         let result = if program.kind == Kind::Shell {
             play(&played, &program.code, &shared, origin)

@@ -13,8 +13,9 @@ use tabscope_protocol::net::{SocketData, SocketEvent, header};
 use tabscope_protocol::{Bytes, Id};
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::{self, CloseFrame, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{Message, handshake};
+use tokio_tungstenite::tungstenite::{Error, Message, handshake};
 use url::Url;
 
 /// How long a server gets to answer a close.
@@ -113,7 +114,14 @@ async fn read(
     downlink: &Downlink,
 ) -> Result<(u16, String), String> {
     loop {
-        let data = match source.next().await.ok_or("the connection was lost")?.map_err(|error| explain(&error))? {
+        let message = match source.next().await {
+            // A connection that just drops closes uncleanly, but is no error.
+            None | Some(Err(Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))) => {
+                return Ok((1006, String::new()));
+            }
+            Some(message) => message.map_err(|error| explain(&error))?,
+        };
+        let data = match message {
             Message::Text(text) => SocketData::Text(text.as_str().into()),
             Message::Binary(bytes) => SocketData::Binary(Bytes(bytes.into())),
             Message::Close(frame) => {

@@ -65,7 +65,11 @@ static WATCHED: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 static OWN_RING: OnceLock<&'static Ring> = OnceLock::new();
 
 /// Ends its sink when it is given to `detach`.
-pub struct Attachment(u64);
+pub struct Attachment {
+    number: u64,
+    /// The zero of its events' times.
+    pub origin: u64,
+}
 
 fn deliver(sinks: &mut [Attached], browser: Option<u32>, event: &mut Event) {
     for attached in sinks.iter_mut().filter(|attached| browser.is_none_or(|browser| browser == attached.browser)) {
@@ -143,7 +147,8 @@ pub fn attach(browser: u32, sink: impl Sink + 'static) -> anyhow::Result<Attachm
         collector.own = Some(Assembler::new(std::process::id(), "browser"));
     }
     collector.recordings += 1;
-    let mut attached = [Attached { number: collector.recordings, browser, origin: os::now(), sink: Box::new(sink) }];
+    let (number, origin) = (collector.recordings, os::now());
+    let mut attached = [Attached { number, browser, origin, sink: Box::new(sink) }];
     let children =
         collector.children.values().filter(|(process, _)| process.browser == browser).map(|(_, assembler)| assembler);
     collector
@@ -154,11 +159,11 @@ pub fn attach(browser: u32, sink: impl Sink + 'static) -> anyhow::Result<Attachm
     collector.sinks.extend(attached);
     collector.set_recording();
     WANTED.notify_one();
-    Ok(Attachment(collector.recordings))
+    Ok(Attachment { number, origin })
 }
 
 pub fn detach(attachment: Attachment) -> anyhow::Result<()> {
-    COLLECTOR.lock().end(attachment.0)
+    COLLECTOR.lock().end(attachment.number)
 }
 
 /// False if some trace could not be written, which has then been said.

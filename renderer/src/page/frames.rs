@@ -27,6 +27,8 @@ thread_local! {
     static WANTED: Cell<Option<Reason>> = const { Cell::new(None) };
     static PENDING: Cell<Option<(Id, Reason)>> = const { Cell::new(None) };
     static LAST_FRAME: Cell<Option<u64>> = const { Cell::new(None) };
+    /// Animations stand still during a task.
+    static ANIMATION_TIME: Cell<Option<u64>> = const { Cell::new(None) };
     static MOTION: Cell<Motion> = const { Cell::new(Motion::Still) };
 }
 
@@ -38,6 +40,7 @@ fn want(reason: Reason) {
 
 /// After each task: plans a frame if one is wanted, at most 60 times a second.
 pub(super) fn schedule() {
+    ANIMATION_TIME.set(None);
     if std::mem::take(&mut dom().changes.wants_frame) {
         want(Reason::Change);
     }
@@ -83,7 +86,9 @@ fn lend<T: Default + Send + 'static>(
     freshness: Freshness,
     work: impl Fn(&mut View, &Dom) -> T + Send + 'static,
 ) -> T {
-    let seconds = seam::time_stamp(seam::now()) / 1e3;
+    let time = ANIMATION_TIME.get().unwrap_or_else(seam::now);
+    ANIMATION_TIME.set(Some(time));
+    let seconds = seam::time_stamp(time) / 1e3;
     let (result, wanted, motion) = gui::lend(reason, move |gui| {
         let view = gui.view();
         (view.answer(&mut dom(), freshness, seconds, work), view.take_wanted_resources(), view.motion())

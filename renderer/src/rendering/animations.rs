@@ -90,9 +90,13 @@ impl Animations {
                 }
             }
         }
-        let ended =
-            transitions.into_iter().filter(|((twin, _), _)| document.get_node(*twin).is_some_and(Node::has_boxes));
-        self.events.extend(ended.map(|((twin, property), duration)| (twin, "transitionend", property, duration)));
+        for ((twin, property), duration) in transitions {
+            let is_shown = document.get_node(twin).is_some_and(Node::has_boxes);
+            self.events.push((twin, if is_shown { "transitionend" } else { "transitioncancel" }, property, duration));
+        }
+        for ((twin, name), run) in animations.into_iter().filter(|(_, run)| run.begun.is_finite()) {
+            self.events.push((twin, "animationcancel", name, (now - run.start).max(0.0)));
+        }
     }
 
     fn observe_animations(

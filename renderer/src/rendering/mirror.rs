@@ -16,6 +16,7 @@ pub struct Mirror {
     /// From a twin back to its element.
     pub elements: FxHashMap<TwinId, NodeId>,
     base: Option<Url>,
+    twins_made: usize,
 }
 
 struct Update<'a> {
@@ -27,11 +28,18 @@ struct Update<'a> {
 
 impl Mirror {
     pub fn forget(&mut self, dom: &mut Dom) {
-        self.elements.clear();
+        (self.elements, self.twins_made) = Default::default();
         for node in dom.subtree(NodeId::MAIN).collect::<Vec<_>>() {
             (dom[node].mirror, dom[node].dirty) = (None, Dirty::default());
         }
-        dom.changes = Changes { sheets: true, any: true, ..Changes::default() };
+        (dom.changes.nodes, dom.changes.removed) = Default::default();
+        (dom.changes.sheets, dom.changes.any) = (true, true);
+    }
+
+    /// Blitz keeps the id of every node that it has ever had, so a page that makes and drops nodes
+    /// without end needs a new document now and then.
+    pub fn is_worn_out(&self) -> bool {
+        self.twins_made > 100_000 + 8 * self.elements.len()
     }
 
     /// Blitz gives no size to a block that holds only empty inlines, unless it holds a block too.
@@ -157,6 +165,7 @@ impl Update<'_> {
             _ => return None,
         };
         (self.dom[node].mirror, self.dom[node].dirty) = (Some(twin), Dirty::default());
+        self.mirror.twins_made += 1;
         if self.dom[node].element().is_some() {
             self.mirror.elements.insert(twin, node);
             self.update_states(node, twin);

@@ -15,7 +15,7 @@ pub use resources::image_size;
 use crate::dom::{Dom, NodeId};
 use anyrender::{PaintScene, Scene};
 use anyrender_vello_cpu::VelloCpuImageRenderer;
-use blitz_dom::{BaseDocument, DocumentConfig, StyleThreading, UserAgentStylesheet};
+use blitz_dom::{BaseDocument, DocumentConfig, Point, StyleThreading, UserAgentStylesheet};
 use blitz_traits::shell::{ColorScheme, Viewport};
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
@@ -44,6 +44,8 @@ pub struct View {
     freshness: Freshness,
     /// The display list of the last frame.
     frame: Scene,
+    /// Scroll offsets on their way from an old document to a new one.
+    scrolled: Vec<(NodeId, Point<f64>)>,
     has_failed: bool,
 }
 
@@ -79,6 +81,7 @@ impl View {
             animations: Default::default(),
             freshness: Freshness::Any,
             frame: Scene::default(),
+            scrolled: Vec::new(),
             has_failed: false,
         }
     }
@@ -113,7 +116,12 @@ impl View {
         if style::thread_state::get().is_layout() {
             style::thread_state::exit(style::thread_state::ThreadState::LAYOUT);
         }
+        let scrolled = |(twin, node): (_, &NodeId)| Some((*node, *self.document.get_node(twin)?.scroll_offset()));
+        let offsets = self.mirror.elements.iter().filter_map(|(twin, node)| scrolled((*twin, node)));
+        self.scrolled.extend(offsets.filter(|(_, offset)| *offset != Point::ZERO));
+        let viewport = self.document.viewport_scroll();
         self.document = new_document(&self.resources);
+        self.document.set_viewport_scroll(viewport);
         (self.sheets, self.animations) = Default::default();
         self.mirror.forget(dom);
     }
@@ -149,10 +157,18 @@ impl View {
     }
 
     fn restyle(&mut self, dom: &mut Dom, seconds: f64) {
+        if self.mirror.is_worn_out() && self.motion() != Motion::Finite {
+            self.start_over(dom);
+        }
         let mut changes = std::mem::take(&mut dom.changes);
         dom.changes.wants_frame = changes.wants_frame;
         changes.resources.drain(..).for_each(|(url, bytes)| self.resources.provide(url, bytes));
         self.mirror.apply(dom, &changes, &mut self.document, &self.resources);
+        for (node, offset) in self.scrolled.drain(..) {
+            let twin =
+                dom[node].mirror.and_then(|twin| self.document.get_node_mut(twin)).filter(|twin| twin.is_element());
+            twin.into_iter().for_each(|twin| *twin.scroll_offset_mut() = offset);
+        }
         if changes.sheets {
             self.sheets.update(dom, &mut self.document);
         }

@@ -1,3 +1,4 @@
+use super::idle::Hold;
 use super::task::Task;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
@@ -23,6 +24,9 @@ pub struct Inbox {
     pub name: Name,
     queues: Mutex<Queues>,
     arrival: Condvar,
+    /// That of the running task. It is here so that closing lets go of it even if the task is
+    /// blocked for ever in `Atomics.wait`.
+    pub(super) running: Mutex<Option<Hold>>,
     closed: AtomicBool,
     /// The last task was a message from another thread.
     is_conversing: AtomicBool,
@@ -38,6 +42,7 @@ impl Inbox {
             name,
             queues: Mutex::default(),
             arrival: Condvar::new(),
+            running: Mutex::default(),
             closed: AtomicBool::new(false),
             is_conversing: AtomicBool::new(false),
             finished: AtomicBool::new(false),
@@ -159,6 +164,7 @@ impl Inbox {
     /// Drops all tasks, now and later, and interrupts a worker's JavaScript.
     pub fn close(&self) {
         self.closed.store(true, Relaxed);
+        let _hold = self.running.lock().take();
         self.take_all().into_iter().for_each(|task| task.plan.cancel());
         self.arrival.notify_all();
         crate::seam::conductor::forget_agent(self);

@@ -58,9 +58,12 @@ fn next_task(agent: &Agent) -> Option<Task> {
 /// before and after them.
 pub fn perform(task: Task, around: impl FnOnce(&mut dyn FnMut())) {
     let Task { plan, ready, queued, via, steps } = task;
-    let Some((steps, _hold)) = agent().tasks.claim(plan.id, steps) else { return };
+    let agent = agent();
+    let Some((steps, hold)) = agent.tasks.claim(plan.id, steps) else { return };
+    *agent.inbox.running.lock() = Some(hold);
     let mut steps = Some(steps);
     run_planned(&plan, [ready, queued], via, || around(&mut || report(steps.take().map_or(Ok(()), |steps| steps()))));
+    let _hold = agent.inbox.running.lock().take();
 }
 
 /// Runs `body` as the task that was planned, which became ready and was queued at those times.

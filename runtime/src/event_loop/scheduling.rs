@@ -23,7 +23,7 @@ struct Waiting {
     hold: Option<Hold>,
 }
 
-type Claimed = (Box<dyn FnOnce() -> Js<()>>, Option<Hold>);
+type Claimed = (Box<dyn FnOnce() -> Js<()>>, Hold);
 
 #[derive(Default)]
 pub(crate) struct Tasks {
@@ -48,11 +48,11 @@ impl Tasks {
     /// Joins the halves of a task. None if it was cancelled.
     pub(super) fn claim(&self, id: Id, steps: Steps) -> Option<Claimed> {
         match steps {
-            Steps::Sent(steps, hold) => Some((steps, Some(hold))),
+            Steps::Sent(steps, hold) => Some((steps, hold)),
             Steps::Awaited(argument) => {
                 let Waiting { steps, hold, .. } = self.remove(id)?;
                 let hold = hold.unwrap_or_else(|| Hold::new(trace::Source::Timer));
-                Some((Box::new(move || steps(argument)), Some(hold)))
+                Some((Box::new(move || steps(argument)), hold))
             }
         }
     }

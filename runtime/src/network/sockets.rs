@@ -68,7 +68,7 @@ fn dispatch(id: Id, event: SocketEvent) -> Js<()> {
         SocketEvent::Sent(length) => object! { "kind": "sent", "length": length },
         SocketEvent::Closed { code, reason, error } => {
             let _socket = sockets.borrow_mut().remove(&id);
-            object! { "kind": "close", "code": code, "reason": reason, "clean": error.is_none(), "error": error }
+            object! { "kind": "close", "code": code, "reason": reason, "clean": code != 1006, "error": error }
         }
     };
     call(&on_event, &undefined(), &[event?]).map(drop)

@@ -10,7 +10,8 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
 /// Around each addition, so that `Function.prototype.toString` can take it out again.
-const OPEN: &str = "/*<probe*/";
+/// The space keeps a `/` before it from making a line comment.
+const OPEN: &str = " /*<probe*/";
 const CLOSE: &str = "/*probe>*/";
 
 /// Text to add before the byte at that offset, in order.
@@ -30,7 +31,7 @@ pub fn additions(source: &str, goal: Goal, probe: impl FnMut(usize, Kind) -> usi
 pub fn strip(source: &str) -> String {
     let mut parts = source.split(OPEN);
     let first = parts.next().unwrap_or_default();
-    parts.fold(first.to_string(), |text, part| text + part.split_once(CLOSE).map_or(part, |(_, rest)| rest))
+    parts.fold(first.to_string(), |text, part| text + part.split_once(CLOSE).map_or("", |(_, rest)| rest))
 }
 
 struct Finder<F> {
@@ -99,6 +100,17 @@ impl<'a, F: FnMut(usize, Kind) -> usize> Visit<'a> for Finder<F> {
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
         self.visit_for_statement_left(&it.left);
         self.visit_expression(&it.right);
+        self.visit_loop_or_branch_body(&it.body);
+    }
+
+    fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
+        self.visit_expression(&it.test);
+        self.visit_loop_or_branch_body(&it.body);
+    }
+
+    fn visit_for_statement(&mut self, it: &ForStatement<'a>) {
+        it.init.iter().for_each(|init| self.visit_for_statement_init(init));
+        it.test.iter().chain(&it.update).for_each(|part| self.visit_expression(part));
         self.visit_loop_or_branch_body(&it.body);
     }
 
