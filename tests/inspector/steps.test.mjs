@@ -123,9 +123,12 @@ test("code, names and output stay text", async (t) => {
 test("explore finds the stale result, and shows where the two orders part", async (t) => {
   const page = await inspect(t, "lessons/stale-search");
   await click(page, ".edit");
+  await waitForText(page, ".run", "Run");
   await click(page, "#to-explore");
-  await click(page, "button::-p-text(Explore)");
-  await page.waitForSelector(".outcome");
+  await waitForText(page, ".run", "Explore");
+  await click(page, ".run");
+  await page.waitForSelector(".outcome, .notice");
+  assert.deepEqual(await texts(page, ".notice"), []);
   assert.deepEqual(await texts(page, ".outcome .console"), ["shows cat", "shows ca"]);
   await click(page, ".compare");
   await page.waitForSelector(".parting");
