@@ -3,6 +3,7 @@
 mod animations;
 mod controls;
 pub mod css;
+mod fonts;
 mod geometry;
 mod mirror;
 mod resources;
@@ -58,6 +59,7 @@ fn new_document(resources: &Arc<resources::Resources>) -> BaseDocument {
             UserAgentStylesheet::default_sheet(),
             UserAgentStylesheet::parse(include_str!("controls.css")),
         ],
+        font_ctx: Some(fonts::discover()),
         net_provider: Some(resources.clone()),
         style_threading: StyleThreading::Sequential,
         ..DocumentConfig::default()

@@ -1,0 +1,20 @@
+//! The system's fonts, with the generic families that Chromium picks, so that lines break alike.
+
+use blitz_dom::{BULLET_FONT, FontContext};
+use fontique::{Blob, GenericFamily};
+use std::sync::Arc;
+
+const PREFERRED: [(GenericFamily, [&str; 2]); 2] = [
+    (GenericFamily::SansSerif, ["Arial", "Liberation Sans"]),
+    (GenericFamily::Serif, ["Times New Roman", "Liberation Serif"]),
+];
+
+pub fn discover() -> FontContext {
+    let mut fonts = FontContext::new();
+    fonts.collection.register_fonts(Blob::new(Arc::new(BULLET_FONT)), None);
+    for (generic, names) in PREFERRED {
+        let installed: Vec<_> = names.iter().filter_map(|name| fonts.collection.family_id(name)).collect();
+        fonts.collection.set_generic_families(generic, installed.into_iter());
+    }
+    fonts
+}
