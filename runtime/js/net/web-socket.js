@@ -161,7 +161,10 @@ class WebSocket extends EventTarget {
       ? "it was closed before the connection was established"
       : error;
     if (failure === undefined) {
-      dispatchTrusted(this, new CloseEvent("close", { code, reason, wasClean: clean }));
+      dispatchTrusted(
+        this,
+        new CloseEvent("close", { code, reason, wasClean: clean && code !== ABNORMAL_CLOSURE }),
+      );
       return;
     }
     if (native.scope !== "node")
