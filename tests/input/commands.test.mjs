@@ -107,3 +107,12 @@ test("PageDown scrolls the page unless a listener cancels it", async (t) => {
   await tab.press("PageDown");
   assert.equal(await tab.eval("scrollY"), 525);
 });
+
+test("input that the page has broken is refused, and does not hold up the next", async (t) => {
+  const tab = await openPage(t, "<input><script>var { replace } = String.prototype</script>");
+  await tab.eval("String.prototype.replace = () => { throw new Error('broken') }");
+  await assertRefused(tab, "type", "input a", /could not be delivered: Error: broken/);
+  await tab.eval("String.prototype.replace = replace");
+  await tab.type("input", "b");
+  assert.equal(await tab.eval("document.activeElement.value"), "b");
+});

@@ -6,6 +6,7 @@ const { cancelTask, queueTaskAfter } = require("runtime/native");
 const { isInert, isVisible } = require("renderer/html/focusable");
 const { isBlockedByModal, topModal } = require("renderer/html/modal-stack");
 const { isInPage } = require("renderer/input/mouse");
+const { guarded, routeInput } = require("renderer/input/routing");
 const { scrollIntoView } = require("renderer/rendering/scrolling");
 const { state } = require("renderer/window/document-state");
 const { whenTrue } = require("renderer/window/task-watch");
@@ -112,7 +113,7 @@ function aimAt(label, selector, steps, fail) {
     const point = middleOf(shown);
     if (!point) return fail(`"${selector}" is hidden: it has no size, or lies outside the page`);
 
-    native.routeInput(label, point, (hit) => {
+    routeInput(label, point, fail, (hit) => {
       const target = pointerTarget(hit);
       if (target && reaches(shown, target)) steps(element, shown === element ? target : shown, point);
       else if (attempt + 1 < ATTEMPTS) tryAt(attempt + 1);
@@ -124,7 +125,7 @@ function aimAt(label, selector, steps, fail) {
         );
     });
   }
-  whenMatched(selector, () => tryAt(0), fail);
+  whenMatched(selector, () => guarded(() => tryAt(0), fail), fail);
 }
 
 module.exports = { aimAt, pointerTarget };

@@ -11,6 +11,7 @@ const { isDisabled } = require("renderer/html/forms/association");
 const { isTextField } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
 const { flatMap, push } = require("renderer/html/lists");
+const { guarded, routeInput } = require("renderer/input/routing");
 const { aimAt, pointerTarget } = require("renderer/input/aiming");
 const { isInPage, moveMouse, pressButton, releaseButton, turnWheel } = require("renderer/input/mouse");
 const { elementsAt } = require("renderer/rendering/forced-layout");
@@ -25,15 +26,15 @@ const { state } = require("renderer/window/document-state");
 /** @param {Point} point */
 const elementAt = ([x, y]) => pointerTarget(elementsAt(x, y)[0] ?? null);
 
-/** @type {(label: string, target: Node, point: Point, done: () => void) => void} */
-function clickAt(label, target, point, done) {
+/** @type {(label: string, target: Node, point: Point, done: () => void, fail: Finish) => void} */
+function clickAt(label, target, point, done, fail) {
   const version = native.treeVersion();
   moveMouse(target, point);
   const pressed = isInPage(target) ? target : (elementAt(point) ?? target);
   pressButton(pressed);
   // Only what the press itself changed can draw the pointer off its target.
   const under = version === native.treeVersion() ? pressed : elementAt(point);
-  native.routeInput(label, null, () => {
+  routeInput(label, null, fail, () => {
     releaseButton(under && isInPage(under) ? under : (elementAt(point) ?? pressed));
     done();
   });
@@ -45,10 +46,11 @@ function click(selector, finish) {
   const steps = (element, target, point) => {
     const isOption = native.localName(element) === "option" && native.localName(target) === "select";
     if (isOption && (isDisabled(element) || isDisabled(target))) return finish(`"${selector}" is disabled`);
-    clickAt(`click ${selector}`, target, point, () => {
+    const done = () => {
       if (isOption) require("renderer/input/choosing").chooseOption(target, element);
       finish();
-    });
+    };
+    clickAt(`click ${selector}`, target, point, done, finish);
   };
   aimAt(`mouse down on ${selector}`, selector, steps, finish);
 }
@@ -57,7 +59,7 @@ function click(selector, finish) {
 function strike(strokes, finish, index = 0) {
   if (index === strokes.length) return finish();
   const [label, steps] = strokes[index];
-  native.routeInput(label, null, () => {
+  routeInput(label, null, finish, () => {
     steps();
     strike(strokes, finish, index + 1);
   });
@@ -122,7 +124,7 @@ function atPoint(label, point, steps, finish) {
   const [x, y] = point;
   if (!(x >= 0 && x < width && y >= 0 && y < height))
     return finish(`${x},${y} is outside the ${width}x${height} viewport`);
-  native.routeInput(label, point, (hit) => {
+  routeInput(label, point, finish, (hit) => {
     const target = pointerTarget(hit);
     if (target) steps(target);
     else finish(`there is nothing at ${x},${y}`);
@@ -140,7 +142,7 @@ function perform(command, finish) {
     atPoint(
       `mouse down at ${point}`,
       point,
-      (target) => clickAt(`click at ${point}`, target, point, finish),
+      (target) => clickAt(`click at ${point}`, target, point, finish, finish),
       finish,
     );
   } else if (command.kind === "wheel") {
@@ -160,12 +162,14 @@ const queue = [];
 
 function performFirst() {
   const { id, command } = queue[0];
-  perform(command, (error) => {
+  /** @type {Finish} */
+  const finish = (error) => {
     if (error === undefined) native.reply(id);
     else native.refuse(id, error);
     queue.shift();
     if (queue.length > 0) performFirst();
-  });
+  };
+  guarded(() => perform(command, finish), finish);
 }
 
 /** @type {(id: number, command: Command) => void} */
