@@ -11,7 +11,7 @@ const { defineGlobalEventHandlers, defineWindowEventHandlers } = require("render
 const { installElementSteps } = require("renderer/loading/element-steps");
 const { startParsing } = require("renderer/loading/parser");
 const { updateRendering } = require("renderer/rendering/update");
-const { state } = require("renderer/window/document-state");
+const { reachStage, state } = require("renderer/window/document-state");
 const { installPartials } = require("renderer/window/partials");
 const { installWindow } = require("renderer/window/window");
 
@@ -26,6 +26,7 @@ require("renderer/dom/document");
 require("renderer/loading/script-element");
 settings.url = () => state.url;
 settings.baseUrl = () => state.baseUrl;
+settings.navigationTiming = () => require("renderer/loading/navigation-timing");
 
 /** @param {import("renderer/native").DocumentInit} init */
 function start({ script, until, language, ...facts }) {
@@ -33,6 +34,7 @@ function start({ script, until, language, ...facts }) {
   settings.language = language;
   native.setBaseUrl(state.baseUrl);
   if (until !== undefined) require("renderer/window/commands").finishWhen(until);
+  reachStage("domLoading");
   startParsing(script);
 }
 

@@ -3,6 +3,7 @@
 const native = require("runtime/native");
 const { defineProperty } = require("runtime/intrinsics");
 const { defineLazyGlobals } = require("runtime/webidl");
+const { installLocaleMethods } = require("runtime/built-ins/install");
 const { installStackTraces } = require("runtime/errors/capture");
 
 const EVERYWHERE = {
@@ -78,6 +79,7 @@ function installNodeGlobals() {
   const global = /** @type {any} */ (globalThis);
   delete global.InternalError;
   installStackTraces();
+  installLocaleMethods();
   if (native.isVirtualTime()) require("runtime/virtual-time").installVirtualTime();
   if (native.isInstrumented()) require("runtime/instrumented-source").hideProbes();
   defineLazyGlobals(EVERYWHERE);

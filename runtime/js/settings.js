@@ -19,6 +19,11 @@ const settings = {
   /** When this global was created, on the clock that a page shares with its workers. */
   startTime: 0,
   /**
+   * Only a page has it.
+   * @type {(() => { timing: object, entry: any, timeOfStage(name: string): number | undefined }) | undefined}
+   */
+  navigationTiming: undefined,
+  /**
    * Takes an error that no listener canceled. A worker passes it on to its parent.
    * @type {(error: UncaughtError) => void}
    */

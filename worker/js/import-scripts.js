@@ -5,6 +5,7 @@ const { map } = require("runtime/intrinsics");
 const { domException, failedTo } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { faultOfScript } = require("runtime/modules/script-response");
+const { provideFor } = require("runtime/built-ins/install");
 
 const CONTEXT = failedTo("WorkerGlobalScope.importScripts");
 
@@ -29,7 +30,7 @@ function importScripts(inputs) {
     if (fault !== undefined || response.error !== undefined) {
       throw domException("NetworkError", `${CONTEXT}: The script at '${url}' failed to load: ${fault}.`);
     }
-    evalScript(decode(response.bytes), url);
+    evalScript(provideFor(decode(response.bytes)), url);
   }
 }
 

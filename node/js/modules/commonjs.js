@@ -7,6 +7,7 @@ const { readSource } = require("node/modules/source");
 const native = require("node/native");
 const { process } = require("node/process/object");
 const { validateString } = require("node/validators");
+const { provideFor } = require("runtime/built-ins/install");
 const { compileFunction, evalScript } = require("runtime/native");
 
 const WRAPPER_PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
@@ -104,7 +105,7 @@ class Module {
 /** @type {(source: string, filename: string) => Function} */
 function compileWrapper(source, filename) {
   try {
-    return compileFunction(source, WRAPPER_PARAMETERS, filename);
+    return compileFunction(provideFor(source), WRAPPER_PARAMETERS, filename);
   } catch (error) {
     // Unbalanced brackets show only in the wrapper's own end. As a script, the source fails where it is wrong.
     const [frame] = require("runtime/errors/stack").framesOf(error);

@@ -10,6 +10,7 @@ const { readSource } = require("node/modules/source");
 const { dirname } = require("node/path");
 const { setAwaitedModule } = require("node/process/exit");
 const { hrefOfPath, pathOfHref } = require("node/url/file");
+const { provideFor } = require("runtime/built-ins/install");
 const { evaluateModule, moduleRequests, promiseState } = require("runtime/native");
 
 /** Before a URL: that module as `require` gives it, marked for code that was compiled to CommonJS. */
@@ -101,7 +102,7 @@ function loadModule(url, type) {
   if (url.startsWith("node:")) return { source: coreSource(url) };
   if (url.startsWith("data:")) return { source: dataSource(url) };
   if (url.startsWith(MARKED)) return { source: markedSource(url.slice(MARKED.length)) };
-  return { source: fileSource(url, type) };
+  return { source: provideFor(fileSource(url, type)) };
 }
 
 /** @type {(meta: Record<string, unknown>, url: string) => void} */

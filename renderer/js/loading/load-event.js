@@ -6,7 +6,7 @@ const { mainDocument, notifyLoaded } = require("renderer/native");
 const { indexOf } = require("runtime/intrinsics");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
 const { Event } = require("runtime/events/event");
-const { state } = require("renderer/window/document-state");
+const { reachStage, state } = require("renderer/window/document-state");
 const { firePageTransition } = require("renderer/window/page-transitions");
 
 let delays = 0;
@@ -19,6 +19,7 @@ let afterLoad;
 function updateReadiness(readyState) {
   if (state.readyState === readyState) return;
   state.readyState = readyState;
+  if (readyState !== "loading") reachStage(readyState === "complete" ? "domComplete" : "domInteractive");
   fireEvent(mainDocument(), "readystatechange");
 }
 
@@ -37,7 +38,9 @@ function loadUnlessDelayed() {
   if (!loadIsDue || delays > 0) return;
   loadIsDue = false;
   updateReadiness("complete");
+  reachStage("loadEventStart");
   dispatchTrusted(globalThis, new Event("load"), mainDocument());
+  reachStage("loadEventEnd");
   if (!state.completelyLoaded) firePageTransition("pageshow");
   completelyFinishLoading();
 }
@@ -58,7 +61,9 @@ function restartLoading() {
 
 /** The specification gives each event a task. Chromium fires both in one when nothing is loading. */
 function fireContentLoadedThenLoad() {
+  reachStage("domContentLoadedEventStart");
   fireEvent(mainDocument(), "DOMContentLoaded", { bubbles: true });
+  reachStage("domContentLoadedEventEnd");
   if (indexOf(state.url, "#") >= 0) require("renderer/window/fragments").scrollToFragment();
   // A listener may have opened and closed the document, which has then had its `load`.
   loadIsDue = state.readyState !== "complete";

@@ -5,6 +5,7 @@ const runtime = require("runtime/native");
 const native = require("renderer/native");
 const { exec, push, shift, toLowerCase, trim } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
+const { provideFor } = require("runtime/built-ins/install");
 const { childTextContent } = require("renderer/dom/traversal");
 const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
@@ -67,6 +68,9 @@ function markAsReady(script, run) {
   script.onReady?.();
 }
 
+/** @type {(source: string, url: string, line?: number) => void} */
+const runClassicScript = (source, url, line = 1) => runtime.runScript(provideFor(source), url, line);
+
 /** @type {(script: PendingScript) => (name: string | null) => void} */
 const whenGraphArrives = (script) => (name) =>
   markAsReady(script, name === null ? null : () => require("runtime/modules/graph").runModule(name));
@@ -75,7 +79,7 @@ const whenGraphArrives = (script) => (name) =>
 function createInlineScript(script, source, line) {
   const { url, baseUrl } = state;
   if (script.type === "classic") {
-    markAsReady(script, () => runtime.runScript(source, url, line));
+    markAsReady(script, () => runClassicScript(source, url, line));
   } else if (script.type === "importmap") {
     markAsReady(script, () => require("runtime/modules/import-map").registerImportMap(source, baseUrl));
   } else {
@@ -101,7 +105,7 @@ function fetchExternalScript(script, url) {
   const { decodeText, loadSubresource } = require("renderer/loading/subresources");
   const encoding = native.getAttribute(element, "charset");
   loadSubresource(url, "script", crossOrigin, (response) => {
-    markAsReady(script, response && (() => runtime.runScript(decodeText(response, encoding), response.url)));
+    markAsReady(script, response && (() => runClassicScript(decodeText(response, encoding), response.url)));
   });
 }
 

@@ -4,6 +4,7 @@ const runtime = require("runtime/native");
 const { finish, refuse, reply } = require("renderer/native");
 const { then } = require("runtime/intrinsics");
 const { describeThrown } = require("runtime/errors/report");
+const { provideFor } = require("runtime/built-ins/install");
 const { whenTrue } = require("renderer/window/task-watch");
 
 /** @import { Command } from "renderer/native" */
@@ -44,7 +45,7 @@ function replyWith(id, value) {
 
 /** @type {(id: number, code: string) => void} */
 function evaluate(id, code) {
-  const source = preferObjectLiteral(code);
+  const source = preferObjectLiteral(provideFor(code));
   try {
     if (!/\bawait\b/.test(source)) return replyWith(id, runtime.evalScript(source, "eval"));
     then(

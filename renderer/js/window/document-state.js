@@ -13,6 +13,16 @@ const state = {
   readyState: "loading",
   /** True once `load` and `pageshow` have been fired. */
   completelyLoaded: false,
+  /** @type {Record<string, number | undefined>} When each stage of loading was first reached. */
+  stages: {
+    domLoading: undefined,
+    domInteractive: undefined,
+    domContentLoadedEventStart: undefined,
+    domContentLoadedEventEnd: undefined,
+    domComplete: undefined,
+    loadEventStart: undefined,
+    loadEventEnd: undefined,
+  },
   /** @type {"visible" | "hidden"} */
   visibilityState: "visible",
   /** @type {import("renderer/native").Node | null} */
@@ -28,4 +38,9 @@ const state = {
 /** @type {(input: string) => string | undefined} */
 const resolveUrl = (input) => native.resolveUrl(input, state.baseUrl);
 
-module.exports = { resolveUrl, state };
+/** @param {string} stage */
+function reachStage(stage) {
+  state.stages[stage] ??= native.timeStamp();
+}
+
+module.exports = { reachStage, resolveUrl, state };

@@ -37,6 +37,7 @@ const LAZY_GLOBALS = {
   ],
   "renderer/css/style-sheet": ["StyleSheet", "CSSStyleSheet", "StyleSheetList"],
   "renderer/loading/image-element": ["Image"],
+  "renderer/loading/navigation-timing": ["PerformanceNavigationTiming", "PerformanceTiming"],
   "renderer/rendering/animation-frames": ["requestAnimationFrame", "cancelAnimationFrame"],
   "renderer/rendering/geometry": ["DOMRect", "DOMRectReadOnly", "DOMRectList"],
   "renderer/rendering/idle-callbacks": ["requestIdleCallback", "cancelIdleCallback", "IdleDeadline"],
@@ -111,6 +112,9 @@ const MEMBERS = {
   },
   get isSecureContext() {
     return require("renderer/window/location").isPotentiallyTrustworthy();
+  },
+  get crossOriginIsolated() {
+    return false;
   },
   get history() {
     return require("renderer/window/history").history;

@@ -7,8 +7,10 @@ const {
   RangeError,
   TypeError,
   defineProperty,
+  find,
   getOwnPropertyDescriptor,
   hasOwn,
+  indexOf,
   uncurry,
 } = require("runtime/intrinsics");
 const { isObject } = require("runtime/webidl");
@@ -27,6 +29,7 @@ const TRACE = /** @type {any} */ (native.privateSymbol("stack trace"));
 
 /** Glue's frames count against the engine's limit, though they are never shown. */
 const ROOM_FOR_GLUE = 12;
+const ROOM_FOR_BUILT_INS = 5;
 
 const errorToString = uncurry(Error.prototype.toString);
 const engineCapture = /** @type {any} */ (Error).captureStackTrace;
@@ -116,6 +119,19 @@ function captureStackTrace(target, above) {
   scratch.stack = [];
 }
 
+/**
+ * Whether the nearest caller of the running function `callee`, built-ins aside, is glue.
+ * @param {Function} callee
+ */
+function isCalledByGlue(callee) {
+  setEngineLimit(Error, ROOM_FOR_BUILT_INS);
+  engineCapture(scratch, callee);
+  setLimit(stackTraceLimit);
+  const caller = find(scratch.stack ?? [], (/** @type {any} */ site) => site.getFileName());
+  scratch.stack = [];
+  return caller !== undefined && indexOf(/** @type {any} */ (caller).getFileName(), "tabscope:") === 0;
+}
+
 /** @param {unknown} value */
 function setLimit(value) {
   stackTraceLimit = value;
@@ -133,4 +149,4 @@ function installStackTraces() {
   setLimit(10);
 }
 
-module.exports = { TRACE, headerOf, installStackTraces, takeThrowSites };
+module.exports = { TRACE, headerOf, installStackTraces, isCalledByGlue, takeThrowSites };

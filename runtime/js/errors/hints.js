@@ -34,6 +34,13 @@ const NODE_GLOBALS =
   /^(require|module|exports|process|Buffer|global|__dirname|__filename|setImmediate|clearImmediate)$/;
 const PAGE_GLOBALS = /^(window|document|localStorage|alert|requestIdleCallback|MutationObserver)$/;
 
+const ABSENT_GLOBALS =
+  /^(Intl|Temporal|WebAssembly|customElements|indexedDB|scheduler|TaskController|SharedWorker|OffscreenCanvas|Audio|AudioContext)$/;
+
+/** The label of the button beside a blog's code, which gets selected with it. */
+const COPY_BUTTON = /(复制代码|複製代碼|Copy code)\s*$/;
+const COPY_BUTTON_HINT = "this is the label of a copy button, pasted with the code: delete it";
+
 /** @type {(character: string) => string | undefined} */
 function describeStray(character) {
   const code = character.codePointAt(0) ?? 0;
@@ -45,6 +52,25 @@ function describeStray(character) {
   if (meant) return `the ${name} ${character} (${number}) stands where ${meant} was probably meant`;
   if (!name && !exec(/[\p{Cf}\p{Cc}]/u, character)) return undefined;
   return `there is an invisible character here, ${number}${name ? ` (${name})` : ""}: delete it`;
+}
+
+function awaitHint() {
+  const asModule =
+    scope === "window" ? 'name the file .mjs or use <script type="module">' : "run this as a module";
+  return `await works only in an async function or at the top level of a module: mark the function async, or ${asModule}`;
+}
+
+/**
+ * The parser may give up before it gets to the cause: at the `)` of `() ＝> 1`, or at the start of
+ * a string that ends in a curly quote.
+ * @type {(rest: string) => string | undefined}
+ */
+function hintFromRestOfLine(rest) {
+  const stray = exec(/^\)\s*=?([＝＞])/, rest) ?? exec(/^(?:'[^']*([‘’＇])[^']*|"[^"]*([“”＂])[^"]*)$/, rest);
+  if (stray) return describeStray(stray[1] ?? stray[2]);
+  if (exec(COPY_BUTTON, rest)) return COPY_BUTTON_HINT;
+  const entity = exec(/^\)\s*=(&gt;)/, rest);
+  return entity ? "&gt; is how HTML writes >: this code was copied from a page's source" : undefined;
 }
 
 /** @type {(error: Error) => string | undefined} */
@@ -59,14 +85,10 @@ function syntaxHint(error) {
   const before = slice(line, 0, frame.column - 1);
   const rest = slice(line, frame.column - 1);
   const stray = exec(/^[\w$]*([^\t -~])/u, rest) ?? exec(/([^\t -~])\s*$/u, before);
-  const hint = stray && describeStray(stray[1]);
+  const hint = (stray && describeStray(stray[1])) || hintFromRestOfLine(rest);
   if (hint) return hint;
 
-  if (exec(/\bawait\s*$/, before) || exec(/^await\b/, rest)) {
-    const asModule =
-      scope === "window" ? 'name the file .mjs or use <script type="module">' : "run this as a module";
-    return `await works only in an async function or at the top level of a module: mark the function async, or ${asModule}`;
-  }
+  if (exec(/\bawait\s*$/, before) || exec(/^await\b/, rest)) return awaitHint();
   const isModule = exec(scope === "node" ? /^file:/ : /#inline-|\.mjs\b/, sites[0].getFileName());
   if (exec(/^\s*(import\b(?!\s*\()|export\b)/, line) && !isModule) {
     return 'import and export work only in a module: a .mjs file, <script type="module"> or a worker of type "module"';
@@ -78,6 +100,10 @@ function syntaxHint(error) {
 function referenceHint(message) {
   const name = exec(/^(.+) is not defined$/, message)?.[1];
   if (!name) return undefined;
+  // Outside async code, `await (x)` is a call.
+  if (name === "await") return awaitHint();
+  if (exec(COPY_BUTTON, name)) return COPY_BUTTON_HINT;
+  if (scope !== "node" && exec(ABSENT_GLOBALS, name)) return `browsers have ${name}, but tabscope does not`;
   if (scope !== "node" && exec(NODE_GLOBALS, name)) {
     return `${name} belongs to Node, not to browsers: run this script with "tabscope node FILE"`;
   }
@@ -91,10 +117,21 @@ function referenceHint(message) {
   return invisible ? describeStray(invisible[0]) : undefined;
 }
 
+/**
+ * A Markdown fence parses: as an empty template that is called with the code as its argument.
+ * @type {(error: Error) => string | undefined}
+ */
+function fenceHint(error) {
+  const frame = framesFromSites(traceOf(error)?.sites ?? [], 1, false)[0];
+  const isFenced = frame && exec(/^\s*```/, sourceLine(frame.url, frame.line) ?? "");
+  return isFenced ? "the ``` lines are Markdown, not JavaScript: delete them" : undefined;
+}
+
 /** @type {(error: any) => string | undefined} */
 function hintFor(error) {
   if (!traceOf(error)) return undefined;
   if (error.name === "SyntaxError") return syntaxHint(error);
+  if (error.name === "TypeError") return fenceHint(error);
   return error.name === "ReferenceError" ? referenceHint(`${error.message}`) : undefined;
 }
 

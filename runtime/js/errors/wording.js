@@ -12,6 +12,10 @@ const { exec, getOwnPropertyDescriptor, slice } = require("runtime/intrinsics");
 /** @type {Record<string, string | null | ((place: Place) => string | undefined)>} */
 const BY_MESSAGE = {
   __proto__: null,
+  "BigInt are forbidden in JSON.stringify": "Do not know how to serialize a BigInt",
+  "expecting hex digit": "URI malformed",
+  "invalid value used as WeakMap key": "Invalid value used as weak map key",
+  "promise self resolution": "Chaining cycle detected for promise #<Promise>",
   "cannot convert symbol to number": "Cannot convert a Symbol value to a number",
   "cannot convert symbol to string": "Cannot convert a Symbol value to a string",
   "circular reference": "Converting circular structure to JSON",
@@ -24,6 +28,11 @@ const BY_MESSAGE = {
   "unexpected character": "Invalid or unexpected token",
   "class constructors must be invoked with 'new'": ({ functionName }) =>
     functionName && `Class constructor ${functionName} cannot be invoked without 'new'`,
+  "invalid redefinition of lexical identifier": ({ text, offset }) => {
+    // The parser has read one token beyond the name.
+    const name = exec(/(?:\b(?:let|const|var)\s|,)\s*([^\s=,;]+)\s*$/, slice(text, 0, offset))?.[1];
+    return name && `Identifier '${name}' has already been declared`;
+  },
   "not a function": (place) => blameCallee(place, "function"),
   "not a constructor": (place) => blameCallee(place, "constructor"),
 };
@@ -52,7 +61,7 @@ function describeReadOnly(name, { text, offset }) {
 }
 
 const NOT_A_SUSPECT =
-  /^(if|for|while|switch|catch|return|function|async|await|typeof|console\.(log|error|warn))$/;
+  /^(if|for|while|switch|catch|return|function|async|await|typeof|new|console\.(log|error|warn))$/;
 
 /**
  * The engine blames some token in or before a call's arguments. The callee is named only if there

@@ -14,6 +14,7 @@ const {
   removeListener,
 } = require("runtime/events/listeners");
 const { setCanceledFlag } = require("runtime/events/event");
+const { provideFor } = require("runtime/built-ins/install");
 
 /** @import { EventState } from "runtime/events/event" */
 /** @import { Listener } from "runtime/events/listeners" */
@@ -104,7 +105,7 @@ function compile(name, parameters, source, { scopes, url }) {
   // The parser keeps no line for an attribute, so each handler counts as a file of its own.
   const file = `${url}#${name}-${++compiledCount}`;
   // Alone first, so that a stray brace in it is a syntax error and cannot close the wrapper.
-  compileFunction(source, ["event"], file);
+  compileFunction(provideFor(source), ["event"], file);
   let wrapper = "";
   for (let i = 0; i < scopes.length; i++) wrapper += `with (this[${i}]) `;
   wrapper += `return function ${name}(${parameters}) {\n${source}\n}`;

@@ -6,6 +6,7 @@ const { Promise, TypeError, create, exec, isArray, parseJson, push, then } = req
 const { settings } = require("runtime/settings");
 const { resolveSpecifier } = require("runtime/modules/import-map");
 const { faultOfScript } = require("runtime/modules/script-response");
+const { provideFor } = require("runtime/built-ins/install");
 
 /** @import { Failure, Hooks, RequestInit, WholeResponse } from "runtime/native" */
 
@@ -170,7 +171,7 @@ function loadModule(name, type) {
   moduleTypeOf(type);
   const script = scriptsByName[name];
   if (!script) throw new TypeError(`The module ${name} has not been fetched.`);
-  if (script.type === "javascript") return { source: script.source, line: script.line };
+  if (script.type === "javascript") return { source: provideFor(script.source), line: script.line };
   parseJson(script.source);
   return { source: "export default import.meta.value;" };
 }

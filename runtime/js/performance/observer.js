@@ -1,6 +1,6 @@
 // https://w3c.github.io/performance-timeline/#the-performanceobserver-interface
 
-const { queueTask, runCallback } = require("runtime/native");
+const { print, queueTask, runCallback } = require("runtime/native");
 const { TypeError, filter, freeze, includes, push } = require("runtime/intrinsics");
 const {
   INTERNAL,
@@ -84,6 +84,9 @@ class PerformanceObserver {
       );
     }
     const types = filter(asked, (name) => includes(SUPPORTED_TYPES, name));
+    for (const name of asked) {
+      if (!includes(types, name)) print("warn", `PerformanceObserver cannot observe "${name}" in tabscope.`);
+    }
     if (types.length === 0) return;
 
     this.#types = isSingle ? [...this.#types, ...types] : types;

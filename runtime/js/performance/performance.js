@@ -1,6 +1,7 @@
 // https://w3c.github.io/hr-time/#the-performance-interface
 
 const { now, timeOrigin } = require("runtime/native");
+const { defineProperty } = require("runtime/intrinsics");
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { EventTarget } = require("runtime/events/event-target");
@@ -66,6 +67,14 @@ class Performance extends EventTarget {
     requireArguments(arguments.length, 1, "Performance.getEntriesByName");
     return timeline().bufferedEntries(optionalString(type), `${name}`);
   }
+}
+
+const { navigationTiming } = settings;
+if (navigationTiming) {
+  defineProperty(Performance.prototype, "timing", {
+    get: () => navigationTiming().timing,
+    configurable: true,
+  });
 }
 
 module.exports = { Performance: defineInterface(Performance), performance: new Performance(INTERNAL) };

@@ -2,6 +2,7 @@
 
 const { filter, push, sort } = require("runtime/intrinsics");
 const { defineInterface, requireInternal } = require("runtime/webidl");
+const { settings } = require("runtime/settings");
 
 class PerformanceEntry {
   #name;
@@ -70,7 +71,10 @@ function selectEntries(entries, type, name) {
 }
 
 /** @type {(type?: string, name?: string) => PerformanceEntry[]} */
-const bufferedEntries = (type, name) => selectEntries(buffer, type, name);
+function bufferedEntries(type, name) {
+  const navigation = settings.navigationTiming?.().entry;
+  return selectEntries(navigation ? [navigation, ...buffer] : buffer, type, name);
+}
 
 /** @type {(type: string, name: string) => PerformanceEntry | undefined} */
 function latestEntry(type, name) {

@@ -83,7 +83,8 @@ function timeOf(markOrTime) {
   const name = `${markOrTime}`;
   const entry = latestEntry("mark", name);
   if (entry) return entry.startTime;
-  if (name === "navigationStart") return 0;
+  const stage = settings.navigationTiming?.().timeOfStage(name);
+  if (typeof stage === "number") return stage;
   throw domException("SyntaxError", `${failedTo(MEASURE)}: The mark '${name}' does not exist.`);
 }
 

@@ -1,0 +1,41 @@
+// What is said about code that was damaged on its way from a blog, or that needs what is absent.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+import { BINARY } from "../support/shell.mjs";
+
+const run = (input) => spawnSync(BINARY, ["run", "-"], { input, encoding: "utf8", timeout: 60_000 });
+
+const HINTS = [
+  ['const a = "中文"； a', "1:15", "full-width character ； (U+FF1B)"],
+  ["console.log(“你好”)", "1:13", "left double quotation mark"],
+  ["\nconsole.log('a’)", "2:13", "right single quotation mark"],
+  ["const f = () ＝> 1", "1:12", "full-width character ＝"],
+  ["let a\u200b = 1", "1:6", "U+200B (zero-width space)"],
+  ["setTimeout(() =&gt; 1)", "1:13", "&gt; is how HTML writes >"],
+  ["console.log(1)复制代码", "1:15", "copy button"],
+  ["console.log(1)\n复制代码", "2:1", "copy button"],
+  ["```js\nconsole.log(1)\n```", "1:1", "Markdown"],
+  ["console.log(await 1)", "1:19", "await works only in"],
+  ["await (async () => {})()", "1:1", "await works only in"],
+  ["process.nextTick(() => {})", "1:1", "tabscope node FILE"],
+  ["new Intl.NumberFormat()", "1:1", "browsers have Intl, but tabscope does not"],
+];
+
+for (const [source, position, hint] of HINTS) {
+  test(JSON.stringify(source), () => {
+    const { stderr } = run(source);
+    assert.ok(stderr.includes(`stdin.js:${position}\n    Hint: `) && stderr.includes(hint), stderr);
+  });
+}
+
+test("full-width characters inside a string are not blamed", () => {
+  assert.doesNotMatch(run('console.log("你好，“世界”" 1)').stderr, /Hint/);
+});
+
+test("a locale method says once what it ignores", () => {
+  const { stdout, stderr } = run('for (const n of [1e3, 1e6]) console.log(n.toLocaleString("de-DE"))');
+  assert.equal(stdout, "1,000\n1,000,000\n");
+  assert.equal(stderr, 'toLocaleString ignores the locale "de-DE": tabscope has no Intl.\n');
+});
