@@ -137,7 +137,7 @@ impl Storm {
     #[track_caller]
     fn eval(&mut self, tab: Tab, code: &str) -> Value {
         let mut reply = Value::Null;
-        eventually(&format!("tab {tab} answers"), || {
+        eventually(&format!("tab {tab} answers `{code}`, after {:?}", self.tally), || {
             reply = self.shell.ask(&format!("eval {tab} {code}"));
             reply["ok"] == true || !reply.to_string().contains("unresponsive")
         });

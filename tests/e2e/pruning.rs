@@ -33,7 +33,10 @@ fn program(random: &mut Rng, ways: &[&str]) -> String {
     let mut program = "let state = ''; /*slot*/".to_string();
     for name in ["a", "b", "c"] {
         let body = format!("{}; /*slot*/", EFFECTS[random.usize(..EFFECTS.len())]);
-        let statement = ways[random.usize(..ways.len())].replace("BODY", &body).replace("NAME", name);
+        let way = ways[random.usize(..ways.len())];
+        // With a second worker there are too many orders to try them all.
+        let way = if way.contains("Worker") && program.contains("Worker") { ways[0] } else { way };
+        let statement = way.replace("BODY", &body).replace("NAME", name);
         let slots: Vec<usize> = program.match_indices("/*slot*/").map(|(at, _)| at).collect();
         let slot = if random.bool() { slots[slots.len() - 1] } else { slots[random.usize(..slots.len())] };
         program.insert_str(slot, &format!("{statement};\n"));
