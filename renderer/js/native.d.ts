@@ -293,7 +293,9 @@ export interface AnimationEvent {
   type:
     | "animationstart"
     | "animationiteration"
-    | "animationend" | "animationcancel" | "transitioncancel"
+    | "animationend"
+    | "animationcancel"
+    | "transitioncancel"
     | "transitionrun"
     | "transitionstart"
     | "transitionend";

@@ -1,5 +1,5 @@
 import axios from "axios";
-import "../shared.css";
+import "../common.css";
 
 const note = document.getElementById("note");
 const api = axios.create({ baseURL: "/api" });

@@ -1,5 +1,5 @@
 import $ from "jquery";
-import "../shared.css";
+import "../common.css";
 import "./table.css";
 
 function toRow(city) {

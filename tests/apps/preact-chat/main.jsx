@@ -1,7 +1,7 @@
 /** @jsxImportSource preact */
 import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import "../shared.css";
+import "../common.css";
 
 function Chat() {
   const socket = useRef(null);

@@ -1,7 +1,7 @@
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { Board } from "./board.jsx";
-import "../shared.css";
+import "../common.css";
 import "./board.css";
 
 createRoot(document.getElementById("app")).render(

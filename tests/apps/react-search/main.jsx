@@ -3,7 +3,7 @@
 
 import { useEffect, useState } from "react";
 import { createRoot } from "react-dom/client";
-import "../shared.css";
+import "../common.css";
 
 const isFixed = location.search === "?fixed";
 

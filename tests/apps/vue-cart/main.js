@@ -1,6 +1,6 @@
 // The build with the template compiler, which here reads its template from the page.
 import { computed, createApp, onMounted, reactive, ref } from "vue/dist/vue.esm-browser.js";
-import "../shared.css";
+import "../common.css";
 import "./cart.css";
 
 const FARES = { second: 10, first: 25 };
