@@ -24,7 +24,7 @@ function configure(t, app) {
   const folder = temporaryFolder(t);
   const root = path.join(folder, app);
   cpSync(path.join(APPS, app), root, { recursive: true });
-  cpSync(path.join(APPS, "common.css"), path.join(folder, "shared.css"));
+  cpSync(path.join(APPS, "common.css"), path.join(folder, "common.css"));
   symlinkSync(path.join(APPS, "../../node_modules"), path.join(folder, "node_modules"));
   return { root, cacheDir: path.join(folder, "cache"), configFile: false, logLevel: "warn" };
 }
