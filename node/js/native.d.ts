@@ -158,6 +158,8 @@ export function runOnPool<Name extends keyof Operations>(
   args: Parameters<Operations[Name]>,
   callback: (outcome: Outcome<Name>) => void,
 ): void;
+/** Tells exploration that the running callback has done nothing that the script could see. */
+export function noteQuietStep(): void;
 
 // ---- TCP. Hosts are IP addresses ----
 

@@ -127,6 +127,16 @@ macro_rules! with_digest {
     };
 }
 
+#[rustfmt::skip]
+const ONLY_LOOKING: &[&str] = &[
+    "close", "read", "stat", "lstat", "fstat", "scandir", "readlink", "realpath", "access", "getaddrinfo",
+    "randomBytes", "hash", "hmac", "pbkdf2",
+];
+
+fn could_change_files(name: &str, arguments: &[Value]) -> Js<bool> {
+    Ok(if name == "open" { argument::<i32>(arguments, 1)? != libc::O_RDONLY } else { !ONLY_LOOKING.contains(&name) })
+}
+
 pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
     /// Reads the arguments now, and runs the body later.
     macro_rules! with {
@@ -137,6 +147,9 @@ pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
         }};
     }
     use nix::{fcntl, sys::stat::Mode, unistd};
+    if seam::is_exploring() && could_change_files(name, arguments)? {
+        seam::quiet::note_that_they_matter();
+    }
     Ok(match name {
         "open" => with!(Text(path) => _, flags => i32, mode => u32; {
             let flags = fcntl::OFlag::from_bits_retain(flags) | fcntl::OFlag::O_CLOEXEC;

@@ -3,11 +3,13 @@
 use crate::failure::or_failure;
 use crate::operations;
 use crossbeam_channel::{Sender, unbounded};
+use std::cell::Cell;
 use std::sync::LazyLock;
 use tabscope_protocol::trace::Source;
 use tabscope_runtime::engine::{Js, Natives, Text, Value, call, undefined};
 use tabscope_runtime::event_loop::{self, Plan, Wait};
 use tabscope_runtime::seam::agenda::Lane;
+use tabscope_runtime::seam::{conductor, quiet};
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -25,15 +27,28 @@ static JOBS: LazyLock<Sender<Job>> = LazyLock::new(|| {
     sender
 });
 
+thread_local!(static UNDER_WAY: Cell<usize> = const { Cell::new(0) });
+
 fn run_on_pool(Text(label): Text, Text(name): Text, arguments: Vec<Value>, callback: Value) -> Js<()> {
     let operation = operations::prepare(&name, &arguments)?;
-    let steps = move |outcome: operations::Outcome| call(&callback, &undefined(), &[or_failure(outcome)?]).map(drop);
+    UNDER_WAY.set(UNDER_WAY.get() + 1);
+    if UNDER_WAY.get() > *SIZE {
+        // Which job gets a thread now depends on every step of the others.
+        quiet::note_that_they_matter();
+    }
+    let steps = move |outcome: operations::Outcome| {
+        UNDER_WAY.set(UNDER_WAY.get() - 1);
+        call(&callback, &undefined(), &[or_failure(outcome)?]).map(drop)
+    };
     let ticket = event_loop::wait_for(Plan::new(Source::Io, label), Wait::Outside, Lane::Pool(*SIZE), steps);
-    JOBS.send(Box::new(move || ticket.redeem_after("pool work", operation))).ok();
+    conductor::start_in_turn(ticket.id(), move || {
+        JOBS.send(Box::new(move || ticket.redeem_after("pool work", operation))).ok();
+    });
     Ok(())
 }
 
 pub fn install(natives: &Natives) {
     natives.add("runOnPool", run_on_pool);
+    natives.add("noteQuietStep", quiet::note_step);
     natives.add("runNow", |Text(name), arguments: Vec<Value>| or_failure(operations::prepare(&name, &arguments)?()));
 }

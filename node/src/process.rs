@@ -86,7 +86,11 @@ pub fn install(natives: &Natives) {
     natives.add("launch", launch);
     natives.add("exit", |code: i32| -> () { exit(code) });
     natives.add("cwd", || std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned());
-    natives.add("chdir", |Text(path)| or_failure(std::env::set_current_dir(path)));
+    natives.add("chdir", |Text(path)| {
+        // A relative path means another file now.
+        seam::quiet::note_that_they_matter();
+        or_failure(std::env::set_current_dir(path))
+    });
     natives.add("kill", kill);
     natives.add("resourceUsage", resource_usage);
     natives.add("systemInfo", os::system_info);

@@ -77,10 +77,10 @@ pub enum RendererToBrowser {
     RelayHandled,
     /// A choice of what runs next, under exploration.
     Step(Step),
-    /// The last step ran no page code and only moved the document's loading on.
+    /// The last step ran no page code: it only moved a document's loading on, or the reading of a file.
     StepWasQuiet,
-    /// A script could tell how far the document has loaded, so no step counts as quiet.
-    WatchesLoading,
+    /// The program could tell where such steps fall, so none counts as quiet.
+    QuietStepsMatter,
     /// The program has left the schedule that it was given.
     ScheduleMisfit(String),
 }

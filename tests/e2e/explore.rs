@@ -100,6 +100,44 @@ fn one_harmful_race_is_found_among_twenty_harmless_requests() {
     assert_eq!(endings(&explore(&server, &["--runs", "50", "--timeout", "80"]).exits(1).json()), ["ab", "ba"]);
 }
 
+fn explore_node(script: &str) -> Value {
+    let folder = Folder::new();
+    let path = folder.write("script.js", format!("const fs = require('fs'), file = `${{__dirname}}/data`; {script}"));
+    let report = run(&["explore", "--json", "--jobs", "1", "--node", &path]).json();
+    assert_eq!(report["exhausted"], true, "{report}");
+    report
+}
+
+#[test]
+fn the_steps_inside_a_file_read_are_not_shuffled() {
+    let report = explore_node(
+        "let order = ''; for (const name of 'abc') fs.readFile(__filename, () => console.log((order += name)));",
+    );
+    assert_eq!(endings(&report), ["abc", "acb", "bac", "bca", "cab", "cba"]);
+}
+
+#[test]
+fn jobs_on_the_pool_take_effect_in_either_order() {
+    let report = explore_node(
+        "fs.writeFileSync(file, ''); fs.unlink(file, () => {});
+        fs.stat(file, (error) => console.log(error?.code ?? 'there'));",
+    );
+    assert_eq!(endings(&report), ["ENOENT", "there"]);
+}
+
+#[test]
+fn a_write_in_a_rare_order_makes_the_steps_of_a_read_count() {
+    // The file moves only if `access` overtakes `stat`, and the read fails only if it has not opened it by then.
+    let report = explore_node(
+        "let first; const path = __filename, moved = `${path}.moved`;
+        fs.readFile(path, (error) => console.log(error?.code ?? 'read'));
+        fs.stat(__dirname, () => (first ??= 'one'));
+        fs.access(__dirname, () => (first ??= 'two') === 'two' && fs.renameSync(path, moved));
+        process.on('exit', () => first === 'two' && fs.renameSync(moved, path));",
+    );
+    assert_eq!(endings(&report), ["ENOENT", "read"]);
+}
+
 #[test]
 fn a_search_that_its_budget_stops_says_so() {
     let server = serve(TEN_RESPONSES);

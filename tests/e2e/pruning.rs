@@ -23,6 +23,7 @@ const IN_NODE: &[&str] = &[
     "setImmediate(() => { BODY })",
     "process.nextTick(() => { BODY })",
     "require('fs').stat(__filename, () => { BODY })",
+    "require('fs').readFile(__filename, () => { BODY })",
 ];
 /// What a callback does. Some orders show at once, some only through state, and some never.
 const EFFECTS: &[&str] =
@@ -34,8 +35,9 @@ fn program(random: &mut Rng, ways: &[&str]) -> String {
     for name in ["a", "b", "c"] {
         let body = format!("{}; /*slot*/", EFFECTS[random.usize(..EFFECTS.len())]);
         let way = ways[random.usize(..ways.len())];
-        // With a second worker there are too many orders to try them all.
-        let way = if way.contains("Worker") && program.contains("Worker") { ways[0] } else { way };
+        // With two of either there are too many orders to try them all.
+        let is_second = ["Worker", "readFile"].iter().any(|costly| way.contains(costly) && program.contains(costly));
+        let way = if is_second { ways[0] } else { way };
         let statement = way.replace("BODY", &body).replace("NAME", name);
         let slots: Vec<usize> = program.match_indices("/*slot*/").map(|(at, _)| at).collect();
         let slot = if random.bool() { slots[slots.len() - 1] } else { slots[random.usize(..slots.len())] };

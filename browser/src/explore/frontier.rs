@@ -13,13 +13,19 @@ pub struct Trial {
     pub free_from: Option<usize>,
 }
 
+impl Trial {
+    pub fn natural() -> Trial {
+        Trial { schedule: Schedule::default(), free_from: Some(0) }
+    }
+}
+
 pub struct Frontier {
     trials: VecDeque<Trial>,
     /// No more than this many can ever be run, so no more are kept.
     room: usize,
     pub overflowed: bool,
     prune: bool,
-    watches_loading: bool,
+    quiet_steps_matter: bool,
     expanded: FxHashSet<u64>,
     entered: FxHashSet<u64>,
 }
@@ -62,7 +68,7 @@ impl Frontier {
             room,
             overflowed: false,
             prune,
-            watches_loading: false,
+            quiet_steps_matter: false,
             expanded: Default::default(),
             entered: Default::default(),
         }
@@ -82,6 +88,14 @@ impl Frontier {
         self.room = self.room.saturating_sub(1);
     }
 
+    /// For when what was skipped turns out to matter.
+    fn start_again(&mut self) {
+        self.room += std::mem::take(&mut self.trials).len();
+        self.expanded.clear();
+        self.entered.clear();
+        self.push(Trial::natural);
+    }
+
     /// Most races show when one thing is very late, which a search by small steps would reach last.
     pub fn add_long_shots(&mut self, natural: &Run) {
         let contested = natural.choices.iter().filter(|choice| choice.step.options.len() > 1 && !choice.quiet);
@@ -94,7 +108,9 @@ impl Frontier {
     /// Adds each way in which the run could have gone otherwise, from its first free step on.
     pub fn expand(&mut self, trial: &Trial, run: &Run) {
         let (Some(free_from), mut point) = (trial.free_from, Point::default()) else { return };
-        self.watches_loading |= run.watches_loading;
+        if run.quiet_steps_matter && !std::mem::replace(&mut self.quiet_steps_matter, true) && !self.expanded.is_empty() {
+            return self.start_again();
+        }
         for (index, choice) in run.choices.iter().enumerate() {
             let (step, prune) = (&choice.step, self.prune);
             let agent = |option: usize| if prune { step.agents[option] } else { Name::default() };
@@ -102,7 +118,7 @@ impl Frontier {
                 if !self.expanded.insert(hash((point.sum, point.output))) {
                     return;
                 }
-                let is_inert = prune && choice.quiet && !self.watches_loading;
+                let is_inert = prune && choice.quiet && !self.quiet_steps_matter;
                 for (option, event) in step.options.iter().enumerate().take(if is_inert { 1 } else { usize::MAX }) {
                     let is_new =
                         self.entered.insert(hash((point.sum_after(agent(option), event.name).1, point.output)));

@@ -41,7 +41,7 @@ pub struct Choice {
 pub struct Run {
     pub choices: Vec<Choice>,
     pub seen: Seen,
-    pub watches_loading: bool,
+    pub quiet_steps_matter: bool,
     /// It did not follow its schedule, so the program has nondeterminism beyond the seam.
     pub misfit: bool,
     /// A request that the recording could not answer.
@@ -69,7 +69,7 @@ impl Run {
             _ if self.is_over => {}
             Event::Step(step) => self.choices.push(Choice { step, printed: false, quiet: false }),
             Event::StepWasQuiet => self.choices.last_mut().into_iter().for_each(|choice| choice.quiet = true),
-            Event::WatchesLoading => self.watches_loading = true,
+            Event::QuietStepsMatter => self.quiet_steps_matter = true,
             Event::ScheduleMisfit(_) => self.misfit = true,
             Event::Console(level, text) => self.print(level, text),
             Event::Dialog(_, text) => self.print(Level::Warn, text),

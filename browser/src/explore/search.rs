@@ -186,7 +186,7 @@ pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result
     std::thread::scope(|scope| {
         for job in 0..budget.jobs {
             scope.spawn(move || {
-                shared.work((job == 0).then(|| Trial { schedule: Schedule::default(), free_from: Some(0) }))
+                shared.work((job == 0).then(Trial::natural))
             });
         }
         shared.oversee(&progress);

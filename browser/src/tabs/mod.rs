@@ -39,7 +39,7 @@ pub enum Event {
     Notice(String),
     Step(Step),
     StepWasQuiet,
-    WatchesLoading,
+    QuietStepsMatter,
     ScheduleMisfit(String),
 }
 

@@ -15,8 +15,9 @@ const native = require("node/native");
  */
 /** @typedef {{promise: Promise<unknown>}} Wait */
 /**
- * Yielding an array of plans runs them side by side.
- * @typedef {Generator<Call | Wait | any[], any, any>} Plan
+ * Yielding an array of plans runs them side by side. Between the calls of a plan that `isQuiet`, nothing
+ * happens that the script could see or affect, unless it changes files.
+ * @typedef {Generator<Call | Wait | any[], any, any> & { isQuiet?: boolean }} Plan
  */
 /**
  * Tells a plan where Node's three forms of a function differ.
@@ -117,6 +118,7 @@ function runOnPool(label, plan, finish) {
     } catch (error) {
       return finish(error);
     }
+    if (plan.isQuiet && !result.done) native.noteQuietStep();
     perform(result);
   }
   perform(plan.next());

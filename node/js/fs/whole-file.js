@@ -46,7 +46,7 @@ function* withFile(file, flags, mode, signal, use) {
 function readFile(file, options) {
   const { encoding, flag, signal } = toOptions(options);
   const style = this;
-  return withFile(file, flag, undefined, signal, function* (fd) {
+  const plan = withFile(file, flag, undefined, signal, function* (fd) {
     const stat = yield call("fstat", [fd]);
     const size = typeOf(stat) === S_IFREG ? stat.size : 0;
     if (size > LARGEST_FILE) {
@@ -69,6 +69,8 @@ function readFile(file, options) {
         : Buffer.concat(pieces);
     return encoding ? whole.toString(encoding) : whole;
   });
+  plan.isQuiet = !signal && typeof file !== "number";
+  return plan;
 }
 
 /** @param {Style} style @param {number} fd @param {Uint8Array} bytes @param {any} signal @returns {Plan} */

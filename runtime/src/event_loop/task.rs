@@ -4,15 +4,14 @@ use super::Inbox;
 use super::idle::Hold;
 use crate::engine::Js;
 use crate::host::host;
+use crate::seam;
 use crate::source::stack;
-use crate::{browser, seam};
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::marker::PhantomData;
 use std::sync::Arc;
-use tabscope_protocol::messages::RendererToBrowser;
 use tabscope_protocol::schedule::{Event, Name};
 use tabscope_protocol::trace::{self, Record, Source};
 use tabscope_protocol::{Id, os};
@@ -124,7 +123,7 @@ pub(super) fn leave(plan: &Plan) {
         let is_loading =
             |event: &Arc<Event>| ["DOMContentLoaded", "load"].iter().any(|name| event.label.starts_with(name));
         if plan.event.as_ref().is_some_and(is_loading) {
-            browser::send(RendererToBrowser::StepWasQuiet);
+            seam::quiet::note_step();
         }
     }
 }

@@ -29,6 +29,8 @@ struct Expected {
     arrived: Option<Instant>,
     /// For a deadline, which the conductor itself brings about.
     ticket: Option<Ticket<()>>,
+    /// For work that waits until the schedule picks its task.
+    start: Option<Box<dyn FnOnce() + Send>>,
 }
 
 #[derive(Default)]
@@ -79,6 +81,19 @@ pub(crate) fn expect(plan: &Plan, inbox: &Arc<Inbox>, wait: Wait, lane: Lane) {
 
 pub(crate) fn expect_at(plan: &Plan, inbox: &Arc<Inbox>, wait: Wait, due: u64, ticket: Ticket<()>) {
     change(|state| state.add(plan, inbox, wait, Lane::Of(plan.id), due, Some(ticket)));
+}
+
+/// Starts the work that leads to a task. Under a schedule it waits until the task is picked, so that
+/// jobs change and see files in the order of their callbacks, and alike in every replay.
+pub fn start_in_turn(task: Id, start: impl FnOnce() + Send + 'static) {
+    if !is_steered() {
+        return start();
+    }
+    change(|state| {
+        if let Some(expected) = state.expected.get_mut(&task) {
+            expected.start = Some(Box::new(start));
+        }
+    });
 }
 
 pub(crate) fn note_arrival(id: Id) {
@@ -169,7 +184,7 @@ impl State {
             let arrived = (!matches!(wait, Wait::Outside | Wait::Unhurried)).then_some(issued);
             self.agenda.add(plan.id, inbox.name, wait, lane, [now(), due]);
             self.expected
-                .insert(plan.id, Expected { plan: plan.clone(), inbox: inbox.clone(), issued, arrived, ticket });
+                .insert(plan.id, Expected { plan: plan.clone(), inbox: inbox.clone(), issued, arrived, ticket, start: None });
         }
     }
 
@@ -181,7 +196,8 @@ impl State {
             _ if is_steered() => STEERED_HOLD_LIMIT,
             _ => HOLD_LIMIT,
         };
-        expected.arrived.is_none().then(|| expected.issued + limit)
+        let since = if expected.start.is_some() { Instant::now() } else { expected.issued };
+        expected.arrived.is_none().then(|| since + limit)
     }
 
     fn is_in_play(&self, entry: &Entry) -> bool {
@@ -246,6 +262,12 @@ impl State {
             self.chooser.give_up(&options[0]);
             return Decision::WaitUntil(Instant::now());
         };
+        if let Some(expected) = entry.and_then(|entry| self.expected.get_mut(&entry.id))
+            && let Some(start) = expected.start.take()
+        {
+            expected.issued = Instant::now();
+            start();
+        }
         if let Some(end) = entry.and_then(|entry| self.awaited_until(entry)) {
             return Decision::WaitUntil(end);
         }

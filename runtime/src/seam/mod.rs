@@ -7,6 +7,7 @@
 pub mod agenda;
 mod chooser;
 pub mod conductor;
+pub mod quiet;
 
 pub use conductor::{check_schedule_was_used, follow};
 

@@ -4,12 +4,11 @@
 use super::scripts::Goal;
 use super::{instrument, probes};
 use crate::engine::{List, Natives, Text};
-use crate::{browser, network, seam};
+use crate::{network, seam};
 use oxc_sourcemap::SourceMap;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::{Arc, LazyLock, Once, OnceLock};
-use tabscope_protocol::messages::RendererToBrowser;
+use std::sync::{Arc, LazyLock, OnceLock};
 use tabscope_protocol::net::{Destination, Request};
 use tabscope_protocol::trace::{self, Record};
 use url::Url;
@@ -93,11 +92,10 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
 
 /// Exploration may skip the orders of `DOMContentLoaded` and `load` only if no script can tell.
 fn check_for_interest_in_loading(source: &str) {
-    static TOLD: Once = Once::new();
     if seam::is_exploring()
         && ["readyState", "DOMContentLoaded", "load", "pageshow"].iter().any(|word| source.contains(word))
     {
-        TOLD.call_once(|| browser::send(RendererToBrowser::WatchesLoading));
+        seam::quiet::note_that_they_matter();
     }
 }
 
