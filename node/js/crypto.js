@@ -1,6 +1,6 @@
 // The core module `crypto`: the functions that keep the thread pool busy, and hashes.
 
-const { markAbsent, notImplemented } = require("node/absent");
+const { markAbsent } = require("node/absent");
 const { Buffer } = require("node/buffer");
 const { DIGESTS, digestNamed, toBytes } = require("node/crypto/arguments");
 const { codedError, invalidArgType } = require("node/errors");
@@ -8,7 +8,7 @@ const native = require("node/native");
 const { validateFunction, validateInteger, validateString } = require("node/validators");
 const { defineLazy } = require("runtime/webidl");
 
-const webCrypto = () => /** @type {any} */ (globalThis).crypto;
+const webCrypto = () => /** @type {any} */ (require("node/crypto/web").crypto);
 
 /** @param {any[]} args @returns {Parameters<import("node/native").Operations["pbkdf2"]>} */
 function pbkdf2Arguments([password, salt, iterations, length, digest]) {
@@ -61,6 +61,7 @@ const crypto = {
   timingSafeEqual,
 };
 defineLazy(crypto, "webcrypto", webCrypto, true);
+defineLazy(crypto, "subtle", () => require("node/crypto/web").subtle, true);
 for (const name of /** @type {const} */ (["Hash", "Hmac", "createHash", "createHmac", "hash"])) {
   defineLazy(crypto, name, () => require("node/crypto/hash")[name], true);
 }
@@ -72,11 +73,5 @@ const absent = `argon2 argon2Sync Certificate checkPrime checkPrimeSync Cipheriv
   getCurves getDiffieHellman getFips hkdf hkdfSync KeyObject privateDecrypt privateEncrypt publicDecrypt
   publicEncrypt scrypt scryptSync secureHeapUsed setEngine setFips sign Sign verify Verify X509Certificate`;
 markAbsent(crypto, "crypto", absent.split(/\s+/));
-
-Object.defineProperty(crypto, "subtle", {
-  get() {
-    throw notImplemented("crypto.subtle");
-  },
-});
 
 module.exports = crypto;

@@ -20,6 +20,7 @@ function installGlobals() {
   defineLazy(globalThis, "performance", () => require("node/perf_hooks").performance, true);
   defineLazyGlobals({
     "node/buffer": ["Buffer"],
+    "node/crypto/web": ["crypto"],
     "node/messaging": ["BroadcastChannel", "MessageChannel", "MessagePort"],
     "node/timers": [
       "setTimeout",
