@@ -37,6 +37,6 @@ async function compare(t, reference) {
 
 test("generated programs run in Node's order", (t) => compare(t, NODE));
 
-test("generated programs run in Node 10's order", { skip: !NODE10 && "REFERENCE_NODE10 is not set" }, (t) =>
-  compare(t, NODE10),
-);
+// A skipped test would be counted among those that are fine, so without a Node 10 there is none.
+if (NODE10) test("generated programs run in Node 10's order", (t) => compare(t, NODE10));
+else console.warn("NOT RUN: generated programs were not compared with Node 10. Set REFERENCE_NODE10 to one.");
