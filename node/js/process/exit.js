@@ -39,14 +39,16 @@ function emitExit() {
 
 /** The loop has run dry. Returns the exit code. */
 function finish() {
+  if (awaitedModule !== undefined && !exitCode) {
+    native.writeOutput(2, `Warning: Detected unsettled top-level await at ${awaitedModule}\n`);
+    exitCode = UNSETTLED_TOP_LEVEL_AWAIT;
+  }
   try {
     emitExit();
   } catch (error) {
     require("node/process/uncaught").handleUncaught(error, "uncaughtException");
   }
-  if (awaitedModule === undefined || exitCode) return exitCode ?? 0;
-  native.writeOutput(2, `Warning: Detected unsettled top-level await at ${awaitedModule}\n`);
-  return UNSETTLED_TOP_LEVEL_AWAIT;
+  return exitCode ?? 0;
 }
 
 /** @param {number | string | null} [code] */
