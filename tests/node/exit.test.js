@@ -135,7 +135,8 @@ test("Node 10 only warns of an unhandled rejection", async (t) => {
 
 for (const [source, name] of [
   ['require("child_process");', "The core module 'child_process'"],
-  ['import "node:zlib";', "The core module 'node:zlib'"],
+  ['import "node:tls";', "The core module 'node:tls'"],
+  ['require("zlib").createBrotliCompress();', "zlib.createBrotliCompress"],
   ['require("fs").watch(".");', "fs.watch"],
   ['new (require("util").MIMEType)("a/b");', "util.MIMEType"],
 ]) {

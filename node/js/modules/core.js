@@ -33,6 +33,7 @@ const IMPLEMENTED = [
   "url",
   "util",
   "util/types",
+  "zlib",
 ];
 
 /** Node has these too. Knowing them keeps the error from saying that they are missing packages. */
@@ -62,7 +63,6 @@ const ABSENT = [
   "vm",
   "wasi",
   "worker_threads",
-  "zlib",
 ];
 
 /** @param {string} name */

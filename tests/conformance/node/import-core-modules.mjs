@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 const require = createRequire(import.meta.url);
 const names = `assert assert/strict buffer console crypto dns dns/promises events fs fs/promises http module net os
   path path/posix perf_hooks process querystring readline readline/promises stream stream/consumers stream/promises
-  stream/web string_decoder timers timers/promises tty url util util/types`;
+  stream/web string_decoder timers timers/promises tty url util util/types zlib`;
 for (const name of names.split(/\s+/)) console.log(name, (await import(`node:${name}`)).default === require(name));
 
 console.log(webcrypto === crypto, subtle === crypto.subtle);
