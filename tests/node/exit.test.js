@@ -137,6 +137,10 @@ for (const [source, name] of [
   ['require("child_process");', "The core module 'child_process'"],
   ['import "node:tls";', "The core module 'node:tls'"],
   ['require("zlib").createBrotliCompress();', "zlib.createBrotliCompress"],
+  [
+    'require("diagnostics_channel").subscribe("net.client.socket", () => {});',
+    "The diagnostics channel 'net.client.socket'",
+  ],
   ['require("fs").watch(".");', "fs.watch"],
   ['new (require("util").MIMEType)("a/b");', "util.MIMEType"],
 ]) {
