@@ -38,7 +38,7 @@ function installGlobals() {
 function installHooks() {
   setNodeHooks({ beforeExit: emitBeforeExit, exit: finish });
   setHooks({
-    reportError: (error) => require("node/process/uncaught").handleUncaught(error, "uncaughtException"),
+    reportError: (error) => require("node/process/uncaught").reportError(error),
     trackRejection: (promise, reason, handled) => rejections().trackRejection(promise, reason, handled),
     notifyRejections: () => rejections().processRejections(),
     resolveModule: (specifier, referrer) => esm().resolveModule(specifier, referrer),

@@ -78,6 +78,12 @@ defineLazy(process, "emitWarning", () => warnings().emitWarning, true);
 for (const name of /** @type {const} */ (["cpuUsage", "hrtime", "memoryUsage", "uptime"])) {
   defineLazy(process, name, () => require("node/process/measures")[name], true);
 }
+for (const name of /** @type {const} */ ([
+  "hasUncaughtExceptionCaptureCallback",
+  "setUncaughtExceptionCaptureCallback",
+])) {
+  defineLazy(process, name, () => require("node/process/uncaught")[name], true);
+}
 markAbsent(process, "process", [
   "abort",
   "binding",
@@ -87,7 +93,6 @@ markAbsent(process, "process", [
   "resourceUsage",
   "setgid",
   "setuid",
-  "setUncaughtExceptionCaptureCallback",
   "umask",
   "_getActiveHandles",
   "_getActiveRequests",

@@ -6,7 +6,7 @@ const native = require("node/native");
 const { emitExit } = require("node/process/exit");
 const { process } = require("node/process/object");
 const { hintFor } = require("runtime/errors/hints");
-const { framesOf } = require("runtime/errors/stack");
+const { currentFrames, framesOf } = require("runtime/errors/stack");
 const { inspect } = require("runtime/inspect/inspect");
 const { displayWidth } = require("runtime/inspect/width");
 const { sourceLine, version } = require("runtime/native");
@@ -15,6 +15,9 @@ const UNCAUGHT_EXCEPTION = 1;
 const HANDLER_FAILED = 7;
 /** A longer line is minified code, of which only the part around the caret is shown. */
 const LONGEST_EXCERPT = 400;
+
+/** @type {Function | null} Takes the place of the `uncaughtException` event. */
+let capture = null;
 
 /** @param {Error} error */
 function moduleScopeHint(error) {
@@ -70,6 +73,7 @@ function die(thrown, code) {
 function handleUncaught(thrown, origin) {
   try {
     process.emit("uncaughtExceptionMonitor", thrown, origin);
+    if (capture) return void capture(thrown);
     if (process.emit("uncaughtException", thrown, origin)) return;
   } catch (thrownByListener) {
     die(thrownByListener, HANDLER_FAILED);
@@ -83,4 +87,34 @@ function handleUncaught(thrown, origin) {
   }
 }
 
-exports.handleUncaught = handleUncaught;
+/**
+ * An error that is reported while the script is still running has left a listener of an EventTarget.
+ * Node lets the dispatch and its caller go on, and raises the error in a tick.
+ * @param {unknown} thrown
+ */
+function reportError(thrown) {
+  if (currentFrames().length > 0) native.nextTick(() => handleUncaught(thrown, "uncaughtException"));
+  else handleUncaught(thrown, "uncaughtException");
+}
+
+/** @param {Function | null} callback */
+function setUncaughtExceptionCaptureCallback(callback) {
+  const { codedError, invalidArgType } = require("node/errors");
+  if (callback !== null && typeof callback !== "function")
+    throw invalidArgType("fn", ["Function", "null"], callback);
+  if (callback && capture) {
+    const message =
+      "`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active";
+    throw codedError(Error, "ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET", message);
+  }
+  capture = callback;
+}
+
+const hasUncaughtExceptionCaptureCallback = () => capture !== null;
+
+module.exports = {
+  handleUncaught,
+  hasUncaughtExceptionCaptureCallback,
+  reportError,
+  setUncaughtExceptionCaptureCallback,
+};
