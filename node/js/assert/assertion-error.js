@@ -76,6 +76,7 @@ class AssertionError extends Error {
     this.actual = actual;
     this.expected = expected;
     this.operator = operator;
+    this.diff = "simple";
     this.stack = this.stack?.replace(/^\w+/, `AssertionError [${this.code}]`);
   }
 

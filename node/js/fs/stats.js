@@ -12,11 +12,13 @@ const {
 } = require("node/fs/constants");
 
 const fileType = Symbol("type");
+/** By libuv's numbers for them, which show when an entry is printed. */
+const ENTRY_TYPES = [0, S_IFREG, S_IFDIR, S_IFLNK, S_IFIFO, S_IFSOCK, S_IFCHR, S_IFBLK];
 
 class Typed {
   /** @this {any} @param {number} type */
   _hasType(type) {
-    return (this[fileType] ?? Number(this.mode) & S_IFMT) === type;
+    return (fileType in this ? ENTRY_TYPES[this[fileType]] : Number(this.mode) & S_IFMT) === type;
   }
   isFile() {
     return this._hasType(S_IFREG);
@@ -47,7 +49,7 @@ class Dirent extends Typed {
     super();
     this.name = name;
     this.parentPath = parentPath;
-    Object.defineProperty(this, fileType, { value: type });
+    Reflect.set(this, fileType, ENTRY_TYPES.indexOf(type));
   }
 }
 

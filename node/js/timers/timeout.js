@@ -2,6 +2,7 @@
 // https://nodejs.org/api/timers.html
 
 const native = require("node/native");
+const { timeStamp } = require("runtime/native");
 
 const LONGEST_DELAY = 2 ** 31 - 1;
 
@@ -49,15 +50,17 @@ class Timeout {
    */
   constructor(callback, delay, args, repeat) {
     this._idleTimeout = toDuration(delay);
+    this._idleStart = 0;
     /** @type {Function | null} */
     this._onTimeout = callback;
-    this._timerArgs = args;
+    this._timerArgs = args.length > 0 ? args : undefined;
     this._repeat = repeat ? this._idleTimeout : null;
     this._destroyed = false;
     this.#start();
   }
 
   #start() {
+    this._idleStart = Math.floor(timeStamp());
     this.#handle = native.startTimer(Math.trunc(this._idleTimeout), this._repeat !== null, () =>
       this.#fire(),
     );
@@ -66,8 +69,9 @@ class Timeout {
 
   #fire() {
     if (this._repeat === null) this.#handle = undefined;
+    else this._idleStart = Math.floor(timeStamp());
     try {
-      if (this._onTimeout) Reflect.apply(this._onTimeout, this, this._timerArgs);
+      if (this._onTimeout) Reflect.apply(this._onTimeout, this, this._timerArgs ?? []);
     } finally {
       // The callback may have refreshed it.
       if (this.#handle === undefined) this.#retire();
@@ -140,7 +144,7 @@ class Immediate {
    */
   constructor(callback, args) {
     this._onImmediate = callback;
-    this._argv = args;
+    this._argv = args.length > 0 ? args : undefined;
     this._destroyed = false;
     this.#handle = native.startImmediate(() => {
       this._destroyed = true;

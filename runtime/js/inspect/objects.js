@@ -1,6 +1,6 @@
 // What each kind of object is made of when it is printed.
 
-const { classOf, proxyParts } = require("runtime/native");
+const { classOf, proxyParts, scope } = require("runtime/native");
 const intrinsics = require("runtime/intrinsics");
 const { INTERFACE } = require("runtime/webidl");
 const { DESCRIBE, PAIRS } = require("runtime/inspect/slots");
@@ -131,7 +131,9 @@ function platformShape(printer, value, names) {
 
   let described, pairs;
   try {
-    described = value[DESCRIBE]?.() ?? itemsOf(value);
+    if (scope === "node")
+      described = require("runtime/inspect/node-platform").fieldsOf(value, value[INTERFACE]);
+    described ??= value[DESCRIBE]?.() ?? itemsOf(value);
     pairs = value[PAIRS]?.(value);
   } catch {
     // It only inherits from the interface, and is printed by its properties.
