@@ -4,6 +4,7 @@ const { invalidArgType, invalidArgValue, isFailure } = require("node/errors");
 const native = require("node/native");
 const { isIP } = require("node/net/ip");
 const { nextTick } = require("node/process/next-tick");
+const { countedRequest } = require("node/process/resources");
 const { validateFunction, validateOneOf, validateString } = require("node/validators");
 
 const ORDERS = ["verbatim", "ipv4first", "ipv6first"];
@@ -38,7 +39,8 @@ function lookup(hostname, options, callback) {
   if (!hostname) return nextTick(answer, all ? [] : [{ address: null, family: family || 4 }]);
   if (isIP(hostname)) return nextTick(answer, [{ address: hostname, family: isIP(hostname) }]);
 
-  native.runOnPool(`dns.lookup ${hostname}`, "getaddrinfo", [hostname], (outcome) => {
+  /** @param {import("node/native").Outcome<"getaddrinfo">} outcome */
+  const onOutcome = (outcome) => {
     const found = [...new Set(isFailure(outcome) ? [] : outcome)]
       .map((address) => ({ address, family: isIP(address) }))
       .filter((entry) => family === 0 || entry.family === family);
@@ -46,7 +48,13 @@ function lookup(hostname, options, callback) {
     if (found.length > 0) return answer(found);
     const details = { errno: EAI_NONAME, code: "ENOTFOUND", syscall: "getaddrinfo", hostname };
     callback(Object.assign(new Error(`getaddrinfo ENOTFOUND ${hostname}`), details));
-  });
+  };
+  native.runOnPool(
+    `dns.lookup ${hostname}`,
+    "getaddrinfo",
+    [hostname],
+    countedRequest("GetAddrInfoReqWrap", onOutcome),
+  );
 }
 
 const getDefaultResultOrder = () => defaultOrder;

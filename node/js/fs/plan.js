@@ -5,6 +5,7 @@
 
 const { isFailure, systemError } = require("node/errors");
 const native = require("node/native");
+const { countedRequest } = require("node/process/resources");
 
 /** @typedef {keyof import("node/native").Operations} Operation */
 /**
@@ -72,9 +73,11 @@ function callNow(step) {
     : native.runNow(operation, args);
 }
 
-/** @param {string} label @param {Call} step @param {(outcome: unknown) => void} callback */
-function callOnPool(label, step, callback) {
+/** @param {string} label @param {Call} step @param {(outcome: unknown) => void} onOutcome */
+function callOnPool(label, step, onOutcome) {
   const { operation, args } = step;
+  const isPromised = label.startsWith("fs.promises.") || label.startsWith("filehandle.");
+  const callback = countedRequest(isPromised ? "FSReqPromise" : "FSReqCallback", onOutcome);
   if (!isOutput(step)) return native.runOnPool(`${label}: ${operation}`, operation, args, callback);
   // Output has one way out, from this thread. An empty write makes the trip in its place.
   const outcome = callNow(step);

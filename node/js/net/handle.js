@@ -2,6 +2,7 @@
 // system's socket is made only once the address is known, so the settings are kept until then.
 
 const native = require("node/native");
+const { active } = require("node/process/resources");
 
 /** @typedef {{address: string, family: string, port: number}} Endpoint */
 
@@ -9,18 +10,39 @@ class Handle {
   /** @type {number | undefined} */
   id;
   reading = false;
+  #kind;
+  #isReferenced = true;
+  #isCounted = false;
   /** @type {Map<string, (id: number) => void>} */
   #settings = new Map();
 
-  /** @param {number} [id] */
-  constructor(id) {
-    this.id = id;
+  /**
+   * @param {number} [id]
+   * @param {"TCPSocketWrap" | "TCPServerWrap"} [kind]
+   */
+  constructor(id, kind = "TCPSocketWrap") {
+    this.#kind = kind;
+    this.adopt(id);
+  }
+
+  #recount() {
+    const isActive = this.id !== undefined && this.#isReferenced;
+    if (isActive !== this.#isCounted) active[this.#kind] += isActive ? 1 : -1;
+    this.#isCounted = isActive;
+  }
+
+  /** @param {boolean} isReferenced */
+  setReferenced(isReferenced) {
+    this.#isReferenced = isReferenced;
+    this.configure("referenced", (id) => native.setReferenced(id, isReferenced));
+    this.#recount();
   }
 
   /** @param {number | undefined} id */
   adopt(id) {
     this.id = id;
     if (id !== undefined) for (const apply of this.#settings.values()) apply(id);
+    this.#recount();
   }
 
   /** @param {string} name @param {(id: number) => void} apply */
@@ -43,7 +65,7 @@ class Handle {
   close(callback = () => {}) {
     if (this.id === undefined) native.queueClose("socket", callback);
     else native.close(this.id, callback);
-    this.id = undefined;
+    this.adopt(undefined);
   }
 }
 

@@ -90,7 +90,7 @@ class Server extends EventEmitter {
       const error = networkError(id, "listen", host, port);
       return nextTick(() => this.emit("error", error));
     }
-    this._handle = new Handle(id);
+    this._handle = new Handle(id, "TCPServerWrap");
     if (!this.#isReferenced) this.unref();
     nextTick(() => this._handle && this.emit("listening"));
   }
@@ -172,7 +172,7 @@ class Server extends EventEmitter {
   /** @param {boolean} isReferenced */
   #setReferenced(isReferenced) {
     this.#isReferenced = isReferenced;
-    this._handle?.configure("referenced", (id) => native.setReferenced(id, isReferenced));
+    this._handle?.setReferenced(isReferenced);
     return this;
   }
 }

@@ -25,6 +25,7 @@ function toDuration(ms, name) {
 
 class Socket extends Duplex {
   connecting = false;
+  #isReferenced = true;
   /** @type {Handle | null} */
   _handle = null;
   /** @type {any} */
@@ -73,6 +74,7 @@ class Socket extends Duplex {
   #attach(handle) {
     this._handle = handle;
     for (const [name, apply] of this.#settings) handle.configure(name, apply);
+    if (!this.#isReferenced) handle.setReferenced(false);
   }
 
   /** @param {string} name @param {(id: number) => void} apply */
@@ -254,11 +256,18 @@ class Socket extends Duplex {
   }
 
   ref() {
-    return this.#configure("referenced", (id) => native.setReferenced(id, true));
+    return this.#setReferenced(true);
   }
 
   unref() {
-    return this.#configure("referenced", (id) => native.setReferenced(id, false));
+    return this.#setReferenced(false);
+  }
+
+  /** @param {boolean} isReferenced */
+  #setReferenced(isReferenced) {
+    this.#isReferenced = isReferenced;
+    this._handle?.setReferenced(isReferenced);
+    return this;
   }
 
   // ---- State ----

@@ -2,6 +2,7 @@
 // https://nodejs.org/api/timers.html
 
 const native = require("node/native");
+const { active } = require("node/process/resources");
 const { timeStamp } = require("runtime/native");
 
 const LONGEST_DELAY = 2 ** 31 - 1;
@@ -40,6 +41,7 @@ class Timeout {
   /** @type {number | undefined} */
   #handle;
   #id = ++lastId;
+  #isCounted = false;
   #referenced = true;
 
   /**
@@ -59,12 +61,19 @@ class Timeout {
     this.#start();
   }
 
+  #recount() {
+    const isActive = this.#referenced && !this._destroyed;
+    if (isActive !== this.#isCounted) active.Timeout += isActive ? 1 : -1;
+    this.#isCounted = isActive;
+  }
+
   #start() {
     this._idleStart = Math.floor(timeStamp());
     this.#handle = native.startTimer(Math.trunc(this._idleTimeout), this._repeat !== null, () =>
       this.#fire(),
     );
     if (!this.#referenced) native.setReferenced(this.#handle, false);
+    this.#recount();
   }
 
   #fire() {
@@ -85,6 +94,7 @@ class Timeout {
 
   #retire() {
     this._destroyed = true;
+    this.#recount();
     timeoutsById.delete(String(this.#id));
   }
 
@@ -92,6 +102,7 @@ class Timeout {
   #setReferenced(referenced) {
     this.#referenced = referenced;
     if (this.#handle !== undefined) native.setReferenced(this.#handle, referenced);
+    this.#recount();
     return this;
   }
 
@@ -146,16 +157,25 @@ class Immediate {
     this._onImmediate = callback;
     this._argv = args.length > 0 ? args : undefined;
     this._destroyed = false;
+    active.Immediate++;
     this.#handle = native.startImmediate(() => {
-      this._destroyed = true;
+      this.#retire();
       Reflect.apply(callback, this, args);
     });
   }
 
+  #retire() {
+    if (this.#referenced) active.Immediate--;
+    this.#referenced = false;
+    this._destroyed = true;
+  }
+
   /** @param {boolean} referenced */
   #setReferenced(referenced) {
+    if (this._destroyed || this.#referenced === referenced) return this;
     this.#referenced = referenced;
-    if (!this._destroyed) native.setReferenced(this.#handle, referenced);
+    active.Immediate += referenced ? 1 : -1;
+    native.setReferenced(this.#handle, referenced);
     return this;
   }
 
@@ -168,11 +188,11 @@ class Immediate {
   }
 
   hasRef() {
-    return this.#referenced && !this._destroyed;
+    return this.#referenced;
   }
 
   [Symbol.dispose]() {
-    this._destroyed = true;
+    this.#retire();
     native.stop(this.#handle);
   }
 }
