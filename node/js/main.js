@@ -24,6 +24,7 @@ function installGlobals() {
     "node/buffer": ["Buffer"],
     "node/crypto/web": ["crypto"],
     "node/messaging": ["BroadcastChannel", "MessageChannel", "MessagePort"],
+    "node/navigator": ["Navigator", "navigator"],
     "node/timers": [
       "setTimeout",
       "clearTimeout",

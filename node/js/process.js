@@ -75,6 +75,7 @@ defineLazy(process, "platform", () => native.systemInfo().type.toLowerCase(), tr
 defineLazy(process, "stdin", () => stdio().createInput(), true);
 defineLazy(process, "stdout", () => stdio().outputStream(1), true);
 defineLazy(process, "stderr", () => stdio().outputStream(2), true);
+defineLazy(process, "loadEnvFile", () => require("node/util/env-file").loadEnvFile, true);
 defineLazy(process, "emitWarning", () => warnings().emitWarning, true);
 for (const name of /** @type {const} */ (["cpuUsage", "hrtime", "memoryUsage", "uptime"])) {
   defineLazy(process, name, () => require("node/process/measures")[name], true);
@@ -89,7 +90,6 @@ markAbsent(process, "process", [
   "abort",
   "binding",
   "dlopen",
-  "loadEnvFile",
   "resourceUsage",
   "setgid",
   "setuid",

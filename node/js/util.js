@@ -88,6 +88,8 @@ module.exports = {
 
 const ELSEWHERE = {
   "node/util/deep-equal": ["isDeepStrictEqual"],
+  "node/util/env-file": ["parseEnv"],
+  "node/util/parse-args": ["parseArgs"],
   "node/util/terminal-text": ["stripVTControlCharacters", "styleText"],
   "runtime/encoding": ["TextDecoder", "TextEncoder"],
   "runtime/inspect/format": ["format", "formatWithOptions"],
@@ -100,8 +102,10 @@ defineLazy(module.exports, "types", () => require("node/util/types"), true);
 markAbsent(module.exports, "util", [
   "MIMEParams",
   "MIMEType",
+  "convertProcessSignalToExitCode",
   "diff",
   "getCallSites",
-  "parseArgs",
-  "parseEnv",
+  "setTraceSigInt",
+  "transferableAbortController",
+  "transferableAbortSignal",
 ]);
