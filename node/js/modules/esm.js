@@ -22,6 +22,8 @@ const HOPS_AFTER_IMPORT = 3;
 
 /** For each forwarding module, what makes its exports. */
 const forwarded = new Map();
+/** @type {Map<string, string>} How each module was last asked for, which is how errors name it. */
+const specifiers = new Map();
 /** @type {string | undefined} */
 let mainUrl;
 let evaluationsUnderWay = 0;
@@ -121,6 +123,31 @@ function fillImportMeta(meta, url) {
   });
 }
 
+/** @type {(specifier: string, referrer: string) => string} */
+function resolveModule(specifier, referrer) {
+  const url = resolveImport(specifier, referrer);
+  specifiers.set(url, specifier);
+  return url;
+}
+
+/** @param {any} error Given back as it is, unless the engine says in it that an import has no export. */
+function explainMissingExport(error) {
+  const [, name, start] = /^Could not find export '(.*)' in module '(.*)'$/.exec(error?.message) ?? [];
+  // The engine cuts a long URL short.
+  const url = specifiers.has(start)
+    ? start
+    : [...specifiers.keys()].findLast((each) => each.startsWith(start));
+  if (!name || !url) return error;
+  const module = `The requested module '${specifiers.get(url)}'`;
+  if (name === "default" || !forwarded.has(url) || !url.startsWith("file:") || url.endsWith(".json"))
+    return new SyntaxError(`${module} does not provide an export named '${name}'`);
+  return new SyntaxError(
+    `Named export '${name}' not found. ${module} is a CommonJS module, which may not support all ` +
+      "module.exports as named exports.\nCommonJS modules can always be imported via the default export, " +
+      `for example using:\n\nimport pkg from '${specifiers.get(url)}';\nconst { ${name} } = pkg;\n`,
+  );
+}
+
 /**
  * @param {string} url
  * @param {string} [type]
@@ -129,6 +156,8 @@ function evaluate(url, type) {
   evaluationsUnderWay++;
   try {
     return evaluateModule(url, type);
+  } catch (error) {
+    throw explainMissingExport(error);
   } finally {
     evaluationsUnderWay--;
   }
@@ -202,6 +231,6 @@ module.exports = {
   importDynamically,
   loadModule,
   requireModule,
-  resolveModule: resolveImport,
+  resolveModule,
   runMainModule,
 };

@@ -10,27 +10,25 @@ const DEFINED = /\bdefineProperty\(\s*(?:module\.)?exports\s*,\s*["']([^"'\n]+)[
 const FORWARDED =
   /(?:\bmodule\.exports\s*=|__export(?:Star)?\(|\.\.\.)\s*require\(\s*["']([^"'\n]+)["']\s*\)/g;
 const LITERAL = /\bmodule\.exports\s*=\s*\{/g;
-const TOKEN = new RegExp(String.raw`//.*|/\*[^]*?\*/|(["'\x60])(?:\\.|(?!\1)[^\\])*\1|${NAME}|\S`, "gu");
+const GAP = String.raw`(?:\s|//.*|/\*[^]*?\*/)*`;
+const SPREAD = String.raw`\.\.\.${NAME}(?:\([^)]*\))?\s*`;
+const MEMBER = new RegExp(
+  String.raw`${GAP}(?:${SPREAD}|(?:(?<name>${NAME})|["'](?<text>[^"'\n]*)["'])${GAP}(?<colon>:${GAP}(?<value>${NAME})?)?)(?<comma>,)?`,
+  "guy",
+);
 
 /**
- * The keys of the object literal whose first member begins at `start`.
+ * The keys of the object literal whose first member begins at `start`. Node reads on only while each
+ * value is a bare name, and a script that relies on a later key must fail here as it does there.
  * @param {string} source
  * @param {number} start
  */
 function* keysOfLiteral(source, start) {
-  let depth = 0;
-  let expectsKey = true;
-  for (const [token, quote] of source.slice(start).matchAll(TOKEN)) {
-    if (token.startsWith("//") || token.startsWith("/*")) continue;
-    if (expectsKey && ["async", "get", "set", "*"].includes(token)) {
-      if (token !== "*") yield token;
-      continue;
-    }
-    if (expectsKey && quote) yield token.slice(1, -1);
-    else if (expectsKey && /^[\p{ID_Start}$_]/u.test(token)) yield token;
-    if ("([{".includes(token)) depth++;
-    if (")]}".includes(token) && --depth < 0) return;
-    expectsKey = depth === 0 && token === ",";
+  for (const { groups = {} } of source.slice(start).matchAll(MEMBER)) {
+    const { name, text, colon, value, comma } = groups;
+    if ((colon || text || (name === "get" && !comma)) && !value) return;
+    if (name ?? text) yield name ?? text;
+    if (!comma) return;
   }
 }
 

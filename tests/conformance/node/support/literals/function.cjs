@@ -1,0 +1,2 @@
+const a = 1;
+module.exports = { first: function () {}, a };

@@ -1,0 +1,2 @@
+const a = 1, rest = { hidden: 1 };
+module.exports = { ...rest, a, method() {}, later: a };

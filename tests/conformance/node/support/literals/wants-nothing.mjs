@@ -1,0 +1,1 @@
+import { nothing } from 'node:path';

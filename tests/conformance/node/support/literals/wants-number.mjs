@@ -1,0 +1,1 @@
+import { number } from './number.cjs';
