@@ -144,4 +144,4 @@ module.exports = {
 };
 for (const name of ["atob", "btoa", "Blob", "File"])
   defineLazy(module.exports, name, () => Reflect.get(globalThis, name), true);
-markAbsent(module.exports, "buffer", ["transcode", "resolveObjectURL"]);
+markAbsent(module.exports, "buffer", ["SlowBuffer", "transcode", "resolveObjectURL"]);

@@ -68,7 +68,8 @@ for (const name of /** @type {const} */ (["Hash", "Hmac", "createHash", "createH
 
 const absent = `argon2 argon2Sync Certificate checkPrime checkPrimeSync Cipheriv createCipheriv createDecipheriv
   createDiffieHellman createDiffieHellmanGroup createECDH createPrivateKey createPublicKey createSecretKey
-  createSign createVerify decapsulate Decipheriv diffieHellman DiffieHellman ECDH encapsulate generateKey
+  createSign createVerify decapsulate Decipheriv diffieHellman DiffieHellman DiffieHellmanGroup ECDH
+  encapsulate generateKey pseudoRandomBytes randomUUIDv7
   generateKeyPair generateKeyPairSync generateKeySync generatePrime generatePrimeSync getCipherInfo getCiphers
   getCurves getDiffieHellman getFips hkdf hkdfSync KeyObject privateDecrypt privateEncrypt publicDecrypt
   publicEncrypt scrypt scryptSync secureHeapUsed setEngine setFips sign Sign verify Verify X509Certificate`;

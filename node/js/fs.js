@@ -18,6 +18,8 @@ const fs = {
   createWriteStream: (path, options) => new fs.WriteStream(path, options),
 };
 
+for (const name of ["F_OK", "R_OK", "W_OK", "X_OK"])
+  Object.defineProperty(fs, name, { value: fs.constants[name] });
 defineLazy(fs, "promises", () => require("node/fs/promises"), true);
 defineLazy(fs, "Dir", () => require("node/fs/dir").Dir, true);
 for (const name of /** @type {const} */ (["ReadStream", "WriteStream"])) {

@@ -20,10 +20,16 @@ markAbsent(Module, "module", [
   "enableCompileCache",
   "findPackageJSON",
   "findSourceMap",
+  "flushCompileCache",
+  "getCompileCacheDir",
+  "getSourceMapsSupport",
   "register",
   "registerHooks",
+  "runMain",
+  "setSourceMapsSupport",
   "stripTypeScriptTypes",
   "syncBuiltinESMExports",
+  "wrap",
 ]);
 
 module.exports = Object.assign(Module, {

@@ -67,8 +67,14 @@ Object.assign(process, {
   nextTick,
   getActiveResourcesInfo: () => require("node/process/resources").getActiveResourcesInfo(),
   getBuiltinModule,
+  openStdin: () => process.stdin.resume(),
+  ref: (/** @type {any} */ handle) => void handle?.ref?.(),
+  unref: (/** @type {any} */ handle) => void handle?.unref?.(),
   getuid: () => native.systemInfo().uid,
   getgid: () => native.systemInfo().gid,
+  // Nothing here can make the effective ids differ from the real ones.
+  geteuid: () => native.systemInfo().uid,
+  getegid: () => native.systemInfo().gid,
 });
 
 defineLazy(process, "platform", () => native.systemInfo().type.toLowerCase(), true);
@@ -88,6 +94,16 @@ for (const name of /** @type {const} */ ([
 }
 markAbsent(process, "process", [
   "abort",
+  "availableMemory",
+  "constrainedMemory",
+  "execve",
+  "getgroups",
+  "initgroups",
+  "reallyExit",
+  "setegid",
+  "seteuid",
+  "setgroups",
+  "threadCpuUsage",
   "binding",
   "dlopen",
   "resourceUsage",

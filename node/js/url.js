@@ -75,4 +75,4 @@ module.exports = {
 for (const name of /** @type {const} */ (["Url", "parse", "resolve"])) {
   defineLazy(module.exports, name, () => legacy()[name], true);
 }
-markAbsent(module.exports, "url", ["URLPattern", "domainToUnicode", "resolveObject"]);
+markAbsent(module.exports, "url", ["URLPattern", "domainToUnicode", "fileURLToPathBuffer", "resolveObject"]);

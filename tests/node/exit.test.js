@@ -141,6 +141,8 @@ for (const [source, name] of [
     'require("diagnostics_channel").subscribe("net.client.socket", () => {});',
     "The diagnostics channel 'net.client.socket'",
   ],
+  ["process.getgroups();", "process.getgroups"],
+  ["crypto.subtle.encrypt();", "crypto.subtle.encrypt"],
   ['require("fs").watch(".");', "fs.watch"],
   ['new (require("util").MIMEType)("a/b");', "util.MIMEType"],
 ]) {

@@ -9,5 +9,6 @@ const names = `ByteLengthQueuingStrategy CountQueuingStrategy ReadableByteStream
 
 const web = {};
 for (const name of names.split(/\s+/)) defineLazy(web, name, () => Reflect.get(globalThis, name), true);
+require("node/absent").markAbsent(web, "stream/web", ["CompressionStream", "DecompressionStream"]);
 
 module.exports = web;

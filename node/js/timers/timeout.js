@@ -42,6 +42,7 @@ class Timeout {
   #handle;
   #id = ++lastId;
   #isCounted = false;
+  #repeats;
   #referenced = true;
 
   /**
@@ -56,6 +57,7 @@ class Timeout {
     /** @type {Function | null} */
     this._onTimeout = callback;
     this._timerArgs = args.length > 0 ? args : undefined;
+    this.#repeats = repeat;
     this._repeat = repeat ? this._idleTimeout : null;
     this._destroyed = false;
     this.#start();
@@ -69,19 +71,18 @@ class Timeout {
 
   #start() {
     this._idleStart = Math.floor(timeStamp());
-    this.#handle = native.startTimer(Math.trunc(this._idleTimeout), this._repeat !== null, () =>
-      this.#fire(),
-    );
+    this.#handle = native.startTimer(Math.trunc(this._idleTimeout), this.#repeats, () => this.#fire());
     if (!this.#referenced) native.setReferenced(this.#handle, false);
     this.#recount();
   }
 
   #fire() {
-    if (this._repeat === null) this.#handle = undefined;
-    else this._idleStart = Math.floor(timeStamp());
+    if (this.#repeats) this._idleStart = Math.floor(timeStamp());
+    else this.#handle = undefined;
     try {
       if (this._onTimeout) Reflect.apply(this._onTimeout, this, this._timerArgs ?? []);
     } finally {
+      if (this.#repeats && this._repeat === null) this.#stop();
       // The callback may have refreshed it.
       if (this.#handle === undefined) this.#retire();
     }

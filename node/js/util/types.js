@@ -59,5 +59,7 @@ const types = {
 };
 for (const name of NAMED_AFTER_THEIR_CLASS) types[`is${name}`] = checkFor(name);
 for (const name of BOXES) types[`is${name}Object`] = checkFor(name);
+// No value of these kinds can be made here.
+for (const name of ["CryptoKey", "External", "KeyObject"]) types[`is${name}`] = () => false;
 
 module.exports = types;
