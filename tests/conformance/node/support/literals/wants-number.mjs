@@ -1,1 +1,2 @@
 import { number } from './number.cjs';
+console.log(number);
