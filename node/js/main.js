@@ -18,9 +18,13 @@ function installGlobals() {
   defineLazy(globalThis, "process", () => process);
   defineLazy(globalThis, "console", () => require("node/console"));
   defineLazy(globalThis, "performance", () => require("node/perf_hooks").performance, true);
+  const { any } = Promise;
+  defineLazy(Promise, "any", () => require("node/promise-any").wordedAny(any));
   defineLazyGlobals({
     "node/buffer": ["Buffer"],
+    "node/crypto/web": ["crypto"],
     "node/messaging": ["BroadcastChannel", "MessageChannel", "MessagePort"],
+    "node/navigator": ["Navigator", "navigator"],
     "node/timers": [
       "setTimeout",
       "clearTimeout",
@@ -35,7 +39,7 @@ function installGlobals() {
 function installHooks() {
   setNodeHooks({ beforeExit: emitBeforeExit, exit: finish });
   setHooks({
-    reportError: (error) => require("node/process/uncaught").handleUncaught(error, "uncaughtException"),
+    reportError: (error) => require("node/process/uncaught").reportError(error),
     trackRejection: (promise, reason, handled) => rejections().trackRejection(promise, reason, handled),
     notifyRejections: () => rejections().processRejections(),
     resolveModule: (specifier, referrer) => esm().resolveModule(specifier, referrer),

@@ -65,29 +65,50 @@ Object.assign(process, {
   exit,
   kill,
   nextTick,
+  getActiveResourcesInfo: () => require("node/process/resources").getActiveResourcesInfo(),
   getBuiltinModule,
+  openStdin: () => process.stdin.resume(),
+  ref: (/** @type {any} */ handle) => void handle?.ref?.(),
+  unref: (/** @type {any} */ handle) => void handle?.unref?.(),
   getuid: () => native.systemInfo().uid,
   getgid: () => native.systemInfo().gid,
+  // Nothing here can make the effective ids differ from the real ones.
+  geteuid: () => native.systemInfo().uid,
+  getegid: () => native.systemInfo().gid,
 });
 
 defineLazy(process, "platform", () => native.systemInfo().type.toLowerCase(), true);
 defineLazy(process, "stdin", () => stdio().createInput(), true);
 defineLazy(process, "stdout", () => stdio().outputStream(1), true);
 defineLazy(process, "stderr", () => stdio().outputStream(2), true);
+defineLazy(process, "loadEnvFile", () => require("node/util/env-file").loadEnvFile, true);
 defineLazy(process, "emitWarning", () => warnings().emitWarning, true);
 for (const name of /** @type {const} */ (["cpuUsage", "hrtime", "memoryUsage", "uptime"])) {
   defineLazy(process, name, () => require("node/process/measures")[name], true);
 }
+for (const name of /** @type {const} */ ([
+  "hasUncaughtExceptionCaptureCallback",
+  "setUncaughtExceptionCaptureCallback",
+])) {
+  defineLazy(process, name, () => require("node/process/uncaught")[name], true);
+}
 markAbsent(process, "process", [
   "abort",
+  "availableMemory",
+  "constrainedMemory",
+  "execve",
+  "getgroups",
+  "initgroups",
+  "reallyExit",
+  "setegid",
+  "seteuid",
+  "setgroups",
+  "threadCpuUsage",
   "binding",
   "dlopen",
-  "getActiveResourcesInfo",
-  "loadEnvFile",
   "resourceUsage",
   "setgid",
   "setuid",
-  "setUncaughtExceptionCaptureCallback",
   "umask",
   "_getActiveHandles",
   "_getActiveRequests",

@@ -5,7 +5,9 @@ const IMPLEMENTED = [
   "assert/strict",
   "buffer",
   "console",
+  "constants",
   "crypto",
+  "diagnostics_channel",
   "dns",
   "dns/promises",
   "events",
@@ -33,6 +35,7 @@ const IMPLEMENTED = [
   "url",
   "util",
   "util/types",
+  "zlib",
 ];
 
 /** Node has these too. Knowing them keeps the error from saying that they are missing packages. */
@@ -40,9 +43,7 @@ const ABSENT = [
   "async_hooks",
   "child_process",
   "cluster",
-  "constants",
   "dgram",
-  "diagnostics_channel",
   "domain",
   "http2",
   "https",
@@ -62,7 +63,6 @@ const ABSENT = [
   "vm",
   "wasi",
   "worker_threads",
-  "zlib",
 ];
 
 /** @param {string} name */

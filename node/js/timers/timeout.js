@@ -2,6 +2,8 @@
 // https://nodejs.org/api/timers.html
 
 const native = require("node/native");
+const { active } = require("node/process/resources");
+const { timeStamp } = require("runtime/native");
 
 const LONGEST_DELAY = 2 ** 31 - 1;
 
@@ -39,6 +41,8 @@ class Timeout {
   /** @type {number | undefined} */
   #handle;
   #id = ++lastId;
+  #isCounted = false;
+  #repeats;
   #referenced = true;
 
   /**
@@ -49,26 +53,36 @@ class Timeout {
    */
   constructor(callback, delay, args, repeat) {
     this._idleTimeout = toDuration(delay);
+    this._idleStart = 0;
     /** @type {Function | null} */
     this._onTimeout = callback;
-    this._timerArgs = args;
+    this._timerArgs = args.length > 0 ? args : undefined;
+    this.#repeats = repeat;
     this._repeat = repeat ? this._idleTimeout : null;
     this._destroyed = false;
     this.#start();
   }
 
+  #recount() {
+    const isActive = this.#referenced && !this._destroyed;
+    if (isActive !== this.#isCounted) active.Timeout += isActive ? 1 : -1;
+    this.#isCounted = isActive;
+  }
+
   #start() {
-    this.#handle = native.startTimer(Math.trunc(this._idleTimeout), this._repeat !== null, () =>
-      this.#fire(),
-    );
+    this._idleStart = Math.floor(timeStamp());
+    this.#handle = native.startTimer(Math.trunc(this._idleTimeout), this.#repeats, () => this.#fire());
     if (!this.#referenced) native.setReferenced(this.#handle, false);
+    this.#recount();
   }
 
   #fire() {
-    if (this._repeat === null) this.#handle = undefined;
+    if (this.#repeats) this._idleStart = Math.floor(timeStamp());
+    else this.#handle = undefined;
     try {
-      if (this._onTimeout) Reflect.apply(this._onTimeout, this, this._timerArgs);
+      if (this._onTimeout) Reflect.apply(this._onTimeout, this, this._timerArgs ?? []);
     } finally {
+      if (this.#repeats && this._repeat === null) this.#stop();
       // The callback may have refreshed it.
       if (this.#handle === undefined) this.#retire();
     }
@@ -81,6 +95,7 @@ class Timeout {
 
   #retire() {
     this._destroyed = true;
+    this.#recount();
     timeoutsById.delete(String(this.#id));
   }
 
@@ -88,6 +103,7 @@ class Timeout {
   #setReferenced(referenced) {
     this.#referenced = referenced;
     if (this.#handle !== undefined) native.setReferenced(this.#handle, referenced);
+    this.#recount();
     return this;
   }
 
@@ -140,18 +156,27 @@ class Immediate {
    */
   constructor(callback, args) {
     this._onImmediate = callback;
-    this._argv = args;
+    this._argv = args.length > 0 ? args : undefined;
     this._destroyed = false;
+    active.Immediate++;
     this.#handle = native.startImmediate(() => {
-      this._destroyed = true;
+      this.#retire();
       Reflect.apply(callback, this, args);
     });
   }
 
+  #retire() {
+    if (this.#referenced) active.Immediate--;
+    this.#referenced = false;
+    this._destroyed = true;
+  }
+
   /** @param {boolean} referenced */
   #setReferenced(referenced) {
+    if (this._destroyed || this.#referenced === referenced) return this;
     this.#referenced = referenced;
-    if (!this._destroyed) native.setReferenced(this.#handle, referenced);
+    active.Immediate += referenced ? 1 : -1;
+    native.setReferenced(this.#handle, referenced);
     return this;
   }
 
@@ -164,11 +189,11 @@ class Immediate {
   }
 
   hasRef() {
-    return this.#referenced && !this._destroyed;
+    return this.#referenced;
   }
 
   [Symbol.dispose]() {
-    this._destroyed = true;
+    this.#retire();
     native.stop(this.#handle);
   }
 }

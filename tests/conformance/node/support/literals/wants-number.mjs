@@ -1,0 +1,2 @@
+import { number } from './number.cjs';
+console.log(number);
