@@ -161,6 +161,30 @@ export function runOnPool<Name extends keyof Operations>(
 /** Tells exploration that the running callback has done nothing that the script could see. */
 export function noteQuietStep(): void;
 
+// ---- zlib ----
+
+export type Piece = {
+  output: Uint8Array;
+  hasMore: boolean;
+  hasLeftovers: boolean;
+  errno?: number;
+  message?: string;
+};
+/** Makes the next piece of output, from new input or from the last. With a callback, on the pool. */
+export type Codec = (
+  input: Uint8Array | undefined,
+  flush: number,
+  callback?: (piece: Piece) => void,
+) => Piece;
+/** With no `level` it decompresses. */
+export function createCodec(
+  label: string,
+  level: number | undefined,
+  windowBits: number,
+  room: number,
+): Codec;
+export function crc32(bytes: Uint8Array, before: number): number;
+
 // ---- TCP. Hosts are IP addresses ----
 
 export function listen(

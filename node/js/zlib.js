@@ -3,15 +3,16 @@
 const { markAbsent } = require("node/absent");
 const { Buffer } = require("node/buffer");
 const { codedError, invalidArgType } = require("node/errors");
+const native = require("node/native");
 const { callable } = require("node/stream/callable");
 const { validateFunction, validateInteger } = require("node/validators");
 const constants = require("node/zlib/constants");
-const { Job } = require("node/zlib/job");
+const { createJob, errorOf } = require("node/zlib/job");
 const { Zlib } = require("node/zlib/stream");
 
 /** @typedef {import("node/zlib/job").Format} Format */
 
-/** @type {Record<string, Format>} */
+/** @type {Record<string, Omit<Format, "name">>} */
 const FORMATS = {
   Deflate: { compresses: true, container: "zlib" },
   DeflateRaw: { compresses: true, container: "raw" },
@@ -35,14 +36,16 @@ const tooLarge = (limit) =>
 
 /** @type {(format: Format, data: unknown, options: unknown) => Uint8Array} */
 function convertNow(format, data, options) {
-  const job = new Job(format, options);
+  const job = createJob(format, options);
   const pieces = [];
   let size = 0;
-  for (const piece of job.process(toBytes(data, "buffer"), job.finishFlush)) {
-    if ((size += piece.length) > job.maxOutputLength) throw tooLarge(job.maxOutputLength);
-    pieces.push(piece);
+  for (let piece = job.codec(toBytes(data, "buffer"), job.finishFlush); ;) {
+    if (piece.errno !== undefined) throw errorOf(piece);
+    if ((size += piece.output.length) > job.maxOutputLength) throw tooLarge(job.maxOutputLength);
+    pieces.push(piece.output);
+    if (!piece.hasMore) return Buffer.concat(pieces);
+    piece = job.codec(undefined, job.finishFlush);
   }
-  return Buffer.concat(pieces);
 }
 
 /** @type {(Stream: any, data: unknown, options: any, callback: any) => void} */
@@ -64,7 +67,7 @@ function convert(Stream, data, options, callback) {
 /** @param {unknown} data */
 function crc32(data, value = 0) {
   validateInteger(value, "value", 0, 2 ** 32 - 1);
-  return require("node/zlib/checksums").crc32(toBytes(data, "data"), value);
+  return native.crc32(toBytes(data, "data"), value);
 }
 
 /** @type {Record<string, any>} */
@@ -74,7 +77,8 @@ for (const [name, value] of Object.entries(constants)) Object.defineProperty(zli
 /** @param {string} name */
 const verbOf = (name) => name[0].toLowerCase() + name.slice(1);
 
-for (const [name, format] of Object.entries(FORMATS)) {
+for (const [name, kind] of Object.entries(FORMATS)) {
+  const format = { name, ...kind };
   class Stream extends Zlib {
     /** @param {unknown} [options] */
     constructor(options) {

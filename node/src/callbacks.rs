@@ -36,19 +36,23 @@ pub fn run<T>(plan: &Plan, body: impl FnOnce() -> Js<T>) {
     run_ready(plan, 0, true, body);
 }
 
-/// `ready` is 0 for what became ready just now.
-pub fn run_ready<T>(plan: &Plan, ready: u64, drain: bool, body: impl FnOnce() -> Js<T>) {
+/// `ready` is 0 for what became ready just now. Tells whether the body threw.
+pub fn run_ready<T>(plan: &Plan, ready: u64, drain: bool, body: impl FnOnce() -> Js<T>) -> bool {
+    let mut has_thrown = false;
     let ready = if ready == 0 && trace::is_on() { os::now() } else { ready };
     event_loop::run_planned(plan, [ready; 2], Id::NONE, || {
         let result = body();
-        // After a timer or an immediate has thrown, Node goes on to the next before it drains.
-        let drain = drain && (result.is_ok() || !matches!(plan.source, Source::Timer | Source::Immediate));
+        has_thrown = result.is_err();
         event_loop::report(result);
         microtasks::notice_new();
-        if drain {
-            drain_queues();
+        // After a timer, an immediate or one of their ticks has thrown, Node goes on to the next
+        // before it drains.
+        let stops_at_a_throw = matches!(plan.source, Source::Timer | Source::Immediate);
+        if drain && !(has_thrown && stops_at_a_throw) {
+            drain_queues_until(|has_thrown| has_thrown && stops_at_a_throw);
         }
     });
+    has_thrown
 }
 
 /// For a task that came from the pool or the network.
@@ -61,10 +65,17 @@ pub fn perform(task: Task) {
 
 /// Node's `processTicksAndRejections`.
 pub fn drain_queues() {
+    drain_queues_until(|_| false);
+}
+
+/// `should_stop` is told after each tick whether it threw.
+fn drain_queues_until(should_stop: impl Fn(bool) -> bool) {
     loop {
         microtasks::notice_new();
         while let Some(tick) = change_ticks(VecDeque::pop_front) {
-            tick.run(false);
+            if should_stop(run_ready(&tick.plan, tick.ready, false, || tick.call())) {
+                return;
+            }
         }
         microtasks::run_all();
         if TICKS.with_borrow(VecDeque::is_empty) && !microtasks::notify_about_rejections() {

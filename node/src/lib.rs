@@ -12,6 +12,7 @@ mod phases;
 mod pool;
 mod process;
 mod tcp;
+mod zlib;
 
 use crossbeam_channel::{Sender, bounded, unbounded};
 use std::sync::OnceLock;
@@ -98,5 +99,6 @@ fn prepare() -> Js<()> {
     tcp::install(&natives);
     http::install(&natives);
     modules::install(&natives);
+    zlib::install(&natives);
     Ok(())
 }

@@ -29,7 +29,9 @@ impl IntoJs<'static> for Output {
     }
 }
 
-fn operation<T: IntoJs<'static> + Send + 'static>(work: impl FnOnce() -> io::Result<T> + Send + 'static) -> Operation {
+pub fn operation<T: IntoJs<'static> + Send + 'static>(
+    work: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> Operation {
     Box::new(|| work().map(|result| Output(Box::new(|| to_js(result)))))
 }
 

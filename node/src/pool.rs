@@ -6,7 +6,7 @@ use crossbeam_channel::{Sender, unbounded};
 use std::cell::Cell;
 use std::sync::LazyLock;
 use tabscope_protocol::trace::Source;
-use tabscope_runtime::engine::{Js, Natives, Text, Value, call, undefined};
+use tabscope_runtime::engine::{Natives, Text, Value, call, undefined};
 use tabscope_runtime::event_loop::{self, Plan, Wait};
 use tabscope_runtime::seam::agenda::Lane;
 use tabscope_runtime::seam::{conductor, quiet};
@@ -29,8 +29,8 @@ static JOBS: LazyLock<Sender<Job>> = LazyLock::new(|| {
 
 thread_local!(static UNDER_WAY: Cell<usize> = const { Cell::new(0) });
 
-fn run_on_pool(Text(label): Text, Text(name): Text, arguments: Vec<Value>, callback: Value) -> Js<()> {
-    let operation = operations::prepare(&name, &arguments)?;
+/// Runs the operation on the pool, and then the callback in the poll phase.
+pub fn submit(label: &str, operation: operations::Operation, callback: Value) {
     UNDER_WAY.set(UNDER_WAY.get() + 1);
     if UNDER_WAY.get() > *SIZE {
         // Which job gets a thread now depends on every step of the others.
@@ -44,11 +44,12 @@ fn run_on_pool(Text(label): Text, Text(name): Text, arguments: Vec<Value>, callb
     conductor::start_in_turn(ticket.id(), move || {
         JOBS.send(Box::new(move || ticket.redeem_after("pool work", operation))).ok();
     });
-    Ok(())
 }
 
 pub fn install(natives: &Natives) {
-    natives.add("runOnPool", run_on_pool);
+    natives.add("runOnPool", |Text(label), Text(name), arguments: Vec<Value>, callback| {
+        operations::prepare(&name, &arguments).map(|operation| submit(&label, operation, callback))
+    });
     natives.add("noteQuietStep", quiet::note_step);
     natives.add("runNow", |Text(name), arguments: Vec<Value>| or_failure(operations::prepare(&name, &arguments)?()));
 }

@@ -69,6 +69,12 @@ export function privateSymbol(description: string): symbol;
 export function classOf(value: object): string;
 export function promiseState(promise: Promise<unknown>): ["pending" | "fulfilled" | "rejected", unknown];
 export function proxyParts(value: unknown): [target: object, handler: object] | undefined;
+/** `kind` is 0 for keys, 1 for values and 2 for entries. An iterator that has ended has no collection. */
+export function iteratorParts(
+  iterator: object,
+): [collection: object | undefined, kind: number, place: number];
+/** Gives the object an enumerable getter that cannot be changed, and returns the object. */
+export function defineGetter<T extends object>(object: T, key: string, getter: unknown): T;
 export function markHandled(promise: Promise<unknown>): void;
 /** Becomes the engine's `Error.prepareStackTrace`, with room to run even after a stack overflow. */
 export function setStackHook(prepare: (error: unknown, callSites: any[]) => unknown): void;

@@ -108,7 +108,8 @@ impl Frontier {
     /// Adds each way in which the run could have gone otherwise, from its first free step on.
     pub fn expand(&mut self, trial: &Trial, run: &Run) {
         let (Some(free_from), mut point) = (trial.free_from, Point::default()) else { return };
-        if run.quiet_steps_matter && !std::mem::replace(&mut self.quiet_steps_matter, true) && !self.expanded.is_empty() {
+        if run.quiet_steps_matter && !std::mem::replace(&mut self.quiet_steps_matter, true) && !self.expanded.is_empty()
+        {
             return self.start_again();
         }
         for (index, choice) in run.choices.iter().enumerate() {

@@ -185,9 +185,7 @@ pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result
     progress.set_draw_target(if shows_progress { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() });
     std::thread::scope(|scope| {
         for job in 0..budget.jobs {
-            scope.spawn(move || {
-                shared.work((job == 0).then(Trial::natural))
-            });
+            scope.spawn(move || shared.work((job == 0).then(Trial::natural)));
         }
         shared.oversee(&progress);
     });

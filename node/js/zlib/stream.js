@@ -2,12 +2,10 @@
 
 const { markAbsent } = require("node/absent");
 const { Buffer } = require("node/buffer");
-const { emptyTrip } = require("node/fs/plan");
-const { runOnPool } = require("node/native");
 const { nextTick } = require("node/process/next-tick");
 const { Transform } = require("node/stream/transform");
 const { Z_FULL_FLUSH } = require("node/zlib/constants");
-const { Job } = require("node/zlib/job");
+const { createJob, errorOf } = require("node/zlib/job");
 
 /** @typedef {(error?: unknown) => void} Callback */
 
@@ -27,7 +25,7 @@ class Zlib extends Transform {
   constructor(format, options) {
     // `flush` means something else to a Transform.
     super({ ...options, flush: undefined, encoding: undefined, objectMode: false });
-    this.#job = new Job(format, options);
+    this.#job = createJob(format, options);
   }
 
   /** @type {(chunk: Uint8Array, encoding: string, callback: Callback) => void} */
@@ -55,33 +53,22 @@ class Zlib extends Transform {
   }
 
   /**
-   * Node makes each piece of output on the pool. Here this thread makes it, after an empty trip
-   * there, so that it still arrives in a poll phase of its own.
+   * Each piece of output takes a trip to the pool.
    * @type {(bytes: Uint8Array, flush: number, callback: Callback) => void}
    */
   #process(bytes, flush, callback) {
-    const pieces = this.#job.process(bytes, flush);
-    /** @type {Uint8Array | void} Made a trip early, which tells whether another trip is needed. */
-    let ahead;
-    const travel = () =>
-      runOnPool(`zlib.${this.constructor.name}`, emptyTrip.operation, emptyTrip.args, arrive);
-    const arrive = () => {
+    const goOn = () => void this.#job.codec(undefined, flush, arrive);
+    /** @param {import("node/native").Piece} piece */
+    const arrive = (piece) => {
       if (this.destroyed) return callback();
-      let piece, failure;
-      try {
-        piece = ahead ?? pieces.next().value;
-        ahead = pieces.next().value;
-      } catch (error) {
-        failure = error;
-      }
-      if (failure) return void this.destroy(failure);
-      const wantsMore = !piece || this.push(piece);
-      if (ahead && !this.destroyed) return wantsMore ? travel() : void (this.#resume = travel);
+      if (piece.errno !== undefined) return void this.destroy(errorOf(piece));
+      const wantsMore = piece.output.length === 0 || this.push(Buffer.from(piece.output.buffer));
+      if (piece.hasMore && !this.destroyed) return wantsMore ? goOn() : void (this.#resume = goOn);
       this.bytesWritten += bytes.length;
-      if (this.#job.hasLeftovers && !this._readableState.ended) this.push(null);
+      if (piece.hasLeftovers && !this._readableState.ended) this.push(null);
       callback();
     };
-    travel();
+    this.#job.codec(bytes, flush, arrive);
   }
 
   /** @type {(kind?: any, callback?: any) => void} */

@@ -1,7 +1,7 @@
 // https://dom.spec.whatwg.org/#interface-event
 
-const { timeStamp } = require("runtime/native");
-const { create, defineProperty, getOwnPropertyDescriptor } = require("runtime/intrinsics");
+const { defineGetter, timeStamp } = require("runtime/native");
+const { create, getOwnPropertyDescriptor, push } = require("runtime/intrinsics");
 const { defineInterface, illegalInvocation, requireArguments, toDictionary } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { STATE } = require("runtime/events/slots");
@@ -39,23 +39,19 @@ function stateOf(event) {
 }
 
 /** `isTrusted` is an own property of every event, so that no page can forge it on the prototype. */
-const IS_TRUSTED = {
-  __proto__: null,
-  enumerable: true,
-  get: getOwnPropertyDescriptor(
-    {
-      get isTrusted() {
-        return (stateOf(this).flags & TRUSTED) !== 0;
-      },
+const isTrusted = getOwnPropertyDescriptor(
+  {
+    get isTrusted() {
+      return (stateOf(this).flags & TRUSTED) !== 0;
     },
-    "isTrusted",
-  )?.get,
-};
+  },
+  "isTrusted",
+)?.get;
 
 /** @type {(event: any, type: string, flags: number) => any} */
 function setUp(event, type, flags) {
   event[STATE] = { type, flags, timeStamp: timeStamp(), target: null, currentTarget: null, phase: 0 };
-  return defineProperty(event, "isTrusted", IS_TRUSTED);
+  return defineGetter(event, "isTrusted", isTrusted);
 }
 
 /**
@@ -79,7 +75,24 @@ function createEventWithData(prototype, type, data) {
     phase: 0,
     data,
   };
-  return defineProperty(event, "isTrusted", IS_TRUSTED);
+  return defineGetter(event, "isTrusted", isTrusted);
+}
+
+/** @type {object[]} */
+const pinned = [];
+
+/**
+ * The engine frees an object's layout with the last object that has it, and would build those of an
+ * event anew for each message. This keeps one object at every stage of an event's making.
+ * @param {object} prototype
+ */
+function pinLayouts(prototype) {
+  const event = createEventWithData(prototype, "", undefined);
+  const half = create(prototype);
+  half[STATE] = null;
+  for (const object of [create(prototype), half, event]) push(pinned, object);
+  let stage = {};
+  for (const key in event[STATE]) push(pinned, (stage = { ...stage, [key]: null }));
 }
 
 /**
@@ -194,6 +207,7 @@ module.exports = {
   createEvent,
   createEventWithData,
   initializeEvent,
+  pinLayouts,
   setCanceledFlag,
   stateOf,
   BUBBLES,

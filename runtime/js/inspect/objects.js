@@ -1,6 +1,6 @@
 // What each kind of object is made of when it is printed.
 
-const { classOf, proxyParts, scope } = require("runtime/native");
+const { classOf, iteratorParts, proxyParts, scope } = require("runtime/native");
 const intrinsics = require("runtime/intrinsics");
 const { INTERFACE } = require("runtime/webidl");
 const { DESCRIBE, PAIRS } = require("runtime/inspect/slots");
@@ -84,6 +84,23 @@ function collectionShape(printer, value, names, kind) {
   const entries = () => (kind === "Set" ? parts.valueEntries : parts.pairEntries)(printer, items);
   const prefix = prefixOf(names, kind, `(${items.length})`);
   return braces(prefix, keysOf(printer, value), items.length > 0 ? entries : undefined);
+}
+
+/**
+ * Reads a second iterator over the same collection, so that this one is not used up.
+ * @type {(printer: Printer, value: object, kind: string) => Shape}
+ */
+function iteratorShape(printer, value, kind) {
+  const { 0: collection, 1: method, 2: place } = iteratorParts(value);
+  const { prototype } = kind === "Map Iterator" ? intrinsics.Map : intrinsics.Set;
+  const twin =
+    collection && apply([prototype.keys, prototype.values, prototype.entries][method], collection, []);
+  while (twin && iteratorParts(twin)[2] !== place && !twin.next().done);
+  const items = twin ? [...twin] : [];
+  const label = method === 2 && collection ? `${slice(kind, 0, 3)} Entries` : kind;
+  // Node leaves two spaces in an empty one.
+  const entries = () => (items.length > 0 ? parts.valueEntries(printer, items) : [""]);
+  return braces(`[${label}] `, keysOf(printer, value), entries);
 }
 
 /** @type {(printer: Printer, value: any, names: Names, kind: string) => Shape} */
@@ -208,10 +225,7 @@ function shapeOf(printer, value, names) {
       return holding(() => [printer.stylize("<items unknown>", "special")]);
     case "Map Iterator":
     case "Set Iterator":
-      // The engine cannot look ahead in an iterator without using it up.
-      return braces(`[${kind}] `, keysOf(printer, value), () => [
-        printer.stylize("<items unknown>", "special"),
-      ]);
+      return iteratorShape(printer, value, kind);
   }
   if (kind === "Error" || (value instanceof Error && !hasOwn(value, "constructor")))
     return errorShape(printer, value, names);

@@ -10,7 +10,7 @@ const {
   toSequence,
   toUSVString,
 } = require("runtime/webidl");
-const { Event, createEventWithData, initializeEvent, stateOf } = require("runtime/events/event");
+const { Event, createEventWithData, initializeEvent, pinLayouts, stateOf } = require("runtime/events/event");
 const { deliver } = require("runtime/events/dispatch");
 
 /**
@@ -82,6 +82,7 @@ class MessageEvent extends Event {
 }
 defineInterface(MessageEvent);
 const { prototype } = MessageEvent;
+pinLayouts(prototype);
 
 /**
  * A trusted event, ready for `dispatch`.

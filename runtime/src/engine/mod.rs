@@ -97,6 +97,39 @@ pub(crate) fn promise_state(promise: &Value) -> Js<(&'static str, Value)> {
     Ok((name, result?))
 }
 
+/// What an iterator of a Map or a Set runs over, whether for keys, values or entries, and a number that
+/// stands for its place. The engine has no API for this.
+fn iterator_parts(iterator: &Value) -> Js<Option<List<(Value, i32, f64)>>> {
+    /// The engine's `JSMapIteratorData`.
+    #[repr(C)]
+    struct State {
+        collection: qjs::JSValue,
+        kind: i32,
+        place: usize,
+    }
+    if !iterator.is_object() || !matches!(&*class_of(iterator)?.get::<String>()?, "Map Iterator" | "Set Iterator") {
+        return Ok(None);
+    }
+    // SAFETY: objects of these two classes hold that struct for as long as they live.
+    unsafe {
+        let state = qjs::JS_GetAnyOpaque(iterator.as_raw(), &mut 0).cast::<State>().as_ref();
+        Ok(state.map(|state| List((borrowed(state.collection), state.kind, state.place as f64))))
+    }
+}
+
+/// An enumerable getter. `Object.defineProperty` takes longer to read its descriptor than to do this.
+fn define_getter(object: Value, key: Value, getter: Value) -> Js<Value> {
+    // SAFETY: the values are live; the engine takes the getter's new reference, and the atom is given back.
+    let status = unsafe {
+        let (context, flags) = (raw_context(), (qjs::JS_PROP_ENUMERABLE | qjs::JS_PROP_THROW) as _);
+        let (atom, getter) = (qjs::JS_ValueToAtom(context, key.as_raw()), qjs::JS_DupValue(context, getter.as_raw()));
+        let status = qjs::JS_DefinePropertyGetSet(context, object.as_raw(), atom, getter, qjs::JS_UNDEFINED, flags);
+        qjs::JS_FreeAtom(context, atom);
+        status
+    };
+    if status < 0 { Err(rquickjs::Error::Exception) } else { Ok(object) }
+}
+
 pub(crate) fn mark_handled(promise: &Value) {
     if promise.is_promise() {
         // SAFETY: it is a live promise.
@@ -113,6 +146,8 @@ pub(crate) fn install(natives: &Natives) {
     });
     natives.add("classOf", |value: Value| class_of(&value));
     natives.add("promiseState", |promise: Value| promise_state(&promise).map(List));
+    natives.add("iteratorParts", |iterator: Value| iterator_parts(&iterator));
+    natives.add("defineGetter", define_getter);
     natives.add("markHandled", |promise: Value| mark_handled(&promise));
     natives.add("proxyParts", |value: Value| -> Js<_> {
         if !value.is_proxy() {

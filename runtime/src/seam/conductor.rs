@@ -183,8 +183,10 @@ impl State {
             let issued = Instant::now();
             let arrived = (!matches!(wait, Wait::Outside | Wait::Unhurried)).then_some(issued);
             self.agenda.add(plan.id, inbox.name, wait, lane, [now(), due]);
-            self.expected
-                .insert(plan.id, Expected { plan: plan.clone(), inbox: inbox.clone(), issued, arrived, ticket, start: None });
+            self.expected.insert(
+                plan.id,
+                Expected { plan: plan.clone(), inbox: inbox.clone(), issued, arrived, ticket, start: None },
+            );
         }
     }
 
