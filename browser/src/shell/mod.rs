@@ -55,7 +55,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         output::line(
             Speaker::Shell,
             Stream::Out,
-            "tabscope: `open about:ticker` opens a tab, `ps` lists them, `help` tells the rest.",
+            "`open about:ticker` opens a tab, `ps` lists them, and `help` tells the rest.",
         );
     }
     for target in &arguments.targets {

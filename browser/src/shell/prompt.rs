@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static IS_SHOWN: AtomicBool = AtomicBool::new(false);
+static HAS_TEXT: AtomicBool = AtomicBool::new(false);
 
 struct Completions(Arc<Browser>);
 
@@ -47,6 +48,12 @@ impl Completer for Completions {
 
 impl rustyline::hint::Hinter for Completions {
     type Hint = String;
+
+    /// Gives no hint, but is the one place that sees the line as it is typed.
+    fn hint(&self, line: &str, _: usize, _: &Context) -> Option<String> {
+        HAS_TEXT.store(!line.is_empty(), Relaxed);
+        None
+    }
 }
 impl rustyline::highlight::Highlighter for Completions {}
 impl rustyline::validate::Validator for Completions {}
@@ -72,14 +79,16 @@ impl Prompt {
         Ok(Prompt { editor, history })
     }
 
-    /// None at the end of input.
+    /// None at the end of input. Ctrl-C drops a half-typed line, and on an empty one ends the input.
     pub fn read(&mut self) -> Result<Option<String>> {
         output::flush(Some(std::time::Duration::from_millis(200)));
         IS_SHOWN.store(true, Relaxed);
+        HAS_TEXT.store(false, Relaxed);
         let line = self.editor.readline("tabscope> ");
         IS_SHOWN.store(false, Relaxed);
         self.history.iter().for_each(|path| drop(self.editor.append_history(path)));
         match line {
+            Err(ReadlineError::Interrupted) if HAS_TEXT.load(Relaxed) => Ok(Some(String::new())),
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
             line => Ok(Some(line?)),
         }
