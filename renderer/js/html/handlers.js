@@ -27,6 +27,8 @@ const WINDOW_TYPES = (
   "pagehide pageshow popstate rejectionhandled storage unhandledrejection unload"
 ).split(" ");
 
+const DOCUMENT_TYPES = [...GLOBAL_TYPES, "readystatechange", "visibilitychange"];
+
 /** The handlers of `<body>` that are really the window's. */
 const BODY_TYPES = [...WINDOW_TYPES, "blur", "error", "focus", "load", "resize", "scroll"];
 
@@ -112,6 +114,8 @@ module.exports = {
   handlerAttributeChanged,
   /** @param {object} object */
   defineGlobalEventHandlers: (object) => defineEventHandlers(object, GLOBAL_TYPES),
+  /** @param {object} prototype */
+  defineDocumentEventHandlers: (prototype) => defineEventHandlers(prototype, DOCUMENT_TYPES),
   /** @param {object} object */
   defineWindowEventHandlers: (object) => defineEventHandlers(object, WINDOW_TYPES),
   /** @param {object} prototype */

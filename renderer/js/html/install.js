@@ -68,7 +68,7 @@ function installHtml() {
 
   extendInterface("Document", (prototype) => {
     defineMembers(prototype, require("renderer/html/document-members").documentMembers);
-    require("renderer/html/handlers").defineGlobalEventHandlers(prototype);
+    require("renderer/html/handlers").defineDocumentEventHandlers(prototype);
   });
   extendInterface("Element", (prototype) => {
     defineMembers(prototype, require("renderer/input/pointer-capture").elementMembers);
