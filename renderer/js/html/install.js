@@ -72,6 +72,7 @@ function installHtml() {
   });
   extendInterface("Element", (prototype) => {
     defineMembers(prototype, require("renderer/input/pointer-capture").elementMembers);
+    require("renderer/html/aria").addAriaMembers(prototype);
   });
   addSteps();
 }
