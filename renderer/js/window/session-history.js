@@ -4,6 +4,7 @@
 
 const { queueTask, structuredClone } = require("runtime/native");
 const native = require("renderer/native");
+const { split } = require("runtime/intrinsics");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { updateBaseUrl } = require("renderer/loading/metadata");
 const { scrollToPosition, viewportScroll } = require("renderer/rendering/scrolling");
@@ -70,7 +71,8 @@ function updateUrlAndHistory(url, data, handling) {
 function announceEntryChange(oldURL) {
   const newURL = state.url;
   dispatchTrusted(window, new PopStateEvent("popstate", { state: currentData }));
-  if (fragmentOf(oldURL) === fragmentOf(newURL)) return;
+  // Chromium, unlike the specification, wants the rest of the URL to be the same.
+  if (fragmentOf(oldURL) === fragmentOf(newURL) || split(oldURL, "#")[0] !== split(newURL, "#")[0]) return;
   queueTask("dom-manipulation", "hashchange event", () => {
     dispatchTrusted(window, new HashChangeEvent("hashchange", { oldURL, newURL }));
   });
