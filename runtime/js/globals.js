@@ -3,7 +3,7 @@
 const native = require("runtime/native");
 const { defineProperty } = require("runtime/intrinsics");
 const { defineLazyGlobals } = require("runtime/webidl");
-const { installLocaleMethods } = require("runtime/built-ins/install");
+const { installLocaleMethods, parseJsonAsV8 } = require("runtime/built-ins/install");
 const { installStackTraces } = require("runtime/errors/capture");
 
 const EVERYWHERE = {
@@ -95,6 +95,7 @@ function installWebGlobals() {
   // Nearly every page prints, and the standard wants a plain value here.
   const console = require("runtime/console/console").createConsole(native.print, "web");
   defineProperty(global, "console", { value: console, writable: true, configurable: true });
+  JSON.parse = parseJsonAsV8;
   global.setTimeout = native.setTimeout;
   global.setInterval = native.setInterval;
   global.clearTimeout = native.clearTimeout;

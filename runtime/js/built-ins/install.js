@@ -1,6 +1,6 @@
 // What V8 has of the language and QuickJS lacks, as far as snippets rely on it.
 
-const { Date, Number, BigInt, String, exec, indexOf } = require("runtime/intrinsics");
+const { Date, Number, BigInt, String, exec, indexOf, parseJson } = require("runtime/intrinsics");
 const { defineLazy } = require("runtime/webidl");
 
 /** @type {(prototype: object, name: string, path: string) => void} */
@@ -16,6 +16,17 @@ function installLocaleMethods() {
   replaceMethod(Date.prototype, "toLocaleTimeString", "runtime/built-ins/locale-dates");
   replaceMethod(String.prototype, "localeCompare", "runtime/built-ins/locale-compare");
 }
+
+const json = {
+  /** @type {(text: any, reviver?: any) => any} `JSON.parse`, with V8's errors. */
+  parse(text, reviver) {
+    try {
+      return parseJson(text, reviver);
+    } catch (error) {
+      throw require("runtime/errors/json-wording").rewordJsonError(error, text);
+    }
+  },
+};
 
 const REGEXP_STATIC = /RegExp(\.(\$[1-9_]|input|lastMatch|lastParen|leftContext|rightContext)|\[["']\$)/y;
 
@@ -34,4 +45,4 @@ function provideFor(source) {
   return source;
 }
 
-module.exports = { installLocaleMethods, provideFor };
+module.exports = { installLocaleMethods, parseJsonAsV8: json.parse, provideFor };

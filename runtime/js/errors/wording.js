@@ -48,6 +48,7 @@ const BY_PATTERN = [
     (match) => `Cannot set properties of ${match[2]} (setting '${match[1]}')`,
   ],
   [/^(\S+) is not initialized$/, (match) => `Cannot access '${match[1]}' before initialization`],
+  [/^redeclaration of '(.*)'$/, (match) => `Identifier '${match[1]}' has already been declared`],
   [/^'(.*)' is read-only$/, (match, place) => describeReadOnly(match[1], place)],
 ];
 

@@ -1,7 +1,8 @@
 // The ways to read a Request or a Response. https://fetch.spec.whatwg.org/#body-mixin
 
 const { decodeUtf8, parseUrlEncoded, scope } = require("runtime/native");
-const { Promise, TypeError, parseJson } = require("runtime/intrinsics");
+const { Promise, TypeError } = require("runtime/intrinsics");
+const { parseJsonAsV8 } = require("runtime/built-ins/install");
 const { defineMembers, failedTo } = require("runtime/webidl");
 const { concatenate, utf8Decode } = require("runtime/files/bytes");
 
@@ -49,7 +50,7 @@ const CONVERSIONS = {
   blob: toBlob,
   bytes: (bytes) => concatenate([bytes]),
   formData: toFormData,
-  json: (bytes) => parseJson(utf8Decode(bytes)),
+  json: (bytes) => parseJsonAsV8(utf8Decode(bytes)),
   text: utf8Decode,
 };
 
