@@ -2,7 +2,7 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#the-end
 
 const { queueTask } = require("runtime/native");
-const { mainDocument, notifyLoaded } = require("renderer/native");
+const { mainDocument, notifyLoaded, querySelectorAll } = require("renderer/native");
 const { indexOf } = require("runtime/intrinsics");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
 const { Event } = require("runtime/events/event");
@@ -38,6 +38,9 @@ function loadUnlessDelayed() {
   if (!loadIsDue || delays > 0) return;
   loadIsDue = false;
   updateReadiness("complete");
+  // An outermost <svg> has a `load` of its own. Others than these would get an object for nothing.
+  const drawings = querySelectorAll(mainDocument(), "svg[onload]:not(svg svg)");
+  for (let i = 0; i < drawings.length; i++) fireEvent(drawings[i], "load");
   reachStage("loadEventStart");
   dispatchTrusted(globalThis, new Event("load"), mainDocument());
   reachStage("loadEventEnd");

@@ -3,7 +3,7 @@
 
 const { queueTask, runCallback } = require("runtime/native");
 const native = require("renderer/native");
-const { push, shift } = require("runtime/intrinsics");
+const { indexOf, push, shift, slice } = require("runtime/intrinsics");
 const { afterParsing, wantsInsertions } = require("renderer/dom/parser-steps");
 const { activateHandlerAttributes } = require("renderer/html/handlers");
 const { canRun, stopWaiting, waitForScript } = require("renderer/loading/blockers");
@@ -38,6 +38,7 @@ class Parser {
   #closed = false;
   #aborted = false;
   #hasScannedAhead = false;
+  #mayHaveSvgScripts = false;
 
   /** @param {"network" | "script"} createdBy */
   constructor(createdBy) {
@@ -50,6 +51,18 @@ class Parser {
 
   get hasInsertionPoint() {
     return this.#runningPoint !== undefined || (this.#openEnd !== undefined && !this.#closed);
+  }
+
+  /**
+   * Looking for SVG scripts costs a search of the tree at every script, so most pages are spared it.
+   * @param {string} text
+   */
+  noticeInput(text) {
+    for (let end = 0, start; !this.#mayHaveSvgScripts && (start = indexOf(text, "<svg", end)) >= 0;) {
+      end = indexOf(text, "</svg", start);
+      if (end < 0) return;
+      this.#mayHaveSvgScripts = indexOf(slice(text, start, end), "<script") >= 0;
+    }
   }
 
   /** Parses until the input ends or a script has to be waited for. */
@@ -83,6 +96,7 @@ class Parser {
   write(text) {
     const point = /** @type {InsertionPoint} */ (this.#runningPoint ?? this.#openEnd);
     point.held += text;
+    this.noticeInput(text);
     if (this.#blockingScript) return;
     if (point === this.#openEnd) return this.run();
     while (this.#handle(this.#parseHeldText(point)) && !this.#blockingScript);
@@ -116,6 +130,7 @@ class Parser {
     afterParsing(step);
     for (let i = 0; i < step.active.length; i++) noticeAttributes(step.active[i]);
     resumeRendering();
+    if (this.#mayHaveSvgScripts) require("renderer/loading/svg-scripts").runParsedSvgScripts();
     if (step.script === null) return false;
 
     performMicrotaskCheckpoint();
@@ -193,6 +208,7 @@ const activeParser = () => parser;
 
 /** @param {DocumentInit["script"]} targetScript A script to run in the otherwise empty page. */
 function startParsing(targetScript) {
+  networkParser.noticeInput(native.unparsedInput());
   if (targetScript) networkParser.runWithScript(targetScript);
   else networkParser.run();
 }

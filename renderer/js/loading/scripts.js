@@ -42,6 +42,12 @@ const ignoresDestructiveWrites = () => destructiveWriteGuards > 0;
 /** @type {(element: Node, name: string) => boolean} */
 const hasAttribute = (element, name) => native.getAttribute(element, name) !== null;
 
+/** @type {(element: Node) => string | null} */
+function sourceAttributeOf(element) {
+  if (native.namespace(element) !== SVG_NS) return native.getAttribute(element, "src");
+  return native.getAttribute(element, "href") ?? native.getAttributeNS(element, XLINK_NS, "href");
+}
+
 /** @type {(element: Node) => boolean} */
 const isAsync = (element) => !element[ASYNC_IS_DECIDED] || hasAttribute(element, "async");
 
@@ -134,7 +140,7 @@ function failLater(element, cause) {
  */
 function prepareScript(element, parser, line) {
   if (native.isInertScript(element) || !isInMainDocument(element)) return undefined;
-  const src = native.getAttribute(element, "src");
+  const src = sourceAttributeOf(element);
   const source = src === null ? childTextContent(element) : "";
   if (src === null && source === "") return undefined;
   const type = scriptTypeOf(native.getAttribute(element, "type"), native.getAttribute(element, "language"));
