@@ -24,6 +24,11 @@ const settings = {
    */
   navigationTiming: undefined,
   /**
+   * The URLs of the scripts that came from another origin without CORS, whose errors a page may not read.
+   * @type {string[]}
+   */
+  mutedScripts: [],
+  /**
    * Takes an error that no listener canceled. A worker passes it on to its parent.
    * @type {(error: UncaughtError) => void}
    */

@@ -6,6 +6,9 @@ const native = require("renderer/native");
 const { exec, push, shift, toLowerCase, trim } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
 const { provideFor } = require("runtime/built-ins/install");
+const { settings } = require("runtime/settings");
+const { addToSet } = require("renderer/dom/infra");
+const { SVG_NS, XLINK_NS } = require("renderer/dom/names");
 const { childTextContent } = require("renderer/dom/traversal");
 const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
@@ -111,6 +114,8 @@ function fetchExternalScript(script, url) {
   const { decodeText, loadSubresource } = require("renderer/loading/subresources");
   const encoding = native.getAttribute(element, "charset");
   loadSubresource(url, "script", crossOrigin, (response) => {
+    if (response?.type === "opaque" && exec(/^https?:/, response.url))
+      addToSet(settings.mutedScripts, response.url);
     markAsReady(script, response && (() => runClassicScript(decodeText(response, encoding), response.url)));
   });
 }

@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception
 
 const { classOf } = require("runtime/native");
-const { DOMException } = require("runtime/intrinsics");
+const { DOMException, includes } = require("runtime/intrinsics");
 const { isObject, requireArguments } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { headerOf, takeThrowSites } = require("runtime/errors/capture");
@@ -53,7 +53,11 @@ function detailsOf(error, frames = framesOf(error)) {
 function announce(uncaught, error) {
   if (!isReporting) {
     const { message, filename, lineno, colno } = uncaught;
-    const event = new ErrorEvent("error", { cancelable: true, message, filename, lineno, colno, error });
+    const isMuted = includes(settings.mutedScripts, filename);
+    const details = isMuted
+      ? { message: "Script error.", error: null }
+      : { message, filename, lineno, colno, error };
+    const event = new ErrorEvent("error", { cancelable: true, ...details });
     isReporting = true;
     try {
       if (!dispatchTrusted(global, event)) return;

@@ -160,8 +160,8 @@ defineInterface(Response);
 const responseFromNetwork = ({ type, url, redirected, status, statusText, headers }, body) =>
   brand.wrap(Response.prototype, {
     type,
-    url,
-    redirected,
+    url: type === "opaque" ? "" : url,
+    redirected: redirected && type !== "opaque",
     status,
     statusText,
     headers,

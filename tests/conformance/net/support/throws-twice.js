@@ -1,0 +1,4 @@
+setTimeout(() => {
+  throw new Error('later');
+});
+throw new Error('at once');
