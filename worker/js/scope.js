@@ -57,6 +57,11 @@ function setUpGlobal({ name, type }, messages) {
     self: global,
     name,
     origin: settings.url().startsWith("data:") ? "null" : native.origin(),
+    crossOriginIsolated: false,
+
+    get isSecureContext() {
+      return require("runtime/secure-context").isPotentiallyTrustworthy(settings.url());
+    },
 
     /**
      * @param {unknown} message

@@ -95,11 +95,4 @@ for (const name in members) {
   });
 }
 
-/** https://w3c.github.io/webappsec-secure-contexts/#is-origin-trustworthy */
-function isPotentiallyTrustworthy() {
-  const { protocol, hostname } = currentUrl();
-  if (protocol === "https:" || protocol === "file:") return true;
-  return /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/.test(hostname);
-}
-
-module.exports = { Location, isPotentiallyTrustworthy, location };
+module.exports = { Location, location };

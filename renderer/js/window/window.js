@@ -111,7 +111,7 @@ const MEMBERS = {
     return null;
   },
   get isSecureContext() {
-    return require("renderer/window/location").isPotentiallyTrustworthy();
+    return require("runtime/secure-context").isPotentiallyTrustworthy(state.url);
   },
   get crossOriginIsolated() {
     return false;
