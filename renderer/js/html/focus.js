@@ -82,7 +82,8 @@ function focusElement(element, scroll = true) {
   }
   moveFocus(element);
   if (!scroll || focused !== element) return;
-  require("renderer/rendering/scrolling").scrollIntoView(element, { block: "nearest", inline: "nearest" });
+  const alignment = "center if hidden";
+  require("renderer/rendering/scrolling").scrollIntoView(element, { block: alignment, inline: alignment });
 }
 
 /** @param {Node} element One that was just inserted. */

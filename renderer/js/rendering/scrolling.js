@@ -19,7 +19,7 @@ const { state } = require("renderer/window/document-state");
 /** @import { Box, Node } from "renderer/native" */
 
 /** @typedef {Node | null} Scroller An element, or null for the viewport. */
-/** @typedef {"start" | "center" | "end" | "nearest"} Alignment */
+/** @typedef {"start" | "center" | "end" | "nearest" | "center if hidden"} Alignment */
 
 const ALIGNMENTS = /** @type {const} */ (["start", "center", "end", "nearest"]);
 
@@ -92,7 +92,8 @@ function distanceToAlign(alignment, start, size, areaStart, areaSize) {
   const toEnd = toStart + size - areaSize;
   if (alignment === "start") return toStart;
   if (alignment === "end") return toEnd;
-  if (alignment === "center") return (toStart + toEnd) / 2;
+  const isHidden = toStart >= areaSize || toStart + size <= 0;
+  if (alignment === "center" || (alignment === "center if hidden" && isHidden)) return (toStart + toEnd) / 2;
   // It is already all in view, or it fills the view.
   if (toStart * toEnd <= 0) return 0;
   return Math.abs(toStart) < Math.abs(toEnd) ? toStart : toEnd;
