@@ -4,7 +4,7 @@
 const { privateSymbol } = require("runtime/native");
 const { getAttribute } = require("renderer/native");
 const { createDeclaration } = require("renderer/css/declaration");
-const { setAttributeValue } = require("renderer/dom/attributes");
+const { setStyleAttribute } = require("renderer/dom/attributes");
 
 /** @import { Node } from "renderer/native" */
 
@@ -14,7 +14,7 @@ const STYLE = /** @type {any} */ (privateSymbol("inline style"));
 function inlineStyleOf(element) {
   return (element[STYLE] ??= createDeclaration({
     read: () => getAttribute(element, "style") ?? "",
-    write: (cssText) => setAttributeValue(element, "style", cssText),
+    write: (cssText) => setStyleAttribute(element, cssText),
   }));
 }
 

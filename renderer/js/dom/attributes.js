@@ -15,6 +15,9 @@ const { watchers } = require("renderer/dom/watchers");
 /** On an element: the Attr objects that were made for it. Most elements never get any. */
 const ATTR_NODES = privateSymbol("Attr nodes");
 
+/** On an element whose `style` attribute CSSOM made: `versions.attributeReads` at that time. */
+const STYLE_MADE_AT = privateSymbol("style attribute made at");
+
 /**
  * The qualified name that a page means by `argument`.
  * @type {(element: Node, argument: unknown) => string}
@@ -81,8 +84,26 @@ function setAttributeValue(element, name, value) {
 /** @type {(element: Node, name: string) => void} */
 const removeAttributeValue = (element, name) => removeByNamespace(element, null, name);
 
+/**
+ * Chromium makes the attribute for `element.style` only when someone looks, so in markup it comes
+ * after the attributes that were added in the meantime.
+ * @type {(element: Node, cssText: string) => void}
+ */
+function setStyleAttribute(element, cssText) {
+  const oldValue = native.setAttributeNS(element, null, null, "style", cssText);
+  changed(element, null, "style", oldValue, cssText);
+  if (oldValue === null) element[STYLE_MADE_AT] = versions.attributeReads;
+}
+
+/** @param {Node} element */
+function moveStyleToEnd(element) {
+  const cssText = native.removeAttributeNS(element, null, "style");
+  if (cssText !== null) native.setAttributeNS(element, null, null, "style", cssText);
+}
+
 /** @type {(element: Node, namespace: string | null, localName: string, oldValue: string | null, value: string | null) => void} */
 function changed(element, namespace, localName, oldValue, value) {
+  if (oldValue === null && element[STYLE_MADE_AT] === versions.attributeReads) moveStyleToEnd(element);
   if (localName === "class") versions.classes++;
   watchers.observers?.queueAttributeRecord(element, localName, namespace, oldValue);
   if (namespace === null) runAttributeSteps(element, localName, oldValue, value);
@@ -99,4 +120,5 @@ module.exports = {
   setAttributeValue,
   setByName,
   setByNamespace,
+  setStyleAttribute,
 };

@@ -10,6 +10,7 @@ const { isAttributeName, qualify, tagNameOf, toNamespace } = require("renderer/d
 const { Node, defineNativeGetters, defineNodeInterface } = require("renderer/dom/node");
 const { ELEMENT, TEXT, TYPE } = require("renderer/dom/node-types");
 const { applyExtensions } = require("renderer/dom/registry");
+const { versions } = require("renderer/dom/versions");
 
 const { attributeNameFor, removeByName, setAttributeValue, setByName } = attributes;
 
@@ -68,6 +69,7 @@ class Element extends Node {
 
   /** @returns {any} */
   get attributes() {
+    versions.attributeReads++;
     return require("renderer/dom/named-node-map").attributeMapOf(this);
   }
 
@@ -76,6 +78,7 @@ class Element extends Node {
   }
 
   getAttributeNames() {
+    versions.attributeReads++;
     return map(native.attributes(this), (each) => qualify(each[1], each[2]));
   }
 

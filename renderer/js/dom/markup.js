@@ -8,6 +8,7 @@ const { HTML_NS, ignoresCase, isHtmlElement, lowerCaseName } = require("renderer
 const { DOCUMENT, ELEMENT, TYPE } = require("renderer/dom/node-types");
 const { mergeWithNextText } = require("renderer/dom/text-mutation");
 const { firstChild, nextSibling, previousSibling } = require("renderer/dom/traversal");
+const { versions } = require("renderer/dom/versions");
 
 /** @import { Node } from "renderer/native" */
 
@@ -16,6 +17,7 @@ const isInHtmlDocument = (node) => native.isHtmlDocument(native.documentOf(node)
 
 /** @type {(element: Node, includeSelf: boolean) => string} */
 function serializeFragment(element, includeSelf) {
+  versions.attributeReads++;
   if (isInHtmlDocument(element)) return native.serialize(element, includeSelf);
   return require("renderer/dom/xml/serializer").serializeXml(element, includeSelf);
 }

@@ -6,6 +6,8 @@ const versions = {
   elements: 0,
   /** Grows when a class attribute changes. */
   classes: 0,
+  /** Grows when a page may have seen the order of some attributes. */
+  attributeReads: 0,
   /** Until a page makes such a collection, a change need not find out whether it counts. */
   inUse: false,
 };
