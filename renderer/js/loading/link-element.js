@@ -4,7 +4,7 @@ const { tokenListOf } = require("renderer/dom/token-list");
 const { HTMLElement } = require("renderer/html/html-element");
 const { defineElement } = require("renderer/html/reflect");
 
-const SUPPORTED_RELATIONS = ["alternate", "preload", "stylesheet"];
+const SUPPORTED_RELATIONS = ["alternate", "modulepreload", "preload", "stylesheet"];
 
 class HTMLLinkElement extends HTMLElement {
   get relList() {

@@ -148,6 +148,14 @@ function preloadLink(link, url) {
   );
 }
 
+/** @type {(link: Node, url: string) => void} */
+function preloadModule(link, url) {
+  const credentials = native.matches(link, "[crossorigin=use-credentials i]") ? "include" : "same-origin";
+  require("runtime/modules/graph").fetchModuleGraph(url, { credentials }, (name) => {
+    queueTask("networking", "link load event", () => fireEvent(link, name === null ? "error" : "load"));
+  });
+}
+
 /** @type {(link: Node, byParser: boolean) => void} */
 function updateLink(link, byParser) {
   removeSheet(link);
@@ -155,12 +163,13 @@ function updateLink(link, byParser) {
   if (!href || !isInMainDocument(link)) return;
   const isSheet =
     native.matches(link, "[rel~=stylesheet i]:not([rel~=alternate i], [disabled])") && isCss(link);
-  if (!isSheet && !native.matches(link, "[rel~=preload i]")) return;
+  if (!isSheet && !native.matches(link, "[rel~=preload i], [rel~=modulepreload i]")) return;
 
   const url = resolveUrl(href);
   if (url === undefined) print("error", `Failed to load a link: '${href}' is not a valid URL.`);
   else if (isSheet) loadLinkedSheet(link, url, byParser);
-  else preloadLink(link, url);
+  else if (native.matches(link, "[rel~=preload i]")) preloadLink(link, url);
+  else preloadModule(link, url);
 }
 
 module.exports = { applySheet, sheetOf, updateLink, updateStyle };
