@@ -1,6 +1,7 @@
 // What happens when an element that loads something, or describes the document, enters the tree,
 // leaves it or changes. The modules behind these steps load with the first such element.
 
+const { parent } = require("renderer/native");
 const { includes } = require("runtime/intrinsics");
 const { addElementSteps } = require("renderer/dom/steps");
 
@@ -40,11 +41,17 @@ function installElementSteps() {
   });
 
   addElementSteps("img", {
-    inserted: (image) => images().noticeImage(image),
+    inserted: (image) => images().imageMoved(image),
+    removed: (image) => images().imageMoved(image),
     cloned: (image) => images().noticeImage(image),
-    attributeChanged(image, name) {
-      if (name === "src") images().updateImageData(image);
-    },
+    attributeChanged: (image, name) => images().imageAttributeChanged(image, name),
+  });
+
+  const updatePicture = (/** @type {Node} */ source) => images().sourcesChanged(parent(source));
+  addElementSteps("source", {
+    inserted: updatePicture,
+    removed: (_, oldParent) => images().sourcesChanged(oldParent),
+    attributeChanged: updatePicture,
   });
 
   const updateTitle = () => metadata().updateTitle();

@@ -13,6 +13,12 @@ const { measure } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
 
+/** @type {(image: Node, axis: 0 | 1) => number} */
+function naturalSize(image, axis) {
+  const request = noticeImage(image);
+  return request?.size ? (request.size[axis] / request.density) | 0 : 0;
+}
+
 /**
  * As rendered, or else as the attribute asks, or else as the file is.
  * @type {(image: Node, dimension: "width" | "height") => number}
@@ -20,9 +26,7 @@ const { measure } = require("renderer/rendering/forced-layout");
 function dimensionOf(image, dimension) {
   const box = measure(image);
   if (box) return Math.round(dimension === "width" ? box.contentWidth : box.contentHeight);
-  return (
-    integerAttribute(image, dimension, 0) ?? noticeImage(image)?.size?.[dimension === "width" ? 0 : 1] ?? 0
-  );
+  return integerAttribute(image, dimension, 0) ?? naturalSize(image, dimension === "width" ? 0 : 1);
 }
 
 class HTMLImageElement extends HTMLElement {
@@ -43,11 +47,11 @@ class HTMLImageElement extends HTMLElement {
   }
 
   get naturalWidth() {
-    return noticeImage(this)?.size?.[0] ?? 0;
+    return naturalSize(this, 0);
   }
 
   get naturalHeight() {
-    return noticeImage(this)?.size?.[1] ?? 0;
+    return naturalSize(this, 1);
   }
 
   get complete() {

@@ -1,4 +1,4 @@
-// Loading the image of an <img>. Only `src` counts: `srcset` and <picture> choose nothing.
+// Loading the image of an <img>.
 // https://html.spec.whatwg.org/multipage/images.html#updating-the-image-data
 
 const { privateSymbol, queueTask } = require("runtime/native");
@@ -16,6 +16,8 @@ const { resolveUrl } = require("renderer/window/document-state");
 /**
  * @typedef {object} ImageRequest
  * @property {string} url
+ * @property {number} density
+ * @property {boolean} [isHeld] Whether it has had to wait for the viewport.
  * @property {"loading" | "available" | "broken"} state
  * @property {Size | undefined} size
  * @property {(() => void)[]} onSettled Called when it has loaded, failed or been replaced.
@@ -50,21 +52,49 @@ function notifySettled(request) {
   while (request?.onSettled.length) shift(request.onSettled)?.();
 }
 
+const lazyImages = () => require("renderer/loading/lazy-images");
+
+/** @param {Node} image */
+const isLazy = (image) => native.matches(image, "[loading=lazy i]");
+
+/** @type {(image: Node) => { src: string | null, density: number }} */
+function sourceOf(image) {
+  const chosen =
+    native.matches(image, "[srcset], picture > *") &&
+    require("renderer/loading/image-source").selectImageSource(image);
+  return chosen || { src: native.getAttribute(image, "src"), density: 1 };
+}
+
+/** @type {(image: Node, url: string, done: (size: Size | undefined) => void) => void} */
+function fetchFor(image, url, done) {
+  const crossOrigin = native.getAttribute(image, "crossorigin");
+  const src = native.getAttribute(image, "src");
+  const drawn = src && resolveUrl(src);
+  if (!drawn || drawn === url || available[drawn]) return fetchImage(url, crossOrigin, done);
+  // `gui` lays out and draws `src`, whatever was chosen.
+  fetchImage(drawn, crossOrigin, () => fetchImage(url, crossOrigin, done));
+}
+
 /** @param {Node} image */
 function updateImageData(image) {
   if (native.documentOf(image) !== native.mainDocument()) return;
-  const src = native.getAttribute(image, "src");
+  const { src, density } = sourceOf(image);
   const url = (src && resolveUrl(src)) ?? "";
   const size = available[url];
   const replaced = image[REQUEST];
   /** @type {ImageRequest} */
-  const request = { url, size, state: size ? "available" : url ? "loading" : "broken", onSettled: [] };
+  const request = {
+    url,
+    density,
+    size,
+    state: size ? "available" : url ? "loading" : "broken",
+    onSettled: [],
+  };
   image[REQUEST] = request;
   notifySettled(replaced);
   if (src === null) return;
 
-  const isLazy = native.matches(image, "[loading=lazy i]");
-  const endDelay = isLazy ? undefined : delayLoadEvent();
+  const endDelay = isLazy(image) ? undefined : delayLoadEvent();
   const finish = (/** @type {Size | undefined} */ loadedSize) => {
     if (image[REQUEST] === request) {
       request.size = loadedSize;
@@ -74,11 +104,20 @@ function updateImageData(image) {
     }
     endDelay?.();
   };
-  // The script that set `src` may go on to set `crossOrigin`, or another `src`.
+  const fetchUnlessReplaced = () => image[REQUEST] === request && fetchFor(image, url, finish);
+  // The script that set `src` may go on to set `crossOrigin`, `loading`, or another `src`.
   queueMicrotask(() => {
-    if (image[REQUEST] !== request) endDelay?.();
-    else if (request.state === "loading") fetchImage(url, native.getAttribute(image, "crossorigin"), finish);
-    else queueTask("dom-manipulation", size ? "image load event" : "image error event", () => finish(size));
+    if (image[REQUEST] !== request) {
+      endDelay?.();
+    } else if (request.state !== "loading") {
+      queueTask("dom-manipulation", size ? "image load event" : "image error event", () => finish(size));
+    } else if (isLazy(image)) {
+      endDelay?.();
+      request.isHeld = true;
+      lazyImages().holdImage(image, fetchUnlessReplaced);
+    } else {
+      fetchUnlessReplaced();
+    }
   });
 }
 
@@ -91,4 +130,24 @@ function noticeImage(image) {
   return image[REQUEST];
 }
 
-module.exports = { noticeImage, updateImageData };
+/** @param {Node} image One that has entered or left a parent, which may be a `<picture>`. */
+function imageMoved(image) {
+  const request = noticeImage(image);
+  if (request?.isHeld) lazyImages().watchImage(image);
+  const src = request && native.matches(image, "picture > *") && sourceOf(image).src;
+  if (src && resolveUrl(src) !== request.url) updateImageData(image);
+}
+
+/** @type {(image: Node, name: string) => void} */
+function imageAttributeChanged(image, name) {
+  if (name === "src" || name === "srcset" || name === "sizes") updateImageData(image);
+  else if (name === "loading" && image[REQUEST]?.isHeld && !isLazy(image)) lazyImages().resumeImage(image);
+}
+
+/** @param {Node | null} parent That of a `<source>` that came, went or changed. */
+function sourcesChanged(parent) {
+  const images = parent ? native.querySelectorAll(parent, "picture > img") : [];
+  for (let i = 0; i < images.length; i++) imageMoved(images[i]);
+}
+
+module.exports = { imageAttributeChanged, imageMoved, noticeImage, sourcesChanged };
