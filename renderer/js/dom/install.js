@@ -65,4 +65,6 @@ defineLazyGlobals({
   "renderer/dom/walkers/node-iterator": ["NodeIterator"],
   "renderer/dom/walkers/tree-walker": ["TreeWalker"],
   "renderer/dom/xml/serializer": ["XMLSerializer"],
+  "renderer/dom/xpath/evaluator": ["XPathEvaluator", "XPathExpression"],
+  "renderer/dom/xpath/result": ["XPathResult"],
 });

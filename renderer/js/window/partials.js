@@ -11,6 +11,9 @@ function extendDocument(prototype) {
   addLazyMembers(prototype, ["elementFromPoint", "elementsFromPoint", "scrollingElement"], () => {
     return require("renderer/rendering/element-boxes").documentMembers;
   });
+  addLazyMembers(prototype, ["createExpression", "createNSResolver", "evaluate"], () => {
+    return require("renderer/dom/xpath/evaluator").documentMembers;
+  });
   addLazyMembers(prototype, ["styleSheets"], () => require("renderer/css/style-sheet").documentMembers);
 }
 
