@@ -36,6 +36,8 @@ const LAZY_GLOBALS = {
     "CSSKeyframesRule",
   ],
   "renderer/css/style-sheet": ["StyleSheet", "CSSStyleSheet", "StyleSheetList"],
+  "renderer/geometry/matrix": ["DOMMatrix", "DOMMatrixReadOnly", "WebKitCSSMatrix"],
+  "renderer/geometry/point": ["DOMPoint", "DOMPointReadOnly"],
   "renderer/loading/image-element": ["Image"],
   "renderer/loading/navigation-timing": ["PerformanceNavigationTiming", "PerformanceTiming"],
   "renderer/rendering/animation-frames": ["requestAnimationFrame", "cancelAnimationFrame"],

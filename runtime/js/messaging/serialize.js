@@ -162,6 +162,8 @@ const isBuffer = (value) => isObject(value) && exec(/^(Shared)?ArrayBuffer$/, cl
  */
 const PLATFORM_KINDS = {
   __proto__: null,
+  "renderer/geometry/matrix": (item) => !isObject(item),
+  "renderer/geometry/point": (item) => !isObject(item),
   "renderer/rendering/geometry": (item) => !isObject(item),
   "runtime/files/blob": (item, index) =>
     index === 0 ? typedArrayName(item) === "Uint8Array" : !isObject(item),
