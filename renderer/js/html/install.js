@@ -23,6 +23,9 @@ const OTHER_GLOBALS = {
   "renderer/input/events/mouse-events": ["MouseEvent", "PointerEvent", "WheelEvent"],
   "renderer/input/events/touch-events": ["Touch", "TouchEvent", "TouchList"],
   "renderer/input/events/ui-event": ["FocusEvent", "UIEvent"],
+  "renderer/svg/length": ["SVGAnimatedLength", "SVGLength"],
+  "renderer/svg/transform": ["SVGAnimatedTransformList", "SVGTransform", "SVGTransformList"],
+  "renderer/svg/view-box": ["SVGAnimatedRect", "SVGRect"],
 };
 
 /**

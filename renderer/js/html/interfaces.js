@@ -11,7 +11,10 @@ const built = create(null);
 function interfaceNamed(name) {
   if (WRITTEN[name]) return require(`renderer/${WRITTEN[name][0]}`)[name];
   const { plainInterface } = require("renderer/html/reflect");
-  if (SVG[name]) return (built[name] ??= plainInterface(name, interfaceNamed(SVG[name][1])));
+  if (SVG[name]) {
+    const { addSvgAttributes } = require("renderer/svg/attributes");
+    return (built[name] ??= addSvgAttributes(plainInterface(name, interfaceNamed(SVG[name][1]))));
+  }
   const { 1: reflected, 2: base = "HTMLElement" } = PLAIN[name];
   return (built[name] ??= plainInterface(name, interfaceNamed(base), reflected));
 }

@@ -1,10 +1,10 @@
 // https://svgwg.org/svg2-draft/types.html#InterfaceSVGElement
-// Geometry (`getBBox`, `cx.baseVal` and the like) is absent: use the attributes.
+// What needs the layout of shapes, such as `getBBox`, is absent.
 
 const { closest, getAttribute, parent } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { INTERNAL, defineInterface, requireInternal } = require("runtime/webidl");
-const { setAttributeValue } = require("renderer/dom/attributes");
+const { setByName } = require("renderer/dom/attributes");
 const { Element } = require("renderer/dom/element");
 const { isHtmlElement } = require("renderer/dom/names");
 const { addCommonMembers } = require("renderer/html/common-members");
@@ -30,19 +30,28 @@ class SVGAnimatedString {
   }
 
   get baseVal() {
-    return getAttribute(this.#element, this.#name) ?? "";
+    return getAttribute(this.#element, this.#attributeName()) ?? "";
   }
   set baseVal(value) {
-    setAttributeValue(this.#element, this.#name, `${value}`);
+    setByName(this.#element, this.#attributeName(), `${value}`);
   }
 
   get animVal() {
-    return getAttribute(this.#element, this.#name) ?? "";
+    return getAttribute(this.#element, this.#attributeName()) ?? "";
+  }
+
+  /** `xlink:href` stands in for a missing `href`. */
+  #attributeName() {
+    const has = (/** @type {string} */ name) => getAttribute(this.#element, name) !== null;
+    return this.#name === "href" && !has("href") && has("xlink:href") ? "xlink:href" : this.#name;
   }
 }
 
+/** @type {(element: Node, name: string) => object} */
+const reflectAttribute = (element, name) => new SVGAnimatedString(INTERNAL, element, name);
+
 /** @type {(element: Node) => any} */
-const classNameOf = (element) => (element[CLASS_NAME] ??= new SVGAnimatedString(INTERNAL, element, "class"));
+const classNameOf = (element) => (element[CLASS_NAME] ??= reflectAttribute(element, "class"));
 
 class SVGElement extends Element {
   get className() {
@@ -59,4 +68,4 @@ defineInterface(SVGAnimatedString);
 addCommonMembers(defineInterface(SVGElement));
 extendSvgElement(SVGElement.prototype);
 
-module.exports = { SVGAnimatedString, SVGElement };
+module.exports = { SVGAnimatedString, SVGElement, reflectAttribute };

@@ -1,0 +1,43 @@
+// Which SVG interface shows which attributes as objects. Their modules load when one is read.
+
+const { privateSymbol } = require("runtime/native");
+const { create, defineProperty, split } = require("runtime/intrinsics");
+
+const OBJECTS = /** @type {any} */ (privateSymbol("attribute objects"));
+const BOX = "x y width height";
+
+/** @type {Record<string, string | undefined>} */
+const ATTRIBUTES = {
+  SVGAElement: "href",
+  SVGCircleElement: "cx cy r",
+  SVGEllipseElement: "cx cy rx ry",
+  SVGForeignObjectElement: BOX,
+  SVGGraphicsElement: "transform",
+  SVGImageElement: `${BOX} href`,
+  SVGLineElement: "x1 y1 x2 y2",
+  SVGRectElement: `${BOX} rx ry`,
+  SVGSVGElement: `${BOX} viewBox`,
+  SVGSymbolElement: "viewBox",
+  SVGUseElement: `${BOX} href`,
+};
+
+/** @type {Record<string, string | undefined>} All the others are lengths. */
+const MODULES = { href: "html/svg-element", transform: "svg/transform", viewBox: "svg/view-box" };
+
+/** @type {<T extends Function>(Interface: T) => T} */
+function addSvgAttributes(Interface) {
+  const names = ATTRIBUTES[Interface.name];
+  for (const name of names ? split(names, " ") : []) {
+    const path = `renderer/${MODULES[name] ?? "svg/length"}`;
+    defineProperty(Interface.prototype, name, {
+      get() {
+        return ((this[OBJECTS] ??= create(null))[name] ??= require(path).reflectAttribute(this, name));
+      },
+      enumerable: true,
+      configurable: true,
+    });
+  }
+  return Interface;
+}
+
+module.exports = { addSvgAttributes };
