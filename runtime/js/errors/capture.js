@@ -4,7 +4,6 @@
 const native = require("runtime/native");
 const {
   Error,
-  RangeError,
   TypeError,
   defineProperty,
   find,
@@ -91,7 +90,8 @@ function onBacktrace(value, sites) {
   }
   if (hasOwn(value, "stack")) return "";
   // Close to a stack overflow, there is no room to load more code.
-  if (!(value instanceof RangeError)) require("runtime/errors/wording").rewordAsV8(value, sites);
+  const isOverflow = getOwnPropertyDescriptor(value, "message")?.value === "Maximum call stack size exceeded";
+  if (!isOverflow) require("runtime/errors/wording").rewordAsV8(value, sites);
   attachTrace(value, sites);
   return undefined;
 }

@@ -13,6 +13,10 @@ const { exec, getOwnPropertyDescriptor, slice } = require("runtime/intrinsics");
 const BY_MESSAGE = {
   __proto__: null,
   "BigInt are forbidden in JSON.stringify": "Do not know how to serialize a BigInt",
+  "BigInt division by zero": "Division by zero",
+  "Date value is NaN": "Invalid time value",
+  "invalid array length": "Invalid array length",
+  "invalid value used as WeakSet key": "Invalid value used in weak set",
   "expecting hex digit": "URI malformed",
   "invalid value used as WeakMap key": "Invalid value used as weak map key",
   "promise self resolution": "Chaining cycle detected for promise #<Promise>",
