@@ -1,5 +1,6 @@
 // Hooks HTML into the DOM. It runs as every tab starts, so it only says where things are found.
 
+const { getAttribute } = require("renderer/native");
 const { defineLazy, defineLazyGlobals, defineMembers } = require("runtime/webidl");
 const { HTML_NS, MATHML_NS, SVG_NS } = require("renderer/dom/names");
 const { extendInterface, setElementInterfaces } = require("renderer/dom/registry");
@@ -53,6 +54,10 @@ function addSteps() {
   addLazySteps("output", "forms/output", "inserted", "attributeChanged");
   addLazySteps("select", "forms/select", "inserted", "attributeChanged");
   addLazySteps("textarea", "forms/textarea", "inserted", "childrenChanged", "attributeChanged", "cloned");
+  const exposeImage = (/** @type {unknown} */ image) => {
+    if (getAttribute(image, "name")) require("renderer/html/forms/named-access").exposeOnDocument(image);
+  };
+  addElementSteps("img", { inserted: exposeImage, attributeChanged: exposeImage });
   addAttributeSteps(
     (name) => name[0] === "o" && name[1] === "n",
     (element, name, oldValue, value) =>

@@ -65,14 +65,22 @@ function exposeControl(control, form = formOwner(control)) {
 }
 
 /** @type {(document: Node, name: string) => Node | undefined} */
-const formNamed = (document, name) =>
-  find(querySelectorAll(document, "form[name]"), (form) => getAttribute(form, "name") === name);
+const elementNamed = (document, name) =>
+  find(
+    querySelectorAll(document, "form[name], img[name]"),
+    (element) => getAttribute(element, "name") === name,
+  );
+
+/** @param {Node} element A form or an image. */
+function exposeOnDocument(element) {
+  const top = root(element);
+  if (nodeType(top) === 9) exposeName(top, getAttribute(element, "name"), elementNamed);
+}
 
 /** @param {Node} form */
 function exposeForm(form) {
   for (const control of controlsOf(form)) exposeControl(control, form);
-  const top = root(form);
-  if (nodeType(top) === 9) exposeName(top, getAttribute(form, "name"), formNamed);
+  exposeOnDocument(form);
 }
 
-module.exports = { exposeControl, exposeForm, exposeIndexes, listedElements };
+module.exports = { exposeControl, exposeForm, exposeIndexes, exposeOnDocument, listedElements };
