@@ -6,7 +6,7 @@ const { privateSymbol } = require("runtime/native");
 const { defineMembers, requireArguments } = require("runtime/webidl");
 const { childElementsOf } = require("renderer/dom/child-cache");
 const { failure, typeOfReceiver } = require("renderer/dom/errors");
-const { includes } = require("renderer/dom/infra");
+const { includes, positionOf } = require("renderer/dom/infra");
 const { ensureValidity, preInsert, remove, replace, replaceAll } = require("renderer/dom/mutation");
 const { defineNativeGetters } = require("renderer/dom/node");
 const { TEXT } = require("renderer/dom/node-types");
@@ -47,7 +47,8 @@ function siblingNotAmong(node, step, nodes) {
  */
 function select(query, node, selectors, where) {
   try {
-    return query(node, selectors);
+    const hasDir = positionOf(selectors, ":dir(") >= 0;
+    return query(node, hasDir ? require("renderer/dom/dir-selector").rewriteDir(selectors, node) : selectors);
   } catch (error) {
     if (/** @type {any} */ (error)?.name !== "SyntaxError") throw error;
     const message =
