@@ -1,5 +1,6 @@
 // Hooks HTML into the DOM. It runs as every tab starts, so it only says where things are found.
 
+const { getAttribute } = require("renderer/native");
 const { defineLazy, defineLazyGlobals, defineMembers } = require("runtime/webidl");
 const { HTML_NS, MATHML_NS, SVG_NS } = require("renderer/dom/names");
 const { extendInterface, setElementInterfaces } = require("renderer/dom/registry");
@@ -23,6 +24,9 @@ const OTHER_GLOBALS = {
   "renderer/input/events/mouse-events": ["MouseEvent", "PointerEvent", "WheelEvent"],
   "renderer/input/events/touch-events": ["Touch", "TouchEvent", "TouchList"],
   "renderer/input/events/ui-event": ["FocusEvent", "UIEvent"],
+  "renderer/svg/length": ["SVGAnimatedLength", "SVGLength"],
+  "renderer/svg/transform": ["SVGAnimatedTransformList", "SVGTransform", "SVGTransformList"],
+  "renderer/svg/view-box": ["SVGAnimatedRect", "SVGRect"],
 };
 
 /**
@@ -50,6 +54,10 @@ function addSteps() {
   addLazySteps("output", "forms/output", "inserted", "attributeChanged");
   addLazySteps("select", "forms/select", "inserted", "attributeChanged");
   addLazySteps("textarea", "forms/textarea", "inserted", "childrenChanged", "attributeChanged", "cloned");
+  const exposeImage = (/** @type {unknown} */ image) => {
+    if (getAttribute(image, "name")) require("renderer/html/forms/named-access").exposeOnDocument(image);
+  };
+  addElementSteps("img", { inserted: exposeImage, attributeChanged: exposeImage });
   addAttributeSteps(
     (name) => name[0] === "o" && name[1] === "n",
     (element, name, oldValue, value) =>
@@ -68,10 +76,11 @@ function installHtml() {
 
   extendInterface("Document", (prototype) => {
     defineMembers(prototype, require("renderer/html/document-members").documentMembers);
-    require("renderer/html/handlers").defineGlobalEventHandlers(prototype);
+    require("renderer/html/handlers").defineDocumentEventHandlers(prototype);
   });
   extendInterface("Element", (prototype) => {
     defineMembers(prototype, require("renderer/input/pointer-capture").elementMembers);
+    require("renderer/html/aria").addAriaMembers(prototype);
   });
   addSteps();
 }

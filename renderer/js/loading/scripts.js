@@ -6,6 +6,9 @@ const native = require("renderer/native");
 const { exec, push, shift, toLowerCase, trim } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
 const { provideFor } = require("runtime/built-ins/install");
+const { settings } = require("runtime/settings");
+const { addToSet } = require("renderer/dom/infra");
+const { SVG_NS, XLINK_NS } = require("renderer/dom/names");
 const { childTextContent } = require("renderer/dom/traversal");
 const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
@@ -41,6 +44,12 @@ const ignoresDestructiveWrites = () => destructiveWriteGuards > 0;
 
 /** @type {(element: Node, name: string) => boolean} */
 const hasAttribute = (element, name) => native.getAttribute(element, name) !== null;
+
+/** @type {(element: Node) => string | null} */
+function sourceAttributeOf(element) {
+  if (native.namespace(element) !== SVG_NS) return native.getAttribute(element, "src");
+  return native.getAttribute(element, "href") ?? native.getAttributeNS(element, XLINK_NS, "href");
+}
 
 /** @type {(element: Node) => boolean} */
 const isAsync = (element) => !element[ASYNC_IS_DECIDED] || hasAttribute(element, "async");
@@ -105,6 +114,8 @@ function fetchExternalScript(script, url) {
   const { decodeText, loadSubresource } = require("renderer/loading/subresources");
   const encoding = native.getAttribute(element, "charset");
   loadSubresource(url, "script", crossOrigin, (response) => {
+    if (response?.type === "opaque" && exec(/^https?:/, response.url))
+      addToSet(settings.mutedScripts, response.url);
     markAsReady(script, response && (() => runClassicScript(decodeText(response, encoding), response.url)));
   });
 }
@@ -134,7 +145,7 @@ function failLater(element, cause) {
  */
 function prepareScript(element, parser, line) {
   if (native.isInertScript(element) || !isInMainDocument(element)) return undefined;
-  const src = native.getAttribute(element, "src");
+  const src = sourceAttributeOf(element);
   const source = src === null ? childTextContent(element) : "";
   if (src === null && source === "") return undefined;
   const type = scriptTypeOf(native.getAttribute(element, "type"), native.getAttribute(element, "language"));

@@ -13,6 +13,10 @@ const { exec, getOwnPropertyDescriptor, slice } = require("runtime/intrinsics");
 const BY_MESSAGE = {
   __proto__: null,
   "BigInt are forbidden in JSON.stringify": "Do not know how to serialize a BigInt",
+  "BigInt division by zero": "Division by zero",
+  "Date value is NaN": "Invalid time value",
+  "invalid array length": "Invalid array length",
+  "invalid value used as WeakSet key": "Invalid value used in weak set",
   "expecting hex digit": "URI malformed",
   "invalid value used as WeakMap key": "Invalid value used as weak map key",
   "promise self resolution": "Chaining cycle detected for promise #<Promise>",
@@ -48,6 +52,7 @@ const BY_PATTERN = [
     (match) => `Cannot set properties of ${match[2]} (setting '${match[1]}')`,
   ],
   [/^(\S+) is not initialized$/, (match) => `Cannot access '${match[1]}' before initialization`],
+  [/^redeclaration of '(.*)'$/, (match) => `Identifier '${match[1]}' has already been declared`],
   [/^'(.*)' is read-only$/, (match, place) => describeReadOnly(match[1], place)],
 ];
 
