@@ -18,8 +18,6 @@ function installGlobals() {
   defineLazy(globalThis, "process", () => process);
   defineLazy(globalThis, "console", () => require("node/console"));
   defineLazy(globalThis, "performance", () => require("node/perf_hooks").performance, true);
-  const { any } = Promise;
-  defineLazy(Promise, "any", () => require("node/promise-any").wordedAny(any));
   defineLazyGlobals({
     "node/buffer": ["Buffer"],
     "node/crypto/web": ["crypto"],

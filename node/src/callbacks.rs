@@ -49,7 +49,7 @@ pub fn run_ready<T>(plan: &Plan, ready: u64, drain: bool, body: impl FnOnce() ->
         // before it drains.
         let stops_at_a_throw = matches!(plan.source, Source::Timer | Source::Immediate);
         if drain && !(has_thrown && stops_at_a_throw) {
-            drain_queues_until(|has_thrown| has_thrown && stops_at_a_throw);
+            process_ticks_and_rejections(stops_at_a_throw);
         }
     });
     has_thrown
@@ -63,17 +63,16 @@ pub fn perform(task: Task) {
     });
 }
 
-/// Node's `processTicksAndRejections`.
 pub fn drain_queues() {
-    drain_queues_until(|_| false);
+    process_ticks_and_rejections(false);
 }
 
-/// `should_stop` is told after each tick whether it threw.
-fn drain_queues_until(should_stop: impl Fn(bool) -> bool) {
+/// Node's function of this name.
+fn process_ticks_and_rejections(stops_at_a_throw: bool) {
     loop {
         microtasks::notice_new();
         while let Some(tick) = change_ticks(VecDeque::pop_front) {
-            if should_stop(run_ready(&tick.plan, tick.ready, false, || tick.call())) {
+            if run_ready(&tick.plan, tick.ready, false, || tick.call()) && stops_at_a_throw {
                 return;
             }
         }

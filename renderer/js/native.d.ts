@@ -176,6 +176,8 @@ export function setState(
 export function hasState(element: Node, state: "checked" | "indeterminate"): boolean;
 /** The text that an input or textarea shows in place of its default; null goes back to that. */
 export function setControlText(element: Node, text: string | null): void;
+/** The image to draw in place of `src`, and its width in CSS pixels; null goes back to `src`. */
+export function setImageSource(image: Node, width: string | null, url?: string): void;
 
 // ---- Markup ----
 
@@ -275,7 +277,7 @@ export interface Box {
 /** Not rounded. Null for an element that is not rendered. */
 export function measure(element: Node): Box | null;
 /** The resolved value; "" for an unknown property or an element outside the document. */
-export function computedValue(element: Node, property: string): string;
+export function computedValue(element: Node, property: string, pseudoElement?: string): string;
 export function computedPropertyNames(): string[];
 export function elementsAt(x: number, y: number): Node[];
 /** Scrolls an element, or the viewport for null, as far as it can go. True if it moved. */

@@ -3,7 +3,7 @@
 const native = require("runtime/native");
 const { defineProperty } = require("runtime/intrinsics");
 const { defineLazyGlobals } = require("runtime/webidl");
-const { installLocaleMethods, parseJsonAsV8 } = require("runtime/built-ins/install");
+const { installLocaleMethods, installPromiseAny, parseJsonAsV8 } = require("runtime/built-ins/install");
 const { installStackTraces } = require("runtime/errors/capture");
 
 const EVERYWHERE = {
@@ -80,6 +80,7 @@ function installNodeGlobals() {
   delete global.InternalError;
   installStackTraces();
   installLocaleMethods();
+  installPromiseAny();
   if (native.isVirtualTime()) require("runtime/virtual-time").installVirtualTime();
   if (native.isInstrumented()) require("runtime/instrumented-source").hideProbes();
   defineLazyGlobals(EVERYWHERE);

@@ -225,6 +225,9 @@ impl<'a> Fetch<'a> {
             headers.push(("origin".into(), self.origin.clone()));
         }
         headers.extend(client.referrer_for(&request.url).map(|referrer| ("referer".into(), referrer)));
+        if client.role != Role::Node && header(&headers, "accept-language").is_none() {
+            headers.push(("accept-language".into(), "en-US,en;q=0.9".into()));
+        }
         if with_cookies {
             let same_site = client.is_same_site(&request.url) || (client.role == Role::Navigation && is_safe);
             headers.extend(

@@ -1,10 +1,10 @@
 // https://drafts.csswg.org/cssom/#dom-window-getcomputedstyle
 
 const { computedPropertyNames } = require("renderer/native");
-const { indexOf, replaceAll } = require("runtime/intrinsics");
+const { exec, indexOf, replaceAll, toLowerCase } = require("runtime/intrinsics");
 const { domException } = require("runtime/webidl");
 const { createDeclaration } = require("renderer/css/declaration");
-const { computedValue, isRenderable } = require("renderer/rendering/forced-layout");
+const { computedValue } = require("renderer/rendering/forced-layout");
 const { requireElement } = require("renderer/rendering/observer-support");
 
 /** The engine leaves initial values out of a shorthand. Chromium lists all the parts of these. */
@@ -21,34 +21,37 @@ const SHORTHANDS = /** @type {Record<string, string | null>} */ ({
   outline: "outline-color outline-style outline-width",
 });
 
-/** @type {(element: import("renderer/native").Node, property: string) => string} */
-function resolvedValue(element, property) {
-  const value = computedValue(element, property);
+/** @type {(element: import("renderer/native").Node, property: string, pseudo?: string) => string} */
+function resolvedValue(element, property, pseudo) {
+  const valueOf = (/** @type {string} */ name) => computedValue(element, name, pseudo);
+  const value = valueOf(property);
+  if (pseudo && property === "content" && value === "" && computedValue(element, "display")) return "none";
   const parts = SHORTHANDS[property];
   if (!parts || value === "") return value;
   // With several layers, each longhand is a list of its own.
-  if (property === "background" && indexOf(computedValue(element, "background-clip"), ",") >= 0) return value;
-  return replaceAll(parts, /[a-z-]+/g, (longhand) => computedValue(element, longhand));
+  if (property === "background" && indexOf(valueOf("background-clip"), ",") >= 0) return value;
+  return replaceAll(parts, /[a-z-]+/g, valueOf);
 }
 
 /** @type {string[] | undefined} */
 let propertyNames;
 
 /**
- * The result is live: each read asks `gui` again. That of a pseudo-element is empty.
+ * The result is live: each read asks `gui` again.
  * @param {import("renderer/native").Node} element
  * @param {string | null} pseudoElement
  */
 function getComputedStyle(element, pseudoElement = null) {
   requireElement(element, "Window.getComputedStyle");
-  const isPseudo = `${pseudoElement}`[0] === ":";
+  const pseudo = exec(/^::?(.*)/, toLowerCase(`${pseudoElement}`))?.[1];
   return createDeclaration({
     read: () => "",
     write() {
       throw domException("NoModificationAllowedError", "These styles are computed, and therefore read-only.");
     },
-    names: () => (!isPseudo && isRenderable(element) ? (propertyNames ??= computedPropertyNames()) : []),
-    valueOfProperty: (property) => (isPseudo ? "" : resolvedValue(element, property)),
+    names: () =>
+      resolvedValue(element, "display", pseudo) ? (propertyNames ??= computedPropertyNames()) : [],
+    valueOfProperty: (property) => resolvedValue(element, property, pseudo),
   });
 }
 

@@ -65,14 +65,15 @@ function sourceOf(image) {
   return chosen || { src: native.getAttribute(image, "src"), density: 1 };
 }
 
-/** @type {(image: Node, url: string, done: (size: Size | undefined) => void) => void} */
-function fetchFor(image, url, done) {
-  const crossOrigin = native.getAttribute(image, "crossorigin");
+/**
+ * `gui` draws `src` by itself, and is told of any other choice.
+ * @type {(image: Node, request: ImageRequest) => void}
+ */
+function show(image, { url, size, density }) {
   const src = native.getAttribute(image, "src");
-  const drawn = src && resolveUrl(src);
-  if (!drawn || drawn === url || available[drawn]) return fetchImage(url, crossOrigin, done);
-  // `gui` lays out and draws `src`, whatever was chosen.
-  fetchImage(drawn, crossOrigin, () => fetchImage(url, crossOrigin, done));
+  if (size && (density !== 1 || !src || resolveUrl(src) !== url))
+    native.setImageSource(image, `${size[0] / density}`, url);
+  else native.setImageSource(image, null);
 }
 
 /** @param {Node} image */
@@ -92,19 +93,21 @@ function updateImageData(image) {
   };
   image[REQUEST] = request;
   notifySettled(replaced);
-  if (src === null) return;
+  if (src === null) return show(image, request);
 
   const endDelay = isLazy(image) ? undefined : delayLoadEvent();
   const finish = (/** @type {Size | undefined} */ loadedSize) => {
     if (image[REQUEST] === request) {
       request.size = loadedSize;
       request.state = loadedSize ? "available" : "broken";
+      show(image, request);
       fireEvent(image, loadedSize ? "load" : "error");
       notifySettled(request);
     }
     endDelay?.();
   };
-  const fetchUnlessReplaced = () => image[REQUEST] === request && fetchFor(image, url, finish);
+  const fetchUnlessReplaced = () =>
+    image[REQUEST] === request && fetchImage(url, native.getAttribute(image, "crossorigin"), finish);
   // The script that set `src` may go on to set `crossOrigin`, `loading`, or another `src`.
   queueMicrotask(() => {
     if (image[REQUEST] !== request) {

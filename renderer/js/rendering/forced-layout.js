@@ -17,11 +17,11 @@ function measure(element) {
   return native.measure(element);
 }
 
-/** @type {(element: Node, property: string) => string} */
-function computedValue(element, property) {
+/** @type {(element: Node, property: string, pseudoElement?: string) => string} */
+function computedValue(element, property, pseudoElement) {
   if (!isRenderable(element)) return "";
   steps.flushSheetEdits?.();
-  return native.computedValue(element, property);
+  return native.computedValue(element, property, pseudoElement);
 }
 
 /** @type {(x: number, y: number) => Node[]} */

@@ -105,4 +105,5 @@ pub(super) fn install(natives: &Natives) {
     };
     natives.add("setControlText", show);
     natives.add("setSheet", show);
+    natives.add("setImageSource", show);
 }

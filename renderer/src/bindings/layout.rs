@@ -66,10 +66,12 @@ pub(super) fn install(natives: &Natives) {
             is_connected(node).then(|| frames::ask(Freshness::Layout, move |view, dom| view.measure(dom, node)));
         OrNull(measures.flatten().map(describe))
     });
-    natives.add("computedValue", move |node, Text(name)| {
-        let freshness = if css::depends_on_layout(&name) { Freshness::Layout } else { Freshness::Style };
-        let value =
-            is_connected(node).then(|| frames::ask(freshness, move |view, dom| view.computed_value(dom, node, &name)));
+    natives.add("computedValue", move |node, Text(name), pseudo: Option<String>| {
+        // Blitz makes the nodes of pseudo-elements as it lays out.
+        let freshness =
+            if pseudo.is_some() || css::depends_on_layout(&name) { Freshness::Layout } else { Freshness::Style };
+        let value = is_connected(node)
+            .then(|| frames::ask(freshness, move |view, dom| view.computed_value(dom, node, &name, pseudo.as_deref())));
         value.flatten().unwrap_or_default()
     });
     natives.add("elementsAt", |x: f64, y: f64| frames::ask(Freshness::Layout, move |view, _| view.elements_at(x, y)));

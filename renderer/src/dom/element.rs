@@ -40,7 +40,8 @@ pub struct Element {
     states: u16,
     /// Of a template.
     pub contents: Option<NodeId>,
-    /// What a control shows, or the CSS of a `link` or `style` with the URL that it came from.
+    /// What a control shows, the CSS of a `link` or `style` with the URL that it came from, or the
+    /// width and URL of an image from `srcset`.
     pub shown: Option<Arc<(String, String)>>,
 }
 

@@ -194,6 +194,14 @@ impl Update<'_> {
             };
             all.extend(value.map(|value| Attribute { name: own.name.clone(), value }));
         }
+        if let Some((width, url)) = element.shown.as_deref().filter(|_| tag == "img") {
+            let named = |name, value| Attribute { name: QualName::new(None, ns!(), name), value };
+            all.retain(|attribute| attribute.name.local != local_name!("src"));
+            all.extend(url.parse().ok().map(|url| named(local_name!("src"), self.resources.expect(url))));
+            if element.attribute("width").or(element.attribute("height")).is_none() {
+                all.push(named(local_name!("width"), width.clone()));
+            }
+        }
         controls::adapt(self.dom, node, &mut all);
         all
     }

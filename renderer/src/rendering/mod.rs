@@ -243,8 +243,15 @@ impl View {
         self.animations.take_events(&self.mirror)
     }
 
-    pub fn computed_value(&self, dom: &Dom, node: NodeId, name: &str) -> Option<String> {
-        Some(self.document.resolved_style_value(dom[node].mirror?, name))
+    pub fn computed_value(&self, dom: &Dom, node: NodeId, name: &str, pseudo: Option<&str>) -> Option<String> {
+        let twin = self.document.get_node(dom[node].mirror?)?;
+        let styled = match pseudo {
+            None => twin.id,
+            Some("before") => twin.before()?,
+            Some("after") => twin.after()?,
+            Some(_) => return None,
+        };
+        Some(self.document.resolved_style_value(styled, name))
     }
 
     pub fn supports(&self, condition: &str) -> bool {

@@ -17,6 +17,11 @@ function installLocaleMethods() {
   replaceMethod(String.prototype, "localeCompare", "runtime/built-ins/locale-compare");
 }
 
+function installPromiseAny() {
+  const { any } = Promise;
+  defineLazy(Promise, "any", () => require("runtime/built-ins/promise-any").wordedAny(any));
+}
+
 const json = {
   /** @type {(text: any, reviver?: any) => any} `JSON.parse`, with V8's errors. */
   parse(text, reviver) {
@@ -45,4 +50,4 @@ function provideFor(source) {
   return source;
 }
 
-module.exports = { installLocaleMethods, parseJsonAsV8: json.parse, provideFor };
+module.exports = { installLocaleMethods, installPromiseAny, parseJsonAsV8: json.parse, provideFor };
