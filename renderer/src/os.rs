@@ -46,10 +46,7 @@ pub fn font_folders() -> Vec<PathBuf> {
 }
 
 fn readable_folders() -> Vec<PathBuf> {
-    let fontconfig = folders(
-        &["/etc/fonts", "/usr/share/fontconfig", "/var/cache/fontconfig"],
-        [".config/fontconfig", ".cache/fontconfig"],
-    );
+    let fontconfig = folders(&["/etc/fonts", "/var/cache/fontconfig"], [".config/fontconfig", ".cache/fontconfig"]);
     let glue = tabscope_runtime::engine::glue::folder().into_iter();
     let glue = glue.flat_map(|checkout| ["runtime/js", "worker/js", "renderer/js"].map(|folder| checkout.join(folder)));
     font_folders().into_iter().chain(fontconfig).chain(glue).collect()
@@ -57,6 +54,8 @@ fn readable_folders() -> Vec<PathBuf> {
 
 fn restrict_files() -> Result<bool, Box<dyn Error>> {
     let rules = path_beneath_rules(readable_folders(), AccessFs::ReadFile | AccessFs::ReadDir);
+    // The settings in use link into this folder. Could fontconfig list it, it would parse the unused ones too.
+    let rules = rules.chain(path_beneath_rules(["/usr/share/fontconfig"], AccessFs::ReadFile));
     let status =
         Ruleset::default().handle_access(AccessFs::from_all(ABI::V5))?.create()?.add_rules(rules)?.restrict_self()?;
     Ok(status.ruleset != RulesetStatus::NotEnforced)

@@ -73,8 +73,16 @@ export function proxyParts(value: unknown): [target: object, handler: object] | 
 export function iteratorParts(
   iterator: object,
 ): [collection: object | undefined, kind: number, place: number];
-/** Gives the object an enumerable getter that cannot be changed, and returns the object. */
-export function defineGetter<T extends object>(object: T, key: string, getter: unknown): T;
+/** A quicker `Object.defineProperty`. `flags` may hold the two below. */
+export function defineAccessor<T extends object>(
+  object: T,
+  key: string,
+  get: unknown,
+  set: unknown,
+  flags: number,
+): T;
+export const CONFIGURABLE: number;
+export const ENUMERABLE: number;
 export function markHandled(promise: Promise<unknown>): void;
 /** Becomes the engine's `Error.prepareStackTrace`, with room to run even after a stack overflow. */
 export function setStackHook(prepare: (error: unknown, callSites: any[]) => unknown): void;

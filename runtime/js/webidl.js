@@ -1,7 +1,7 @@
 // What WebIDL adds to a JavaScript class: its shape, its place on the global, and the conversion
 // of its arguments. https://webidl.spec.whatwg.org/#javascript-binding
 
-const { classOf, privateSymbol } = require("runtime/native");
+const { CONFIGURABLE, ENUMERABLE, classOf, defineAccessor, privateSymbol } = require("runtime/native");
 const {
   DOMException,
   TypeError,
@@ -43,7 +43,7 @@ function defineLazy(target, name, make, enumerable = false) {
     if (this === target || this === undefined) settle(value);
     else defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
   }
-  defineProperty(target, name, { get, set, enumerable, configurable: true });
+  defineAccessor(target, name, get, set, enumerable ? CONFIGURABLE | ENUMERABLE : CONFIGURABLE);
 }
 
 /**
@@ -68,7 +68,7 @@ const INTERFACE = /** @type {any} */ (privateSymbol("interface"));
 /** What glue passes to a constructor that pages may not call. See `requireInternal`. */
 const INTERNAL = Symbol("internal");
 
-const ENUMERABLE = { __proto__: null, enumerable: true };
+const MAKE_ENUMERABLE = { __proto__: null, enumerable: true };
 
 /**
  * Gives a class the shape of an interface: enumerable members, a class string, and constants.
@@ -82,13 +82,13 @@ function defineInterface(constructor, constants = {}) {
   const members = ownKeys(prototype);
   for (let i = 0; i < members.length; i++) {
     const key = members[i];
-    if (typeof key === "string" && key !== "constructor") defineProperty(prototype, key, ENUMERABLE);
+    if (typeof key === "string" && key !== "constructor") defineProperty(prototype, key, MAKE_ENUMERABLE);
   }
   const statics = ownKeys(constructor);
   for (let i = 0; i < statics.length; i++) {
     const key = statics[i];
     if (key !== "length" && key !== "name" && key !== "prototype")
-      defineProperty(constructor, key, ENUMERABLE);
+      defineProperty(constructor, key, MAKE_ENUMERABLE);
   }
   for (const key of keys(constants)) {
     const constant = { value: constants[key], enumerable: true };

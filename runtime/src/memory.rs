@@ -12,7 +12,11 @@ const BATCH: isize = 64 << 10;
 static USED: AtomicIsize = AtomicIsize::new(0);
 static LIMIT: OnceLock<(isize, String)> = OnceLock::new();
 
-thread_local!(static UNSETTLED: Cell<isize> = const { Cell::new(0) });
+thread_local! {
+    static UNSETTLED: Cell<isize> = const { Cell::new(0) };
+    /// How much more this thread may take before its heap is grown. A small page never gets there.
+    static ROOM: Cell<isize> = const { Cell::new(2 << 20) };
+}
 
 /// From now on, passing the limit ends the process with that as its reason.
 pub fn set_limit(megabytes: usize) {
@@ -45,6 +49,11 @@ pub(crate) fn settle() {
     if let Some((_, reason)) = LIMIT.get().filter(|(limit, _)| used > *limit) {
         tabscope_protocol::trace::leave_last_words(reason);
         os::exit(1);
+    }
+    ROOM.set(ROOM.get() - change);
+    if ROOM.get() < 0 {
+        ROOM.set(os::HEAP_STEP as isize / 2);
+        os::grow_heap();
     }
 }
 

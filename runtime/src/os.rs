@@ -4,6 +4,8 @@ use nix::sys::signal::{SigHandler, Signal, signal};
 use std::ffi::c_void;
 use std::io;
 
+pub const HEAP_STEP: usize = 8 << 20;
+
 /// Has the kernel kill this process when its parent goes, however that happens.
 pub fn die_with(parent: i32) -> io::Result<()> {
     nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
@@ -41,14 +43,28 @@ pub unsafe fn allocation_size(block: *mut c_void) -> usize {
     unsafe { libc::malloc_usable_size(block) }
 }
 
-/// The C library would grow a thread's heap a page at a time, and map each of ipc-channel's
-/// 200 KB buffers anew. Pages that are not touched cost nothing.
+/// The C library would map each of ipc-channel's 200 KB buffers anew, and give back what
+/// `grow_heap` has just got. Pages that are not touched cost nothing.
 pub fn tune_allocator() {
     #[cfg(target_env = "gnu")]
     for (option, bytes) in
-        [(libc::M_TOP_PAD, 512 << 10), (libc::M_MMAP_THRESHOLD, 1 << 20), (libc::M_TRIM_THRESHOLD, 2 << 20)]
+        [(libc::M_TOP_PAD, HEAP_STEP), (libc::M_MMAP_THRESHOLD, HEAP_STEP + 1), (libc::M_TRIM_THRESHOLD, 2 * HEAP_STEP)]
     {
         // SAFETY: `mallopt` has no preconditions.
-        unsafe { libc::mallopt(option, bytes) };
+        unsafe { libc::mallopt(option, bytes as i32) };
+    }
+}
+
+/// Makes room at the top of this thread's heap, in 2 MB pages. The C library would grow it by one small
+/// page at a time, and a page that builds much would spend a quarter of its time in the kernel.
+pub fn grow_heap() {
+    const PAGE: usize = 64 << 10;
+    // SAFETY: the advice is about a block that is ours until it is freed, and changes no contents.
+    unsafe {
+        let block = std::hint::black_box(libc::malloc(HEAP_STEP - PAGE));
+        if !block.is_null() {
+            libc::madvise(block.map_addr(|at| at.next_multiple_of(PAGE)), HEAP_STEP - 2 * PAGE, libc::MADV_HUGEPAGE);
+            libc::free(block);
+        }
     }
 }

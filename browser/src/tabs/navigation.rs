@@ -73,6 +73,10 @@ impl Browser {
         };
         // The process starts while the document is on its way.
         let child = self.take_renderer()?;
+        // The first tab should not have to share the cores, but one more may well be followed by another.
+        if self.last_tab.load(Relaxed) > 0 {
+            self.warm_up();
+        }
         let (head, body) = net::load_document(self, &page, post, from).map_err(|why| {
             child.dismiss();
             anyhow!("cannot open {}: {why}", clip(&net::display(&page.url), 200))

@@ -10,13 +10,24 @@ const { setStyleAttribute } = require("renderer/dom/attributes");
 
 const STYLE = /** @type {any} */ (privateSymbol("inline style"));
 
-/** @type {(element: Node) => ReturnType<typeof createDeclaration>} */
-function inlineStyleOf(element) {
-  return (element[STYLE] ??= createDeclaration({
-    read: () => getAttribute(element, "style") ?? "",
-    write: (cssText) => setStyleAttribute(element, cssText),
-  }));
+class StyleAttribute {
+  /** @param {Node} element */
+  constructor(element) {
+    this.element = element;
+  }
+
+  read() {
+    return getAttribute(this.element, "style") ?? "";
+  }
+
+  /** @param {string} cssText */
+  write(cssText) {
+    setStyleAttribute(this.element, cssText);
+  }
 }
+
+/** @type {(element: Node) => ReturnType<typeof createDeclaration>} */
+const inlineStyleOf = (element) => (element[STYLE] ??= createDeclaration(new StyleAttribute(element)));
 
 const elementMembers = {
   get style() {

@@ -7,7 +7,8 @@ use style::media_queries::MediaList;
 use style::parser::ParserContext;
 use style::properties::declaration_block::{parse_one_declaration_into, parse_style_attribute};
 use style::properties::{
-    Importance, NonCustomPropertyId, PropertyDeclarationBlock, PropertyId, SourcePropertyDeclaration,
+    Importance, NonCustomPropertyId, PropertyDeclaration as Declaration, PropertyDeclarationBlock, PropertyId,
+    SourcePropertyDeclaration,
 };
 use style::stylesheets::{CssRuleType, CustomMediaEvaluator, Origin, UrlExtraData};
 use style_traits::{ParsingMode, ToCss};
@@ -39,8 +40,17 @@ fn parse(text: &str) -> PropertyDeclarationBlock {
 }
 
 fn serialize(block: &PropertyDeclarationBlock) -> String {
+    let is_plain = |declaration: &_| !matches!(declaration, Declaration::WithVariables(_) | Declaration::Custom(_));
     let mut text = String::new();
-    block.to_css(&mut text).ok();
+    match block.declarations() {
+        // Stylo would search all shorthands, which takes longer than the rest of setting a style.
+        [only] if !block.any_important() && is_plain(only) => {
+            text = format!("{}: ", only.id().name());
+            only.to_css(&mut text).ok();
+            text.push(';');
+        }
+        _ => drop(block.to_css(&mut text)),
+    }
     text
 }
 

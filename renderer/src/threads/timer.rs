@@ -9,6 +9,10 @@ use tabscope_protocol::{Id, os};
 use tabscope_runtime::event_loop::{Ticket, note_handover};
 use tabscope_runtime::host::host;
 
+/// While timers come due by the thousand, they go in batches, or `js` would keep waiting for the lock.
+const CROWD: usize = 16;
+const PAUSE_AFTER_A_CROWD: Duration = Duration::from_micros(500);
+
 static DEADLINES: Mutex<Deadlines<Ticket<()>>> = Mutex::new(Deadlines(BTreeMap::new()));
 static CHANGE: Condvar = Condvar::new();
 
@@ -51,11 +55,15 @@ pub fn run() {
         let due = deadlines.take_due(os::now());
         if !due.is_empty() || watchdog::is_overdue() {
             MutexGuard::unlocked(&mut deadlines, || {
+                let is_crowd = due.len() >= CROWD;
                 for (deadline, ticket) in due {
                     note_handover("timer due", ticket.id());
                     host().trigger(ticket.into_delivery((), deadline, Id::NONE));
                 }
                 watchdog::check();
+                if is_crowd {
+                    std::thread::sleep(PAUSE_AFTER_A_CROWD);
+                }
             });
             continue;
         }

@@ -1,6 +1,6 @@
 // https://dom.spec.whatwg.org/#interface-event
 
-const { defineGetter, timeStamp } = require("runtime/native");
+const { ENUMERABLE, defineAccessor, timeStamp } = require("runtime/native");
 const { create, getOwnPropertyDescriptor, push } = require("runtime/intrinsics");
 const { defineInterface, illegalInvocation, requireArguments, toDictionary } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
@@ -51,7 +51,7 @@ const isTrusted = getOwnPropertyDescriptor(
 /** @type {(event: any, type: string, flags: number) => any} */
 function setUp(event, type, flags) {
   event[STATE] = { type, flags, timeStamp: timeStamp(), target: null, currentTarget: null, phase: 0 };
-  return defineGetter(event, "isTrusted", isTrusted);
+  return defineAccessor(event, "isTrusted", isTrusted, undefined, ENUMERABLE);
 }
 
 /**
@@ -75,7 +75,7 @@ function createEventWithData(prototype, type, data) {
     phase: 0,
     data,
   };
-  return defineGetter(event, "isTrusted", isTrusted);
+  return defineAccessor(event, "isTrusted", isTrusted, undefined, ENUMERABLE);
 }
 
 /** @type {object[]} */

@@ -1,8 +1,8 @@
 // Event handlers: `target.onclick = f` and `<a onclick="...">`.
 // https://html.spec.whatwg.org/multipage/webappapis.html#event-handler-attributes
 
-const { compileFunction, runCallback } = require("runtime/native");
-const { apply, defineProperty, toLowerCase } = require("runtime/intrinsics");
+const { CONFIGURABLE, ENUMERABLE, compileFunction, defineAccessor, runCallback } = require("runtime/native");
+const { apply, toLowerCase } = require("runtime/intrinsics");
 const { INTERFACE, illegalInvocation, isObject } = require("runtime/webidl");
 const { LISTENERS } = require("runtime/events/slots");
 const {
@@ -154,18 +154,18 @@ function ownTarget(receiver) {
 function defineEventHandlers(object, types, targetOf = ownTarget) {
   for (let i = 0; i < types.length; i++) {
     const type = types[i];
-    defineProperty(object, `on${toLowerCase(type)}`, {
+    const { get, set } = {
       get() {
         const target = targetOf(this);
         return target ? getHandler(target, type) : null;
       },
+      /** @param {unknown} value */
       set(value) {
         const target = targetOf(this);
         if (target) setHandler(target, type, value);
       },
-      enumerable: true,
-      configurable: true,
-    });
+    };
+    defineAccessor(object, `on${toLowerCase(type)}`, get, set, CONFIGURABLE | ENUMERABLE);
   }
 }
 

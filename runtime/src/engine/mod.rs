@@ -117,13 +117,14 @@ fn iterator_parts(iterator: &Value) -> Js<Option<List<(Value, i32, f64)>>> {
     }
 }
 
-/// An enumerable getter. `Object.defineProperty` takes longer to read its descriptor than to do this.
-fn define_getter(object: Value, key: Value, getter: Value) -> Js<Value> {
-    // SAFETY: the values are live; the engine takes the getter's new reference, and the atom is given back.
+/// `Object.defineProperty` takes longer to read its descriptor than to do this.
+fn define_accessor(object: Value, key: Value, getter: Value, setter: Value, flags: u32) -> Js<Value> {
+    let flags = flags & (qjs::JS_PROP_CONFIGURABLE | qjs::JS_PROP_ENUMERABLE) | qjs::JS_PROP_THROW;
+    // SAFETY: the values are live; the engine takes the two new references, and the atom is given back.
     let status = unsafe {
-        let (context, flags) = (raw_context(), (qjs::JS_PROP_ENUMERABLE | qjs::JS_PROP_THROW) as _);
-        let (atom, getter) = (qjs::JS_ValueToAtom(context, key.as_raw()), qjs::JS_DupValue(context, getter.as_raw()));
-        let status = qjs::JS_DefinePropertyGetSet(context, object.as_raw(), atom, getter, qjs::JS_UNDEFINED, flags);
+        let (context, atom) = (raw_context(), qjs::JS_ValueToAtom(raw_context(), key.as_raw()));
+        let [getter, setter] = [getter, setter].map(|function| qjs::JS_DupValue(context, function.as_raw()));
+        let status = qjs::JS_DefinePropertyGetSet(context, object.as_raw(), atom, getter, setter, flags as _);
         qjs::JS_FreeAtom(context, atom);
         status
     };
@@ -147,7 +148,9 @@ pub(crate) fn install(natives: &Natives) {
     natives.add("classOf", |value: Value| class_of(&value));
     natives.add("promiseState", |promise: Value| promise_state(&promise).map(List));
     natives.add("iteratorParts", |iterator: Value| iterator_parts(&iterator));
-    natives.add("defineGetter", define_getter);
+    natives.add("defineAccessor", define_accessor);
+    natives.constant("CONFIGURABLE", qjs::JS_PROP_CONFIGURABLE);
+    natives.constant("ENUMERABLE", qjs::JS_PROP_ENUMERABLE);
     natives.add("markHandled", |promise: Value| mark_handled(&promise));
     natives.add("proxyParts", |value: Value| -> Js<_> {
         if !value.is_proxy() {

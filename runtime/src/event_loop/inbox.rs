@@ -11,7 +11,7 @@ use tabscope_protocol::{Id, os};
 /// A frame that is this late goes before tasks that were ready earlier.
 const FRAME_PATIENCE: u64 = 8_000_000;
 
-/// A worker's answer often comes within microseconds, which is less than going to sleep takes.
+/// A worker's answer or a response's body often comes within microseconds, which is less than going to sleep takes.
 const TURNS_BEFORE_SLEEP: usize = 64;
 
 type Queues = [VecDeque<Task>; Source::Microtask as usize];
@@ -28,7 +28,7 @@ pub struct Inbox {
     /// blocked for ever in `Atomics.wait`.
     pub(super) running: Mutex<Option<Hold>>,
     closed: AtomicBool,
-    /// The last task was a message from another thread.
+    /// The last task was a worker's message or a part of a response.
     is_conversing: AtomicBool,
     /// The run is over: only the browser's commands still run.
     finished: AtomicBool,
@@ -100,7 +100,7 @@ impl Inbox {
         let mut turns = if self.is_conversing.load(Relaxed) { TURNS_BEFORE_SLEEP } else { 0 };
         while !self.is_closed() {
             if let Some(source) = self.choose(&queues, awaited) {
-                self.is_conversing.store(source == Source::Worker, Relaxed);
+                self.is_conversing.store(matches!(source, Source::Worker | Source::Networking), Relaxed);
                 return self.take(&mut queues, source, 0);
             }
             if turns > 0 {
