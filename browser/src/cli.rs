@@ -3,11 +3,11 @@
 use crate::output::{self, Stream};
 use crate::tabs::Browser;
 use crate::trace::{self, FileSink, MessagesSink};
-use crate::{demo, explore, inspector, os, run, shell};
+use crate::{demo, exit, explore, inspector, os, run, shell};
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tabscope_protocol::messages::{Instrument, Language, Pace, Settings};
 
@@ -62,6 +62,7 @@ enum TraceCommand {
     Why(trace::read::Why),
     /// Print one self-contained page with the trace's timeline and steps
     Html {
+        /// A trace that --trace wrote
         file: PathBuf,
         #[command(flatten)]
         language: LanguageArguments,
@@ -71,6 +72,11 @@ enum TraceCommand {
 impl Cli {
     /// Gives the exit code.
     pub fn run(self) -> Result<i32> {
+        let is_command = |word: &&String| Cli::command().find_subcommand(word).is_some() && !Path::new(word).exists();
+        if let Some(command) = self.shell.targets.first().filter(is_command) {
+            output::complain(&format!("options go after the command: tabscope {command} [OPTIONS]"));
+            return Ok(exit::USAGE);
+        }
         match self.command.unwrap_or(Command::Shell(self.shell)) {
             Command::Shell(arguments) => shell::main(arguments),
             Command::Run(arguments) => run::main(arguments),

@@ -80,6 +80,9 @@ struct Player {
 
 pub fn main(arguments: Arguments) -> Result<i32> {
     let (lessons, language) = (lessons::all(), arguments.language.language());
+    // A lesson's file name will do too: examples/06-await.js.
+    let file = arguments.name.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
+    let name = file.trim_start_matches(|character: char| character.is_ascii_digit() || character == '-');
     if let Some(folder) = arguments.export {
         let page = inspector::page::export(&lessons, &folder, arguments.language.chosen())?;
         show(Style::Plain, &format!("wrote {}", page.display()));
@@ -87,7 +90,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         lessons
             .iter()
             .for_each(|lesson| show(Style::Plain, &format!("{:<23}{}", lesson.name, lesson.title.get(language))));
-    } else if let Some(lesson) = lessons.iter().find(|lesson| lesson.name == arguments.name) {
+    } else if let Some(lesson) = lessons.iter().find(|lesson| lesson.name == name) {
         Player { language, step: arguments.step }.play(lesson)?;
     } else {
         output::complain(&format!("there is no lesson {}; `tabscope demo --list` lists them", arguments.name));
@@ -124,7 +127,7 @@ impl Player {
             show(Style::Strong, self.language.pick("\nEvery order", "\n所有可能的顺序"));
             show(
                 Style::Plain,
-                &wrap(&explore::of_program(&lesson.program(false), self.language)?.in_words(self.language)),
+                &wrap(&explore::of_program(&lesson.program(false), self.language)?.in_words(self.language, false)),
             );
         }
         Ok(())

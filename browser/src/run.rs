@@ -47,6 +47,7 @@ impl PlanArguments {
 
 #[derive(Args)]
 pub struct Arguments {
+    /// A URL, an HTML or JavaScript file, host:port/path, or - for standard input
     #[arg(required = true, value_name = "TARGET")]
     targets: Vec<String>,
     #[command(flatten)]

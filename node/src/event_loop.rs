@@ -10,7 +10,7 @@ use tabscope_runtime::agent::agent;
 use tabscope_runtime::engine::glue;
 use tabscope_runtime::event_loop::{Plan, idle};
 use tabscope_runtime::source::stack;
-use tabscope_runtime::{browser, seam};
+use tabscope_runtime::{browser, explain, seam};
 
 thread_local! {
     pub static TURNS: Cell<u64> = const { Cell::new(0) };
@@ -25,6 +25,7 @@ fn run() {
         timers::run();
     }
     while is_alive() {
+        explain::note_turn(Some(TURNS.get() + 1));
         if timers_come_first {
             timers::run();
         }
@@ -40,6 +41,7 @@ fn run() {
         TURNS.set(TURNS.get() + 1);
         process::end_if_the_run_is_over();
     }
+    explain::note_turn(None);
 }
 
 /// `uv__loop_alive`: some handle is referenced, or some request is under way.

@@ -5,7 +5,7 @@ use crate::agent::{Scope, try_agent};
 use crate::browser::settings;
 use crate::host::host;
 use parking_lot::Mutex;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use tabscope_protocol::messages::{Language, Level};
 use tabscope_protocol::text::{file_name, one_line};
@@ -19,13 +19,18 @@ enum Open {
     Task {
         ran_microtasks: bool,
     },
+    RenderingUpdate,
     /// Told only once something happens in it.
     Phase(Option<String>),
     Microtask,
     Other,
 }
 
-thread_local!(static OPEN: RefCell<Vec<Open>> = const { RefCell::new(Vec::new()) });
+thread_local! {
+    static OPEN: RefCell<Vec<Open>> = const { RefCell::new(Vec::new()) };
+    static UNTOLD_TURN: Cell<Option<u64>> = const { Cell::new(None) };
+    static HAS_TOLD_OF_PARSING: Cell<bool> = const { Cell::new(false) };
+}
 
 macro_rules! words {
     ($english:literal, $chinese:literal) => {
@@ -33,10 +38,20 @@ macro_rules! words {
     };
 }
 
+/// The turn of Node's loop that begins, or None when one ends. It is told only if something happens in it.
+pub fn note_turn(turn: Option<u64>) {
+    UNTOLD_TURN.set(turn);
+}
+
+/// The start of a file stands for the file as a whole, which is not worth saying.
+fn place(site: Option<&str>) -> String {
+    site.filter(|site| !site.ends_with(":1:1")).map(|site| format!("  ({})", file_name(site))).unwrap_or_default()
+}
+
 pub(crate) fn narrate(record: &Record) {
     OPEN.with_borrow_mut(|open| match *record {
         Record::Schedule { id, source, name, site, delay, .. } => {
-            let at = site.map(|site| format!("  ({})", file_name(site))).unwrap_or_default();
+            let at = place(site);
             if !open.is_empty() && source != Source::Command {
                 say(open, &(scheduled(source, name, delay) + &at));
             }
@@ -44,7 +59,8 @@ pub(crate) fn narrate(record: &Record) {
         }
         Record::Cancel { id } => {
             let cancelled = PLANNED.lock().remove(&id);
-            if let Some((name, _)) = cancelled {
+            // A frame is cancelled only to be asked for again, with more to do.
+            if let Some((name, _)) = cancelled.filter(|(name, _)| name != "frame") {
                 say(open, &words!("cancels \"{name}\"", "取消“{name}”"));
             }
         }
@@ -132,17 +148,20 @@ fn begin_task(open: &mut Vec<Open>, id: Id, source: Source, ready: u64) {
         ),
     };
     say(open, &line);
-    open.push(Open::Task { ran_microtasks: false });
+    HAS_TOLD_OF_PARSING.set(false);
+    open.push(if source == Source::Rendering { Open::RenderingUpdate } else { Open::Task { ran_microtasks: false } });
 }
 
 fn span(kind: SpanKind, name: &str, site: Option<&str>) -> Option<String> {
-    let at = site.map(|site| format!("  ({})", file_name(site))).unwrap_or_default();
+    let at = place(site);
     Some(match (kind, name) {
         (SpanKind::Gui, "layout") => {
             words!("  the gui thread lays the page out (reflow)", "  gui 线程进行布局（回流）")
         }
         (SpanKind::Gui, "paint") => words!("  the gui thread draws a frame (repaint)", "  gui 线程绘制一帧（重绘）"),
-        (SpanKind::Blocked, "parse") => words!("waits while the gui thread parses HTML", "等待 gui 线程解析 HTML"),
+        (SpanKind::Blocked, "parse") if !HAS_TOLD_OF_PARSING.replace(true) => {
+            words!("waits while the gui thread parses HTML", "等待 gui 线程解析 HTML")
+        }
         (SpanKind::Blocked, "forced layout") => {
             words!("forces a layout, and waits for the gui thread{at}", "强制回流，等待 gui 线程{at}")
         }
@@ -160,6 +179,9 @@ fn say(open: &mut [Open], line: &str) {
     let show = |depth: usize, line: &str| {
         host().show(Level::Explain, format!("» {who}{}{}", "  ".repeat(depth), one_line(line)))
     };
+    if let Some(turn) = UNTOLD_TURN.take() {
+        show(0, &words!("Turn {turn} of the loop", "事件循环第 {turn} 轮"));
+    }
     for (depth, outer) in open.iter_mut().enumerate() {
         if let Open::Phase(untold) = outer {
             untold.take().into_iter().for_each(|line| show(depth, &line));

@@ -9,7 +9,7 @@ pub mod console;
 mod encoding;
 pub mod engine;
 pub mod event_loop;
-mod explain;
+pub mod explain;
 pub mod host;
 pub mod memory;
 pub mod messaging;

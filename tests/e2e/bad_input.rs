@@ -13,6 +13,17 @@ fn a_target_that_does_not_load_exits_1_with_its_cause() {
 }
 
 #[test]
+fn an_option_before_the_command_gets_a_hint() {
+    run(&["--lang", "zh", "demo"]).exits(2).prints(&[]).says_in_one_line("options go after the command");
+}
+
+#[test]
+fn a_file_that_is_only_shown_is_not_passed_over_in_silence() {
+    let folder = Folder::new();
+    run(&["run", &folder.write("app.ts", "console.log(1)")]).exits(0).prints(&[]).says_in_one_line("app.ts as text");
+}
+
+#[test]
 fn one_bad_target_does_not_stop_the_others() {
     let folder = Folder::new();
     let good = folder.write("good.js", "console.log('ran')");

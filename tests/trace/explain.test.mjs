@@ -36,6 +36,7 @@ test("forced layouts and frames are told", (t) => {
 
 test("Node's phases are told", (t) => {
   assertInOrder(narration(t, "node", "--lang", "en", program("phases.js")), [
+    /Turn 1 of the loop/,
     /Phase: poll/,
     /nextTick callback runs/,
     /^tick$/,

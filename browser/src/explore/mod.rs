@@ -110,7 +110,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     if arguments.json {
         output::line(Speaker::Shell, Stream::Out, &json_line(&serde_json::to_value(&report)?));
     } else {
-        output::text(Speaker::Shell, Stream::Out, "", &report.in_words(language));
+        output::text(Speaker::Shell, Stream::Out, "", &report.in_words(language, true));
     }
     Ok(i32::from(report.outcomes.len() > 1 || report.outcomes.iter().any(|outcome| outcome.seen.check == Some(false))))
 }

@@ -52,7 +52,7 @@ impl Outcome {
         Outcome { seen: found.run.seen, schedule: token::format(&found.schedule), changes, runs: found.count }
     }
 
-    fn describe(&self, natural: &Seen, language: Language, lines: &mut Vec<String>) {
+    fn describe(&self, natural: &Seen, language: Language, with_token: bool, lines: &mut Vec<String>) {
         let mut field = |english: &str, chinese: &str, text: &str| {
             lines.push(format!("  {}{text}", language.pick(english, chinese)))
         };
@@ -95,12 +95,15 @@ impl Outcome {
             field("and not: ", "而不是：", &format!("…{}", excerpt(natural)));
         }
         self.seen.ending.iter().for_each(|ending| field("ends:    ", "结局：", &one_line(ending)));
-        field("replay:  ", "重放：", &format!("--schedule {}", self.schedule));
+        if with_token {
+            field("replay:  ", "重放：", &format!("--schedule {}", self.schedule));
+        }
     }
 }
 
 impl Report {
-    pub fn in_words(&self, language: Language) -> String {
+    /// A lesson's tokens are of no use, since its server is gone when it ends.
+    pub fn in_words(&self, language: Language, with_tokens: bool) -> String {
         let mut lines = Vec::new();
         for (outcome, number) in self.outcomes.iter().zip(1..) {
             let natural = if outcome.changes.is_empty() {
@@ -109,7 +112,7 @@ impl Report {
                 ""
             };
             lines.push(format!("{} {number}{natural}", language.pick("Outcome", "结果")));
-            outcome.describe(&self.outcomes[0].seen, language, &mut lines);
+            outcome.describe(&self.outcomes[0].seen, language, with_tokens, &mut lines);
             lines.push(String::new());
         }
         lines.push(self.summary(language));
@@ -127,7 +130,7 @@ impl Report {
                 format!("{count} 种顺序无法复现：程序依赖于 tabscope 无法控制的因素。"),
             ));
         }
-        if self.outcomes.len() > 1 {
+        if with_tokens && self.outcomes.len() > 1 {
             let command = if self.is_node { "tabscope node" } else { "tabscope run" };
             lines.push(language.pick(
                 format!("Give a token to `{command}`, with --explain to see why."),

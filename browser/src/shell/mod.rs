@@ -22,7 +22,7 @@ use std::io::{BufRead, IsTerminal};
 pub struct Arguments {
     /// Pages to open at the start
     #[arg(value_name = "TARGET")]
-    targets: Vec<String>,
+    pub targets: Vec<String>,
     /// Print replies and events as lines of JSON
     #[arg(long)]
     json: bool,

@@ -199,7 +199,8 @@ impl Child {
             state.crash = Some(reason).filter(|_| !state.dismissed && !is_script_end);
             state.crash.clone().ok_or(state.dismissed)
         });
-        self.note("exit", &exit.to_string());
+        let was_ended = crash == Err(true) && exit == Exit::Signal(Signal::SIGKILL as i32);
+        self.note("exit", &format!("{exit}{}", if was_ended { ", as it was no longer needed" } else { "" }));
         crash.iter().for_each(|reason| self.note("crash", reason));
         trace::forget(self.pid);
         match (crash, exit) {

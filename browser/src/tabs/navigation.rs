@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 use tabscope_protocol::Bytes;
 use tabscope_protocol::messages::{BrowserToRenderer, Document, Navigation, RunPlan};
-use tabscope_protocol::text::clip;
+use tabscope_protocol::text::{clip, file_name};
 use url::Url;
 
 /// As in Chromium.
@@ -92,7 +92,14 @@ impl Browser {
             run_script: page.script,
             plan: RunPlan::default(),
         };
-        let warning = (head.status >= 400).then(|| format!("got {} {} from {url}", head.status, head.status_text));
+        let is_inert = url.scheme() == "file"
+            && page.script.is_none()
+            && !["html", "image/"].iter().any(|kind| document.content_type.contains(kind));
+        let warning = match head.status {
+            400.. => Some(format!("got {} {} from {url}", head.status, head.status_text)),
+            _ => is_inert
+                .then(|| format!("shows {} as text: only .html, .js and .mjs files run", file_name(url.as_str()))),
+        };
         Ok(Prepared {
             child,
             target: Target::Page(Page { url, ..page }),
