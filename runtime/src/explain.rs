@@ -43,15 +43,17 @@ pub fn note_turn(turn: Option<u64>) {
     UNTOLD_TURN.set(turn);
 }
 
-/// The start of a file stands for the file as a whole, which is not worth saying.
 fn place(site: Option<&str>) -> String {
-    site.filter(|site| !site.ends_with(":1:1")).map(|site| format!("  ({})", file_name(site))).unwrap_or_default()
+    site.map(|site| format!("  ({})", file_name(site))).unwrap_or_default()
 }
 
 pub(crate) fn narrate(record: &Record) {
     OPEN.with_borrow_mut(|open| match *record {
         Record::Schedule { id, source, name, site, delay, .. } => {
-            let at = place(site);
+            // What no script asked for has the start of the file as its site, which is not worth saying.
+            let is_routine =
+                matches!(source, Source::Main | Source::Parser | Source::DomManipulation | Source::Rendering);
+            let at = place(site.filter(|site| !(is_routine && site.ends_with(":1:1"))));
             if !open.is_empty() && source != Source::Command {
                 say(open, &(scheduled(source, name, delay) + &at));
             }
