@@ -16,7 +16,8 @@ async function search(binary, program) {
     if (error.code === 1 && error.stdout) return error;
     throw error;
   });
-  return { ms: performance.now() - start, runs: Number(JSON.parse(stdout).runs) };
+  const report = JSON.parse(stdout);
+  return { ms: performance.now() - start, runs: Number(report.runs + report.runs_to_explain) };
 }
 
 /** @typedef {{ title: string, runs: number, ms: number }} Result */

@@ -33,6 +33,8 @@ pub struct Outcome {
 #[derive(Serialize)]
 pub struct Report {
     pub runs: usize,
+    /// Made after the search, to find the smallest change that gives each outcome.
+    pub runs_to_explain: usize,
     pub exhausted: bool,
     pub outcomes: Vec<Outcome>,
     pub stopped_by: Option<Stop>,

@@ -7,7 +7,7 @@ use crate::target::Target;
 use anyhow::Result;
 use parking_lot::Mutex;
 use serde::Serialize;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock, Weak};
 use tabscope_protocol::Id;
 use tabscope_protocol::messages::{Command, Level, Pace, Reply, Settings};
@@ -58,6 +58,7 @@ pub struct Runner {
     pub check: Option<String>,
     recording: Option<Arc<Recording>>,
     active: Mutex<Vec<Weak<Browser>>>,
+    started: AtomicUsize,
     interrupted: AtomicBool,
     halted: AtomicBool,
 }
@@ -105,6 +106,7 @@ impl Runner {
             check,
             recording,
             active: Mutex::default(),
+            started: 0.into(),
             interrupted: false.into(),
             halted: false.into(),
         }
@@ -136,8 +138,13 @@ impl Runner {
         self.halted.load(SeqCst) || self.is_interrupted()
     }
 
+    pub fn runs_started(&self) -> usize {
+        self.started.load(SeqCst)
+    }
+
     /// None if it was halted.
     pub fn run(&self, schedule: &Schedule, step_limit: usize) -> Result<Option<Run>> {
+        self.started.fetch_add(1, SeqCst);
         let (run, own_tab) = (Arc::new(Mutex::new(Run::default())), Arc::new(OnceLock::<Weak<Tab>>::new()));
         let (noted, stoppable) = (run.clone(), own_tab.clone());
         let options =

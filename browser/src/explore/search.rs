@@ -7,6 +7,7 @@ use super::runner::{Run, Runner, Seen};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 use tabscope_protocol::schedule::Schedule;
 
@@ -165,6 +166,19 @@ impl Shared<'_> {
     }
 }
 
+fn explain_all(runner: &Runner, found: Vec<Found>, jobs: usize) -> Vec<Outcome> {
+    let deadline = Instant::now() + TIME_TO_EXPLAIN;
+    let (left, explained) = (Mutex::new(found.into_iter().enumerate()), Mutex::new(BTreeMap::new()));
+    let explain_the_rest = || {
+        for (number, found) in std::iter::from_fn(|| left.lock().next()) {
+            let outcome = Outcome::new(explanation::simplify(runner, found, deadline), runner.settings.language);
+            explained.lock().insert(number, outcome);
+        }
+    };
+    std::thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(explain_the_rest))));
+    explained.into_inner().into_values().collect()
+}
+
 pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result<Report> {
     let step_limit =
         if runner.plan.until.is_some() || runner.plan.duration.is_some() { STEPS_WITH_AN_END } else { STEPS };
@@ -195,15 +209,12 @@ pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result
     if let Some(failure) = search.failure.take() {
         return Err(failure);
     }
-    let deadline = Instant::now() + TIME_TO_EXPLAIN;
-    let outcomes = search
-        .found
-        .drain(..)
-        .map(|found| Outcome::new(explanation::simplify(runner, found, deadline), runner.settings.language));
-    let outcomes = outcomes.collect();
+    let runs_before = runner.runs_started();
+    let outcomes = explain_all(runner, std::mem::take(&mut search.found), budget.jobs);
     let stopped_by = search.stop.or(search.frontier.overflowed.then_some(Stop::Runs));
     Ok(Report {
         runs: search.runs,
+        runs_to_explain: runner.runs_started() - runs_before,
         exhausted: stopped_by.is_none() && search.unexplored.is_empty() && search.misfits == 0,
         outcomes,
         stopped_by,

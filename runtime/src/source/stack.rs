@@ -11,7 +11,8 @@ use std::sync::{Arc, OnceLock};
 
 /// For formatting the error of a stack that has just overflowed.
 const HEADROOM: usize = 256 << 10;
-const USUAL_DEPTH: i32 = 8;
+/// Each frame costs, and the caller of a timer or a port is among the first three.
+const USUAL_DEPTHS: [i32; 2] = [3, 12];
 const GREATEST_DEPTH: i32 = 64;
 
 static MAIN: OnceLock<Arc<str>> = OnceLock::new();
@@ -102,7 +103,7 @@ fn prepare(error: Value, frames: Value) -> Js<Value> {
 pub fn current_site() -> Option<Arc<str>> {
     let stacks = &try_agent()?.stacks;
     let mut in_library = None;
-    for depth in [USUAL_DEPTH, GREATEST_DEPTH] {
+    for depth in USUAL_DEPTHS.into_iter().chain([GREATEST_DEPTH]) {
         let frames = stacks.capture(depth).ok()?;
         for site in frames.iter().filter_map(|frame| stacks.position(frame)).map(registry::site) {
             if !registry::is_library(&site) {
