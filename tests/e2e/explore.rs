@@ -117,6 +117,12 @@ fn the_steps_inside_a_file_read_are_not_shuffled() {
 }
 
 #[test]
+fn the_pid_in_a_warning_makes_no_new_outcome() {
+    let report = explore_node("process.emitWarning('careful'); setTimeout(() => {}); setImmediate(() => {});");
+    assert!(report["runs"].as_u64() > Some(1) && outcomes(&report).len() == 1, "{report}");
+}
+
+#[test]
 fn jobs_on_the_pool_take_effect_in_either_order() {
     let report = explore_node(
         "fs.writeFileSync(file, ''); fs.unlink(file, () => {});

@@ -47,8 +47,16 @@ pub struct Run {
     /// A request that the recording could not answer.
     pub unanswered: Option<String>,
     pub endless: bool,
+    step_limit: usize,
     output_bytes: usize,
     is_over: bool,
+}
+
+/// A browser for one run, and the record that its events go to.
+struct Stage {
+    browser: Arc<Browser>,
+    run: Arc<Mutex<Run>>,
+    tab: Arc<OnceLock<Weak<Tab>>>,
 }
 
 pub struct Runner {
@@ -57,15 +65,22 @@ pub struct Runner {
     pub plan: PlanArguments,
     pub check: Option<String>,
     recording: Option<Arc<Recording>>,
+    spares: Mutex<Vec<Stage>>,
     active: Mutex<Vec<Weak<Browser>>>,
     started: AtomicUsize,
     interrupted: AtomicBool,
     halted: AtomicBool,
 }
 
+/// Node begins a warning with "(node:PID)", which would make every run an outcome of its own.
+fn without_pid(warning: String) -> String {
+    let rest = warning.strip_prefix("(node:").and_then(|rest| Some(rest.split_once(')')?.1));
+    rest.map(|rest| format!("(node){rest}")).unwrap_or(warning)
+}
+
 impl Run {
     /// False once the run has gone past its limits.
-    fn note(&mut self, event: Event, step_limit: usize) -> bool {
+    fn note(&mut self, event: Event) -> bool {
         match event {
             _ if self.is_over => {}
             Event::Step(step) => self.choices.push(Choice { step, printed: false, quiet: false }),
@@ -79,7 +94,7 @@ impl Run {
             Event::Exited(code) => self.seen.ending = (code != 0).then(|| format!("exit code {code}")),
             Event::Responsive | Event::Notice(_) => {}
         }
-        if !self.is_over && (self.choices.len() > step_limit || self.output_bytes > OUTPUT_BYTES) {
+        if !self.is_over && (self.choices.len() > self.step_limit || self.output_bytes > OUTPUT_BYTES) {
             (self.endless, self.is_over, self.seen.ending) = (true, true, Some("it never went idle".into()));
         }
         !self.endless
@@ -91,7 +106,7 @@ impl Run {
         match level {
             Level::Uncaught => self.seen.errors.push(text),
             _ if level.is_standard_output() => self.seen.console.push(text),
-            _ => self.seen.warnings.push(text),
+            _ => self.seen.warnings.push(without_pid(text)),
         }
     }
 }
@@ -105,6 +120,7 @@ impl Runner {
             plan,
             check,
             recording,
+            spares: Mutex::default(),
             active: Mutex::default(),
             started: 0.into(),
             interrupted: false.into(),
@@ -142,18 +158,34 @@ impl Runner {
         self.started.load(SeqCst)
     }
 
-    /// None if it was halted.
-    pub fn run(&self, schedule: &Schedule, step_limit: usize) -> Result<Option<Run>> {
-        self.started.fetch_add(1, SeqCst);
-        let (run, own_tab) = (Arc::new(Mutex::new(Run::default())), Arc::new(OnceLock::<Weak<Tab>>::new()));
-        let (noted, stoppable) = (run.clone(), own_tab.clone());
-        let options =
-            Options { replayer: self.recording.clone().map(Replayer::new), ..Options::new(self.settings.clone()) };
+    fn new_stage(&self) -> Stage {
+        let (run, tab) = (Arc::new(Mutex::new(Run::default())), Arc::new(OnceLock::<Weak<Tab>>::new()));
+        let (noted, stoppable) = (run.clone(), tab.clone());
+        let replayer = self.recording.clone().map(Replayer::new);
+        let options = Options { replayer, spare: true, ..Options::new(self.settings.clone()) };
         let browser = Browser::new(options, move |_, event| {
-            if !noted.lock().note(event, step_limit) {
+            if !noted.lock().note(event) {
                 stoppable.get().and_then(Weak::upgrade).into_iter().for_each(|tab| tab.child().dismiss());
             }
         });
+        Stage { browser, run, tab }
+    }
+
+    /// Starts a renderer for a later run.
+    pub fn warm_up(&self) {
+        if !self.is_node() {
+            let stage = self.new_stage();
+            stage.browser.warm_up();
+            self.spares.lock().push(stage);
+        }
+    }
+
+    /// None if it was halted.
+    pub fn run(&self, schedule: &Schedule, step_limit: usize) -> Result<Option<Run>> {
+        self.started.fetch_add(1, SeqCst);
+        let spare = self.spares.lock().pop();
+        let Stage { browser, run, tab: own_tab } = spare.unwrap_or_else(|| self.new_stage());
+        run.lock().step_limit = step_limit;
         // A Node script is asked the check as it exits.
         let node_check = self
             .check
@@ -182,7 +214,12 @@ impl Runner {
         run.seen.ending = run.seen.ending.or(given.err().map(|error| format!("{error:#}")));
         self.look_at_the_end(&tab, &mut run.seen, ended_well && !run.endless, node_check.map(|(id, _)| id));
         run.unanswered = browser.options.replayer.as_ref().and_then(Replayer::unanswered);
-        browser.kill_all();
+        // A script may hold a port or a file, but a page has nothing that the next run must wait for.
+        if self.is_node() {
+            browser.kill_all()
+        } else {
+            drop(browser.dismiss_all())
+        }
         Ok(Some(run).filter(|_| !self.is_halted()))
     }
 
@@ -202,5 +239,11 @@ impl Runner {
         };
         seen.check = Some(verdict.as_ref().is_ok_and(|reply| *reply == Reply::Text("true".into())));
         seen.errors.extend(verdict.err().map(|error| format!("--check: {error:#}")));
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.spares.get_mut().iter().for_each(|stage| stage.browser.kill_all());
     }
 }

@@ -201,6 +201,8 @@ pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result
         for job in 0..budget.jobs {
             scope.spawn(move || shared.work((job == 0).then(Trial::natural)));
         }
+        // Only the natural order can run at first, so the other cores start renderers.
+        (1..budget.jobs.min(budget.runs).min(3)).for_each(|_| runner.warm_up());
         shared.oversee(&progress);
     });
     progress.finish_and_clear();

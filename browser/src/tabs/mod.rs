@@ -139,9 +139,14 @@ impl Browser {
 
     /// Ends every child at once, with no `unload`, and waits for their last words.
     pub fn kill_all(&self) {
+        self.dismiss_all().iter().for_each(|child| child.wait_until_gone());
+    }
+
+    /// The same without waiting.
+    pub fn dismiss_all(&self) -> Vec<Arc<Child>> {
         let tabs = std::mem::take(&mut *self.tabs.lock());
         let children: Vec<_> = tabs.values().map(|tab| tab.mark_closed()).chain(self.spare.lock().take()).collect();
         children.iter().for_each(|child| child.dismiss());
-        children.iter().for_each(|child| child.wait_until_gone());
+        children
     }
 }
