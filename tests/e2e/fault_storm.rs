@@ -1,6 +1,6 @@
 //! Seeded faults at random moments, while two witness tabs send each other numbered messages.
 //!
-//! `TABSCOPE_FAULTS=10000 cargo test --release --test e2e fault_storm -- --nocapture` is the long run.
+//! docs/security.md has the command for the long run.
 
 use crate::common::{FLOOD, MB, Server, Shell, Tab, assert_mentions, eventually, proc, seed, setting};
 use fastrand::Rng;
