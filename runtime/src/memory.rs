@@ -51,7 +51,8 @@ pub(crate) fn settle() {
         os::exit(1);
     }
     ROOM.set(ROOM.get() - change);
-    if ROOM.get() < 0 {
+    // Only a tab has a limit. The browser process has many threads, and each would keep its room.
+    if ROOM.get() < 0 && LIMIT.get().is_some() {
         ROOM.set(os::HEAP_STEP as isize / 2);
         os::grow_heap();
     }

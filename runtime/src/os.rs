@@ -43,12 +43,16 @@ pub unsafe fn allocation_size(block: *mut c_void) -> usize {
     unsafe { libc::malloc_usable_size(block) }
 }
 
-/// The C library would map each of ipc-channel's 200 KB buffers anew, and give back what
-/// `grow_heap` has just got. Pages that are not touched cost nothing.
+/// The C library would map each of ipc-channel's 200 KB buffers anew.
 pub fn tune_allocator() {
+    keep_blocks_up_to(1 << 20);
+}
+
+/// Smaller blocks come from the heap, which keeps some room for them. Pages that are not touched cost nothing.
+fn keep_blocks_up_to(size: usize) {
     #[cfg(target_env = "gnu")]
     for (option, bytes) in
-        [(libc::M_TOP_PAD, HEAP_STEP), (libc::M_MMAP_THRESHOLD, HEAP_STEP + 1), (libc::M_TRIM_THRESHOLD, 2 * HEAP_STEP)]
+        [(libc::M_TOP_PAD, size / 2), (libc::M_MMAP_THRESHOLD, size), (libc::M_TRIM_THRESHOLD, 2 * size)]
     {
         // SAFETY: `mallopt` has no preconditions.
         unsafe { libc::mallopt(option, bytes as i32) };
@@ -59,6 +63,7 @@ pub fn tune_allocator() {
 /// page at a time, and a page that builds much would spend a quarter of its time in the kernel.
 pub fn grow_heap() {
     const PAGE: usize = 64 << 10;
+    keep_blocks_up_to(2 * HEAP_STEP);
     // SAFETY: the advice is about a block that is ours until it is freed, and changes no contents.
     unsafe {
         let block = std::hint::black_box(libc::malloc(HEAP_STEP - PAGE));
