@@ -72,7 +72,7 @@ enum TraceCommand {
 impl Cli {
     /// Gives the exit code.
     pub fn run(self) -> Result<i32> {
-        let is_command = |word: &&String| Cli::command().find_subcommand(word).is_some() && !Path::new(word).exists();
+        let is_command = |word: &&String| !Path::new(word).exists() && Cli::command().find_subcommand(word).is_some();
         if let Some(command) = self.shell.targets.first().filter(is_command) {
             output::complain(&format!("options go after the command: tabscope {command} [OPTIONS]"));
             return Ok(exit::USAGE);

@@ -80,9 +80,6 @@ struct Player {
 
 pub fn main(arguments: Arguments) -> Result<i32> {
     let (lessons, language) = (lessons::all(), arguments.language.language());
-    // A lesson's file name will do too: examples/06-await.js.
-    let file = arguments.name.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
-    let name = file.trim_start_matches(|character: char| character.is_ascii_digit() || character == '-');
     if let Some(folder) = arguments.export {
         let page = inspector::page::export(&lessons, &folder, arguments.language.chosen())?;
         show(Style::Plain, &format!("wrote {}", page.display()));
@@ -90,7 +87,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         lessons
             .iter()
             .for_each(|lesson| show(Style::Plain, &format!("{:<23}{}", lesson.name, lesson.title.get(language))));
-    } else if let Some(lesson) = lessons.iter().find(|lesson| lesson.name == name) {
+    } else if let Some(lesson) = lessons.iter().find(|lesson| lesson.is_called(&arguments.name)) {
         Player { language, step: arguments.step }.play(lesson)?;
     } else {
         output::complain(&format!("there is no lesson {}; `tabscope demo --list` lists them", arguments.name));

@@ -35,6 +35,12 @@ pub enum Beat {
 }
 
 impl Lesson {
+    /// Its file's name will do too: examples/06-await.js.
+    pub fn is_called(&self, name: &str) -> bool {
+        let stem = name.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
+        stem.trim_start_matches(|character: char| character.is_ascii_digit() || character == '-') == self.name
+    }
+
     pub fn program(&self, node10: bool) -> Program {
         Program {
             code: self.code.clone(),

@@ -22,7 +22,6 @@ mod token;
 mod trace;
 
 use clap::Parser;
-use std::io::IsTerminal;
 use tabscope_runtime::memory::Counting;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -40,11 +39,7 @@ fn main() {
     // A child starts before the command line's parser has cost it anything.
     if arguments.get(1).is_some_and(|first| first == "child") {
         let Err(error) = tabs::supervisor::become_child(&arguments[2..]);
-        tabscope_protocol::trace::leave_last_words(&format!("could not start: {error}"));
-        if std::io::stderr().is_terminal() {
-            eprintln!("tabscope: {error}");
-        }
-        std::process::exit(2);
+        tabscope_runtime::browser::give_up(&error);
     }
     let cli = cli::Cli::parse();
     exit::catch_signals();

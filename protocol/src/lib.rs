@@ -11,6 +11,7 @@ pub mod os;
 pub mod schedule;
 pub mod text;
 pub mod trace;
+pub mod zygote;
 
 pub use codec::Bytes;
 pub use id::Id;

@@ -14,12 +14,24 @@ use std::num::NonZeroUsize;
 use std::os::fd::{AsFd, OwnedFd};
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
-use std::time::Duration;
 
 /// Nanoseconds on the monotonic clock, which all processes share.
+#[inline]
 pub fn now() -> u64 {
-    let time = clock_gettime(ClockId::CLOCK_MONOTONIC).expect("Linux has a monotonic clock");
-    Duration::from(time).as_nanos() as u64
+    read(ClockId::CLOCK_MONOTONIC)
+}
+
+/// The same, but cheaper to read, and up to 10 ms ahead.
+#[inline]
+pub fn now_or_later() -> u64 {
+    const LONGEST_TICK: u64 = 10_000_000;
+    read(ClockId::CLOCK_MONOTONIC_COARSE) + LONGEST_TICK
+}
+
+#[inline]
+fn read(clock: ClockId) -> u64 {
+    let time = clock_gettime(clock).expect("Linux has a monotonic clock");
+    time.tv_sec() as u64 * 1_000_000_000 + time.tv_nsec() as u64
 }
 
 pub fn thread_id() -> u32 {

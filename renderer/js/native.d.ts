@@ -64,6 +64,7 @@ export function mainDocument(): Node;
 export function isNode(value: unknown): boolean;
 export function createDocument(html: boolean): Node;
 /** Names are not validated here. */
+export function createHtmlElement(document: Node, localName: string): Node;
 export function createElement(
   document: Node,
   namespace: string | null,

@@ -10,19 +10,41 @@ pub mod os;
 mod page;
 mod rendering;
 mod threads;
+pub mod zygote;
 
-use tabscope_protocol::messages::{RendererToBrowser, Sandbox};
+use std::convert::Infallible;
+use std::io;
+use std::sync::Arc;
+use tabscope_protocol::link::Receiver;
+use tabscope_protocol::messages::{BrowserToRenderer, RendererToBrowser, Sandbox};
 use tabscope_runtime::browser::{self, Birth};
+use tabscope_runtime::event_loop::Inbox;
 use tabscope_runtime::{host, memory};
+use threads::js;
 
-pub fn main(birth: Birth) -> std::io::Result<std::convert::Infallible> {
-    os::close_inherited_descriptors(&birth.ring);
+pub fn main(birth: Birth) -> io::Result<Infallible> {
+    let (receiver, page) = (connect(birth)?, js::inbox());
+    let inbox = page.clone();
+    threads::start_helpers()?;
+    js::thread().spawn(move || {
+        js::prepare(inbox);
+        js::run()
+    })?;
+    read(&receiver, &page)
+}
+
+/// Calls the browser process, and enters the sandbox.
+fn connect(birth: Birth) -> io::Result<Receiver<BrowserToRenderer>> {
+    os::close_inherited_descriptors(Some(&birth.ring));
     let receiver = browser::connect(birth)?;
     let settings = browser::settings();
     memory::set_limit(settings.memory_limit_mb);
     host::cores();
     let sandbox = if settings.sandbox { os::enter_sandbox() } else { Sandbox::default() };
     browser::send(RendererToBrowser::Sandboxed(sandbox));
-    let page = threads::start()?;
-    browser::read(&receiver, |message| page::receive(&page, message))
+    Ok(receiver)
+}
+
+fn read(receiver: &Receiver<BrowserToRenderer>, page: &Arc<Inbox>) -> ! {
+    browser::read(receiver, |message| page::receive(page, message))
 }

@@ -1,6 +1,8 @@
-//! The sandbox: Landlock for files, seccomp for everything else.
+//! The sandbox (Landlock for files, seccomp for everything else), and forking.
 
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, path_beneath_rules};
+use nix::errno::Errno;
+use nix::unistd::Pid;
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
@@ -8,32 +10,59 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use tabscope_protocol::messages::Sandbox;
 
 /// Whatever the user's shell left open is not for a page.
-pub fn close_inherited_descriptors(keep: &OwnedFd) {
-    let keep = keep.as_raw_fd() as libc::c_uint;
+pub fn close_inherited_descriptors(keep: Option<&OwnedFd>) {
+    let keep = keep.map_or(libc::STDERR_FILENO, AsRawFd::as_raw_fd) as libc::c_uint;
     for (first, last) in [(3, keep - 1), (keep + 1, libc::c_uint::MAX)] {
         // SAFETY: this is the first thing that the process does, so nothing owns these.
         unsafe { libc::syscall(libc::SYS_close_range, first, last, 0) };
     }
 }
 
+/// As `fork`, but the new process is a child of this one's parent, in a group of its own. There it
+/// gives None.
+///
+/// # Safety
+/// No other thread holds a lock, since it would never let go in the new process.
+pub unsafe fn fork_sibling() -> std::io::Result<Option<u32>> {
+    // SAFETY: with no new stack and nothing shared, this is `fork`.
+    let pid = Errno::result(unsafe { libc::syscall(libc::SYS_clone, libc::CLONE_PARENT | libc::SIGCHLD, 0, 0, 0, 0) })?;
+    if pid == 0 {
+        nix::unistd::setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
+    }
+    Ok(Some(pid as u32).filter(|pid| *pid != 0))
+}
+
 /// Must be called before any thread starts. Tells which layers the kernel had.
 pub fn enter_sandbox() -> Sandbox {
+    Sandbox { landlock: hide_files(), seccomp: applied("seccomp", restrict_calls()) }
+}
+
+/// The first layer. A fork inherits it from its zygote.
+pub fn hide_files() -> bool {
+    static HIDDEN: LazyLock<bool> = LazyLock::new(|| {
+        load_what_needs_files();
+        applied("Landlock", restrict_files())
+    });
+    *HIDDEN
+}
+
+fn applied(layer: &str, result: Result<bool, Box<dyn Error>>) -> bool {
+    result.inspect_err(|error| tracing::warn!("no {layer}: {error}")).unwrap_or(false)
+}
+
+fn load_what_needs_files() {
     unsafe extern "C" {
         fn tzset();
     }
-    // Both need files that are about to be out of reach.
     // SAFETY: there is one thread, and the name ends in NUL.
     unsafe {
         tzset();
         libc::dlopen(c"libfontconfig.so.1".as_ptr(), libc::RTLD_LAZY);
     }
-    let applied = |layer: &str, result: Result<bool, Box<dyn Error>>| {
-        result.inspect_err(|error| tracing::warn!("no {layer}: {error}")).unwrap_or(false)
-    };
-    Sandbox { landlock: applied("Landlock", restrict_files()), seccomp: applied("seccomp", restrict_calls()) }
 }
 
 fn folders<const N: usize>(system: &[&str], in_home: [&str; N]) -> Vec<PathBuf> {

@@ -48,6 +48,12 @@ export interface Hooks {
   createFromClone(tag: string, head: unknown[]): object;
   /** Called only when `contents` is not empty. */
   fillFromClone(object: any, tag: string, contents: unknown[]): void;
+  /** `event.data`, for any value but an untouched sketch. */
+  messageData(event: unknown): unknown;
+  /** The handler of a sketch has returned, and had asked for this state. */
+  endDispatch(state: any): void;
+  /** `MessagePort.postMessage`, for all but a lone message to a real port. */
+  postInFull(port: unknown, args: unknown[]): void;
   /** The id of a MessagePort in a transfer list. Throws DataCloneError for any other object. */
   portIdOf(transferable: object): number;
   /** Makes the MessagePort for a port that has arrived. */
@@ -176,12 +182,33 @@ export function structuredClone(value: unknown, transfer?: object[]): [copy: any
 export function createPortPair(): [number, number];
 /** Clones, transfers, and queues at the other end. Still clones when the port is closed or gone. */
 export function postToPort(port: number, value: unknown, transfer?: object[]): void;
-/** From now on each message is a task that calls `receive`, or `fail` if it cannot be read. */
+/**
+ * From now on each message is a task that calls `receive`, or `fail` if it cannot be read. But if it has
+ * no ports and `onlyListener` (called on `target`) gives a function, that gets a sketch of an event.
+ */
 export function startPort(
   port: number,
-  receive: (data: any, ports: object[] | undefined) => void,
+  receive: (data: any, ports: object[]) => void,
   fail: () => void,
+  target?: object,
+  onlyListener?: () => Function | undefined,
 ): void;
+/** Gives the getter of `data`, and objects that must be kept. Sketches are explained in `messaging/event.rs`. */
+export function defineSketches(
+  prototype: object,
+  isTrusted: unknown,
+): [data: () => unknown, ...kept: object[]];
+/** Undefined for any value that did not begin as a sketch. */
+export function stateOfSketch<State>(
+  event: unknown,
+  fillIn: (data: unknown, target: object, timeStamp: number, isCurrent: boolean) => State,
+): State | undefined;
+/** The one whose handler is running. */
+export function currentSketch(): any;
+/** To be called whenever the "message" listeners of any target change: what `onlyListener` gave is kept until then. */
+export function forgetOnlyListeners(): void;
+/** Makes `MessagePort.postMessage`, for ports that keep their id under this private key. */
+export function shortcutForPosting(key: symbol): Function;
 export function closePort(port: number): void;
 /** False once the port was closed or transferred away. */
 export function ownsPort(port: number): boolean;

@@ -47,6 +47,7 @@ pub(crate) fn try_agent() -> Option<Rc<Agent>> {
 
 /// Gives this thread its agent.
 pub fn start(scope: Scope, inbox: Arc<Inbox>) -> Js<()> {
+    crate::os::reserve_heap();
     let engine = Engine::new(scope, &inbox)?;
     CURRENT.set(Some(Rc::new(Agent {
         scope,
@@ -84,6 +85,7 @@ pub fn stop() {
     let agent = agent();
     agent.inbox.close();
     agent.tasks.cancel_all();
+    agent.timers.clear_all();
     agent.requests.abort_all();
     agent.messaging.close_all();
     CURRENT.set(None);

@@ -6,6 +6,7 @@ use crate::messaging::broadcast;
 use crate::network::Job;
 use crate::{explain, os, seam};
 use parking_lot::Mutex;
+use std::io::IsTerminal;
 use std::os::fd::OwnedFd;
 use std::sync::OnceLock;
 use tabscope_protocol::link::{self, Receiver, Sender};
@@ -13,7 +14,8 @@ use tabscope_protocol::messages::{Answer, BrowserToRenderer, Command, Question, 
 use tabscope_protocol::trace::{self, Ring};
 use tabscope_protocol::{Id, text};
 
-static LINK: OnceLock<(Sender<RendererToBrowser>, Settings)> = OnceLock::new();
+static LINK: OnceLock<Sender<RendererToBrowser>> = OnceLock::new();
+static SETTINGS: OnceLock<Settings> = OnceLock::new();
 static ASKERS: Mutex<Vec<(Id, crossbeam_channel::Sender<Answer>)>> = Mutex::new(Vec::new());
 
 thread_local!(static SURVIVABLE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
@@ -57,18 +59,33 @@ pub fn connect(birth: Birth) -> std::io::Result<Receiver<BrowserToRenderer>> {
     if settings.explain {
         trace::listen(explain::narrate);
     }
-    seam::set_pace(settings.pace);
-    LINK.get_or_init(|| (sender, settings));
+    adopt(settings);
+    LINK.get_or_init(|| sender);
     Ok(receiver)
 }
 
+/// The first settings hold for life.
+pub fn adopt(settings: Settings) {
+    seam::set_pace(settings.pace);
+    SETTINGS.get_or_init(|| settings);
+}
+
 pub fn settings() -> &'static Settings {
-    &LINK.get().expect("a child connects first").1
+    SETTINGS.get().expect("a child gets its settings first")
+}
+
+/// Ends a child that cannot start.
+pub fn give_up(why: &dyn std::fmt::Display) -> ! {
+    trace::leave_last_words(&format!("could not start: {why}"));
+    if std::io::stderr().is_terminal() {
+        eprintln!("tabscope: {why}");
+    }
+    os::exit(2)
 }
 
 /// Blocks while the browser process does not read, which is how it slows a tab down.
 pub fn send(message: RendererToBrowser) {
-    if LINK.get().expect("a child connects first").0.send(&message, trace::cause()).is_err() {
+    if LINK.get().expect("a child connects first").send(&message, trace::cause()).is_err() {
         os::exit(0);
     }
 }

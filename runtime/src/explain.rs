@@ -19,10 +19,8 @@ enum Open {
     Task {
         ran_microtasks: bool,
     },
-    RenderingUpdate,
     /// Told only once something happens in it.
     Phase(Option<String>),
-    Microtask,
     Other,
 }
 
@@ -137,7 +135,7 @@ fn begin_task(open: &mut Vec<Open>, id: Id, source: Source, ready: u64) {
             _ => words!("Microtask runs{at}", "执行微任务{at}"),
         };
         say(open, &line);
-        return open.push(Open::Microtask);
+        return open.push(Open::Other);
     }
     let (queue, ms) = (source.name(), os::now().saturating_sub(ready) / 1_000_000);
     let waited =
@@ -151,7 +149,7 @@ fn begin_task(open: &mut Vec<Open>, id: Id, source: Source, ready: u64) {
     };
     say(open, &line);
     HAS_TOLD_OF_PARSING.set(false);
-    open.push(if source == Source::Rendering { Open::RenderingUpdate } else { Open::Task { ran_microtasks: false } });
+    open.push(if source == Source::Rendering { Open::Other } else { Open::Task { ran_microtasks: false } });
 }
 
 fn span(kind: SpanKind, name: &str, site: Option<&str>) -> Option<String> {

@@ -59,6 +59,15 @@ fn keep_blocks_up_to(size: usize) {
     }
 }
 
+/// Makes the first megabytes of this thread's heap usable in a few calls. The C library would make one for each page.
+pub fn reserve_heap() {
+    // SAFETY: each block is freed once, and never used.
+    unsafe {
+        let blocks = [(); 3].map(|()| std::hint::black_box(libc::malloc(600 << 10)));
+        blocks.into_iter().for_each(|block| libc::free(block));
+    }
+}
+
 /// Makes room at the top of this thread's heap, in 2 MB pages. The C library would grow it by one small
 /// page at a time, and a page that builds much would spend a quarter of its time in the kernel.
 pub fn grow_heap() {

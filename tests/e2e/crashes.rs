@@ -1,6 +1,6 @@
 //! A renderer that dies is reported once, with its reason, and takes nothing with it.
 
-use crate::common::{Shell, Tab, Witness, assert_mentions, eventually, proc};
+use crate::common::{Shell, Tab, Witness, assert_mentions, proc};
 use nix::sys::signal::Signal;
 
 fn check(reason: &str, fault: impl FnOnce(&mut Shell, Tab)) {
@@ -86,20 +86,5 @@ fn a_harmless_signal_is_no_crash() {
     let witness = Witness::open(&mut shell);
     shell.ok("kill 1 SIGWINCH");
     witness.assert_unharmed(&mut shell);
-    shell.assert_no_event("crashed");
-}
-
-#[test]
-fn the_death_of_the_spare_renderer_goes_unnoticed() {
-    let mut shell = Shell::start(&[]);
-    let witness = Witness::open(&mut shell);
-    let spare = || proc::children(shell.pid()).into_iter().find(|pid| *pid != witness.0.pid);
-    eventually("a spare is started", || spare().is_some());
-    let spare = spare().unwrap();
-    proc::signal(spare, Signal::SIGKILL);
-    proc::wait_until_gone(spare);
-    witness.assert_unharmed(&mut shell);
-    let tab = shell.open("about:blank");
-    assert_eq!(shell.eval(tab, "1"), 1);
     shell.assert_no_event("crashed");
 }

@@ -26,3 +26,4 @@ mod screenshots;
 mod shared_state;
 mod shell;
 mod threads;
+mod zygote;

@@ -71,7 +71,8 @@ pub fn changes(found: &Found, language: Language) -> Vec<String> {
         let words = match (early.map(|early| subject(early, language)), language) {
             (Some(early), Language::English) => format!("{early} {verb} before {late_words}"),
             (None, Language::English) => format!("{late_words} {verb} after everything else"),
-            (Some(early), Language::Chinese) => format!("{early}先于 {late_words}").replace(" “", "“"),
+            (Some(early), Language::Chinese) if late_words.starts_with('“') => format!("{early}先于{late_words}"),
+            (Some(early), Language::Chinese) => format!("{early}先于 {late_words}"),
             (None, Language::Chinese) => format!("{late_words}最后才到"),
         };
         let mut sites: Vec<String> =

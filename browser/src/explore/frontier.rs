@@ -90,7 +90,9 @@ impl Frontier {
 
     /// For when what was skipped turns out to matter.
     fn start_again(&mut self) {
-        self.room += std::mem::take(&mut self.trials).len();
+        self.room += self.trials.len();
+        self.trials.retain(|trial| trial.free_from.is_none());
+        self.room -= self.trials.len();
         self.expanded.clear();
         self.entered.clear();
         self.push(Trial::natural);

@@ -2,7 +2,7 @@
 
 use crate::net::{Recording, Replayer};
 use crate::run::{PlanArguments, give_commands};
-use crate::tabs::{Browser, Event, Options, Tab};
+use crate::tabs::{Browser, Event, Options, Supply, Tab, Zygote};
 use crate::target::Target;
 use anyhow::Result;
 use parking_lot::Mutex;
@@ -52,20 +52,13 @@ pub struct Run {
     is_over: bool,
 }
 
-/// A browser for one run, and the record that its events go to.
-struct Stage {
-    browser: Arc<Browser>,
-    run: Arc<Mutex<Run>>,
-    tab: Arc<OnceLock<Weak<Tab>>>,
-}
-
 pub struct Runner {
     target: Target,
     pub settings: Settings,
     pub plan: PlanArguments,
     pub check: Option<String>,
     recording: Option<Arc<Recording>>,
-    spares: Mutex<Vec<Stage>>,
+    zygote: Arc<Zygote>,
     active: Mutex<Vec<Weak<Browser>>>,
     started: AtomicUsize,
     interrupted: AtomicBool,
@@ -120,7 +113,7 @@ impl Runner {
             plan,
             check,
             recording,
-            spares: Mutex::default(),
+            zygote: Arc::default(),
             active: Mutex::default(),
             started: 0.into(),
             interrupted: false.into(),
@@ -158,34 +151,21 @@ impl Runner {
         self.started.load(SeqCst)
     }
 
-    fn new_stage(&self) -> Stage {
-        let (run, tab) = (Arc::new(Mutex::new(Run::default())), Arc::new(OnceLock::<Weak<Tab>>::new()));
-        let (noted, stoppable) = (run.clone(), tab.clone());
-        let replayer = self.recording.clone().map(Replayer::new);
-        let options = Options { replayer, spare: true, ..Options::new(self.settings.clone()) };
-        let browser = Browser::new(options, move |_, event| {
-            if !noted.lock().note(event) {
-                stoppable.get().and_then(Weak::upgrade).into_iter().for_each(|tab| tab.child().dismiss());
+    /// Its events go to `run`, and its tab is ended once that has gone past its limits.
+    fn new_browser(&self, run: Arc<Mutex<Run>>, tab: Arc<OnceLock<Weak<Tab>>>) -> Arc<Browser> {
+        let (replayer, supply) = (self.recording.clone().map(Replayer::new), Supply::Forked(self.zygote.clone()));
+        Browser::new(Options { replayer, supply, ..Options::new(self.settings.clone()) }, move |_, event| {
+            if !run.lock().note(event) {
+                tab.get().and_then(Weak::upgrade).into_iter().for_each(|tab| tab.child().dismiss());
             }
-        });
-        Stage { browser, run, tab }
-    }
-
-    /// Starts a renderer for a later run.
-    pub fn warm_up(&self) {
-        if !self.is_node() {
-            let stage = self.new_stage();
-            stage.browser.warm_up();
-            self.spares.lock().push(stage);
-        }
+        })
     }
 
     /// None if it was halted.
     pub fn run(&self, schedule: &Schedule, step_limit: usize) -> Result<Option<Run>> {
         self.started.fetch_add(1, SeqCst);
-        let spare = self.spares.lock().pop();
-        let Stage { browser, run, tab: own_tab } = spare.unwrap_or_else(|| self.new_stage());
-        run.lock().step_limit = step_limit;
+        let (run, own_tab) = (Arc::new(Mutex::new(Run { step_limit, ..Run::default() })), Arc::default());
+        let browser = self.new_browser(run.clone(), Arc::clone(&own_tab));
         // A Node script is asked the check as it exits.
         let node_check = self
             .check
@@ -239,11 +219,5 @@ impl Runner {
         };
         seen.check = Some(verdict.as_ref().is_ok_and(|reply| *reply == Reply::Text("true".into())));
         seen.errors.extend(verdict.err().map(|error| format!("--check: {error:#}")));
-    }
-}
-
-impl Drop for Runner {
-    fn drop(&mut self) {
-        self.spares.get_mut().iter().for_each(|stage| stage.browser.kill_all());
     }
 }

@@ -118,7 +118,7 @@ impl Shared<'_> {
                 search.failure = Some(NeverIdle(self.step_limit != STEPS).into())
             }
             Ok(Some(run)) => {
-                if is_natural {
+                if search.runs == 0 {
                     search.frontier.add_long_shots(&run);
                 }
                 search.record(trial, run);
@@ -201,8 +201,6 @@ pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result
         for job in 0..budget.jobs {
             scope.spawn(move || shared.work((job == 0).then(Trial::natural)));
         }
-        // Only the natural order can run at first, so the other cores start renderers.
-        (1..budget.jobs.min(budget.runs).min(3)).for_each(|_| runner.warm_up());
         shared.oversee(&progress);
     });
     progress.finish_and_clear();

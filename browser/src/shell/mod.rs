@@ -9,7 +9,7 @@ pub use session::{Outcome, Session, save_screenshot, warn_if_fontless};
 
 use crate::cli::{TabArguments, WatchArguments};
 use crate::output::{self, Speaker, Stream};
-use crate::tabs::{Browser, Options, PATIENCE};
+use crate::tabs::{Browser, Options, PATIENCE, Supply};
 use crate::target::Target;
 use crate::{exit, trace};
 use anyhow::Result;
@@ -41,7 +41,8 @@ struct Shell {
 pub fn main(arguments: Arguments) -> Result<i32> {
     let (json, attended) =
         (arguments.json, !arguments.json && std::io::stdin().is_terminal() && std::io::stdout().is_terminal());
-    let options = Options { attended, spare: true, ..Options::new(arguments.watch.apply(arguments.tab.settings())) };
+    let supply = Supply::Ahead(Default::default());
+    let options = Options { attended, supply, ..Options::new(arguments.watch.apply(arguments.tab.settings())) };
     let browser = Browser::new(options, move |tab, event| match json.then(|| report::event_in_json(tab, &event)) {
         Some(value) => value
             .iter()
@@ -66,7 +67,9 @@ pub fn main(arguments: Arguments) -> Result<i32> {
             result => shell.reply(&result),
         }
     }
-    browser.warm_up();
+    if arguments.targets.is_empty() {
+        browser.warm_up();
+    }
     if attended {
         shell.converse()?
     } else {
@@ -108,9 +111,6 @@ impl Shell {
         }
         let result = self.session.run_line(line);
         self.reply(&result);
-        if matches!(result, Ok(Outcome::Opened { .. })) {
-            self.session.browser.warm_up();
-        }
         !matches!(result, Ok(Outcome::Quit))
     }
 

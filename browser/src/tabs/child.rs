@@ -280,7 +280,7 @@ impl Child {
         if self.state().exit.is_none() {
             self.note("signal", signal.as_str());
         }
-        supervisor::signal(self, signal)
+        supervisor::Process { pid: self.pid, serial: self.serial }.signal(signal)
     }
 
     pub fn dismiss(&self) {

@@ -9,12 +9,16 @@ mod commands;
 mod inbound;
 mod navigation;
 mod relay;
+mod renderers;
 mod storage;
 pub mod supervisor;
+mod zygote;
 
 pub use child::{Child, Exit};
 pub use commands::{Listing, PATIENCE};
 pub use navigation::Move;
+pub use renderers::Supply;
+pub use zygote::Zygote;
 
 use crate::net::{CookieJar, Replayer};
 use crate::target::Target;
@@ -47,15 +51,14 @@ pub struct Options {
     pub settings: Settings,
     /// Whether someone is there to answer dialogs.
     pub attended: bool,
-    /// Whether to keep a renderer started ahead of need.
-    pub spare: bool,
+    pub supply: Supply,
     /// Answers requests in place of the network.
     pub replayer: Option<Replayer>,
 }
 
 impl Options {
     pub fn new(settings: Settings) -> Options {
-        Options { settings, attended: false, spare: false, replayer: None }
+        Options { settings, attended: false, supply: Supply::Fresh, replayer: None }
     }
 }
 
@@ -68,7 +71,7 @@ pub struct Browser {
     listener: Box<dyn Fn(u32, Event) + Send + Sync>,
     tabs: Mutex<BTreeMap<u32, Arc<Tab>>>,
     last_tab: AtomicU32,
-    spare: Mutex<Option<Arc<Child>>>,
+    spare: Mutex<Option<supervisor::Expected>>,
     local_storage: storage::Storage,
     /// Grows whenever one tab gives another work, or a tab gets a new document.
     activity: AtomicU64,
@@ -145,7 +148,7 @@ impl Browser {
     /// The same without waiting.
     pub fn dismiss_all(&self) -> Vec<Arc<Child>> {
         let tabs = std::mem::take(&mut *self.tabs.lock());
-        let children: Vec<_> = tabs.values().map(|tab| tab.mark_closed()).chain(self.spare.lock().take()).collect();
+        let children: Vec<_> = tabs.values().map(|tab| tab.mark_closed()).chain(self.take_spare()).collect();
         children.iter().for_each(|child| child.dismiss());
         children
     }

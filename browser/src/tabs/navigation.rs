@@ -1,7 +1,7 @@
 //! Giving a tab a document. Each document gets a fresh process, so a process has one origin for life.
 
 use super::child::{Assignment, Child, GRACE, Kind};
-use super::{Browser, Event, Tab, TabState, supervisor};
+use super::{Browser, Event, Tab, TabState};
 use crate::net::{self, Client};
 use crate::target::{Page, Target};
 use crate::trace;
@@ -35,24 +35,6 @@ struct Prepared {
 }
 
 impl Browser {
-    /// Starts a renderer ahead of need, if this browser keeps one.
-    pub fn warm_up(&self) {
-        let mut spare = self.spare.lock();
-        if self.options.spare && spare.is_none() && !trace::is_watched(self.number) {
-            *spare = self.spawn(Kind::Renderer).ok();
-        }
-    }
-
-    fn spawn(&self, kind: Kind) -> Result<Arc<Child>> {
-        supervisor::spawn(kind, self.options.settings.clone(), self.number)
-    }
-
-    fn take_renderer(&self) -> Result<Arc<Child>> {
-        // Someone who watches the messages should see a tab's whole life.
-        let spare = self.spare.lock().take_if(|_| !trace::is_watched(self.number));
-        spare.filter(|spare| spare.state().exit.is_none()).map_or_else(|| self.spawn(Kind::Renderer), Ok)
-    }
-
     fn prepare(
         self: &Arc<Self>,
         target: Target,
@@ -62,7 +44,7 @@ impl Browser {
         let page = match target {
             Target::Page(page) => page,
             Target::Node(ref script) => {
-                let child = self.spawn(if script.foreground { Kind::ForegroundNode } else { Kind::Node })?;
+                let child = self.spawn(if script.foreground { Kind::ForegroundNode } else { Kind::Node }).wait()?;
                 return Ok(Prepared {
                     child,
                     start: BrowserToRenderer::RunScript(Box::new(script.clone())),
@@ -73,10 +55,6 @@ impl Browser {
         };
         // The process starts while the document is on its way.
         let child = self.take_renderer()?;
-        // The first tab should not have to share the cores, but one more may well be followed by another.
-        if self.last_tab.load(Relaxed) > 0 {
-            self.warm_up();
-        }
         let (head, body) = net::load_document(self, &page, post, from).map_err(|why| {
             child.dismiss();
             anyhow!("cannot open {}: {why}", clip(&net::display(&page.url), 200))

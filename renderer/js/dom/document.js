@@ -80,7 +80,7 @@ class Document extends Node {
       const message = `The tag name provided ('${name}') is not a valid name.`;
       throw failure("Document.createElement", "InvalidCharacterError", message);
     }
-    if (native.isHtmlDocument(this)) return native.createElement(this, HTML_NS, null, lowerCaseName(name));
+    if (native.isHtmlDocument(this)) return native.createHtmlElement(this, lowerCaseName(name));
     const isXhtml = documentState(this).contentType === "application/xhtml+xml";
     return native.createElement(this, isXhtml ? HTML_NS : null, null, name);
   }

@@ -11,18 +11,13 @@ const {
   skewing,
   translation,
 } = require("renderer/geometry/matrix-math");
+const { PIXELS_IN } = require("renderer/css/units");
 
 /** @import { Matrix } from "renderer/geometry/matrix-math" */
 
 /** @type {Record<string, number>} In pixels or degrees. A relative unit has no element to refer to. */
 const UNITS = {
-  "": 1,
-  px: 1,
-  in: 96,
-  cm: 96 / 2.54,
-  mm: 96 / 25.4,
-  pt: 4 / 3,
-  pc: 16,
+  ...PIXELS_IN,
   deg: 1,
   grad: 0.9,
   rad: 180 / Math.PI,

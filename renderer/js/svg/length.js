@@ -3,6 +3,7 @@
 const native = require("renderer/native");
 const { Math, Number } = require("runtime/intrinsics");
 const { INTERNAL, defineInterface, requireInternal, toDouble } = require("runtime/webidl");
+const { PIXELS_IN } = require("renderer/css/units");
 const { setAttributeValue } = require("renderer/dom/attributes");
 const { parentElement } = require("renderer/dom/traversal");
 const { computedValue, measure } = require("renderer/rendering/forced-layout");
@@ -13,19 +14,19 @@ const { viewBoxOf } = require("renderer/svg/view-box");
 
 const animated = defineAnimated("SVGAnimatedLength");
 
-/** @type {[name: string, unit: string | undefined, pixels?: number][]} In the order of their constants. */
+/** @type {[name: string, unit: string | undefined][]} In the order of their constants. */
 const UNITS = [
   ["UNKNOWN", undefined],
-  ["NUMBER", "", 1],
+  ["NUMBER", ""],
   ["PERCENTAGE", "%"],
   ["EMS", "em"],
   ["EXS", "ex"],
-  ["PX", "px", 1],
-  ["CM", "cm", 96 / 2.54],
-  ["MM", "mm", 96 / 25.4],
-  ["IN", "in", 96],
-  ["PT", "pt", 4 / 3],
-  ["PC", "pc", 16],
+  ["PX", "px"],
+  ["CM", "cm"],
+  ["MM", "mm"],
+  ["IN", "in"],
+  ["PT", "pt"],
+  ["PC", "pc"],
 ];
 
 /** @type {(element: Node) => number[]} The width and height that its percentages refer to. */
@@ -39,7 +40,8 @@ function viewportOf(element) {
 
 /** @type {(element: Node, name: string, unitType: number) => number} */
 function pixelsPerUnit(element, name, unitType) {
-  const [, unit, pixels] = UNITS[unitType];
+  const unit = UNITS[unitType][1];
+  const pixels = unit === undefined ? undefined : PIXELS_IN[unit];
   if (pixels) return pixels;
   if (unit !== "%")
     return (Number.parseFloat(computedValue(element, "font-size")) || 16) / (unit === "ex" ? 2 : 1);

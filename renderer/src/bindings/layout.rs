@@ -4,6 +4,8 @@ use super::with_dom;
 use crate::dom::NodeId;
 use crate::page::frames;
 use crate::rendering::{self, Freshness, Measures, css};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use tabscope_protocol::Id;
 use tabscope_protocol::trace::Source;
 use tabscope_runtime::engine::{Binary, Js, List, Natives, OrNull, Text, Value, call, to_js, undefined};
@@ -41,12 +43,29 @@ fn route_input(Text(label): Text, point: Option<List<(f64, f64)>>, steps: Value)
     Ok(())
 }
 
+/// Scripts give one row after another the same styles, so the latest answers are kept.
+fn set_declaration(Text(text): Text, Text(name): Text, Text(value): Text, important: bool) -> Option<String> {
+    const REMEMBERED: usize = 64;
+    const LONGEST_TEXT: usize = 1024;
+    type Question = (String, String, String, bool);
+    thread_local!(static ANSWERS: RefCell<FxHashMap<Question, Option<String>>> = RefCell::default());
+    let answer = |(text, name, value, important): &Question| css::set(text, name, value, *important);
+    let (length, question) = (text.len() + name.len() + value.len(), (text, name, value, important));
+    if length > LONGEST_TEXT {
+        return answer(&question);
+    }
+    ANSWERS.with_borrow_mut(|answers| {
+        if answers.len() > REMEMBERED {
+            answers.clear();
+        }
+        answers.entry(question).or_insert_with_key(answer).clone()
+    })
+}
+
 pub(super) fn install(natives: &Natives) {
     natives.add("parseDeclarations", |Text(text)| css::longhands(&text).into_iter().map(List).collect::<Vec<_>>());
     natives.add("getDeclaration", |Text(text), Text(name)| css::get(&text, &name).unwrap_or_default());
-    natives.add("setDeclaration", |Text(text), Text(name), Text(value), important: bool| {
-        css::set(&text, &name, &value, important)
-    });
+    natives.add("setDeclaration", set_declaration);
     natives.add("normalizeDeclarations", |Text(text)| css::normalize(&text));
     natives.add("cssPropertyNames", css::property_names);
     natives.add("splitRules", |Text(text)| css::split_rules(&text));

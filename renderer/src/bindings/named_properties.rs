@@ -1,10 +1,9 @@
 //! <https://webidl.spec.whatwg.org/#named-properties-object>: how elements become globals. A Proxy
 //! would not do, because with one in its chain no global would ever be missing.
 
-use super::wrappers::new_class;
 use std::cell::OnceCell;
 use std::ffi::c_int;
-use tabscope_runtime::engine::{Js, Natives, Value, call, into_raw, owned, qjs, raw_context, undefined};
+use tabscope_runtime::engine::{Js, Natives, Value, call, into_raw, new_class, owned, qjs, raw_context, undefined};
 
 thread_local!(static LOOK_UP: OnceCell<Value> = const { OnceCell::new() });
 

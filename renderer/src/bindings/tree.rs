@@ -3,7 +3,7 @@
 use super::attributes::qualified_name;
 use super::{mutate, with_dom, wrappers};
 use crate::dom::{Dom, Kind, NodeId};
-use html5ever::LocalName;
+use html5ever::{LocalName, QualName, ns};
 use rquickjs::IntoJs;
 use tabscope_runtime::engine::{Js, List, Natives, Object, OrNull, Text, Value, ctx, dom_exception, getter, to_js};
 
@@ -73,6 +73,10 @@ fn install_creation(natives: &Natives) {
         create(document, |dom, document| {
             dom.create_element(document, qualified_name(namespace, prefix, name), Vec::new())
         })
+    });
+    natives.add("createHtmlElement", |document, Text(name)| {
+        let name = QualName::new(None, ns!(html), name.into());
+        create(document, |dom, document| dom.create_element(document, name, Vec::new()))
     });
     natives.add("createCharacterData", |document, node_type: u8, Text(data), target: Option<Text>| {
         let kind = match (node_type, target) {

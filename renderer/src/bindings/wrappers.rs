@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use tabscope_runtime::agent::agent;
 use tabscope_runtime::engine::{
-    Ctx, Js, OrNull, Value, borrowed, owned, qjs, raw_context, raw_runtime, to_js, type_error,
+    Ctx, Js, OrNull, Value, borrowed, new_class, owned, qjs, raw_context, to_js, type_error,
 };
 
 struct Links {
@@ -44,16 +44,6 @@ pub(super) fn register_class() {
         call: None,
         exotic: std::ptr::null_mut(),
     }));
-}
-
-pub(super) fn new_class(definition: qjs::JSClassDef) -> qjs::JSClassID {
-    let mut class = 0;
-    // SAFETY: the runtime is this thread's, and it copies the definition.
-    unsafe {
-        qjs::JS_NewClassID(raw_runtime(), &mut class);
-        qjs::JS_NewClass(raw_runtime(), class, &definition);
-    }
-    class
 }
 
 /// Null for any value that is not a wrapper.
@@ -163,6 +153,9 @@ fn link(node: NodeId, wrapper: &Value) -> Js<()> {
 
 /// Brings the wrappers in line with the tree, and frees the nodes that nothing can reach.
 pub fn settle() -> Js<()> {
+    if FINALISED.with_borrow(Vec::is_empty) && with_dom(|dom| dom.moved.is_empty() && dom.orphans.is_empty()) {
+        return Ok(());
+    }
     if !with_dom(|dom| dom.moved.is_empty()) {
         // All are held first: until a wrapper is linked anew, only its old tree keeps it.
         let held: Vec<_> =

@@ -2,14 +2,26 @@
 
 use blitz_dom::{BULLET_FONT, FontContext};
 use fontique::{Blob, GenericFamily};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 const PREFERRED: [(GenericFamily, [&str; 2]); 2] = [
     (GenericFamily::SansSerif, ["Arial", "Liberation Sans"]),
     (GenericFamily::Serif, ["Times New Roman", "Liberation Serif"]),
 ];
 
-pub fn discover() -> FontContext {
+pub fn installed() -> FontContext {
+    static FONTS: LazyLock<FontContext> = LazyLock::new(discover);
+    FONTS.clone()
+}
+
+/// Reads the files of a generic family's first choice, for all contexts.
+pub fn open(generic: GenericFamily) {
+    let mut fonts = installed().collection;
+    let first = fonts.generic_families(generic).next();
+    first.and_then(|family| fonts.family(family));
+}
+
+fn discover() -> FontContext {
     let mut fonts = FontContext::new();
     fonts.collection.register_fonts(Blob::new(Arc::new(BULLET_FONT)), None);
     for (generic, names) in PREFERRED {

@@ -3,7 +3,7 @@
 mod animations;
 mod controls;
 pub mod css;
-mod fonts;
+pub mod fonts;
 mod geometry;
 mod mirror;
 mod resources;
@@ -18,9 +18,11 @@ use anyrender::{PaintScene, Scene};
 use anyrender_vello_cpu::VelloCpuImageRenderer;
 use blitz_dom::{BaseDocument, DocumentConfig, Point, StyleThreading, UserAgentStylesheet};
 use blitz_traits::shell::{ColorScheme, Viewport};
+use fontique::GenericFamily;
+use html5ever::{QualName, local_name, ns};
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use style::selector_parser::RestyleDamage;
 use tabscope_protocol::messages::{Instrument, Level};
 use tabscope_protocol::trace::{self, Record, Span, SpanKind};
@@ -51,19 +53,33 @@ pub struct View {
 }
 
 fn new_document(resources: &Arc<resources::Resources>) -> BaseDocument {
+    static CONTROLS: LazyLock<UserAgentStylesheet> =
+        LazyLock::new(|| UserAgentStylesheet::parse(include_str!("controls.css")));
     let (width, height) = settings().viewport;
     BaseDocument::new(DocumentConfig {
         viewport: Some(Viewport::new(width, height, 1.0, ColorScheme::Light)),
         base_url: Some(css::NO_BASE.into()),
-        ua_stylesheets: vec![
-            UserAgentStylesheet::default_sheet(),
-            UserAgentStylesheet::parse(include_str!("controls.css")),
-        ],
-        font_ctx: Some(fonts::discover()),
+        ua_stylesheets: vec![UserAgentStylesheet::default_sheet(), CONTROLS.clone()],
+        font_ctx: Some(fonts::installed()),
         net_provider: Some(resources.clone()),
         style_threading: StyleThreading::Sequential,
         ..DocumentConfig::default()
     })
+}
+
+/// Does what all documents share: finds the fonts, and digests the browser's own style sheets.
+pub fn warm_up() {
+    [GenericFamily::SansSerif, GenericFamily::Serif].into_iter().for_each(fonts::open);
+    let mut view = View::new();
+    let mut blitz = view.document.mutate();
+    let root = blitz.create_element(QualName::new(None, ns!(html), local_name!("html")), Vec::new());
+    let text = blitz.create_text_node("tabscope");
+    blitz.append_children(root, &[text]);
+    blitz.append_children(blitz.doc.root_node().id, &[root]);
+    drop(blitz);
+    view.document.resolve(0.0);
+    // Stylo keeps its digest only while a document uses it.
+    std::mem::forget(view);
 }
 
 pub fn has_style(dom: &Dom) -> bool {

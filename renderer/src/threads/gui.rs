@@ -4,12 +4,13 @@
 //! is to turn the last frame into pixels, which needs no DOM and so works while `js` is busy.
 
 use crate::dom::parser::DocumentParser;
-use crate::rendering::View;
+use crate::rendering::{View, fonts};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use fontique::GenericFamily;
 use std::sync::LazyLock;
 use tabscope_protocol::trace;
 use tabscope_runtime::network::blocked_on;
-use tabscope_runtime::seam;
+use tabscope_runtime::{os, seam};
 
 /// Layout recurses, and trees may be deep. Untouched pages cost nothing.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -33,9 +34,18 @@ impl Gui {
 
 pub fn run() {
     let mut gui = Gui::default();
-    // Finding fonts takes longer than all the rest of starting, so it begins before it is needed.
-    if !seam::is_exploring() {
-        gui.view();
+    os::reserve_heap();
+    // Finding fonts takes longer than all the rest of starting. It is done before it is needed, and in
+    // steps, so that the parser gets its turn between them.
+    let chores: [fn(&mut Gui); _] = [
+        |_| drop(fonts::installed()),
+        |gui| _ = gui.view(),
+        |_| fonts::open(GenericFamily::SansSerif),
+        |_| fonts::open(GenericFamily::Serif),
+    ];
+    for chore in chores.into_iter().filter(|_| !seam::is_exploring()) {
+        JOBS.1.try_iter().for_each(|job| job(&mut gui));
+        chore(&mut gui);
     }
     JOBS.1.iter().for_each(|job| job(&mut gui));
 }

@@ -3,8 +3,9 @@
 use super::watchdog;
 use crate::{bindings, page};
 use std::sync::Arc;
+use tabscope_protocol::schedule::Name;
 use tabscope_runtime::agent::{self, Scope};
-use tabscope_runtime::engine::{Js, Natives, glue, must};
+use tabscope_runtime::engine::{self, Js, Natives, glue, must};
 use tabscope_runtime::event_loop::{self, Inbox, Surroundings};
 
 struct PageLoop;
@@ -20,13 +21,31 @@ impl Surroundings for PageLoop {
     }
 }
 
-pub fn run(inbox: Arc<Inbox>) {
-    must(prepare(inbox));
+pub fn thread() -> std::thread::Builder {
+    std::thread::Builder::new().name("js".into()).stack_size(agent::STACK_BYTES)
+}
+
+pub fn inbox() -> Arc<Inbox> {
+    Inbox::new("js", Name::default())
+}
+
+pub fn run() -> ! {
     event_loop::run(&PageLoop);
+    unreachable!("a page's inbox is never closed")
 }
 
 /// All that does not depend on the document, so that a spare renderer has it done.
-fn prepare(inbox: Arc<Inbox>) -> Js<()> {
+pub fn prepare(inbox: Arc<Inbox>) {
+    must(start_agent(inbox));
+}
+
+/// Loads now the glue that most explored runs would each load later.
+pub fn preload() {
+    must(glue::require("renderer/preload"));
+    engine::put_off_collection();
+}
+
+fn start_agent(inbox: Arc<Inbox>) -> Js<()> {
     agent::start(Scope::Window, inbox)?;
     tabscope_worker::install()?;
     glue::add_table(include!(concat!(env!("OUT_DIR"), "/glue.rs")));

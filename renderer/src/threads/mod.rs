@@ -2,16 +2,13 @@
 
 mod event_trigger;
 pub mod gui;
-mod js;
+pub mod js;
 mod timer;
 pub mod watchdog;
 
 use crossbeam_channel::{Sender, unbounded};
-use std::sync::Arc;
-use tabscope_protocol::schedule::Name;
 use tabscope_protocol::{Id, trace};
-use tabscope_runtime::agent::STACK_BYTES;
-use tabscope_runtime::event_loop::{Delivery, Inbox, Ticket};
+use tabscope_runtime::event_loop::{Delivery, Ticket};
 use tabscope_runtime::host::{self, Host};
 use tabscope_runtime::network::{self, Job};
 
@@ -38,18 +35,15 @@ impl Host for Threads {
     }
 }
 
-/// Starts them all, and gives the page's inbox.
-pub fn start() -> std::io::Result<Arc<Inbox>> {
+/// Starts all but `js`.
+pub fn start_helpers() -> std::io::Result<()> {
     const SMALL_STACK: usize = 256 << 10;
     let thread = |name: &str, stack| std::thread::Builder::new().name(name.into()).stack_size(stack);
     let ((event_trigger, deliveries), (http, jobs)) = (unbounded(), unbounded());
     host::install(Threads { event_trigger, http });
-    let inbox = Inbox::new("js", Name::default());
-    let page = inbox.clone();
-    thread("js", STACK_BYTES).spawn(move || js::run(page))?;
     thread("gui", gui::STACK_BYTES).spawn(gui::run)?;
     thread("timer", SMALL_STACK).spawn(timer::run)?;
     thread("event-trigger", SMALL_STACK).spawn(move || event_trigger::run(&deliveries))?;
     thread("http", SMALL_STACK).spawn(move || network::serve(&jobs))?;
-    Ok(inbox)
+    Ok(())
 }

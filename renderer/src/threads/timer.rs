@@ -2,19 +2,33 @@
 //! It knows nothing of JavaScript, and sleeps for ever when it holds none.
 
 use super::watchdog;
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use parking_lot::{Condvar, Mutex};
 use std::collections::BTreeMap;
 use std::time::Duration;
 use tabscope_protocol::{Id, os};
 use tabscope_runtime::event_loop::{Ticket, note_handover};
 use tabscope_runtime::host::host;
 
-/// While timers come due by the thousand, they go in batches, or `js` would keep waiting for the lock.
+/// While timers are set or come due by the thousand, they go in batches, or `js` would keep waiting for locks.
 const CROWD: usize = 16;
 const PAUSE_AFTER_A_CROWD: Duration = Duration::from_micros(500);
+/// So many orders are worth a wake-up even if none is urgent.
+const BACKLOG: usize = 1024;
 
-static DEADLINES: Mutex<Deadlines<Ticket<()>>> = Mutex::new(Deadlines(BTreeMap::new()));
+static MAILBOX: Mutex<Mailbox> = Mutex::new(Mailbox { orders: Vec::new(), asleep_until: 0 });
 static CHANGE: Condvar = Condvar::new();
+
+/// Agents only leave word here. Sorting is this thread's work.
+struct Mailbox {
+    orders: Vec<Order>,
+    /// Zero while the thread is awake.
+    asleep_until: u64,
+}
+
+enum Order {
+    Start(u64, Ticket<()>),
+    Cancel(u64, Id),
+}
 
 struct Deadlines<T>(BTreeMap<(u64, Id), T>);
 
@@ -33,45 +47,64 @@ impl<T> Deadlines<T> {
 }
 
 pub fn start(deadline: u64, ticket: Ticket<()>) {
-    let mut deadlines = DEADLINES.lock();
-    if deadlines.first().is_none_or(|first| deadline < first) {
-        CHANGE.notify_one();
-    }
-    deadlines.0.insert((deadline, ticket.id()), ticket);
+    post(Order::Start(deadline, ticket), deadline);
 }
 
 pub fn cancel(deadline: u64, task: Id) {
-    DEADLINES.lock().0.remove(&(deadline, task));
+    post(Order::Cancel(deadline, task), u64::MAX);
+}
+
+fn post(order: Order, needed_by: u64) {
+    let mut mailbox = MAILBOX.lock();
+    mailbox.orders.push(order);
+    if needed_by < mailbox.asleep_until || mailbox.orders.len() == BACKLOG {
+        mailbox.asleep_until = 0;
+        CHANGE.notify_one();
+    }
 }
 
 pub fn wake() {
-    let _not_between_look_and_sleep = DEADLINES.lock();
+    let _not_between_look_and_sleep = MAILBOX.lock();
     CHANGE.notify_one();
 }
 
 pub fn run() {
-    let mut deadlines = DEADLINES.lock();
+    let mut deadlines = Deadlines(BTreeMap::new());
     loop {
-        let due = deadlines.take_due(os::now());
-        if !due.is_empty() || watchdog::is_overdue() {
-            MutexGuard::unlocked(&mut deadlines, || {
-                let is_crowd = due.len() >= CROWD;
-                for (deadline, ticket) in due {
-                    note_handover("timer due", ticket.id());
-                    host().trigger(ticket.into_delivery((), deadline, Id::NONE));
-                }
-                watchdog::check();
-                if is_crowd {
-                    std::thread::sleep(PAUSE_AFTER_A_CROWD);
-                }
-            });
-            continue;
+        let orders = wait_for_orders(deadlines.first());
+        let order_count = orders.len();
+        for order in orders {
+            match order {
+                Order::Start(deadline, ticket) => deadlines.0.insert((deadline, ticket.id()), ticket),
+                Order::Cancel(deadline, task) => deadlines.0.remove(&(deadline, task)),
+            };
         }
-        match deadlines.first().into_iter().chain(watchdog::next_check()).min() {
-            Some(next) => drop(CHANGE.wait_for(&mut deadlines, Duration::from_nanos(next.saturating_sub(os::now())))),
-            None => CHANGE.wait(&mut deadlines),
+        let due = deadlines.take_due(os::now());
+        let is_crowd = due.len().max(order_count) >= CROWD;
+        for (deadline, ticket) in due {
+            note_handover("timer due", ticket.id());
+            host().trigger(ticket.into_delivery((), deadline, Id::NONE));
+        }
+        watchdog::check();
+        if is_crowd {
+            std::thread::sleep(PAUSE_AFTER_A_CROWD);
         }
     }
+}
+
+/// Or until the first deadline, or the watchdog's.
+fn wait_for_orders(first_deadline: Option<u64>) -> Vec<Order> {
+    let mut mailbox = MAILBOX.lock();
+    if mailbox.orders.is_empty() {
+        let next = first_deadline.into_iter().chain(watchdog::next_check()).min();
+        mailbox.asleep_until = next.unwrap_or(u64::MAX);
+        match next {
+            Some(next) => drop(CHANGE.wait_for(&mut mailbox, Duration::from_nanos(next.saturating_sub(os::now())))),
+            None => CHANGE.wait(&mut mailbox),
+        }
+        mailbox.asleep_until = 0;
+    }
+    std::mem::take(&mut mailbox.orders)
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 use super::timer;
 use parking_lot::Mutex;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use tabscope_protocol::messages::RendererToBrowser;
 use tabscope_protocol::os;
@@ -19,8 +20,8 @@ static WATCHING: AtomicBool = AtomicBool::new(false);
 static REPORTING: Mutex<()> = Mutex::new(());
 
 pub fn busy() {
-    let timeout = u64::try_from(settings().hang_timeout.as_nanos()).unwrap_or(u64::MAX);
-    DEADLINE.store(os::now().saturating_add(timeout).min(REPORTED - 1), SeqCst);
+    static TIMEOUT: LazyLock<u64> = LazyLock::new(|| settings().hang_timeout.as_nanos().try_into().unwrap_or(u64::MAX));
+    DEADLINE.store(os::now_or_later().saturating_add(*TIMEOUT).min(REPORTED - 1), SeqCst);
     if !WATCHING.load(SeqCst) {
         WATCHING.store(true, SeqCst);
         timer::wake();
@@ -42,10 +43,6 @@ fn deadline() -> Option<u64> {
 pub(super) fn next_check() -> Option<u64> {
     WATCHING.store(false, SeqCst);
     deadline().inspect(|_| WATCHING.store(true, SeqCst))
-}
-
-pub(super) fn is_overdue() -> bool {
-    deadline().is_some_and(|deadline| deadline <= os::now())
 }
 
 pub(super) fn check() {

@@ -2,15 +2,18 @@
 //
 // There are no shadow trees, so nothing is retargeted and the path is a plain list of targets.
 
-const { runCallback } = require("runtime/native");
+const { currentSketch, runCallback } = require("runtime/native");
 const { TypeError, apply } = require("runtime/intrinsics");
 const { ACTIVATION, GET_PARENT, IS_MOUSE_EVENT, LISTENERS, STATE } = require("runtime/events/slots");
 const { CAPTURE, HANDLER, ONCE, PASSIVE, REMOVED, removeListener } = require("runtime/events/listeners");
 const { runHandler } = require("runtime/events/handlers");
 const {
+  AT_TARGET,
   BUBBLES,
+  BUBBLING_PHASE,
   CANCELABLE,
   CANCELED,
+  CAPTURING_PHASE,
   COMPOSED,
   DISPATCHING,
   Event,
@@ -19,14 +22,11 @@ const {
   STOPPED_IMMEDIATELY,
   TRUSTED,
   createEvent,
+  stateOf,
 } = require("runtime/events/event");
 
 /** @import { EventState } from "runtime/events/event" */
 /** @import { Listener } from "runtime/events/listeners" */
-
-const CAPTURING_PHASE = 1;
-const AT_TARGET = 2;
-const BUBBLING_PHASE = 3;
 
 /** @type {Record<string, string | null>} */
 const LEGACY_TYPES = {
@@ -41,7 +41,7 @@ const LEGACY_TYPES = {
 let current;
 
 /** `window.event` */
-const currentEvent = () => current;
+const currentEvent = () => current ?? currentSketch();
 
 /**
  * Returns false if the event was canceled.
@@ -50,8 +50,7 @@ const currentEvent = () => current;
  * @param {any} shownTarget What `event.target` says: the document, for the window's "load".
  */
 function dispatch(target, event, shownTarget = target) {
-  /** @type {EventState} */
-  const state = event[STATE];
+  const state = stateOf(event);
   state.flags |= DISPATCHING;
   state.target = shownTarget;
   const path = target[GET_PARENT] === undefined ? null : (state.path = pathFrom(target, state.type));
@@ -70,9 +69,7 @@ function dispatch(target, event, shownTarget = target) {
     }
   } finally {
     current = outerEvent;
-    state.phase = 0;
-    state.currentTarget = null;
-    state.flags &= ~(DISPATCHING | STOPPED | STOPPED_IMMEDIATELY);
+    endDispatch(state);
     if (path) state.path = null;
   }
 
@@ -83,29 +80,11 @@ function dispatch(target, event, shownTarget = target) {
   return (state.flags & CANCELED) === 0;
 }
 
-/**
- * `dispatch` for a task's new, uncancelable event at a target with no parent. Nearly every message
- * has one plain listener, and then little of the algorithm is left.
- * @type {(target: any, event: any) => void}
- */
-function deliver(target, event) {
-  /** @type {EventState} */
-  const state = event[STATE];
-  const list = target[LISTENERS]?.[state.type];
-  if (list === undefined) return;
-  const { callback, flags } = list[0];
-  if (list.length > 1 || flags & ~HANDLER || typeof callback !== "function")
-    return void dispatch(target, event);
-
-  state.flags = TRUSTED | DISPATCHING;
-  state.target = state.currentTarget = target;
-  state.phase = AT_TARGET;
-  current = event;
-  runCallback(callback, target, event);
-  current = undefined;
-  state.flags = TRUSTED;
-  state.currentTarget = null;
+/** @param {EventState} state */
+function endDispatch(state) {
   state.phase = 0;
+  state.currentTarget = null;
+  state.flags &= ~(DISPATCHING | STOPPED | STOPPED_IMMEDIATELY);
 }
 
 /** @type {(target: any, type: string) => any[]} */
@@ -212,4 +191,4 @@ function fireEvent(target, type, init) {
   return dispatch(target, createEvent(Event.prototype, type, flags));
 }
 
-module.exports = { currentEvent, deliver, dispatch, dispatchTrusted, fireEvent };
+module.exports = { currentEvent, dispatch, dispatchTrusted, endDispatch, fireEvent };

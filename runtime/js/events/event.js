@@ -1,7 +1,7 @@
 // https://dom.spec.whatwg.org/#interface-event
 
-const { ENUMERABLE, defineAccessor, timeStamp } = require("runtime/native");
-const { create, getOwnPropertyDescriptor, push } = require("runtime/intrinsics");
+const { ENUMERABLE, defineAccessor, stateOfSketch, timeStamp } = require("runtime/native");
+const { create, getOwnPropertyDescriptor } = require("runtime/intrinsics");
 const { defineInterface, illegalInvocation, requireArguments, toDictionary } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { STATE } = require("runtime/events/slots");
@@ -19,6 +19,10 @@ const DISPATCHING = 256;
 /** Made by `document.createEvent`, and `initEvent` has not been called. */
 const UNINITIALIZED = 512;
 
+const CAPTURING_PHASE = 1;
+const AT_TARGET = 2;
+const BUBBLING_PHASE = 3;
+
 /**
  * @typedef {object} EventState
  * @property {string} type
@@ -31,9 +35,23 @@ const UNINITIALIZED = 512;
  * @property {any[] | null} [path] During dispatch, unless the target is all of it.
  */
 
+/** @type {(data: unknown, target: object, timeStamp: number, isCurrent: boolean) => EventState} */
+const fillInSketch = (data, target, timeStamp, isCurrent) => ({
+  type: "message",
+  flags: isCurrent ? TRUSTED | DISPATCHING : TRUSTED,
+  timeStamp,
+  target,
+  currentTarget: isCurrent ? target : null,
+  phase: isCurrent ? AT_TARGET : 0,
+  data,
+});
+
+/** @type {(value: any) => EventState | undefined} */
+const findState = (value) => value?.[STATE] ?? stateOfSketch(value, fillInSketch);
+
 /** @type {(event: any) => EventState} */
 function stateOf(event) {
-  const state = event?.[STATE];
+  const state = event?.[STATE] ?? findState(event);
   if (state === undefined) throw illegalInvocation();
   return state;
 }
@@ -59,41 +77,6 @@ function setUp(event, type, flags) {
  * @type {(prototype: object, type: string, flags?: number) => any}
  */
 const createEvent = (prototype, type, flags = 0) => setUp(create(prototype), type, flags | TRUSTED);
-
-/**
- * The same for an event that carries data, in as few steps as can be: one is made for every message.
- * @type {(prototype: object, type: string, data: unknown) => any}
- */
-function createEventWithData(prototype, type, data) {
-  const event = create(prototype);
-  event[STATE] = {
-    type,
-    flags: TRUSTED,
-    timeStamp: timeStamp(),
-    target: null,
-    currentTarget: null,
-    phase: 0,
-    data,
-  };
-  return defineAccessor(event, "isTrusted", isTrusted, undefined, ENUMERABLE);
-}
-
-/** @type {object[]} */
-const pinned = [];
-
-/**
- * The engine frees an object's layout with the last object that has it, and would build those of an
- * event anew for each message. This keeps one object at every stage of an event's making.
- * @param {object} prototype
- */
-function pinLayouts(prototype) {
-  const event = createEventWithData(prototype, "", undefined);
-  const half = create(prototype);
-  half[STATE] = null;
-  for (const object of [create(prototype), half, event]) push(pinned, object);
-  let stage = {};
-  for (const key in event[STATE]) push(pinned, (stage = { ...stage, [key]: null }));
-}
 
 /**
  * The common part of `initEvent` and its kin. False when the event is being dispatched, and so
@@ -200,19 +183,22 @@ class Event {
     initializeEvent(this, type, bubbles, cancelable);
   }
 }
-defineInterface(Event, { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 });
+defineInterface(Event, { NONE: 0, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE });
 
 module.exports = {
   Event,
   createEvent,
-  createEventWithData,
+  findState,
   initializeEvent,
-  pinLayouts,
+  isTrusted,
   setCanceledFlag,
   stateOf,
+  AT_TARGET,
   BUBBLES,
+  BUBBLING_PHASE,
   CANCELABLE,
   CANCELED,
+  CAPTURING_PHASE,
   COMPOSED,
   DISPATCHING,
   IN_PASSIVE_LISTENER,

@@ -11,6 +11,7 @@ const {
   appendListener,
   isPassiveByDefault,
   listenersOf,
+  noteChange,
   removeListener,
 } = require("runtime/events/listeners");
 const { setCanceledFlag } = require("runtime/events/event");
@@ -57,6 +58,7 @@ function setHandler(target, type, value) {
   if (!isObject(value)) {
     if (listener) removeListener(target, type, listener);
   } else if (listener) {
+    noteChange(type);
     listener.callback = value;
   } else {
     const flags = isPassiveByDefault(target, type) ? HANDLER | PASSIVE : HANDLER;

@@ -2,6 +2,7 @@
 //
 // A list is replaced, never changed, so a dispatch can walk it without taking a copy.
 
+const { forgetOnlyListeners } = require("runtime/native");
 const { LISTENERS, LISTENER_ADDED, PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
 
 const CAPTURE = 1;
@@ -39,8 +40,14 @@ function findListener(target, type, callback, flags) {
   return undefined;
 }
 
+/** @param {string} type */
+function noteChange(type) {
+  if (type === "message") forgetOnlyListeners();
+}
+
 /** @type {(target: any, type: string, listener: Listener) => void} */
 function appendListener(target, type, listener) {
+  noteChange(type);
   const lists = (target[LISTENERS] ??= { __proto__: null });
   const old = lists[type];
   lists[type] = old === undefined ? [listener] : [...old, listener];
@@ -49,6 +56,7 @@ function appendListener(target, type, listener) {
 
 /** @type {(target: any, type: string, listener: Listener) => void} */
 function removeListener(target, type, listener) {
+  noteChange(type);
   listener.flags |= REMOVED;
   listener.forgetSignal?.();
   const old = listenersOf(target, type);
@@ -90,5 +98,6 @@ module.exports = {
   hasListeners,
   isPassiveByDefault,
   listenersOf,
+  noteChange,
   removeListener,
 };

@@ -1,5 +1,6 @@
 // https://html.spec.whatwg.org/multipage/comms.html#the-messageevent-interface
 
+const { CONFIGURABLE, ENUMERABLE, defineAccessor, defineSketches, setHooks } = require("runtime/native");
 const { TypeError, freeze } = require("runtime/intrinsics");
 const {
   INTERFACE,
@@ -10,8 +11,10 @@ const {
   toSequence,
   toUSVString,
 } = require("runtime/webidl");
-const { Event, createEventWithData, initializeEvent, pinLayouts, stateOf } = require("runtime/events/event");
-const { deliver } = require("runtime/events/dispatch");
+const { Event, createEvent, initializeEvent, isTrusted, stateOf } = require("runtime/events/event");
+const { dispatch, endDispatch } = require("runtime/events/dispatch");
+const { HANDLER } = require("runtime/events/listeners");
+const { LISTENERS } = require("runtime/events/slots");
 
 /**
  * The fields live in the event's state, so that a delivered message needs no constructor. Those
@@ -48,9 +51,6 @@ class MessageEvent extends Event {
     setFields(this, toDictionary(init, "MessageEvent"), "MessageEvent");
   }
 
-  get data() {
-    return fieldsOf(this).data;
-  }
   get origin() {
     return fieldsOf(this).origin ?? "";
   }
@@ -82,7 +82,10 @@ class MessageEvent extends Event {
 }
 defineInterface(MessageEvent);
 const { prototype } = MessageEvent;
-pinLayouts(prototype);
+
+const sketchParts = defineSketches(prototype, isTrusted);
+defineAccessor(prototype, "data", sketchParts[0], undefined, CONFIGURABLE | ENUMERABLE);
+setHooks({ endDispatch, messageData: (event) => fieldsOf(event).data });
 
 /**
  * A trusted event, ready for `dispatch`.
@@ -93,8 +96,9 @@ pinLayouts(prototype);
  * @returns {MessageEvent}
  */
 function createMessageEvent(type, data, ports, origin = "", source = null, lastEventId = "") {
-  const event = createEventWithData(prototype, type, data);
+  const event = createEvent(prototype, type);
   const fields = fieldsOf(event);
+  fields.data = data;
   fields.ports = ports;
   fields.origin = origin;
   fields.source = source;
@@ -102,19 +106,24 @@ function createMessageEvent(type, data, ports, origin = "", source = null, lastE
   return event;
 }
 
+/** @this {any} */
+function onlyListener() {
+  const list = this[LISTENERS]?.message;
+  if (list === undefined || list.length > 1) return undefined;
+  const listener = list[0];
+  if (!(listener.flags & ~HANDLER) && typeof listener.callback === "function") return listener.callback;
+}
+
 /**
- * The two callbacks of `startPort`, for messages that arrive at `target`.
+ * The arguments of `startPort`, for messages that arrive at `target`.
  * @param {object} target
- * @returns {[(data: unknown, ports: object[] | undefined) => void, () => void]}
+ * @returns {[(data: unknown, ports: object[]) => void, () => void, object, typeof onlyListener]}
  */
 const receiversFor = (target) => [
-  (data, ports) => {
-    deliver(
-      target,
-      ports ? createMessageEvent("message", data, ports) : createEventWithData(prototype, "message", data),
-    );
-  },
-  () => deliver(target, createMessageEvent("messageerror", null)),
+  (data, ports) => dispatch(target, createMessageEvent("message", data, ports)),
+  () => dispatch(target, createMessageEvent("messageerror", null)),
+  target,
+  onlyListener,
 ];
 
-module.exports = { MessageEvent, createMessageEvent, receiversFor };
+module.exports = { MessageEvent, createMessageEvent, receiversFor, sketchParts };

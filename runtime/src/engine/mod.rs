@@ -7,7 +7,7 @@ mod natives;
 mod values;
 
 pub(crate) use jobs::JobWatcher;
-pub use natives::{Natives, function, getter};
+pub use natives::{Arguments, Natives, function, getter, method};
 pub use rquickjs::qjs;
 pub use values::*;
 
@@ -54,6 +54,11 @@ impl Engine {
         }
         Ok(Engine { _context: context, runtime })
     }
+}
+
+/// For before a fork: a collection writes to every object, and so would copy the whole heap.
+pub fn put_off_collection() {
+    agent().engine.runtime.set_gc_threshold(2 * FIRST_COLLECTION_BYTES);
 }
 
 #[inline]
@@ -129,6 +134,16 @@ fn define_accessor(object: Value, key: Value, getter: Value, setter: Value, flag
         status
     };
     if status < 0 { Err(rquickjs::Error::Exception) } else { Ok(object) }
+}
+
+pub fn new_class(definition: qjs::JSClassDef) -> qjs::JSClassID {
+    let mut class = 0;
+    // SAFETY: the runtime is this thread's, and it copies the definition.
+    unsafe {
+        qjs::JS_NewClassID(raw_runtime(), &mut class);
+        qjs::JS_NewClass(raw_runtime(), class, &definition);
+    }
+    class
 }
 
 pub(crate) fn mark_handled(promise: &Value) {

@@ -21,9 +21,33 @@ impl Natives {
         self.constant(name, function(name, body));
     }
 
-    /// The body gets `this` and all the arguments, of which there are at least `length`.
-    pub fn add_variadic(&self, name: &str, length: usize, body: impl Fn(Value, Vec<Value>) -> Js<Value> + 'static) {
-        self.constant(name, variadic(name, length, body));
+    /// The body gets all the arguments, of which there are at least `length`.
+    pub fn add_variadic(&self, name: &str, length: usize, body: impl Fn(Arguments) -> Js<Value> + 'static) {
+        self.constant(name, wrap(name, length, move |_, all| body(Arguments(all))));
+    }
+}
+
+/// Values that the engine keeps alive during a call. Unlike a `Value`, they cost nothing until they are used.
+#[derive(Clone, Copy)]
+pub struct Arguments<'call>(&'call [qjs::JSValue]);
+
+impl Arguments<'_> {
+    pub fn values(self) -> impl Iterator<Item = Value> {
+        // SAFETY: they are live.
+        self.0.iter().map(|raw| unsafe { borrowed(*raw) })
+    }
+
+    /// The one argument, if there is exactly one.
+    pub fn only(self) -> Option<Value> {
+        self.values().next().filter(|_| self.0.len() == 1)
+    }
+
+    /// Calls the first, with the second as `this` and the rest as its arguments.
+    #[inline]
+    pub fn call(self) -> Js<Value> {
+        let (function, this, rest) = (self.0[0], self.0[1], &self.0[2..]);
+        // SAFETY: they are live, `JS_Call` copies them before it lets a function change them, and its result is ours.
+        unsafe { owned(qjs::JS_Call(raw_context(), function, this, rest.len() as _, rest.as_ptr().cast_mut())) }
     }
 }
 
@@ -31,15 +55,16 @@ pub fn function<Parameters, F: Native<Parameters>>(name: &str, body: F) -> Js<Va
     wrap(name, F::LENGTH, move |_, arguments| body.call(arguments))
 }
 
+/// The body gets `this`, and no more arguments than were given.
+pub fn method(name: &str, body: impl Fn(Value, Arguments) -> Js<Value> + 'static) -> Js<Value> {
+    // SAFETY: the engine keeps `this` alive during the call.
+    wrap(name, 0, move |this, all| body(unsafe { borrowed(this) }, Arguments(all)))
+}
+
 /// A function of `this` alone.
 pub fn getter(name: &str, body: impl Fn(Value) -> Js<Value> + 'static) -> Js<Value> {
     // SAFETY: the engine keeps `this` alive during the call.
     wrap(&format!("get {name}"), 0, move |this, _| body(unsafe { borrowed(this) }))
-}
-
-fn variadic(name: &str, length: usize, body: impl Fn(Value, Vec<Value>) -> Js<Value> + 'static) -> Js<Value> {
-    // SAFETY: the engine keeps `this` and the arguments alive during the call.
-    wrap(name, length, move |this, all| unsafe { body(borrowed(this), all.iter().map(|raw| borrowed(*raw)).collect()) })
 }
 
 fn wrap<F: Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value> + 'static>(name: &str, length: usize, body: F) -> Js<Value> {

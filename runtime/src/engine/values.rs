@@ -129,6 +129,24 @@ pub fn string_from_bytes(bytes: &[u8]) -> Js<Value> {
     unsafe { owned(qjs::JS_NewStringLen(raw_context(), bytes.as_ptr().cast(), bytes.len() as _)) }
 }
 
+/// A property's name, which lasts as long as the runtime. A native may hold one, but no `Value`: that
+/// would keep a worker's whole heap from being freed.
+#[derive(Clone, Copy)]
+pub struct Key(pub qjs::JSAtom);
+
+impl Key {
+    pub fn new(name: &Value) -> Key {
+        // SAFETY: the value is live.
+        Key(unsafe { qjs::JS_ValueToAtom(raw_context(), name.as_raw()) })
+    }
+
+    #[inline]
+    pub fn read(self, object: &Value) -> Js<Value> {
+        // SAFETY: the value is live, and the result is ours.
+        unsafe { owned(qjs::JS_GetProperty(raw_context(), object.as_raw(), self.0)) }
+    }
+}
+
 /// Any value as a string, with U+FFFD for each lone surrogate.
 pub struct Text(pub String);
 

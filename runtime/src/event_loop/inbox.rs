@@ -1,4 +1,4 @@
-use super::idle::Hold;
+use super::idle::{self, Hold};
 use super::task::Task;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
@@ -11,8 +11,9 @@ use tabscope_protocol::{Id, os};
 /// A frame that is this late goes before tasks that were ready earlier.
 const FRAME_PATIENCE: u64 = 8_000_000;
 
-/// A worker's answer or a response's body often comes within microseconds, which is less than going to sleep takes.
-const TURNS_BEFORE_SLEEP: usize = 64;
+/// A worker or a nearby server often answers within this, and waking a core that has gone to sleep would take
+/// much of it. So an agent that had such an answer stays awake that long for the next, giving way to any other thread.
+const QUICK_ANSWER: u64 = 2_000_000;
 
 type Queues = [VecDeque<Task>; Source::Microtask as usize];
 
@@ -28,7 +29,7 @@ pub struct Inbox {
     /// blocked for ever in `Atomics.wait`.
     pub(super) running: Mutex<Option<Hold>>,
     closed: AtomicBool,
-    /// The last task was a worker's message or a part of a response.
+    /// The last task was a worker's message or a part of a response, and came quickly.
     is_conversing: AtomicBool,
     /// The run is over: only the browser's commands still run.
     finished: AtomicBool,
@@ -97,14 +98,16 @@ impl Inbox {
     /// has yet to run: nothing that became ready after it may go first. None once closed.
     pub(super) fn take_oldest(&self, awaited: Option<(u64, Id)>) -> Option<Task> {
         let mut queues = self.queues.lock();
-        let mut turns = if self.is_conversing.load(Relaxed) { TURNS_BEFORE_SLEEP } else { 0 };
+        let mut waiting_since = None;
         while !self.is_closed() {
+            let is_early = |since: u64| os::now() < since + QUICK_ANSWER;
             if let Some(source) = self.choose(&queues, awaited) {
-                self.is_conversing.store(matches!(source, Source::Worker | Source::Networking), Relaxed);
+                let is_answer = matches!(source, Source::Worker | Source::Networking);
+                self.is_conversing.store(is_answer && waiting_since.is_none_or(is_early), Relaxed);
                 return self.take(&mut queues, source, 0);
             }
-            if turns > 0 {
-                turns -= 1;
+            let since = *waiting_since.get_or_insert_with(os::now);
+            if self.is_conversing.load(Relaxed) && idle::holds() > 0 && is_early(since) {
                 MutexGuard::unlocked(&mut queues, std::thread::yield_now);
             } else {
                 self.arrival.wait(&mut queues);

@@ -6,8 +6,8 @@
 pub mod idle;
 mod inbox;
 pub mod microtasks;
+mod pages;
 mod scheduling;
-mod serial_map;
 mod task;
 pub(crate) mod timers;
 
@@ -20,6 +20,7 @@ use crate::agent::{Agent, Scope, agent};
 use crate::engine::{Handle, Js, Natives, Text, Value, call, caught, describe_thrown, type_error, undefined};
 use crate::seam;
 use idle::Hold;
+use scheduling::Claimed;
 use tabscope_protocol::Id;
 use tabscope_protocol::messages::Level;
 use tabscope_protocol::trace::{self, Record, Source, Span};
@@ -62,7 +63,7 @@ pub fn perform(task: Task, around: impl FnOnce(&mut dyn FnMut())) {
     let Some((steps, hold)) = agent.tasks.claim(plan.id, steps) else { return };
     *agent.inbox.running.lock() = Some(hold);
     let mut steps = Some(steps);
-    run_planned(&plan, [ready, queued], via, || around(&mut || report(steps.take().map_or(Ok(()), |steps| steps()))));
+    run_planned(&plan, [ready, queued], via, || around(&mut || report(steps.take().map_or(Ok(()), Claimed::run))));
     let _hold = agent.inbox.running.lock().take();
 }
 
@@ -127,7 +128,7 @@ pub fn calling(steps: Value) -> impl FnOnce(()) -> Js<()> {
 }
 
 pub(crate) fn install(natives: &Natives) {
-    natives.add_variadic("runCallback", 2, |_, all| enter_page(|| call(&all[0], &all[1], &all[2..])));
+    natives.add_variadic("runCallback", 2, |all| enter_page(|| all.call()));
     natives.add("queueTask", |Text(source), Text(label), steps: Value| -> Js<_> {
         Ok(Handle(queue(Plan::new(source_named(&source)?, &label), calling(steps))))
     });

@@ -2,13 +2,14 @@
 
 use super::Inbox;
 use super::idle::Hold;
-use super::serial_map::SerialMap;
 use super::task::{Delivery, Payload, Plan, Steps, Task, Ticket, Wait};
+use super::timers::{Number, Timer};
 use crate::agent::agent;
 use crate::engine::Js;
 use crate::host::host;
 use crate::seam::agenda::Lane;
 use crate::seam::{self, conductor};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::marker::PhantomData;
@@ -23,11 +24,26 @@ struct Waiting {
     hold: Option<Hold>,
 }
 
-type Claimed = (Box<dyn FnOnce() -> Js<()>>, Hold);
+/// A task's steps, with their argument.
+pub(super) enum Claimed {
+    Sent(Box<dyn FnOnce() -> Js<()> + Send>),
+    Awaited(Box<dyn FnOnce(Payload) -> Js<()>>, Payload),
+    Timer(Timer),
+}
+
+impl Claimed {
+    pub fn run(self) -> Js<()> {
+        match self {
+            Claimed::Sent(steps) => steps(),
+            Claimed::Awaited(steps, argument) => steps(argument),
+            Claimed::Timer(timer) => timer.fire(),
+        }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Tasks {
-    waiting: RefCell<SerialMap<Id, Waiting>>,
+    waiting: RefCell<FxHashMap<Id, Waiting>>,
     /// Of the waiting tasks that the timer thread was given.
     deadlines: RefCell<BTreeSet<(u64, Id)>>,
 }
@@ -37,22 +53,26 @@ impl Tasks {
         self.deadlines.borrow().first().copied()
     }
 
-    fn remove(&self, id: Id) -> Option<Waiting> {
-        let waiting = self.waiting.borrow_mut().remove(&id)?;
-        if let Some(deadline) = waiting.deadline {
+    fn forget_deadline(&self, id: Id, deadline: Option<u64>) {
+        if let Some(deadline) = deadline {
             self.deadlines.borrow_mut().remove(&(deadline, id));
         }
-        Some(waiting)
     }
 
     /// Joins the halves of a task. None if it was cancelled.
-    pub(super) fn claim(&self, id: Id, steps: Steps) -> Option<Claimed> {
+    pub(super) fn claim(&self, id: Id, steps: Steps) -> Option<(Claimed, Hold)> {
         match steps {
-            Steps::Sent(steps, hold) => Some((steps, hold)),
+            Steps::Sent(steps, hold) => Some((Claimed::Sent(steps), hold)),
             Steps::Awaited(argument) => {
-                let Waiting { steps, hold, .. } = self.remove(id)?;
+                let Waiting { steps, deadline, hold } = self.waiting.borrow_mut().remove(&id)?;
+                self.forget_deadline(id, deadline);
                 let hold = hold.unwrap_or_else(|| Hold::new(trace::Source::Timer));
-                Some((Box::new(move || steps(argument)), hold))
+                Some((Claimed::Awaited(steps, argument), hold))
+            }
+            Steps::Timer(number) => {
+                let (timer, deadline, hold) = agent().timers.claim(number)?;
+                self.forget_deadline(id, Some(deadline));
+                Some((Claimed::Timer(timer), hold))
             }
         }
     }
@@ -72,7 +92,7 @@ fn keep<T: 'static>(
     let agent = agent();
     let steps = Box::new(|argument: Payload| steps(*argument.downcast().expect("a ticket has its task's type")));
     agent.tasks.waiting.borrow_mut().insert(plan.id, Waiting { steps, deadline, hold });
-    Ticket { plan, inbox: agent.inbox.clone(), argument: PhantomData }
+    Ticket { plan, inbox: agent.inbox.clone(), timer: None, argument: PhantomData }
 }
 
 /// Puts a task straight into one of this agent's own queues.
@@ -93,14 +113,23 @@ pub fn queue_at(
     steps: impl FnOnce(()) -> Js<()> + 'static,
 ) -> Id {
     let id = plan.id;
-    if seam::is_virtual() {
-        let ticket = keep(plan.clone(), None, hold, steps);
-        conductor::expect_at(&plan, &agent().inbox, wait, deadline, ticket);
-    } else {
-        agent().tasks.deadlines.borrow_mut().insert((deadline, id));
-        host().start_timer(deadline, keep(plan, Some(deadline), hold, steps));
-    }
+    redeem_at(keep(plan, Some(deadline), hold, steps), deadline, wait);
     id
+}
+
+/// The same for a page's timer, whose steps are kept with it.
+pub(super) fn queue_timer(plan: Plan, deadline: u64, number: Number) {
+    let ticket = Ticket { plan, inbox: agent().inbox.clone(), timer: Some(number), argument: PhantomData };
+    redeem_at(ticket, deadline, Wait::Timer);
+}
+
+fn redeem_at(ticket: Ticket<()>, deadline: u64, wait: Wait) {
+    if seam::is_virtual() {
+        conductor::expect_at(&ticket.plan.clone(), &agent().inbox, wait, deadline, ticket);
+    } else {
+        agent().tasks.deadlines.borrow_mut().insert((deadline, ticket.id()));
+        host().start_timer(deadline, ticket);
+    }
 }
 
 /// Prepares a task that another thread will make ready.
@@ -137,10 +166,16 @@ pub fn send_to_self(inbox: &Arc<Inbox>, plan: Plan, lane: Lane, steps: impl FnOn
 }
 
 pub fn cancel(id: Id) {
-    let Some(waiting) = agent().tasks.remove(id) else { return };
+    let waiting = agent().tasks.waiting.borrow_mut().remove(&id);
+    waiting.iter().for_each(|waiting| withdraw(id, waiting.deadline));
+}
+
+/// Tells all who expect a task that it will not run.
+pub(super) fn withdraw(id: Id, deadline: Option<u64>) {
     trace::record(Record::Cancel { id });
     conductor::forget(id);
-    if let Some(deadline) = waiting.deadline {
+    agent().tasks.forget_deadline(id, deadline);
+    if let Some(deadline) = deadline.filter(|_| !seam::is_virtual()) {
         host().cancel_timer(deadline, id);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Inbox;
 use super::idle::Hold;
+use super::timers;
 use crate::engine::Js;
 use crate::host::host;
 use crate::seam;
@@ -139,6 +140,7 @@ pub(super) enum Steps {
     /// They hold JavaScript values, so they stayed with the agent. This is their argument.
     Awaited(Payload),
     Sent(Box<dyn FnOnce() -> Js<()> + Send>, Hold),
+    Timer(timers::Number),
 }
 
 pub struct Task {
@@ -180,6 +182,7 @@ impl Delivery {
 pub struct Ticket<T> {
     pub(super) plan: Plan,
     pub(super) inbox: Arc<Inbox>,
+    pub(super) timer: Option<timers::Number>,
     pub(super) argument: PhantomData<fn(T)>,
 }
 
@@ -189,7 +192,7 @@ impl<T: Send + 'static> Ticket<T> {
     }
 
     pub fn into_delivery(self, argument: T, ready: u64, via: Id) -> Delivery {
-        let steps = Steps::Awaited(Box::new(argument));
+        let steps = self.timer.map_or_else(|| Steps::Awaited(Box::new(argument)), Steps::Timer);
         Delivery { inbox: self.inbox, task: Task { plan: self.plan, ready, queued: ready, via, steps } }
     }
 

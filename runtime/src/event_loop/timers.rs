@@ -1,31 +1,69 @@
 //! <https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timers>
 
 use super::idle::Hold;
-use super::serial_map::SerialMap;
-use super::{Plan, Wait, cancel, enter_page, queue_at};
+use super::pages::Pages;
+use super::{Plan, enter_page, scheduling};
 use crate::agent::agent;
-use crate::engine::{Js, Natives, Value, call, ctx, to_js};
+use crate::engine::{Arguments, Js, Natives, Value, call, ctx, to_js, undefined};
 use crate::seam;
 use rquickjs::Coerced;
 use std::cell::{Cell, RefCell};
+use std::num::NonZeroU32;
 use tabscope_protocol::Id;
 use tabscope_protocol::trace::Source;
 
+/// What the page holds.
+pub(super) type Number = NonZeroU32;
+
 #[derive(Default)]
 pub(crate) struct ActiveTimers {
-    /// From the number that the page holds to the task that is planned.
-    tasks: RefCell<SerialMap<i32, Id>>,
+    /// By number. A timer's task carries only that, so a pending timer is kept in this one place.
+    waiting: RefCell<Pages<Waiting>>,
+    /// The one whose handler is running, unless it has been cleared since.
+    running: Cell<Option<Number>>,
     last_number: Cell<i32>,
     /// Of the running timer task, or 0.
     nesting_level: Cell<u32>,
 }
 
-struct Timer {
-    number: i32,
+pub(super) struct Timer {
+    number: Number,
     handler: Value,
-    arguments: Vec<Value>,
+    arguments: Box<[Value]>,
     timeout: i32,
     repeat: bool,
+    nesting_level: u32,
+}
+
+struct Waiting {
+    timer: Timer,
+    task: Id,
+    deadline: u64,
+    hold: Hold,
+}
+
+impl ActiveTimers {
+    /// For its task, which is about to run. None if it was cleared.
+    pub(super) fn claim(&self, number: Number) -> Option<(Timer, u64, Hold)> {
+        let Waiting { timer, deadline, hold, .. } = self.waiting.borrow_mut().remove(number.get() as usize)?;
+        Some((timer, deadline, hold))
+    }
+
+    fn clear(&self, number: i32) {
+        self.running.set(self.running.get().filter(|running| running.get() as i32 != number));
+        let waiting = self.waiting.borrow_mut().remove(number as usize);
+        waiting.iter().for_each(Waiting::cancel);
+    }
+
+    pub fn clear_all(&self) {
+        self.waiting.take().into_values().for_each(|waiting| waiting.cancel());
+    }
+}
+
+impl Waiting {
+    fn cancel(&self) {
+        scheduling::withdraw(self.task, Some(self.deadline));
+    }
 }
 
 /// Deeply nested timers wait at least 4 ms.
@@ -33,52 +71,54 @@ fn clamp(timeout: i32, nesting_level: u32) -> i32 {
     timeout.max(if nesting_level > 5 { 4 } else { 0 })
 }
 
-/// <https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timer-initialisation-steps>
-fn initialise(timer: Timer, nesting_level: u32) {
-    let (number, ms) = (timer.number, f64::from(clamp(timer.timeout, nesting_level)));
-    let function = if timer.repeat { "setInterval" } else { "setTimeout" };
-    let plan = Plan::delayed(Source::Timer, format_args!("{function} {} ms", timer.timeout.max(0)), ms);
-    let hold = Some(Hold::new(Source::Timer));
-    let task =
-        queue_at(plan, seam::after(ms), Wait::Timer, hold, move |()| fire(timer, nesting_level.saturating_add(1)));
-    agent().timers.tasks.borrow_mut().insert(number, task);
-}
-
-fn fire(timer: Timer, nesting_level: u32) -> Js<()> {
-    let timers = &agent().timers;
-    timers.nesting_level.set(nesting_level);
-    enter_page(|| call(&timer.handler, &ctx().globals(), &timer.arguments))?;
-    timers.nesting_level.set(0);
-    let still_active = timers.tasks.borrow_mut().remove(&timer.number).is_some();
-    if still_active && timer.repeat {
-        initialise(timer, nesting_level);
+impl Timer {
+    /// <https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timer-initialisation-steps>
+    fn initialise(mut self) {
+        let (number, ms) = (self.number, f64::from(clamp(self.timeout, self.nesting_level)));
+        let function = if self.repeat { "setInterval" } else { "setTimeout" };
+        let plan = Plan::delayed(Source::Timer, format_args!("{function} {} ms", self.timeout.max(0)), ms);
+        let (task, deadline, hold) = (plan.id, seam::after(ms), Hold::new(Source::Timer));
+        self.nesting_level = self.nesting_level.saturating_add(1);
+        agent()
+            .timers
+            .waiting
+            .borrow_mut()
+            .insert(number.get() as usize, Waiting { timer: self, task, deadline, hold });
+        scheduling::queue_timer(plan, deadline, number);
     }
-    Ok(())
+
+    pub(super) fn fire(self) -> Js<()> {
+        let timers = &agent().timers;
+        timers.nesting_level.set(self.nesting_level);
+        timers.running.set(Some(self.number));
+        enter_page(|| call(&self.handler, &ctx().globals(), &self.arguments))?;
+        timers.nesting_level.set(0);
+        if timers.running.take().is_some() && self.repeat {
+            self.initialise();
+        }
+        Ok(())
+    }
 }
 
-fn start(mut arguments: Vec<Value>, repeat: bool) -> Js<Value> {
-    let agent = agent();
-    let mut handler = arguments.remove(0);
+fn start(arguments: Arguments, repeat: bool) -> Js<Value> {
+    let (agent, mut arguments) = (agent(), arguments.values());
+    let mut handler = arguments.next().unwrap_or_else(undefined);
     if !handler.is_function() {
         handler = agent.hooks.call("compileTimerHandler", &[handler])?;
     }
-    let timeout = if arguments.is_empty() { 0 } else { arguments.remove(0).get::<Coerced<i32>>()?.0 };
-    if arguments.is_empty() {
-        arguments = Vec::new();
-    }
-    let number = agent.timers.last_number.get().checked_add(1).unwrap_or(1);
-    agent.timers.last_number.set(number);
-    initialise(Timer { number, handler, arguments, timeout, repeat }, agent.timers.nesting_level.get());
-    to_js(number)
+    let timeout = arguments.next().map_or(Ok(Coerced(0)), |timeout| timeout.get())?.0;
+    let last = agent.timers.last_number.get().checked_add(1).unwrap_or(1);
+    agent.timers.last_number.set(last);
+    let (number, nesting_level) =
+        (Number::new(last as u32).expect("they start at 1"), agent.timers.nesting_level.get());
+    Timer { number, handler, arguments: arguments.collect(), timeout, repeat, nesting_level }.initialise();
+    to_js(last)
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add_variadic("setTimeout", 1, |_, arguments| start(arguments, false));
-    natives.add_variadic("setInterval", 1, |_, arguments| start(arguments, true));
+    natives.add_variadic("setTimeout", 1, |arguments| start(arguments, false));
+    natives.add_variadic("setInterval", 1, |arguments| start(arguments, true));
     for name in ["clearTimeout", "clearInterval"] {
-        natives.add(name, |Coerced::<i32>(number)| {
-            let task = agent().timers.tasks.borrow_mut().remove(&number);
-            task.into_iter().for_each(cancel);
-        });
+        natives.add(name, |Coerced::<i32>(number)| agent().timers.clear(number));
     }
 }

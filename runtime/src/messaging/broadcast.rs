@@ -30,7 +30,7 @@ fn join(Text(channel): Text, receive: Value, fail: Value) -> Js<Handle> {
         )));
     }
     let (agent, id) = (agent(), Id::next());
-    agent.messaging.listeners.borrow_mut().insert(id, Listener { receive, fail });
+    agent.messaging.listeners.borrow_mut().insert(id, Listener { receive, fail, shortcut: None }.into());
     MEMBERS.lock().insert(id, (channel.clone(), agent.inbox.clone()));
     browser::send(RendererToBrowser::JoinChannel(channel));
     Ok(Handle(id))

@@ -1,14 +1,17 @@
 //! Structured clone, and the ports and channels that carry clones between agents.
 
 pub mod broadcast;
+mod event;
 mod ports;
 mod reader;
 pub(crate) mod shared_memory;
 mod writer;
 
-use crate::engine::{Js, List, Natives, Value};
+use crate::engine::{Js, List, Natives, Value, call, caught, to_js, undefined};
+use event::Shortcut;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 use tabscope_protocol::Id;
 use tabscope_protocol::clone::Token;
@@ -25,24 +28,27 @@ pub struct Cloned {
 }
 
 /// The glue functions that get a port's or a channel's messages.
-#[derive(Clone)]
 struct Listener {
     receive: Value,
     fail: Value,
+    shortcut: Option<Shortcut>,
 }
 
 impl Listener {
     fn deliver(&self, message: Cloned) -> Js<()> {
-        use crate::engine::{call, caught, to_js, undefined};
-        match deserialize(message) {
-            Ok((data, ports)) if ports.is_empty() => call(&self.receive, &undefined(), &[data]),
-            Ok((data, ports)) => call(&self.receive, &undefined(), &[data, to_js(ports)?]),
+        let (data, ports) = match deserialize(message) {
+            Ok(read) => read,
             Err(error) => {
                 caught(error);
-                call(&self.fail, &undefined(), &[])
+                return call(&self.fail, &undefined(), &[]).map(drop);
             }
+        };
+        if let Some(shortcut) = self.shortcut.as_ref().filter(|_| ports.is_empty())
+            && shortcut.deliver(&data)?
+        {
+            return Ok(());
         }
-        .map(drop)
+        call(&self.receive, &undefined(), &[data, to_js(ports)?]).map(drop)
     }
 }
 
@@ -50,7 +56,8 @@ impl Listener {
 #[derive(Default)]
 pub(crate) struct Endpoints {
     ports: RefCell<FxHashMap<Id, Arc<ports::Port>>>,
-    listeners: RefCell<FxHashMap<Id, Listener>>,
+    listeners: RefCell<FxHashMap<Id, Rc<Listener>>>,
+    sketches: event::Sketches,
 }
 
 impl Endpoints {
@@ -64,6 +71,7 @@ pub(crate) fn install(natives: &Natives) {
     natives.add("structuredClone", |value: Value, transfer: Option<Vec<Value>>| -> Js<_> {
         deserialize(serialize(&value, &transfer.unwrap_or_default())?).map(List)
     });
+    event::install(natives);
     ports::install(natives);
     broadcast::install(natives);
 }

@@ -1,9 +1,10 @@
 //! <https://html.spec.whatwg.org/multipage/web-messaging.html#message-ports>
 
+use super::event::Shortcut;
 use super::writer::clone_error;
 use super::{Cloned, Listener, serialize};
 use crate::agent::agent;
-use crate::engine::{Handle, Js, List, Natives, Value, to_js};
+use crate::engine::{Function, Handle, Js, Key, List, Natives, Value, method, to_js, undefined};
 use crate::event_loop::{self, Inbox, Plan, Wait};
 use crate::seam::agenda::Lane;
 use parking_lot::Mutex;
@@ -50,8 +51,12 @@ impl State {
     }
 }
 
+fn with_port<T>(id: Id, work: impl FnOnce(&Arc<Port>) -> Option<T>) -> Option<T> {
+    agent().messaging.ports.borrow().get(&id).and_then(work)
+}
+
 fn owned_port(id: Id) -> Option<Arc<Port>> {
-    agent().messaging.ports.borrow().get(&id).cloned()
+    with_port(id, |port| Some(port.clone()))
 }
 
 fn own(port: Arc<Port>) -> Handle {
@@ -91,7 +96,7 @@ fn plan_message(crosses_threads: bool) -> Plan {
 
 fn post(Handle(id): Handle, value: Value, transfer: Option<Vec<Value>>) -> Js<()> {
     let message = serialize(&value, &transfer.unwrap_or_default())?;
-    let Some(peer) = owned_port(id).and_then(|port| port.peer.get()?.upgrade()) else { return Ok(()) };
+    let Some(peer) = with_port(id, |port| port.peer.get()?.upgrade()) else { return Ok(()) };
     let inbox = &agent().inbox;
     let crosses_threads = {
         let state = peer.state.lock();
@@ -108,9 +113,22 @@ fn post(Handle(id): Handle, value: Value, transfer: Option<Vec<Value>>) -> Js<()
     Ok(())
 }
 
-fn start(Handle(id): Handle, receive: Value, fail: Value) {
+/// `MessagePort.postMessage`, which leaves all but the plainest call to glue. A port keeps its id under `key`.
+fn shortcut_for_posting(key: Value) -> Js<Value> {
+    let key = Key::new(&key);
+    method("postMessage", move |port, arguments| {
+        let id = if port.is_object() { key.read(&port)?.as_number().map(|id| Handle(Id(id as u64))) } else { None };
+        match (id, arguments.only()) {
+            (Some(id), Some(message)) => post(id, message, None).map(|()| undefined()),
+            _ => agent().hooks.call("postInFull", &[port, to_js(arguments.values().collect::<Vec<_>>())?]),
+        }
+    })
+}
+
+fn start(Handle(id): Handle, receive: Value, fail: Value, target: Value, only_listener: Option<Function>) {
     let (agent, Some(port)) = (agent(), owned_port(id)) else { return };
-    if agent.messaging.listeners.borrow_mut().insert(id, Listener { receive, fail }).is_none() {
+    let listener = Listener { receive, fail, shortcut: only_listener.map(|it| Shortcut::new(target, it.into_value())) };
+    if agent.messaging.listeners.borrow_mut().insert(id, listener.into()).is_none() {
         let mut state = port.state.lock();
         state.owner = Some((agent.inbox.clone(), id));
         for index in 0..state.messages.len() {
@@ -122,7 +140,7 @@ fn start(Handle(id): Handle, receive: Value, fail: Value) {
 
 fn receive(id: Id) -> Js<()> {
     let listener = agent().messaging.listeners.borrow().get(&id).cloned();
-    let message = owned_port(id).and_then(|port| port.state.lock().messages.pop_front());
+    let message = with_port(id, |port| port.state.lock().messages.pop_front());
     listener.zip(message).map_or(Ok(()), |(listener, (_, message))| listener.deliver(message))
 }
 
@@ -134,6 +152,7 @@ pub(super) fn install(natives: &Natives) {
         List((own(first), own(second)))
     });
     natives.add("postToPort", post);
+    natives.add("shortcutForPosting", shortcut_for_posting);
     natives.add("startPort", start);
     natives.add("closePort", |Handle(id)| disown(id).into_iter().for_each(|port| port.close()));
     natives.add("ownsPort", |Handle(id)| owned_port(id).is_some());

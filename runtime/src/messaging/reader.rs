@@ -14,8 +14,12 @@ use tabscope_protocol::limits::CLONE_DEPTH;
 
 /// The value, and the MessagePorts that were transferred with it.
 pub fn deserialize(cloned: Cloned) -> Js<(Value, Vec<Value>)> {
-    let ports = cloned.ports.into_iter().map(ports::adopt).collect::<Js<Vec<_>>>()?;
-    let seen = ports.iter().cloned().map(Some).collect();
+    let (mut ports, mut seen) = (Vec::new(), Vec::new());
+    for port in cloned.ports {
+        let port = ports::adopt(port)?;
+        seen.push(Some(port.clone()));
+        ports.push(port);
+    }
     let mut reader = Reader { tokens: cloned.tokens.into_iter(), shared: cloned.shared, seen };
     Ok((reader.value(0)?, ports))
 }

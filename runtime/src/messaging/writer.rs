@@ -18,6 +18,9 @@ pub(super) fn clone_error(message: &str) -> rquickjs::Error {
 
 pub fn serialize(value: &Value, transfer: &[Value]) -> Js<Cloned> {
     let mut writer = Writer::default();
+    if transfer.is_empty() {
+        return writer.write(value, 0).map(|()| writer.cloned);
+    }
     let (buffers, port_objects): (Vec<&Value>, Vec<&Value>) = transfer.iter().partition(|item| is_buffer(item));
     if transfer.iter().enumerate().any(|(index, item)| transfer[..index].iter().any(|other| other.strict_eq(item))) {
         return Err(clone_error("The transfer list holds the same object twice."));
@@ -75,11 +78,13 @@ impl Writer {
     }
 
     fn write(&mut self, value: &Value, depth: usize) -> Js<()> {
+        if let Some(number) = value.as_int() {
+            return self.push(Token::Int(number));
+        }
         if !value.is_object() && !value.is_symbol() {
             return self.push(match value.type_of() {
                 Type::Null => Token::Null,
                 Type::Bool => Token::Bool(value.get()?),
-                Type::Int => Token::Int(value.get()?),
                 Type::Float => Token::Float(value.get()?),
                 Type::BigInt => Token::BigInt(value.get::<Text>()?.0),
                 Type::Undefined => Token::Undefined,
