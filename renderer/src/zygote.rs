@@ -50,7 +50,6 @@ pub fn main(parent: i32) -> io::Result<Infallible> {
 fn fork_with_an_engine(line: Line, parent: i32) -> io::Result<Infallible> {
     let page = js::inbox();
     js::prepare(page.clone());
-    js::preload();
     while !FIRST_THREAD_IS_DONE.load(Acquire) {
         std::thread::park();
     }

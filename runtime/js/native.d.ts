@@ -206,7 +206,7 @@ export function stateOfSketch<State>(
 /** The one whose handler is running. */
 export function currentSketch(): any;
 /** To be called whenever the "message" listeners of any target change: what `onlyListener` gave is kept until then. */
-export function forgetOnlyListeners(): void;
+export function forgetOnlyListener(): void;
 /** Makes `MessagePort.postMessage`, for ports that keep their id under this private key. */
 export function shortcutForPosting(key: symbol): Function;
 export function closePort(port: number): void;

@@ -39,6 +39,17 @@ fn memory_counts_the_heap_the_dom_and_workers_together() {
 }
 
 #[test]
+fn a_message_handler_that_was_removed_does_not_count() {
+    let (mut shell, tab, _server) = open_page(&["--memory-limit", "64"]);
+    let ask_once = "for (let i = 0; i < 40; i++) {
+        const bytes = new Uint8Array(5 << 20), { port1, port2 } = new MessageChannel();
+        port1.postMessage(0);
+        await new Promise((done) => (port2.onmessage = () => done((port2.onmessage = null, bytes.length))));
+    }";
+    assert_eq!(shell.attempt(tab, &ask_once.replace('\n', " ")), "ok");
+}
+
+#[test]
 fn one_allocation_over_the_limit_can_be_caught_and_garbage_does_not_count() {
     let (mut shell, tab, _server) = open_page(&["--memory-limit", "64"]);
     thrown_by(&mut shell, tab, "new ArrayBuffer(200 << 20)");

@@ -17,12 +17,16 @@ use stylo_static_prefs::set_pref;
 /// Stands in for a base URL that relative URLs cannot be resolved against. Nothing loads from it.
 pub const NO_BASE: &str = "no-base://page/";
 
-/// Blitz sets most of these too, but only once it has found the fonts.
+/// Blitz sets most of these too, but only with its first document, and a script may parse CSS before that.
 pub fn set_preferences() {
     static SET: Once = Once::new();
     SET.call_once(|| {
         set_pref!("layout.css.has-selector.enabled", true);
         set_pref!("layout.css.nth-child-of.enabled", true);
+        set_pref!("layout.css.basic-shape-shape.enabled", true);
+        set_pref!("layout.css.progress-function.enabled", true);
+        set_pref!("layout.css.tree-counting-functions.enabled", true);
+        set_pref!("layout.flexbox.balance", true);
         set_pref!("layout.grid.enabled", true);
         set_pref!("layout.columns.enabled", true);
         set_pref!("layout.unimplemented", true);

@@ -7,6 +7,7 @@ use tabscope_protocol::schedule::Name;
 use tabscope_runtime::agent::{self, Scope};
 use tabscope_runtime::engine::{self, Js, Natives, glue, must};
 use tabscope_runtime::event_loop::{self, Inbox, Surroundings};
+use tabscope_runtime::seam;
 
 struct PageLoop;
 
@@ -37,12 +38,11 @@ pub fn run() -> ! {
 /// All that does not depend on the document, so that a spare renderer has it done.
 pub fn prepare(inbox: Arc<Inbox>) {
     must(start_agent(inbox));
-}
-
-/// Loads now the glue that most explored runs would each load later.
-pub fn preload() {
-    must(glue::require("renderer/preload"));
-    engine::put_off_collection();
+    // For the zygote of an exploration. A replay does the same, or it would collect garbage at other moments.
+    if seam::is_steered() {
+        must(glue::require("renderer/preload"));
+        engine::put_off_collection();
+    }
 }
 
 fn start_agent(inbox: Arc<Inbox>) -> Js<()> {

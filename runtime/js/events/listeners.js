@@ -2,7 +2,7 @@
 //
 // A list is replaced, never changed, so a dispatch can walk it without taking a copy.
 
-const { forgetOnlyListeners } = require("runtime/native");
+const { forgetOnlyListener } = require("runtime/native");
 const { LISTENERS, LISTENER_ADDED, PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
 
 const CAPTURE = 1;
@@ -42,7 +42,7 @@ function findListener(target, type, callback, flags) {
 
 /** @param {string} type */
 function noteChange(type) {
-  if (type === "message") forgetOnlyListeners();
+  if (type === "message") forgetOnlyListener();
 }
 
 /** @type {(target: any, type: string, listener: Listener) => void} */

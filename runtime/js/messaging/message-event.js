@@ -1,7 +1,7 @@
 // https://html.spec.whatwg.org/multipage/comms.html#the-messageevent-interface
 
 const { CONFIGURABLE, ENUMERABLE, defineAccessor, defineSketches, setHooks } = require("runtime/native");
-const { TypeError, freeze } = require("runtime/intrinsics");
+const { TypeError, freeze, getOwnPropertyDescriptor, uncurry } = require("runtime/intrinsics");
 const {
   INTERFACE,
   defineInterface,
@@ -51,6 +51,9 @@ class MessageEvent extends Event {
     setFields(this, toDictionary(init, "MessageEvent"), "MessageEvent");
   }
 
+  get data() {
+    return fieldsOf(this).data;
+  }
   get origin() {
     return fieldsOf(this).origin ?? "";
   }
@@ -83,9 +86,11 @@ class MessageEvent extends Event {
 defineInterface(MessageEvent);
 const { prototype } = MessageEvent;
 
+// A native getter takes the place of the one above, and leaves to it all that is not a sketch.
+const getData = /** @type {Function} */ (getOwnPropertyDescriptor(prototype, "data")?.get);
+setHooks({ endDispatch, messageData: uncurry(getData) });
 const sketchParts = defineSketches(prototype, isTrusted);
 defineAccessor(prototype, "data", sketchParts[0], undefined, CONFIGURABLE | ENUMERABLE);
-setHooks({ endDispatch, messageData: (event) => fieldsOf(event).data });
 
 /**
  * A trusted event, ready for `dispatch`.

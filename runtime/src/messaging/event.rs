@@ -10,13 +10,13 @@ use crate::engine::{
 use crate::event_loop::enter_page;
 use crate::seam;
 use std::cell::{Cell, OnceCell, RefCell};
+use tabscope_protocol::Id;
 
 pub(super) struct Shortcut {
-    target: Value,
+    pub port: Id,
+    pub target: Value,
     /// Gives the target's only listener, if that is a plain one.
-    only_listener: Value,
-    /// With the `LISTENERS_VERSION` at which it was given.
-    last_answer: RefCell<(Option<u64>, Value)>,
+    pub only_listener: Value,
 }
 
 /// Holds references of its own.
@@ -31,11 +31,12 @@ struct Sketch {
 #[derive(Default)]
 pub(super) struct Sketches {
     is_trusted: OnceCell<(Key, Value)>,
+    /// What `only_listener` gave for the port of the last message.
+    last_listener: RefCell<Option<(Id, Value)>>,
 }
 
 thread_local! {
     static CLASS: Cell<qjs::JSClassID> = const { Cell::new(0) };
-    static LISTENERS_VERSION: Cell<u64> = const { Cell::new(0) };
     /// The event whose handler is running. `deliver` holds the reference.
     static CURRENT: Cell<Option<qjs::JSValue>> = const { Cell::new(None) };
 }
@@ -68,6 +69,10 @@ unsafe extern "C" fn finalize(runtime: *mut qjs::JSRuntime, event: qjs::JSValue)
 }
 
 impl Sketches {
+    pub fn forget_listener(&self) {
+        self.last_listener.take();
+    }
+
     fn create(&self, data: &Value, target: &Value) -> Js<Value> {
         let (context, (name, is_trusted)) =
             (raw_context(), self.is_trusted.get().expect("glue defines the class first"));
@@ -86,19 +91,13 @@ impl Sketches {
 }
 
 impl Shortcut {
-    pub fn new(target: Value, only_listener: Value) -> Shortcut {
-        Shortcut { target, only_listener, last_answer: RefCell::new((None, undefined())) }
-    }
-
     /// False if the message must go the long way.
     pub fn deliver(&self, data: &Value) -> Js<bool> {
         let agent = agent();
-        let (sketches, version) = (&agent.messaging.sketches, Some(LISTENERS_VERSION.get()));
-        if self.last_answer.borrow().0 != version {
-            self.last_answer.replace((version, call(&self.only_listener, &self.target, &[])?));
-        }
-        // Only the next task replaces it.
-        let handler = &self.last_answer.borrow().1;
+        let sketches = &agent.messaging.sketches;
+        let known = sketches.last_listener.take().filter(|(port, _)| *port == self.port);
+        let handler = &known.map_or_else(|| call(&self.only_listener, &self.target, &[]), |(_, known)| Ok(known))?;
+        sketches.last_listener.replace(Some((self.port, handler.clone())));
         if !handler.is_object() {
             return Ok(false);
         }
@@ -162,7 +161,7 @@ fn define_class(prototype: Value, is_trusted: Value) -> Js<Vec<Value>> {
 
 pub(super) fn install(natives: &Natives) {
     natives.add("defineSketches", define_class);
-    natives.add("forgetOnlyListeners", || LISTENERS_VERSION.set(LISTENERS_VERSION.get() + 1));
+    natives.add("forgetOnlyListener", || agent().messaging.sketches.forget_listener());
     natives.add("stateOfSketch", state_of);
     // SAFETY: `deliver` keeps it alive.
     natives.add("currentSketch", || CURRENT.get().map(|event| unsafe { borrowed(event) }));

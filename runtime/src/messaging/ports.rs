@@ -67,6 +67,7 @@ fn own(port: Arc<Port>) -> Handle {
 
 fn disown(id: Id) -> Option<Arc<Port>> {
     let endpoints = &agent().messaging;
+    endpoints.sketches.forget_listener();
     let _listener = endpoints.listeners.borrow_mut().remove(&id);
     endpoints.ports.borrow_mut().remove(&id)
 }
@@ -127,7 +128,11 @@ fn shortcut_for_posting(key: Value) -> Js<Value> {
 
 fn start(Handle(id): Handle, receive: Value, fail: Value, target: Value, only_listener: Option<Function>) {
     let (agent, Some(port)) = (agent(), owned_port(id)) else { return };
-    let listener = Listener { receive, fail, shortcut: only_listener.map(|it| Shortcut::new(target, it.into_value())) };
+    let listener = Listener {
+        receive,
+        fail,
+        shortcut: only_listener.map(|it| Shortcut { port: id, target, only_listener: it.into_value() }),
+    };
     if agent.messaging.listeners.borrow_mut().insert(id, listener.into()).is_none() {
         let mut state = port.state.lock();
         state.owner = Some((agent.inbox.clone(), id));
