@@ -82,3 +82,15 @@ pub fn grow_heap() {
         }
     }
 }
+
+/// Asks the processor to bring both ends of a value into its cache. It changes only the speed.
+#[inline]
+pub fn prefetch<T>(value: &T) {
+    for _end in [0, size_of::<T>() - 1].map(|offset| std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: it reads nothing, and every such processor has the instruction.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_end, std::arch::x86_64::_MM_HINT_T0)
+        };
+    }
+}

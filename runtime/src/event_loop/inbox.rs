@@ -1,5 +1,6 @@
 use super::idle::{self, Hold};
-use super::task::Task;
+use super::task::{Steps, Task};
+use crate::agent::agent;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -104,6 +105,9 @@ impl Inbox {
             if let Some(source) = self.choose(&queues, awaited) {
                 let is_answer = matches!(source, Source::Worker | Source::Networking);
                 self.is_conversing.store(is_answer && waiting_since.is_none_or(is_early), Relaxed);
+                if let Some(Task { steps: Steps::Timer(next), .. }) = queues[source as usize].get(1) {
+                    agent().timers.prefetch(*next);
+                }
                 return self.take(&mut queues, source, 0);
             }
             let since = *waiting_since.get_or_insert_with(os::now);

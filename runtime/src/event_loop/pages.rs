@@ -1,6 +1,7 @@
 //! A map whose keys count upwards. A hash would scatter neighbours, and with many timers pending
 //! every look-up would then miss the cache.
 
+use crate::os;
 use rustc_hash::FxHashMap;
 
 const PAGE: usize = 16;
@@ -22,6 +23,10 @@ impl<T> Pages<T> {
     pub fn insert(&mut self, key: usize, value: T) {
         let page = self.0.entry(key / PAGE).or_insert_with(|| Page { slots: Box::new([const { None }; _]), filled: 0 });
         page.filled += usize::from(page.slots[key % PAGE].replace(value).is_none());
+    }
+
+    pub fn prefetch(&self, key: usize) {
+        self.0.get(&(key / PAGE)).into_iter().for_each(|page| os::prefetch(&page.slots[key % PAGE]));
     }
 
     pub fn remove(&mut self, key: usize) -> Option<T> {

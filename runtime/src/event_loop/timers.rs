@@ -49,6 +49,11 @@ impl ActiveTimers {
         Some((timer, deadline, hold))
     }
 
+    /// For a timer that runs soon. In a crowd, each would wait for memory about as long as its handler takes.
+    pub(super) fn prefetch(&self, number: Number) {
+        self.waiting.borrow().prefetch(number.get() as usize);
+    }
+
     fn clear(&self, number: i32) {
         self.running.set(self.running.get().filter(|running| running.get() as i32 != number));
         let waiting = self.waiting.borrow_mut().remove(number as usize);
