@@ -25,11 +25,11 @@ use threads::js;
 pub fn main(birth: Birth) -> io::Result<Infallible> {
     let (receiver, page) = (connect(birth)?, js::inbox());
     let inbox = page.clone();
-    threads::start_helpers()?;
     js::thread().spawn(move || {
         js::prepare(inbox);
         js::run()
     })?;
+    threads::start_helpers()?;
     read(&receiver, &page)
 }
 
