@@ -21,7 +21,7 @@ const { compare, toBoolean, toNodes, toNumber } = require("renderer/dom/xpath/va
 
 const NAME = "[\\p{L}_][\\p{L}\\p{M}\\p{N}_.-]*";
 const TOKEN = new RegExp(
-  `"[^"]*"|'[^']*'|\\d+\\.?\\d*|\\.\\d+|${NAME}(?::(?:${NAME}|\\*))?|//|::|\\.\\.|[!<>]=|\\S`,
+  `"[^"]*"|'[^']*'|\\d+\\.?\\d*|\\.\\d+|${NAME}(?::(?:${NAME}|\\*))?|//|::|\\.\\.|[!<>]=|[^ \\t\\r\\n]`,
   "gu",
 );
 const NAME_TEST = /^[\p{L}_*]/u;

@@ -1,27 +1,44 @@
 // `document.evaluate` and its kin. https://dom.spec.whatwg.org/#xpath
 
+const { documentOf, mainDocument } = require("renderer/native");
 const { SyntaxError } = require("runtime/intrinsics");
 const {
   INTERNAL,
   defineInterface,
   defineMembers,
+  isObject,
   requireArguments,
   requireInternal,
 } = require("runtime/webidl");
-const { failure, requireNode } = require("renderer/dom/errors");
+const { reportException } = require("runtime/errors/report");
+const { failure, requireNode, wrongType } = require("renderer/dom/errors");
+const { DOCUMENT_FRAGMENT, DOCUMENT_TYPE, TYPE } = require("renderer/dom/node-types");
 const { Compiler } = require("renderer/dom/xpath/compiler");
 const { XPathResult } = require("renderer/dom/xpath/result");
+const { placeOf } = require("renderer/dom/xpath/steps");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Expression } from "renderer/dom/xpath/values" */
 
-/** @type {(text: string, resolver: any, where: string) => Expression} */
-function compile(text, resolver, where) {
-  /** @param {string} prefix */
-  function resolvePrefix(prefix) {
+/** @type {(resolver: any, prefix: string) => string | undefined} */
+function lookUp(resolver, prefix) {
+  try {
     const namespace =
       typeof resolver === "function" ? resolver(prefix) : resolver?.lookupNamespaceURI(prefix);
-    if (namespace) return `${namespace}`;
+    return namespace === null || namespace === undefined ? undefined : `${namespace}`;
+  } catch (error) {
+    reportException(error);
+    return undefined;
+  }
+}
+
+/** @type {(text: string, resolver: unknown, where: string, resolverPosition: number) => Expression} */
+function compile(text, resolver, where, resolverPosition) {
+  if (resolver !== null && !isObject(resolver)) throw wrongType(where, resolverPosition, "Object");
+  /** @param {string} prefix */
+  function resolvePrefix(prefix) {
+    const namespace = lookUp(resolver, prefix);
+    if (namespace !== undefined) return namespace;
     throw failure(where, "NamespaceError", `The string '${text}' contains unresolvable namespaces.`);
   }
   try {
@@ -33,8 +50,21 @@ function compile(text, resolver, where) {
 }
 
 /** @type {(expression: Expression, node: Node, type: number, where: string) => object} */
-const run = (expression, node, type, where) =>
-  new XPathResult(INTERNAL, expression({ node, position: 1, size: 1 }), type >>> 0, where);
+function run(expression, node, type, where) {
+  if (node[TYPE] === DOCUMENT_FRAGMENT || node[TYPE] === DOCUMENT_TYPE) {
+    const message = `The node provided is '${node.nodeName}', which is not a valid context node type.`;
+    throw failure(where, "NotSupportedError", message);
+  }
+  // All documents share one tree version, so filling the page must not end an iteration over another document.
+  const watchesTree = documentOf(placeOf(node)) === mainDocument();
+  try {
+    const value = expression({ node, position: 1, size: 1 });
+    return new XPathResult(INTERNAL, value, type & 0xffff, where, watchesTree);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw failure(where, "SyntaxError", "Type conversion failed while evaluating the expression.");
+  }
+}
 
 class XPathExpression {
   #expression;
@@ -61,7 +91,7 @@ const membersFor = (name) => ({
   createExpression(expression, resolver = null) {
     const where = `${name}.createExpression`;
     requireArguments(arguments.length, 1, where);
-    return new XPathExpression(INTERNAL, compile(`${expression}`, resolver, where));
+    return new XPathExpression(INTERNAL, compile(`${expression}`, resolver, where, 2));
   },
 
   /** @param {unknown} node */
@@ -77,7 +107,7 @@ const membersFor = (name) => ({
     const where = `${name}.evaluate`;
     requireArguments(arguments.length, 2, where);
     const node = requireNode(contextNode, where, 2);
-    return run(compile(`${expression}`, resolver, where), node, type, where);
+    return run(compile(`${expression}`, resolver, where, 3), node, type, where);
   },
 });
 

@@ -16,7 +16,7 @@ const ofValue = (run) => [0, 1, (args, { node }) => run(args[0] ?? [node])];
 
 /** @type {(read: (node: Node) => string | null | undefined) => Definition} */
 const ofFirstNode = (read) =>
-  ofValue((value) => (toNodes(value).length > 0 && read(toNodes(value)[0])) || "");
+  ofValue((value) => (isArray(value) && value.length > 0 && read(value[0])) || "");
 
 /** @type {(count: number, run: (...texts: string[]) => Value) => Definition} */
 const ofTexts = (count, run) => [count, count, (args) => run(...args.map(toText))];
@@ -29,8 +29,9 @@ const localNameOf = (node) => node.localName ?? node.target ?? "";
 
 /** @type {Definition[2]} */
 function id([value], { node }) {
+  const document = native.documentOf(placeOf(node));
   const ids = splitOnWhitespace(isArray(value) ? value.map(textOf).join(" ") : toText(value));
-  return inDocumentOrder(ids.flatMap((each) => native.elementById(native.root(placeOf(node)), each) ?? []));
+  return inDocumentOrder(ids.flatMap((each) => native.elementById(document, each) ?? []));
 }
 
 /** @type {Definition[2]} */

@@ -2,8 +2,8 @@
 
 const { treeVersion } = require("renderer/native");
 const { TypeError, isArray } = require("runtime/intrinsics");
-const { defineInterface, failedTo, requireInternal } = require("runtime/webidl");
-const { failure } = require("renderer/dom/errors");
+const { defineInterface, requireArguments, requireInternal } = require("runtime/webidl");
+const { failure, typeFailure } = require("renderer/dom/errors");
 const { toBoolean, toNumber, toText } = require("renderer/dom/xpath/values");
 
 /** @import { Value } from "renderer/dom/xpath/values" */
@@ -31,29 +31,37 @@ const KINDS = [
   "iterator",
   "snapshot",
   "snapshot",
-  "node",
-  "node",
+  "single node",
+  "single node",
 ];
+
+/** @type {Record<string, ((value: Value) => Value) | undefined>} */
+const CONVERSIONS = { number: toNumber, string: toText, boolean: toBoolean };
 
 class XPathResult {
   #type;
   #value;
-  #version = treeVersion();
+  /** Undefined if no change can invalidate the result. */
+  #version;
   #position = 0;
 
   /**
    * @param {unknown} key
    * @param {Value} value
    */
-  constructor(key = undefined, value = [], type = 0, where = "") {
+  constructor(key = undefined, value = [], type = 0, where = "", watchesTree = false) {
     requireInternal(key);
-    this.#value = value;
     this.#type = KINDS[type] ? type : KINDS.indexOf(isArray(value) ? "iterator" : typeof value);
-    if (this.#type > TYPES.BOOLEAN_TYPE && !isArray(value)) {
-      throw new TypeError(
-        `${failedTo(where)}: The result is not a node set, and therefore cannot be converted to the desired type.`,
+    const kind = KINDS[this.#type];
+    const convert = CONVERSIONS[kind];
+    if (!convert && !isArray(value)) {
+      throw typeFailure(
+        where,
+        "The result is not a node set, and therefore cannot be converted to the desired type.",
       );
     }
+    this.#value = convert ? convert(value) : value;
+    this.#version = watchesTree && kind === "iterator" ? treeVersion() : undefined;
   }
 
   /** @type {(kind: string) => any} */
@@ -62,28 +70,32 @@ class XPathResult {
     throw new TypeError(`The result type is not ${kind === "iterator" ? "an" : "a"} ${kind}.`);
   }
 
+  #isStale() {
+    return this.#version !== undefined && this.#version !== treeVersion();
+  }
+
   get resultType() {
     return this.#type;
   }
 
   get numberValue() {
-    return toNumber(this.#valueAs("number"));
+    return this.#valueAs("number");
   }
 
   get stringValue() {
-    return toText(this.#valueAs("string"));
+    return this.#valueAs("string");
   }
 
   get booleanValue() {
-    return toBoolean(this.#valueAs("boolean"));
+    return this.#valueAs("boolean");
   }
 
   get singleNodeValue() {
-    return this.#valueAs("node")[0] ?? null;
+    return this.#valueAs("single node")[0] ?? null;
   }
 
   get invalidIteratorState() {
-    return KINDS[this.#type] === "iterator" && this.#version !== treeVersion();
+    return this.#isStale();
   }
 
   get snapshotLength() {
@@ -92,7 +104,7 @@ class XPathResult {
 
   iterateNext() {
     const nodes = this.#valueAs("iterator");
-    if (this.#version === treeVersion()) return nodes[this.#position++] ?? null;
+    if (!this.#isStale()) return nodes[this.#position++] ?? null;
     throw failure(
       "XPathResult.iterateNext",
       "InvalidStateError",
@@ -102,6 +114,7 @@ class XPathResult {
 
   /** @param {number} index */
   snapshotItem(index) {
+    requireArguments(arguments.length, 1, "XPathResult.snapshotItem");
     return this.#valueAs("snapshot")[index >>> 0] ?? null;
   }
 }

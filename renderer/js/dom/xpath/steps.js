@@ -4,7 +4,7 @@ const native = require("renderer/native");
 const { Map, Set } = require("runtime/intrinsics");
 const { attrState, attrsOf } = require("renderer/dom/attr");
 const { HTML_NS, XMLNS_NS, lowerCaseName } = require("renderer/dom/names");
-const { ATTRIBUTE, DOCUMENT_TYPE, ELEMENT, TYPE } = require("renderer/dom/node-types");
+const { ATTRIBUTE, ELEMENT, TYPE } = require("renderer/dom/node-types");
 const tree = require("renderer/dom/traversal");
 const { toBoolean } = require("renderer/dom/xpath/values");
 
@@ -22,7 +22,7 @@ const parentOf = (node) => (placeOf(node) === node ? native.parent(node) : place
 /** @type {(first: Node | null, next: (node: Node) => Node | null) => Node[]} */
 function walk(first, next) {
   const nodes = [];
-  for (let node = first; node !== null; node = next(node)) if (node[TYPE] !== DOCUMENT_TYPE) nodes.push(node);
+  for (let node = first; node !== null; node = next(node)) nodes.push(node);
   return nodes;
 }
 

@@ -15,6 +15,11 @@ const textOf = (node) => nodeValueOf(node) ?? native.textContent(node);
 
 /** @type {(value: Value) => string} */
 function toText(value) {
+  if (typeof value === "number") {
+    // Chromium keeps six digits, where the standard asks for all of them.
+    const digits = value.toPrecision(6);
+    return digits.includes("e") ? digits : `${+digits}`;
+  }
   if (!isArray(value)) return `${value}`;
   return value.length === 0 ? "" : textOf(value[0]);
 }
@@ -23,7 +28,7 @@ function toText(value) {
 function toNumber(value) {
   if (typeof value === "number" || typeof value === "boolean") return +value;
   const text = toText(value);
-  return /^\s*-?(\d+\.?\d*|\.\d+)\s*$/.test(text) ? +text : NaN;
+  return /^[ \t\r\n]*-?(\d+(\.\d*)?|\.\d+)[ \t\r\n]*$/.test(text) ? +text : NaN;
 }
 
 /** @type {(value: Value) => boolean} */
@@ -32,7 +37,7 @@ const toBoolean = (value) => (isArray(value) ? value.length > 0 : !!value);
 /** @type {(value: Value) => Node[]} */
 function toNodes(value) {
   if (isArray(value)) return value;
-  throw new SyntaxError("A value is not a node-set.");
+  throw new SyntaxError();
 }
 
 /**
