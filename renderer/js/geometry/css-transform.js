@@ -49,23 +49,32 @@ const FUNCTIONS = {
   translateZ: (z) => translation(0, 0, z),
 };
 
+const CALL = /(\w+)\((.*?)\)(?:\s+(?=\w)|\s*$)/g;
+const PLAIN_CALLS = /^(\s*\w+\([^()]*\))+\s*$/;
+
 /** @param {string} text */
 function toAmount(text) {
   const [, number, unit] = /^\s*(?:calc\()?([-+.\de]*\d)([a-z]*)\)?$/.exec(text) ?? [];
   return +number * UNITS[unit];
 }
 
+/** @type {(list: string) => Matrix} It holds NaN if a name or an amount is not understood. */
+const matrixOf = (list) =>
+  product(
+    ...[...list.matchAll(CALL)].map(
+      ([, name, args]) => FUNCTIONS[name]?.(...args.split(",").map(toAmount)) ?? [NaN],
+    ),
+  );
+
 /** @type {(text: string) => { values: Matrix, is2D: boolean } | undefined} */
 function parseTransformList(text) {
   // The style engine checks the grammar, and gives back one spelling of it.
   const list = getDeclaration(setDeclaration("", "transform", text || "none", false) ?? "", "transform");
-  const calls = [...list.matchAll(/(\w+)\((.*?)\)(?: (?=\w)|$)/g)];
-  if (calls.length === 0 && list !== "none") return undefined;
-  const values = product(
-    ...calls.map(([, name, args]) => FUNCTIONS[name]?.(...args.split(",").map(toAmount)) ?? [NaN]),
-  );
-  if (values.includes(NaN)) return undefined;
-  return { values, is2D: !/3d|Z|rotate[XY]|perspective/.test(list) };
+  if (list !== "none" && !list.endsWith(")")) return undefined;
+  // That spelling keeps six digits, so the page's own comes first.
+  const spellings = PLAIN_CALLS.test(text) ? [text, list] : [list];
+  const values = spellings.map(matrixOf).find((matrix) => !matrix.includes(NaN));
+  return values && { values, is2D: !/3d|(scale|translate)Z|rotate[XY]|perspective/.test(list) };
 }
 
 module.exports = { parseTransformList };

@@ -1,12 +1,14 @@
 // 4x4 matrices, each an array of 16 numbers, column after column.
 // https://drafts.csswg.org/css-transforms-2/#mathematical-description
 
-const { Math } = require("runtime/intrinsics");
+const { Math, Number } = require("runtime/intrinsics");
 
 /** @typedef {readonly number[]} Matrix */
 
 /** @type {Matrix} */
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+/** Where `a` to `f` stand among the sixteen. */
+const FLAT = [0, 1, 4, 5, 12, 13];
 const FOUR = [0, 1, 2, 3];
 
 /** @type {(degrees: number) => number} */
@@ -20,6 +22,9 @@ function sineAndCosine(degrees) {
 
 /** @type {(...abcdef: number[]) => Matrix} */
 const affine = (a, b, c, d, e, f) => [a, b, 0, 0, c, d, 0, 0, 0, 0, 1, 0, e, f, 0, 1];
+
+/** @type {(matrix: Matrix) => number[]} The reverse of `affine`. */
+const flatten = (matrix) => FLAT.map((index) => matrix[index]);
 
 const translation = (x = 0, y = 0, z = 0) => [...IDENTITY.slice(0, 12), x, y, z, 1];
 
@@ -63,14 +68,17 @@ function cofactor(matrix, column, row) {
 /** @type {(matrix: Matrix) => Matrix | undefined} */
 function inverseOf(matrix) {
   const determinant = FOUR.reduce((sum, row) => sum + matrix[row] * cofactor(matrix, 0, row), 0);
-  return determinant ? matrix.map((_, at) => cofactor(matrix, at % 4, at >> 2) / determinant + 0) : undefined;
+  if (determinant === 0 || !Number.isFinite(determinant)) return undefined;
+  return matrix.map((_, at) => cofactor(matrix, at % 4, at >> 2) / determinant + 0);
 }
 
 module.exports = {
+  FLAT,
   IDENTITY,
   about,
   affine,
   applyTo,
+  flatten,
   inverseOf,
   product,
   rotation,

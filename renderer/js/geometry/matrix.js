@@ -1,82 +1,77 @@
 // https://drafts.fxtf.org/geometry/#DOMMatrix
 
-const { privateSymbol } = require("runtime/native");
-const { Math, Number, Object, TypeError, defineProperty, typedArrayTypes } = require("runtime/intrinsics");
+const { Brand } = require("runtime/brand");
+const { Math, Number, Object, Symbol, defineProperty, typedArrayTypes } = require("runtime/intrinsics");
 const {
   defineInterface,
   defineMembers,
-  domException,
-  failedTo,
   isObject,
+  requireArguments,
   toDictionary,
   toSequence,
 } = require("runtime/webidl");
 const { SERIALIZE } = require("runtime/messaging/slots");
+const { failure, typeFailure, wrongType } = require("renderer/dom/errors");
 const math = require("renderer/geometry/matrix-math");
 
 /** @import { Matrix } from "renderer/geometry/matrix-math" */
 
 /** @typedef {{ values: Matrix, is2D: boolean }} State */
 
-const { IDENTITY, about, affine, product, rotation, scaling, skewing, translation } = math;
+const { FLAT, IDENTITY, about, affine, flatten, product, rotation, scaling, skewing, translation } = math;
 
-const STATE = /** @type {any} */ (privateSymbol("matrix"));
+/** @type {Brand<State>} */
+const matrices = new Brand("DOMMatrixReadOnly");
 const NAMES = IDENTITY.map((_, index) => `m${(index >> 2) + 1}${(index % 4) + 1}`);
-/** Where `a` to `f` stand among the sixteen. */
-const FLAT = [0, 1, 4, 5, 12, 13];
 const LETTERS = [..."abcdef"];
 
-/** @type {(matrix: any) => State} */
-const stateOf = (matrix) => matrix[STATE];
+/** @type {(matrix: unknown) => State} */
+const stateOf = (matrix) => matrices.of(matrix);
 
-/** @type {(values: Matrix) => boolean} */
-const isFlat = (values) => values.every((value, index) => FLAT.includes(index) || value === IDENTITY[index]);
+/** @type {(value: number, index: number) => boolean} Whether a 2D matrix can have that value there. */
+const fits2D = (value, index) => FLAT.includes(index) || value === IDENTITY[index];
 
 /** @type {(state: State) => number[]} */
-const numbersOf = ({ values, is2D }) => (is2D ? FLAT.map((index) => values[index]) : [...values]);
+const numbersOf = ({ values, is2D }) => (is2D ? flatten(values) : [...values]);
 
-/** @type {(init: unknown, where: string) => State} */
+/** @type {(init: any, where: string) => State} */
 function stateFromInit(init, where) {
-  if (!isObject(init)) {
-    const state = require("renderer/geometry/css-transform").parseTransformList(`${init}`);
-    if (!state) throw domException("SyntaxError", `${failedTo(where)}: Failed to parse '${init}'.`);
+  if (!isObject(init) || !(Symbol.iterator in init)) {
+    const text = `${init}`;
+    const state = require("renderer/geometry/css-transform").parseTransformList(text);
+    if (!state) throw failure(where, "SyntaxError", `Failed to parse '${text}'.`);
     return state;
   }
-  const numbers = toSequence(init, where, Number);
+  const numbers = toSequence(init, where, (item) => +item);
   if (numbers.length === 6) return { values: affine(...numbers), is2D: true };
   if (numbers.length === 16) return { values: numbers, is2D: false };
-  throw new TypeError(
-    `${failedTo(where)}: The sequence must contain 6 elements for a 2D matrix or 16 elements for a 3D matrix.`,
+  throw typeFailure(
+    where,
+    "The sequence must contain 6 elements for a 2D matrix or 16 elements for a 3D matrix.",
   );
 }
 
-/** @type {(other: unknown) => State} */
-function stateFromDictionary(other) {
-  const init = toDictionary(other, "DOMMatrix.fromMatrix");
-  const values = NAMES.map((name, i) => +(init[name] ?? init[LETTERS[FLAT.indexOf(i)]] ?? IDENTITY[i]));
-  return { values, is2D: init.is2D !== false && isFlat(values) };
+/** @type {(other: unknown, where: string) => State} */
+function stateFromDictionary(other, where) {
+  const init = toDictionary(other, where);
+  const values = NAMES.map((name, index) => {
+    const aliases = FLAT.includes(index) ? [LETTERS[FLAT.indexOf(index)], name] : [name];
+    const given = aliases.map((alias) => init[alias]).flatMap((value) => (value === undefined ? [] : +value));
+    const [first = IDENTITY[index], last = first] = given;
+    if (first === last || Object.is(first, last)) return last;
+    throw typeFailure(where, "Property mismatch on matrix initialization.");
+  });
+  const isFlat = values.every(fits2D);
+  const { is2D = isFlat } = init;
+  if (isFlat || !is2D) return { values, is2D: !!is2D };
+  throw typeFailure(where, "The is2D member is set to true but the input matrix is a 3d matrix.");
 }
 
 class DOMMatrixReadOnly {
   /** @param {unknown} init */
   constructor(init = undefined) {
-    /** @type {any} */ (this)[STATE] =
-      init === undefined ? { values: IDENTITY, is2D: true } : stateFromInit(init, new.target.name);
-  }
-
-  /** @type {(other?: unknown) => any} */
-  static fromMatrix(other = undefined) {
-    return new this(numbersOf(stateFromDictionary(other)));
-  }
-
-  /** @param {Float32Array} array */
-  static fromFloat32Array(array) {
-    return new this(array);
-  }
-
-  /** @param {Float64Array} array */
-  static fromFloat64Array(array) {
-    return new this(array);
+    const where = this instanceof DOMMatrix ? "DOMMatrix" : "DOMMatrixReadOnly";
+    matrices.attach(this, init === undefined ? { values: IDENTITY, is2D: true } : stateFromInit(init, where));
   }
 
   get is2D() {
@@ -88,22 +83,22 @@ class DOMMatrixReadOnly {
   }
 
   flipX() {
-    return multiplySelf(copyOf(this), scaling(-1, 1));
+    return multiplySelf(copyOf(this), flat(scaling(-1, 1)));
   }
 
   flipY() {
-    return multiplySelf(copyOf(this), scaling(1, -1));
+    return multiplySelf(copyOf(this), flat(scaling(1, -1)));
   }
 
   inverse() {
     return copyOf(this).invertSelf();
   }
 
-  /** @param {any} point */
+  /** @param {unknown} point */
   transformPoint(point = undefined) {
-    const { DOMPoint } = require("renderer/geometry/point");
-    const { x = 0, y = 0, z = 0, w = 1 } = point ?? {};
-    return new DOMPoint(...math.applyTo(stateOf(this).values, [x, y, z, w]));
+    const { DOMPoint, coordinatesFromDictionary } = require("renderer/geometry/point");
+    const coordinates = coordinatesFromDictionary(point, "DOMMatrixReadOnly.transformPoint");
+    return new DOMPoint(...math.applyTo(stateOf(this).values, coordinates));
   }
 
   toFloat32Array() {
@@ -122,15 +117,19 @@ class DOMMatrixReadOnly {
   toString() {
     const numbers = numbersOf(stateOf(this));
     if (numbers.every(Number.isFinite)) return `matrix${this.is2D ? "" : "3d"}(${numbers.join(", ")})`;
-    throw domException("InvalidStateError", "Cannot be serialized with NaN or Infinity values.");
+    throw failure(
+      "DOMMatrixReadOnly.toString",
+      "InvalidStateError",
+      "DOMMatrix cannot be serialized with NaN or Infinity values.",
+    );
   }
 }
 
 class DOMMatrix extends DOMMatrixReadOnly {
   preMultiplySelf(other = undefined) {
-    const own = stateOf(this);
-    /** @type {any} */ (this)[STATE] = stateFromDictionary(other);
-    return multiplySelf(this, own.values, own.is2D);
+    const own = { ...stateOf(this) };
+    matrices.attach(this, stateFromDictionary(other, "DOMMatrix.preMultiplySelf"));
+    return multiplySelf(this, own);
   }
 
   invertSelf() {
@@ -143,7 +142,9 @@ class DOMMatrix extends DOMMatrixReadOnly {
 
   /** @param {string} transformList */
   setMatrixValue(transformList) {
-    /** @type {any} */ (this)[STATE] = stateFromInit(`${transformList}`, "DOMMatrix.setMatrixValue");
+    const where = "DOMMatrix.setMatrixValue";
+    requireArguments(arguments.length, 1, where);
+    Object.assign(stateOf(this), stateFromInit(`${transformList}`, where));
     return this;
   }
 }
@@ -151,41 +152,64 @@ class DOMMatrix extends DOMMatrixReadOnly {
 /** @type {(matrix: DOMMatrixReadOnly) => DOMMatrix} */
 const copyOf = (matrix) => new DOMMatrix(numbersOf(stateOf(matrix)));
 
-/** @type {(matrix: DOMMatrix, factor: Matrix, is2D?: boolean) => DOMMatrix} */
-function multiplySelf(matrix, factor, is2D = isFlat(factor)) {
+/** @type {(matrix: DOMMatrix, factor: State) => DOMMatrix} */
+function multiplySelf(matrix, { values, is2D }) {
   const state = stateOf(matrix);
-  state.values = product(state.values, factor);
+  state.values = product(state.values, values);
   state.is2D &&= is2D;
   return matrix;
 }
 
-/** @type {Record<string, (...args: any[]) => Matrix>} Each gives two methods, such as `scale` and `scaleSelf`. */
+/** @type {(values: Matrix) => State} */
+const flat = (values) => ({ values, is2D: true });
+
+/** @type {Record<string, (...args: any[]) => State>} Each gives two methods, such as `scale` and `scaleSelf`. */
 const FACTORS = {
-  multiply: (other) => stateFromDictionary(other).values,
-  translate: translation,
-  scale: (x = 1, y = x, z = 1, originX = 0, originY = 0, originZ = 0) =>
-    about(scaling(x, y, z), originX, originY, originZ),
-  scale3d: (scale = 1, x = 0, y = 0, z = 0) => about(scaling(scale, scale, scale), x, y, z),
+  multiply: (other) => stateFromDictionary(other, "DOMMatrixReadOnly.multiply"),
+  translate: (x, y, z = 0) => ({ values: translation(x, y, z), is2D: z === 0 }),
+  scale: (x = 1, y = x, z = 1, originX = 0, originY = 0, originZ = 0) => ({
+    values: about(scaling(x, y, z), originX, originY, originZ),
+    is2D: z === 1 && originZ === 0,
+  }),
+  scale3d: (scale = 1, x, y, z) => FACTORS.scale(scale, scale, scale, x, y, z),
   rotate: (x, y, z) =>
     y === undefined && z === undefined
-      ? rotation(x)
-      : product(rotation(z), rotation(y, 0, 1, 0), rotation(x, 1, 0, 0)),
-  rotateFromVector: (x = 0, y = 0) => rotation((Math.atan2(y, x) * 180) / Math.PI),
-  rotateAxisAngle: (x = 0, y = 0, z = 0, angle = 0) => rotation(angle, x, y, z),
-  skewX: (angle) => skewing(angle),
-  skewY: (angle) => skewing(0, angle),
+      ? flat(rotation(x))
+      : { values: product(rotation(z), rotation(y, 0, 1, 0), rotation(x, 1, 0, 0)), is2D: !x && !y },
+  rotateFromVector: (x = 0, y = 0) => flat(rotation((Math.atan2(y, x) * 180) / Math.PI)),
+  rotateAxisAngle: (x = 0, y = 0, z = 0, angle = 0) => ({ values: rotation(angle, x, y, z), is2D: !x && !y }),
+  skewX: (angle) => flat(skewing(angle)),
+  skewY: (angle) => flat(skewing(0, angle)),
 };
 
-for (const [name, factorFor] of Object.entries(FACTORS)) {
+for (const [name, factorOf] of Object.entries(FACTORS)) {
+  /** @type {(args: any[]) => State} All but `multiply` take optional numbers. */
+  const factorFor = (args) =>
+    factorOf(...args.map((value) => (name === "multiply" || value === undefined ? value : +value)));
   defineMembers(DOMMatrixReadOnly.prototype, {
     [name](/** @type {unknown[]} */ ...args) {
-      return multiplySelf(copyOf(/** @type {any} */ (this)), factorFor(...args));
+      return multiplySelf(copyOf(/** @type {any} */ (this)), factorFor(args));
     },
   });
   defineMembers(DOMMatrix.prototype, {
     [`${name}Self`](/** @type {unknown[]} */ ...args) {
-      return multiplySelf(/** @type {any} */ (this), factorFor(...args));
+      return multiplySelf(/** @type {any} */ (this), factorFor(args));
     },
+  });
+}
+
+// Static operations ignore `this`, so a page may pass them around as functions.
+for (const Interface of [DOMMatrixReadOnly, DOMMatrix]) {
+  /** @type {(array: unknown, type: "Float32Array" | "Float64Array") => DOMMatrixReadOnly} */
+  const fromArray = (array, type) => {
+    if (array instanceof typedArrayTypes[type]) return new Interface(array);
+    throw wrongType(`${Interface.name}.from${type}`, 1, type);
+  };
+  defineMembers(Interface, {
+    fromMatrix: (other = undefined) =>
+      new Interface(numbersOf(stateFromDictionary(other, `${Interface.name}.fromMatrix`))),
+    fromFloat32Array: (/** @type {unknown} */ array) => fromArray(array, "Float32Array"),
+    fromFloat64Array: (/** @type {unknown} */ array) => fromArray(array, "Float64Array"),
   });
 }
 
@@ -199,7 +223,7 @@ for (const [name, factorFor] of Object.entries(FACTORS)) {
     set(value) {
       const state = stateOf(this);
       state.values = state.values.with(index, +value);
-      state.is2D &&= isFlat(state.values);
+      state.is2D &&= fits2D(state.values[index], index);
     },
   };
   defineProperty(DOMMatrixReadOnly.prototype, name, { get, configurable: true });
@@ -214,8 +238,7 @@ module.exports = {
   DOMMatrix: defineInterface(DOMMatrix),
   DOMMatrixReadOnly: defineInterface(DOMMatrixReadOnly),
   WebKitCSSMatrix: DOMMatrix,
+  stateFromDictionary,
   /** @param {[boolean, ...number[]]} head */
   deserialize: ([writable, ...numbers]) => new (writable ? DOMMatrix : DOMMatrixReadOnly)(numbers),
-  /** @type {(values: Matrix) => DOMMatrix} */
-  flatMatrix: (values) => new DOMMatrix(numbersOf({ values, is2D: true })),
 };

@@ -1,28 +1,38 @@
 // https://drafts.fxtf.org/geometry/#DOMPoint
 
-const { privateSymbol } = require("runtime/native");
+const { Brand } = require("runtime/brand");
 const { defineProperty } = require("runtime/intrinsics");
-const { defineInterface } = require("runtime/webidl");
+const { defineInterface, toDictionary } = require("runtime/webidl");
 const { SERIALIZE } = require("runtime/messaging/slots");
+const { applyTo } = require("renderer/geometry/matrix-math");
 
-const COORDINATES = /** @type {any} */ (privateSymbol("coordinates"));
+/** @type {Brand<number[]>} */
+const points = new Brand("DOMPointReadOnly");
 
-/** @type {(point: any) => number[]} */
-const coordinatesOf = (point) => point[COORDINATES];
+/** @type {(point: unknown) => number[]} */
+const coordinatesOf = (point) => points.of(point);
+
+/** @type {(other: unknown, where: string) => number[]} */
+function coordinatesFromDictionary(other, where) {
+  const { w = 1, x = 0, y = 0, z = 0 } = toDictionary(other, where);
+  return [+x, +y, +z, +w];
+}
 
 class DOMPointReadOnly {
   constructor(x = 0, y = 0, z = 0, w = 1) {
-    /** @type {any} */ (this)[COORDINATES] = [+x, +y, +z, +w];
+    points.attach(this, [+x, +y, +z, +w]);
   }
 
-  /** @param {any} other */
+  /** @param {unknown} other */
   static fromPoint(other = undefined) {
-    return new this(other?.x, other?.y, other?.z, other?.w);
+    return new DOMPointReadOnly(...coordinatesFromDictionary(other, "DOMPointReadOnly.fromPoint"));
   }
 
   /** @type {(matrix?: unknown) => DOMPoint} */
   matrixTransform(matrix = undefined) {
-    return require("renderer/geometry/matrix").DOMMatrix.fromMatrix(matrix).transformPoint(this);
+    const { stateFromDictionary } = require("renderer/geometry/matrix");
+    const { values } = stateFromDictionary(matrix, "DOMPointReadOnly.matrixTransform");
+    return new DOMPoint(...applyTo(values, coordinatesOf(this)));
   }
 
   toJSON() {
@@ -31,7 +41,12 @@ class DOMPointReadOnly {
   }
 }
 
-class DOMPoint extends DOMPointReadOnly {}
+class DOMPoint extends DOMPointReadOnly {
+  /** @param {unknown} other */
+  static fromPoint(other = undefined) {
+    return new DOMPoint(...coordinatesFromDictionary(other, "DOMPoint.fromPoint"));
+  }
+}
 
 ["x", "y", "z", "w"].forEach((name, index) => {
   /** @type {PropertyDescriptor} */
@@ -54,6 +69,7 @@ class DOMPoint extends DOMPointReadOnly {}
 module.exports = {
   DOMPoint: defineInterface(DOMPoint),
   DOMPointReadOnly: defineInterface(DOMPointReadOnly),
+  coordinatesFromDictionary,
   /** @param {[boolean, ...number[]]} head */
   deserialize: ([writable, ...coordinates]) => new (writable ? DOMPoint : DOMPointReadOnly)(...coordinates),
 };

@@ -32,7 +32,4 @@ function defineAnimated(name) {
   };
 }
 
-/** @type {(text: string | null) => number[]} */
-const numbersIn = (text) => (text?.match(/[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/gi) ?? []).map(Number);
-
-module.exports = { defineAnimated, numbersIn };
+module.exports = { defineAnimated };

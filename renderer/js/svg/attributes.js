@@ -1,7 +1,9 @@
 // Which SVG interface shows which attributes as objects. Their modules load when one is read.
 
+const { isNode } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { create, defineProperty, split } = require("runtime/intrinsics");
+const { illegalInvocation } = require("runtime/webidl");
 
 const OBJECTS = /** @type {any} */ (privateSymbol("attribute objects"));
 const BOX = "x y width height";
@@ -31,6 +33,7 @@ function addSvgAttributes(Interface) {
     const path = `renderer/${MODULES[name] ?? "svg/length"}`;
     defineProperty(Interface.prototype, name, {
       get() {
+        if (!isNode(this)) throw illegalInvocation();
         return ((this[OBJECTS] ??= create(null))[name] ??= require(path).reflectAttribute(this, name));
       },
       enumerable: true,

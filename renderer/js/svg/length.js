@@ -2,12 +2,13 @@
 
 const native = require("renderer/native");
 const { Math, Number } = require("runtime/intrinsics");
-const { INTERNAL, defineInterface, requireInternal, toDouble } = require("runtime/webidl");
+const { INTERNAL, defineInterface, domException, requireInternal, toDouble } = require("runtime/webidl");
 const { PIXELS_IN } = require("renderer/css/units");
 const { setAttributeValue } = require("renderer/dom/attributes");
 const { parentElement } = require("renderer/dom/traversal");
 const { computedValue, measure } = require("renderer/rendering/forced-layout");
 const { defineAnimated } = require("renderer/svg/animated");
+const { NUMBER } = require("renderer/svg/lists");
 const { viewBoxOf } = require("renderer/svg/view-box");
 
 /** @import { Node } from "renderer/native" */
@@ -29,25 +30,48 @@ const UNITS = [
   ["PC", "pc"],
 ];
 
+const LENGTH = new RegExp(`^\\s*(${NUMBER.source})(%|r?em|ex|px|cm|mm|in|pt|pc|)\\s*$`, "i");
+
+/** @type {(element: Node, name: string) => { number: number, unit: string }} */
+function lengthOf(element, name) {
+  const match = LENGTH.exec(native.getAttribute(element, name) ?? "");
+  if (match) return { number: +match[1], unit: match[2].toLowerCase() };
+  const fillsViewport = native.localName(element) === "svg" && /width|height/.test(name);
+  return fillsViewport ? { number: 100, unit: "%" } : { number: 0, unit: "" };
+}
+
+/** @type {(element: Node) => Node | null} */
+function svgAround(element) {
+  const parent = parentElement(element);
+  return parent && native.closest(parent, "svg");
+}
+
 /** @type {(element: Node) => number[]} The width and height that its percentages refer to. */
 function viewportOf(element) {
-  const parent = parentElement(element);
-  const svg = parent && native.closest(parent, "svg");
+  const svg = svgAround(element);
   if (svg && viewBoxOf(svg)[2] > 0) return viewBoxOf(svg).slice(2);
+  // Only the outermost one has a box.
+  if (svg && svgAround(svg)) return [pixelsOf(svg, "width"), pixelsOf(svg, "height")];
   const box = measure(svg ?? element);
   return [box?.contentWidth ?? 0, box?.contentHeight ?? 0];
 }
 
-/** @type {(element: Node, name: string, unitType: number) => number} */
-function pixelsPerUnit(element, name, unitType) {
-  const unit = UNITS[unitType][1];
-  const pixels = unit === undefined ? undefined : PIXELS_IN[unit];
-  if (pixels) return pixels;
-  if (unit !== "%")
-    return (Number.parseFloat(computedValue(element, "font-size")) || 16) / (unit === "ex" ? 2 : 1);
+/** @type {(element: Node, name: string, unit: string) => number} */
+function pixelsPerUnit(element, name, unit) {
+  if (PIXELS_IN[unit]) return PIXELS_IN[unit];
+  if (unit !== "%") {
+    const source = (unit === "rem" && native.closest(element, ":root")) || element;
+    return Number.parseFloat(computedValue(source, "font-size") || "16") / (unit === "ex" ? 2 : 1);
+  }
   const [width, height] = viewportOf(element);
   if (name === "r") return Math.hypot(width, height) / Math.SQRT2 / 100;
   return (/x|width/.test(name) ? width : height) / 100;
+}
+
+/** @type {(element: Node, name: string) => number} */
+function pixelsOf(element, name) {
+  const { number, unit } = lengthOf(element, name);
+  return number * pixelsPerUnit(element, name, unit);
 }
 
 class SVGLength {
@@ -65,37 +89,37 @@ class SVGLength {
   }
 
   #parse() {
-    const fallback =
-      native.localName(this.#element) === "svg" && /width|height/.test(this.#name) ? "100%" : "0";
-    const text = native.getAttribute(this.#element, this.#name) ?? fallback;
-    const [, number = "0", unit = ""] = /^\s*([-+]?[\d.]+(?:e[-+]?\d+)?)([a-z%]*)\s*$/.exec(text) ?? [];
-    return {
-      number: +number || 0,
-      unit,
-      type: Math.max(
-        UNITS.findIndex((each) => each[1] === unit),
-        0,
-      ),
-    };
+    return lengthOf(this.#element, this.#name);
+  }
+
+  /** @param {string} text */
+  #write(text) {
+    setAttributeValue(this.#element, this.#name, text);
   }
 
   get unitType() {
-    return this.#parse().type;
+    const { unit } = this.#parse();
+    return Math.max(
+      UNITS.findIndex((each) => each[1] === unit),
+      0,
+    );
   }
 
   get value() {
-    const { number, type } = this.#parse();
-    return Math.fround(number * pixelsPerUnit(this.#element, this.#name, type));
+    return Math.fround(pixelsOf(this.#element, this.#name));
   }
   set value(value) {
-    this.valueAsString = `${toDouble(value, "SVGLength")}`;
+    const pixels = toDouble(value, "SVGLength");
+    const { unit } = this.#parse();
+    const scale = pixelsPerUnit(this.#element, this.#name, unit);
+    this.#write(scale ? pixels / scale + unit : `${pixels}`);
   }
 
   get valueInSpecifiedUnits() {
     return Math.fround(this.#parse().number);
   }
   set valueInSpecifiedUnits(value) {
-    this.valueAsString = toDouble(value, "SVGLength") + this.#parse().unit;
+    this.#write(toDouble(value, "SVGLength") + this.#parse().unit);
   }
 
   get valueAsString() {
@@ -103,7 +127,16 @@ class SVGLength {
     return number + unit;
   }
   set valueAsString(value) {
-    setAttributeValue(this.#element, this.#name, `${value}`);
+    const text = `${value}`;
+    // CSS has more lengths than are read here, such as `calc()`.
+    if (!LENGTH.test(text) && !native.setDeclaration("", "padding-left", text, false)) {
+      const message = `The value provided ('${text}') is invalid.`;
+      throw domException(
+        "SyntaxError",
+        `Failed to set the 'valueAsString' property on 'SVGLength': ${message}`,
+      );
+    }
+    this.#write(text);
   }
 }
 defineInterface(SVGLength, Object.fromEntries(UNITS.map(([name], type) => [`SVG_LENGTHTYPE_${name}`, type])));

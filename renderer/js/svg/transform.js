@@ -3,37 +3,40 @@
 
 const { getAttribute } = require("renderer/native");
 const { Brand } = require("runtime/brand");
-const { Object } = require("runtime/intrinsics");
-const { defineInterface, domException, illegalConstructor } = require("runtime/webidl");
+const { Math, Object, hasOwn } = require("runtime/intrinsics");
+const { defineInterface, illegalConstructor, requireArguments } = require("runtime/webidl");
 const { setAttributeValue } = require("renderer/dom/attributes");
-const { flatMatrix } = require("renderer/geometry/matrix");
+const { failure } = require("renderer/dom/errors");
+const { DOMMatrix } = require("renderer/geometry/matrix");
 const {
   about,
   affine,
+  flatten,
   product,
   rotation,
   scaling,
   skewing,
   translation,
 } = require("renderer/geometry/matrix-math");
-const { defineAnimated, numbersIn } = require("renderer/svg/animated");
+const { defineAnimated } = require("renderer/svg/animated");
+const { listOf, numbersIn } = require("renderer/svg/lists");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Matrix } from "renderer/geometry/matrix-math" */
 
 /** @typedef {{ type: number, angle: number, values: Matrix }} Transform */
 
-/** @type {Record<string, (...args: number[]) => Matrix>} In the order of their constants. */
+/** @type {Record<string, [counts: number[], make: (...args: number[]) => Matrix]>} In the order of their constants. */
 const FUNCTIONS = {
-  matrix: affine,
-  translate: (x, y) => translation(x, y),
-  scale: (x, y) => scaling(x, y),
-  rotate: (angle, x = 0, y = 0) => about(rotation(angle), x, y),
-  skewX: (angle) => skewing(angle),
-  skewY: (angle) => skewing(0, angle),
+  matrix: [[6], affine],
+  translate: [[1, 2], translation],
+  scale: [[1, 2], scaling],
+  rotate: [[1, 3], (angle, x = 0, y = 0) => about(rotation(angle), x, y)],
+  skewX: [[1], skewing],
+  skewY: [[1], (angle) => skewing(0, angle)],
 };
 const TYPES = ["unknown", ...Object.keys(FUNCTIONS)];
-const CALL = /(matrix|translate|scale|rotate|skew[XY])\s*\(([^)]*)\)/g;
+const readCalls = listOf(/(\w+)\s*\(([^)]*)\)/);
 
 /** @type {Brand<Transform>} */
 const transforms = new Brand("SVGTransform");
@@ -44,11 +47,16 @@ const animated = defineAnimated("SVGAnimatedTransformList");
 /** @type {(list: object) => Transform[]} */
 function itemsOf(list) {
   const text = getAttribute(lists.of(list).element, "transform") ?? "";
-  return [...text.matchAll(CALL)].map(([, name, args]) => {
-    const numbers = numbersIn(args);
+  const items = [];
+  for (const [, , name, args] of readCalls(text)) {
+    const numbers = numbersIn(args).map(Math.fround);
+    if (!hasOwn(FUNCTIONS, name)) return [];
+    const [counts, make] = FUNCTIONS[name];
+    if (!counts.includes(numbers.length)) return [];
     const angle = /rotate|skew/.test(name) ? numbers[0] : 0;
-    return { type: TYPES.indexOf(name), angle, values: FUNCTIONS[name](...numbers) };
-  });
+    items.push({ type: TYPES.indexOf(name), angle, values: make(...numbers) });
+  }
+  return items;
 }
 
 class SVGTransform {
@@ -65,7 +73,7 @@ class SVGTransform {
   }
 
   get matrix() {
-    return flatMatrix(transforms.of(this).values);
+    return new DOMMatrix(flatten(transforms.of(this).values));
   }
 }
 
@@ -84,17 +92,20 @@ class SVGTransformList {
 
   /** @param {number} index */
   getItem(index) {
-    const item = itemsOf(this)[index >>> 0];
-    if (!item) throw domException("IndexSizeError", `There is no transform at the index ${index}.`);
-    return transforms.wrap(SVGTransform.prototype, item);
+    const where = "SVGTransformList.getItem";
+    requireArguments(arguments.length, 1, where);
+    const items = itemsOf(this);
+    index >>>= 0;
+    if (index < items.length) return transforms.wrap(SVGTransform.prototype, items[index]);
+    const bound = `greater than ${index === items.length ? "or equal to " : ""}the maximum bound (${items.length})`;
+    throw failure(where, "IndexSizeError", `The index provided (${index}) is ${bound}.`);
   }
 
   consolidate() {
     const items = itemsOf(this);
     if (items.length === 0) return null;
     const values = product(...items.map((item) => item.values));
-    const numbers = [0, 1, 4, 5, 12, 13].map((index) => +values[index].toPrecision(6));
-    setAttributeValue(lists.of(this).element, "transform", `matrix(${numbers.join(" ")})`);
+    setAttributeValue(lists.of(this).element, "transform", `matrix(${flatten(values).join(" ")})`);
     return transforms.wrap(SVGTransform.prototype, { type: TYPES.indexOf("matrix"), angle: 0, values });
   }
 }

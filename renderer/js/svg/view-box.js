@@ -5,7 +5,8 @@ const { Brand } = require("runtime/brand");
 const { Math, defineProperty } = require("runtime/intrinsics");
 const { defineInterface, illegalConstructor, toDouble } = require("runtime/webidl");
 const { setAttributeValue } = require("renderer/dom/attributes");
-const { defineAnimated, numbersIn } = require("renderer/svg/animated");
+const { defineAnimated } = require("renderer/svg/animated");
+const { numbersIn } = require("renderer/svg/lists");
 
 /** @import { Node } from "renderer/native" */
 
@@ -15,7 +16,7 @@ const animated = defineAnimated("SVGAnimatedRect");
 
 /** @param {Node} element */
 function viewBoxOf(element) {
-  const numbers = numbersIn(getAttribute(element, "viewBox"));
+  const numbers = numbersIn(getAttribute(element, "viewBox") ?? "");
   return numbers.length === 4 ? numbers : [0, 0, 0, 0];
 }
 
