@@ -1,11 +1,12 @@
 //! `tabscope run` and `tabscope node`: open, print, and end.
 
 use crate::cli::{LanguageArguments, TabArguments, WatchArguments, default_settings, seconds};
+use crate::exit;
 use crate::output::{self, Speaker, Stream, complain};
 use crate::shell::{Session, command::Line, report};
 use crate::tabs::{Browser, Event, Exit, Options, Tab};
 use crate::target::Target;
-use crate::{exit, token};
+use crate::token::{self, Token};
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum};
 use std::io::IsTerminal;
@@ -63,7 +64,7 @@ pub struct Arguments {
     fail_on_error: bool,
     /// Replay an order that `explore` found
     #[arg(long, value_name = "TOKEN", value_parser = token::parse)]
-    schedule: Option<Schedule>,
+    schedule: Option<Token>,
     #[command(flatten)]
     watch: WatchArguments,
     #[command(flatten)]
@@ -89,15 +90,19 @@ pub struct NodeArguments {
     semantics: Semantics,
     /// Replay an order that `explore --node` found
     #[arg(long, value_name = "TOKEN", value_parser = token::parse)]
-    schedule: Option<Schedule>,
+    schedule: Option<Token>,
     #[command(flatten)]
     watch: WatchArguments,
     #[command(flatten)]
     language: LanguageArguments,
 }
 
-fn paced(settings: Settings, schedule: &Option<Schedule>) -> Settings {
-    if schedule.is_some() { Settings { pace: Pace::Replay, ..settings } } else { settings }
+fn paced(settings: Settings, token: &Option<Token>) -> Settings {
+    Settings { pace: token.as_ref().map_or(settings.pace, |token| token.pace), ..settings }
+}
+
+fn schedule_of(token: Option<Token>) -> Schedule {
+    token.map(|token| token.schedule).unwrap_or_default()
 }
 
 /// A token that does not fit would replay some other order, so the run ends there.
@@ -174,7 +179,7 @@ fn drive(browser: &Arc<Browser>, arguments: &Arguments) -> i32 {
     for (index, target) in arguments.targets.iter().enumerate() {
         let (commands, schedule) =
             if index == 0 { (scripted.clone(), arguments.schedule.clone()) } else { (None, None) };
-        let plan = arguments.plan.plan(commands.unwrap_or_default(), schedule.unwrap_or_default());
+        let plan = arguments.plan.plan(commands.unwrap_or_default(), schedule_of(schedule));
         match Target::parse(target).and_then(|target| browser.open(target, plan)) {
             Ok(tab) if index + 1 < arguments.targets.len() => {
                 drop(tab.wait_for_load(Some(Instant::now() + HEAD_START)))
@@ -246,7 +251,7 @@ pub fn node(arguments: NodeArguments) -> Result<i32> {
         });
     arguments.watch.attach(&browser)?;
     let child = browser
-        .open(Target::Node(script), RunPlan { schedule: arguments.schedule.unwrap_or_default(), ..RunPlan::default() })?
+        .open(Target::Node(script), RunPlan { schedule: schedule_of(arguments.schedule), ..RunPlan::default() })?
         .child();
     let signalled = child.clone();
     exit::on_signal(move |signal| signalled.signal(signal));

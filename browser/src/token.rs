@@ -1,32 +1,40 @@
 //! A schedule as a word that people can copy.
 //!
-//! Version 1 is `v1`, and then, if there are delays, a dot and their bytes in URL-safe base64. A
+//! It is `v` and a version, and then, if there are delays, a dot and their bytes in URL-safe base64. A
 //! delay is the names of its event and of its `until`, or its event's twice when it has none, each
-//! in four little-endian bytes.
+//! in four little-endian bytes. The version says which choices and names the delays are about.
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use tabscope_protocol::messages::Pace;
 use tabscope_protocol::schedule::{Delay, Name, Schedule};
+
+const VERSION: u8 = 2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Token {
+    pub pace: Pace,
+    pub schedule: Schedule,
+}
 
 pub fn format(schedule: &Schedule) -> String {
     let names = schedule.0.iter().flat_map(|delay| [delay.event, delay.until.unwrap_or(delay.event)]);
     let bytes: Vec<u8> = names.flat_map(|name| name.0.to_le_bytes()).collect();
-    if bytes.is_empty() { "v1".into() } else { format!("v1.{}", BASE64.encode(bytes)) }
+    if bytes.is_empty() { format!("v{VERSION}") } else { format!("v{VERSION}.{}", BASE64.encode(bytes)) }
 }
 
-pub fn parse(token: &str) -> Result<Schedule, String> {
-    let (version, delays) = token.trim().split_once('.').unwrap_or((token.trim(), ""));
-    match version.strip_prefix('v').and_then(|number| number.parse::<u32>().ok()) {
-        Some(1) => {}
-        Some(newer @ 2..) => {
-            return Err(format!("this schedule token is of version {newer}, which needs a newer tabscope"));
-        }
-        _ => return Err("this is no schedule token; `tabscope explore` prints them".into()),
-    }
+pub fn parse(token: &str) -> Result<Token, String> {
+    let token = token.trim();
+    let (version, delays) = token.split_once('.').unwrap_or((token, ""));
+    let version = match version.strip_prefix('v').and_then(|number| number.parse::<u32>().ok()) {
+        None | Some(0) => return Err("this is no schedule token; `tabscope explore` prints them".into()),
+        Some(known) if known <= VERSION.into() => known as u8,
+        Some(newer) => return Err(format!("this schedule token is of version {newer}, which needs a newer tabscope")),
+    };
     let bytes = BASE64
         .decode(delays)
         .ok()
-        .filter(|bytes| bytes.len() % 8 == 0)
+        .filter(|bytes| bytes.len() % 8 == 0 && !token.ends_with('.'))
         .ok_or("this schedule token is damaged or cut short")?;
     let names: Vec<Name> = bytes.as_chunks().0.iter().map(|name| Name(u32::from_le_bytes(*name))).collect();
     let delays = names
@@ -34,7 +42,7 @@ pub fn parse(token: &str) -> Result<Schedule, String> {
         .0
         .iter()
         .map(|[event, until]| Delay { event: *event, until: (until != event).then_some(*until) });
-    Ok(Schedule(delays.collect()))
+    Ok(Token { pace: Pace::Replay { version }, schedule: Schedule(delays.collect()) })
 }
 
 #[cfg(test)]
@@ -48,7 +56,7 @@ mod tests {
             let mut delay =
                 || Delay { event: Name(random.u32(..)), until: random.bool().then(|| Name(random.u32(..))) };
             let schedule = Schedule((0..length).map(|_| delay()).collect());
-            assert_eq!(parse(&format(&schedule)), Ok(schedule));
+            assert_eq!(parse(&format(&schedule)), Ok(Token { pace: Pace::Replay { version: VERSION }, schedule }));
         }
     }
 }

@@ -45,7 +45,7 @@ fn run() {
 }
 
 /// `uv__loop_alive`: some handle is referenced, or some request is under way.
-fn is_alive() -> bool {
+pub fn is_alive() -> bool {
     let has_handles = timers::are_referenced() || check::is_referenced() || tcp::is_active() || KEPT_ALIVE.get() > 0;
     has_handles || idle::holds() > 0 || pending::is_waiting() || close::is_waiting()
 }

@@ -129,14 +129,28 @@ macro_rules! with_digest {
     };
 }
 
-#[rustfmt::skip]
-const ONLY_LOOKING: &[&str] = &[
-    "close", "read", "stat", "lstat", "fstat", "scandir", "readlink", "realpath", "access", "getaddrinfo",
-    "randomBytes", "hash", "hmac", "pbkdf2",
-];
+/// What an operation does with files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    None,
+    Looks,
+    Changes,
+}
 
-fn could_change_files(name: &str, arguments: &[Value]) -> Js<bool> {
-    Ok(if name == "open" { argument::<i32>(arguments, 1)? != libc::O_RDONLY } else { !ONLY_LOOKING.contains(&name) })
+impl Access {
+    pub fn of(name: &str, arguments: &[Value]) -> Js<Access> {
+        Ok(match name {
+            "close" | "getaddrinfo" | "randomBytes" | "hash" | "hmac" | "pbkdf2" => Access::None,
+            "read" | "stat" | "lstat" | "fstat" | "scandir" | "readlink" | "realpath" | "access" => Access::Looks,
+            "open" if argument::<i32>(arguments, 1)? == libc::O_RDONLY => Access::Looks,
+            _ => Access::Changes,
+        })
+    }
+
+    /// Whether it can matter which of the two comes first.
+    pub fn conflicts_with(self, other: Access) -> bool {
+        matches!((self, other), (Access::Changes, Access::Looks | Access::Changes) | (Access::Looks, Access::Changes))
+    }
 }
 
 pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
@@ -149,7 +163,7 @@ pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
         }};
     }
     use nix::{fcntl, sys::stat::Mode, unistd};
-    if seam::is_exploring() && could_change_files(name, arguments)? {
+    if seam::is_exploring() && Access::of(name, arguments)? == Access::Changes {
         seam::quiet::note_that_they_matter();
     }
     Ok(match name {

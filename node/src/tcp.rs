@@ -16,6 +16,7 @@ use tabscope_protocol::trace::Source;
 use tabscope_protocol::{Id, trace};
 use tabscope_runtime::engine::{Binary, Handle, Js, List, Natives, Text, Value, call, null, to_js, undefined};
 use tabscope_runtime::event_loop::Plan;
+use tabscope_runtime::seam;
 
 const READ_BYTES: usize = 64 << 10;
 
@@ -45,6 +46,8 @@ struct Socket {
     shutdown: Option<Value>,
     /// When it last asked something of its peer that has not been answered.
     asked: Option<Instant>,
+    /// Connections or pieces of data so far.
+    receipts: u32,
 }
 
 thread_local! {
@@ -115,7 +118,7 @@ impl Socket {
     }
 
     fn receive(&mut self) -> Option<(&'static str, Interest, io::Result<Received>)> {
-        let interest = self.reading.clone()?;
+        let mut interest = self.reading.clone()?;
         let (label, result) = match &mut self.kind {
             Kind::Listener(listener) => {
                 ("TCP connection", listener.accept().map(|(stream, _)| Received::Connection(stream)))
@@ -130,7 +133,11 @@ impl Socket {
             self.readable = false;
             return None;
         }
-        self.asked = None;
+        (self.asked, self.receipts) = (None, self.receipts + 1);
+        // They all have one origin, and a schedule must tell them apart.
+        if let Some(origin) = interest.origin.as_mut().filter(|_| seam::is_steered_since_version_2()) {
+            Arc::make_mut(origin).name = origin.name.child(label, self.receipts);
+        }
         self.reading.take_if(|_| !is_listener && !matches!(&result, Ok(Received::Data(bytes)) if !bytes.is_empty()));
         Some((label, interest, result))
     }
@@ -168,6 +175,7 @@ fn add(mut kind: Kind, reading: Option<Interest>, connecting: Option<Interest>) 
         writes,
         shutdown: None,
         asked,
+        receipts: 0,
     };
     SOCKETS.with_borrow_mut(|sockets| sockets.insert(handle, socket));
     Ok(Handle(handle))

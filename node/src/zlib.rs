@@ -1,7 +1,7 @@
 //! The state behind one `zlib` stream, which works on the pool or, for the `Sync` functions, on `js`.
 
 use crate::failure::or_failure;
-use crate::operations::operation;
+use crate::operations::{Access, operation};
 use crate::pool;
 use parking_lot::Mutex;
 use rquickjs::IntoJs;
@@ -117,7 +117,7 @@ fn create_codec(label: Text, level: Option<i32>, window_bits: i32, room: usize) 
             Ok(codec.next_piece(flush, room))
         });
         let Some(callback) = callback else { return or_failure(work()) };
-        pool::submit(&label.0, work, callback);
+        pool::submit(&label.0, Access::None, work, callback);
         Ok(undefined())
     })
 }

@@ -103,8 +103,10 @@ pub struct Settings {
 pub enum Pace {
     Real,
     Virtual,
-    /// Virtual time, in the order of a schedule.
-    Replay,
+    /// Virtual time, in the order of a schedule from a token of this version.
+    Replay {
+        version: u8,
+    },
     /// As `Replay`, and every choice is reported.
     Explore,
 }

@@ -105,6 +105,8 @@ export function setStackHook(prepare: (error: unknown, callSites: any[]) => unkn
 export function runCallback(callback: Function, thisValue: unknown, ...args: unknown[]): any;
 /** Returns an id for `cancelTask`. An "idle" task runs only when no other is ready. */
 export function queueTask(source: TaskSource, label: string, steps: () => void): number;
+/** The same for a read of a blob, which exploration lets take any time. */
+export function queueReadResult(label: string, steps: () => void): number;
 /** Queues the task once `ms` have passed. With `keepsBusy` false, the wait does not count as work. */
 export function queueTaskAfter(
   source: TaskSource,

@@ -48,7 +48,7 @@ pub(crate) fn try_agent() -> Option<Rc<Agent>> {
 /// Gives this thread its agent.
 pub fn start(scope: Scope, inbox: Arc<Inbox>) -> Js<()> {
     crate::os::reserve_heap();
-    let engine = Engine::new(scope, &inbox)?;
+    let engine = Engine::new(scope)?;
     CURRENT.set(Some(Rc::new(Agent {
         scope,
         inbox,

@@ -132,6 +132,66 @@ fn jobs_on_the_pool_take_effect_in_either_order() {
 }
 
 #[test]
+fn a_job_on_the_pool_can_take_effect_before_its_task_ends() {
+    let report =
+        explore_node("fs.writeFileSync(file, ''); fs.unlink(file, () => {}); console.log(fs.existsSync(file));");
+    assert_eq!(endings(&report), ["false", "true"]);
+    assert_mentions(outcomes(&report)[1]["changes"].to_string(), "the work of fs.unlink");
+}
+
+#[test]
+fn the_clock_can_tick_between_the_setting_of_two_timers() {
+    let report = explore_node(
+        "let order = ''; const note = (name) => console.log((order += name));
+        setTimeout(() => { note('a'); setImmediate(note, 'i'); }, 10); setTimeout(note, 10, 'b');",
+    );
+    assert_eq!(endings(&report), ["abi", "aib"]);
+}
+
+#[test]
+fn an_unreferenced_timer_that_is_nearly_due_can_still_run() {
+    let script = |ms| format!("setTimeout(console.log, 10, 'last'); setTimeout(console.log, {ms}, 'spare').unref();");
+    assert_eq!(endings(&explore_node(&script(11))), ["last", "spare"]);
+    assert_eq!(endings(&explore_node(&script(500))), ["last"]);
+}
+
+#[test]
+fn orders_of_two_connections_to_one_server_can_all_be_brought_about() {
+    let folder = Folder::new();
+    let script = folder.write(
+        "script.js",
+        "const net = require('net'), server = net.createServer((socket) => socket.resume()).unref();
+        server.listen(0, '127.0.0.1', () => [1, 2].map(() => net.connect(server.address().port, '127.0.0.1').end('.')));",
+    );
+    let report = run(&["explore", "--json", "--runs", "60", "--timeout", "80", "--node", &script]).json();
+    assert_eq!((&report["runs"], &report["unrepeatable"]), (&json!(60), &json!(0)));
+}
+
+#[test]
+fn reads_of_blobs_end_in_either_order_and_are_told_apart() {
+    let server = serve("for (const name of 'ab') new Blob([name]).text().then(console.log)");
+    let report = explore(&server, &[]).exits(1).json();
+    assert_eq!(endings(&report), ["a", "b"]);
+    assert_mentions(outcomes(&report)[1]["changes"][0].as_str().unwrap(), "no. 2 came before \"read a Blob\" no. 1");
+}
+
+#[test]
+fn a_worker_that_is_terminated_as_it_starts_crashes_nothing() {
+    let server = serve(
+        "const url = URL.createObjectURL(new Blob([''])), workers = [1, 2, 3].map(() => new Worker(url));
+        setTimeout(() => workers.forEach((worker) => worker.terminate()), 50)",
+    );
+    let report = explore(&server, &["--runs", "60", "--timeout", "80"]).exits(0).json();
+    assert_eq!(outcomes(&report)[0]["ending"], Value::Null);
+}
+
+#[test]
+fn input_that_fails_in_every_order_exits_1() {
+    let report = explore(&serve(""), &["--do", "click #missing"]).exits(1).json();
+    assert_mentions(outcomes(&report)[0]["ending"].to_string(), "#missing");
+}
+
+#[test]
 fn a_write_in_a_rare_order_makes_the_steps_of_a_read_count() {
     // The file moves only if `access` overtakes `stat`, and the read fails only if it has not opened it by then.
     let report = explore_node(
@@ -193,6 +253,18 @@ fn a_get_moved_across_a_post_is_unexplored() {
     assert_eq!(server.requests_for("/order").len(), 1);
 }
 
+#[test]
+fn overlapping_requests_reach_the_server_as_they_were_sent_and_are_named() {
+    let server = serve(
+        "const posts = () => fetch('/posts').then((response) => response.text());
+        Promise.all([posts(), fetch('/order', { method: 'POST' }), posts()]).then(([was, , is]) => console.log(was, is))",
+    );
+    let report = explore(&server, &["--runs", "5"]).exits(0).json();
+    assert_eq!(endings(&report), ["0 1"]);
+    assert_eq!(report["overlapping"], json!(["POST order", "GET posts"]));
+    assert_eq!(explore(&serve(TWO_RESPONSES), &[]).json()["overlapping"], Value::Null);
+}
+
 /// The page does `accident` only when the second response overtakes the first.
 fn explore_accident(accident: &str, options: &[&str]) -> (Server, Value) {
     let server = serve(&format!(
@@ -249,7 +321,7 @@ fn a_malformed_token_is_wrong_usage() {
     let report = explore(&serve(TWO_RESPONSES), &[]).json();
     let good = token(&outcomes(&report)[1]);
     run(&["run", "--schedule", "v999.AAAA", "about:blank"]).exits(2).says("version 999");
-    for bad in ["", "nonsense!", "令牌", &good[..good.len() - 2]] {
+    for bad in ["", "nonsense!", "令牌", "v2.", &good[..good.len() - 2]] {
         run(&["run", "--schedule", bad, "about:blank"]).exits(2).prints(&[]).says("--schedule");
     }
 }

@@ -22,6 +22,7 @@ mod pruning;
 mod run;
 mod running_out;
 mod sandbox;
+mod saved_tokens;
 mod screenshots;
 mod shared_state;
 mod shell;

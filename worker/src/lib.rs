@@ -11,7 +11,7 @@ use tabscope_protocol::limits::WORKERS;
 use tabscope_protocol::schedule::Name;
 use tabscope_protocol::trace::Source;
 use tabscope_runtime::agent::{self, Scope, agent};
-use tabscope_runtime::engine::{Handle, Js, Natives, Text, Value, glue, must, range_error};
+use tabscope_runtime::engine::{self, Handle, Js, Natives, Text, Value, glue, must, range_error};
 use tabscope_runtime::event_loop::{self, Inbox, Plan, Surroundings, Wait};
 use tabscope_runtime::messaging::{deserialize, serialize};
 use tabscope_runtime::seam::agenda::Lane;
@@ -82,6 +82,8 @@ impl Surroundings for WorkerLoop {
 /// <https://html.spec.whatwg.org/multipage/workers.html#run-a-worker>
 fn run(inbox: Arc<Inbox>) {
     must(agent::start(Scope::Worker, inbox).and_then(|()| install()));
+    // Not sooner: a worker can be terminated before its thread has run, and a start cannot be left half done.
+    engine::interrupt_once_closed();
     event_loop::run(&WorkerLoop);
     CHILDREN.take().into_values().for_each(|child| child.close());
     agent::stop();

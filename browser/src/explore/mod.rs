@@ -8,6 +8,7 @@ mod frontier;
 mod report;
 mod runner;
 mod search;
+mod simplify;
 
 pub use report::Report;
 
@@ -112,7 +113,9 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     } else {
         output::text(Speaker::Shell, Stream::Out, "", &report.in_words(language, true));
     }
-    Ok(i32::from(report.outcomes.len() > 1 || report.outcomes.iter().any(|outcome| outcome.seen.check == Some(false))))
+    let has_failed =
+        report.outcomes.iter().any(|outcome| outcome.seen.check == Some(false) || outcome.seen.input_failed);
+    Ok(i32::from(report.outcomes.len() > 1 || has_failed))
 }
 
 pub fn of_program(program: &Program, language: Language) -> Result<Report> {

@@ -42,6 +42,8 @@ pub struct Report {
     pub unexplored: usize,
     /// Orders that did not come about when they were asked for.
     pub unrepeatable: usize,
+    /// Two requests that were under way at once, of which one may change the server.
+    pub overlapping: Option<[String; 2]>,
     #[serde(skip)]
     pub first_unexplored: Option<String>,
     #[serde(skip)]
@@ -125,6 +127,12 @@ impl Report {
                 format!("{count} 种顺序未探索：其中的请求（{request}）会遇到状态不同的服务器。--live 会真实发送每次运行的请求。"),
             ));
         }
+        if let Some([first, second]) = &self.overlapping {
+            lines.push(one_line(&language.pick(
+                format!("Not tried: the server may take requests that overlap ({first}, {second}) in another order than they were sent."),
+                format!("未尝试：服务器处理同时进行的请求（{first}、{second}）的顺序可能与发出的顺序不同。"),
+            )));
+        }
         if self.unrepeatable > 0 {
             let count = self.unrepeatable;
             lines.push(language.pick(
@@ -145,6 +153,9 @@ impl Report {
     fn summary(&self, language: Language) -> String {
         let (outcomes, runs, plural) = (self.outcomes.len(), self.runs, |count| if count == 1 { "" } else { "s" });
         let (english, chinese) = match self.stopped_by {
+            None if self.exhausted && self.overlapping.is_some() => {
+                ("The search was exhausted: its events can come in no other order.", "已穷尽事件的所有顺序。")
+            }
             None if self.exhausted => {
                 ("The search was exhausted: no other order is allowed.", "已穷尽所有允许的顺序。")
             }

@@ -29,6 +29,9 @@ pub struct Seen {
     pub ending: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub check: Option<bool>,
+    /// `ending` tells how.
+    #[serde(skip)]
+    pub input_failed: bool,
 }
 
 pub struct Choice {
@@ -191,6 +194,7 @@ impl Runner {
             tab.child().wait_until_gone();
         }
         let mut run = std::mem::replace(&mut *run.lock(), Run { is_over: true, ..Run::default() });
+        run.seen.input_failed = given.is_err() && run.seen.ending.is_none();
         run.seen.ending = run.seen.ending.or(given.err().map(|error| format!("{error:#}")));
         self.look_at_the_end(&tab, &mut run.seen, ended_well && !run.endless, node_check.map(|(id, _)| id));
         run.unanswered = browser.options.replayer.as_ref().and_then(Replayer::unanswered);

@@ -4,6 +4,7 @@ use super::explanation;
 use super::frontier::{Frontier, Trial};
 use super::report::{Outcome, Report, Stop};
 use super::runner::{Run, Runner, Seen};
+use super::simplify::simplify;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -62,6 +63,7 @@ struct Search {
     runs: usize,
     under_way: usize,
     unexplored: Vec<String>,
+    overlapping: Option<[String; 2]>,
     misfits: usize,
     deadline: Instant,
     failure: Option<anyhow::Error>,
@@ -80,6 +82,7 @@ impl Search {
         if !run.misfit && !run.endless {
             self.frontier.expand(&trial, &run);
         }
+        self.overlapping = self.overlapping.take().or_else(|| explanation::overlapping_requests(&run));
         self.unexplored.extend(run.unanswered.clone());
         if run.misfit || run.unanswered.is_some() {
             return;
@@ -171,7 +174,7 @@ fn explain_all(runner: &Runner, found: Vec<Found>, jobs: usize) -> Vec<Outcome> 
     let (left, explained) = (Mutex::new(found.into_iter().enumerate()), Mutex::new(BTreeMap::new()));
     let explain_the_rest = || {
         for (number, found) in std::iter::from_fn(|| left.lock().next()) {
-            let outcome = Outcome::new(explanation::simplify(runner, found, deadline), runner.settings.language);
+            let outcome = Outcome::new(simplify(runner, found, deadline), runner.settings.language);
             explained.lock().insert(number, outcome);
         }
     };
@@ -189,6 +192,7 @@ pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result
         runs: 0,
         under_way: 1,
         unexplored: Vec::new(),
+        overlapping: None,
         misfits: 0,
         deadline,
         failure: None,
@@ -220,6 +224,7 @@ pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result
         stopped_by,
         unexplored: search.unexplored.len(),
         unrepeatable: search.misfits,
+        overlapping: search.overlapping.take(),
         first_unexplored: search.unexplored.first().cloned(),
         is_node: runner.is_node(),
     })

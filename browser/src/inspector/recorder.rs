@@ -60,12 +60,12 @@ impl Sink for MemorySink {
 }
 
 pub fn record(program: &Program) -> Result<Recording> {
-    let schedule = program.schedule.as_deref().map(token::parse).transpose().map_err(anyhow::Error::msg)?;
+    let token = program.schedule.as_deref().map(token::parse).transpose().map_err(anyhow::Error::msg)?;
     let settings = match program.kind {
         Kind::Shell => Settings { hang_timeout: demo::HANG_TIMEOUT, ..default_settings() },
         _ => Settings {
             instrument: Instrument::Steps,
-            pace: if schedule.is_some() { Pace::Replay } else { Pace::Real },
+            pace: token.as_ref().map_or(Pace::Real, |token| token.pace),
             ..default_settings()
         },
     };
@@ -84,7 +84,7 @@ pub fn record(program: &Program) -> Result<Recording> {
         let result = if program.kind == Kind::Shell {
             play(&played, &program.code, &shared, origin)
         } else {
-            run(&played, &program, schedule)
+            run(&played, &program, token.map(|token| token.schedule))
         };
         stop.send(result).ok();
     })?;

@@ -13,7 +13,7 @@ mod transfers;
 
 pub use client::Client;
 pub use cookies::CookieJar;
-pub use replay::{Recording, Replayer};
+pub use replay::{Recording, Replayer, may_change_server};
 pub use socket::open_socket;
 pub use transfers::{Transfers, start_request};
 

@@ -4,18 +4,23 @@
 //! answers only the same request after the same such requests. Any other is sent for real if the
 //! real server is at that point, and otherwise leaves the run unexplored.
 
-use super::Client;
 use super::fetch::{self, Body};
+use super::{Client, CookieJar};
 use crate::tabs::Browser;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
+use std::time::Duration;
 use tabscope_protocol::limits::DOCUMENT_BYTES;
 use tabscope_protocol::net::{Head, Request};
 use tabscope_protocol::{codec, text};
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, RwLock};
+use tokio::time::timeout;
 use url::Url;
+
+/// How long a request waits for its turn. The one before it may be a long poll that waits for this one.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 type Recorded = Result<(Head, Vec<u8>, Vec<(Url, String)>), String>;
 
@@ -23,7 +28,11 @@ type Slot = Arc<OnceCell<Recorded>>;
 
 /// Shared by all runs. Points in time are hashes of the changing requests so far.
 #[derive(Default)]
-pub struct Recording(Mutex<(u64, FxHashMap<u64, Slot>)>);
+pub struct Recording {
+    responses: Mutex<(u64, FxHashMap<u64, Slot>)>,
+    /// A changing request has the server to itself, so that it takes them in the order that they are filed under.
+    turn: RwLock<()>,
+}
 
 /// One run's view of the recording.
 pub struct Replayer {
@@ -43,6 +52,22 @@ fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
+pub fn may_change_server(method: &str) -> bool {
+    !matches!(method, "GET" | "HEAD" | "OPTIONS")
+}
+
+impl Recording {
+    async fn load(&self, cookies: &CookieJar, client: &Client, request: Request) -> Recorded {
+        let turn = match may_change_server(&request.method) {
+            true => (timeout(PATIENCE, self.turn.write()).await.ok(), None),
+            false => (None, timeout(PATIENCE, self.turn.read()).await.ok()),
+        };
+        let fetched = fetch::fetch(cookies, client, request).await?;
+        drop(turn);
+        Ok((fetched.head, fetched.body.read_all(DOCUMENT_BYTES).await?, fetched.cookies))
+    }
+}
+
 impl Replayer {
     pub fn new(recording: Arc<Recording>) -> Replayer {
         Replayer { recording, state: Mutex::default() }
@@ -54,11 +79,11 @@ impl Replayer {
     }
 
     fn slot(&self, request: &Request) -> Result<Slot, String> {
-        let (mut run, mut recording) = (self.state.lock(), self.recording.0.lock());
+        let (mut run, mut recording) = (self.state.lock(), self.recording.responses.lock());
         let (server, responses) = &mut *recording;
         let identity = hash((run.point, codec::encode(request)));
         let key = hash((identity, *run.repeats.entry(identity).and_modify(|count| *count += 1).or_default()));
-        let is_changing = !matches!(request.method.as_str(), "GET" | "HEAD" | "OPTIONS");
+        let is_changing = may_change_server(&request.method);
         if !responses.contains_key(&key) {
             if run.point != *server || run.unanswered.is_some() {
                 run.unanswered.get_or_insert(format!("{} {}", request.method, text::file_name(request.url.as_str())));
@@ -78,19 +103,15 @@ pub fn fetch(
     request: Request,
 ) -> impl Future<Output = Result<(Head, Body), String>> {
     let replayer = browser.options.replayer.as_ref().filter(|_| request.url.scheme().starts_with("http"));
-    let slot = replayer.map(|replayer| replayer.slot(&request));
+    let slot = replayer.map(|replayer| replayer.slot(&request).map(|slot| (replayer.recording.clone(), slot)));
     async move {
-        let Some(slot) = slot.transpose()? else {
+        let Some((recording, slot)) = slot.transpose()? else {
             return fetch::fetch(&browser.cookies, &client, request).await.map(|fetched| (fetched.head, fetched.body));
         };
         let recorder = browser.clone();
         // A task of its own, so that a run that ends early does not leave the request half sent.
         let record = tokio::spawn(async move {
-            let load = async {
-                let fetched = fetch::fetch(&recorder.cookies, &client, request).await?;
-                Ok((fetched.head, fetched.body.read_all(DOCUMENT_BYTES).await?, fetched.cookies))
-            };
-            slot.get_or_init(|| load).await.clone()
+            slot.get_or_init(|| recording.load(&recorder.cookies, &client, request)).await.clone()
         });
         let (head, bytes, cookies) = record.await.map_err(|error| error.to_string())??;
         cookies.iter().for_each(|(url, cookie)| browser.cookies.set_from_response(url, cookie));

@@ -84,7 +84,7 @@ pub(super) fn handle(child: &Arc<Child>, message: Message) -> Verdict {
         }
         Message::StepWasQuiet if pace == Pace::Explore => child.tell(Event::StepWasQuiet),
         Message::QuietStepsMatter if pace == Pace::Explore => child.tell(Event::QuietStepsMatter),
-        Message::ScheduleMisfit(place) if matches!(pace, Pace::Explore | Pace::Replay) => {
+        Message::ScheduleMisfit(place) if matches!(pace, Pace::Explore | Pace::Replay { .. }) => {
             child.tell(Event::ScheduleMisfit(place))
         }
         message => return Err(format!("{} out of turn", describe(&message).0)),

@@ -1,6 +1,6 @@
 // Immutable bytes in memory, with a type. https://w3c.github.io/FileAPI/#blob-section
 
-const { encodeUtf8, now, queueTask, scope, timeOrigin } = require("runtime/native");
+const { encodeUtf8, now, queueReadResult, scope, timeOrigin } = require("runtime/native");
 const { Brand } = require("runtime/brand");
 const { Promise, TypeError, exec, queueMicrotask, replaceAll, toLowerCase } = require("runtime/intrinsics");
 const { bytesOf, defineInterface, failedTo, requireArguments } = require("runtime/webidl");
@@ -60,7 +60,7 @@ function toPosition(value, size) {
  */
 function queueRead(steps) {
   if (scope === "node") queueMicrotask(() => queueMicrotask(steps));
-  else queueTask("file-reading", "read a Blob", steps);
+  else queueReadResult("read a Blob", steps);
 }
 
 /** @type {<T>(blob: unknown, convert: (bytes: Bytes) => T) => Promise<T>} */

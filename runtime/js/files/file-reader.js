@@ -1,6 +1,6 @@
 // https://w3c.github.io/FileAPI/#reading-data-section
 
-const { cancelTask, decode, encodingName, queueTask } = require("runtime/native");
+const { cancelTask, decode, encodingName, queueReadResult } = require("runtime/native");
 const { btoa } = require("runtime/intrinsics");
 const { defineInterface, domException, failedTo } = require("runtime/webidl");
 const { EventTarget } = require("runtime/events/event-target");
@@ -100,11 +100,11 @@ class FileReader extends EventTarget {
     };
     // Each task queues the next before its event, so that a listener's `abort()` cancels it.
     const progress = () => {
-      this.#task = queueTask("file-reading", "FileReader load", load);
+      this.#task = queueReadResult("FileReader load", load);
       if (size > 0) fireProgressEvent(this, "progress", size, size);
     };
-    this.#task = queueTask("file-reading", "FileReader loadstart", () => {
-      this.#task = queueTask("file-reading", "FileReader progress", progress);
+    this.#task = queueReadResult("FileReader loadstart", () => {
+      this.#task = queueReadResult("FileReader progress", progress);
       fireProgressEvent(this, "loadstart", 0, size);
     });
   }

@@ -12,14 +12,13 @@ pub use rquickjs::qjs;
 pub use values::*;
 
 use crate::agent::{Scope, agent};
-use crate::event_loop::{Inbox, microtasks};
+use crate::event_loop::microtasks;
 use crate::memory::Counting;
 use crate::messaging::shared_memory;
 use rquickjs::{Context, Runtime};
 use std::cell::Cell;
 use std::ffi::CString;
 use std::ptr::{NonNull, null_mut};
-use std::sync::Arc;
 
 /// How deep JavaScript may recurse: about as many frames as V8 allows. The engine checks no limit
 /// above 16 MB.
@@ -36,14 +35,10 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub fn new(scope: Scope, inbox: &Arc<Inbox>) -> Js<Engine> {
+    pub fn new(scope: Scope) -> Js<Engine> {
         let runtime = Runtime::new_with_alloc(Counting)?;
         runtime.set_max_stack_size(STACK_LIMIT);
         runtime.set_gc_threshold(FIRST_COLLECTION_BYTES);
-        if scope == Scope::Worker {
-            let inbox = inbox.clone();
-            runtime.set_interrupt_handler(Some(Box::new(move || inbox.is_closed())));
-        }
         let context = Context::full(&runtime)?;
         CONTEXT.set(context.as_raw().as_ptr());
         // SAFETY: the runtime is live, and the engine copies the table of functions.
@@ -54,6 +49,12 @@ impl Engine {
         }
         Ok(Engine { _context: context, runtime })
     }
+}
+
+/// From now on, closing this agent's inbox ends the JavaScript that it is running.
+pub fn interrupt_once_closed() {
+    let inbox = agent().inbox.clone();
+    agent().engine.runtime.set_interrupt_handler(Some(Box::new(move || inbox.is_closed())));
 }
 
 /// For before a fork: a collection writes to every object, and so would copy the whole heap.

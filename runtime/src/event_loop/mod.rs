@@ -132,6 +132,9 @@ pub(crate) fn install(natives: &Natives) {
     natives.add("queueTask", |Text(source), Text(label), steps: Value| -> Js<_> {
         Ok(Handle(queue(Plan::new(source_named(&source)?, &label), calling(steps))))
     });
+    natives.add("queueReadResult", |Text(label), steps: Value| {
+        Handle(scheduling::queue_result(Plan::new(Source::FileReading, &label), calling(steps)))
+    });
     natives.add("queueTaskAfter", |Text(source), Text(label), ms: f64, steps: Value, busy: Option<bool>| -> Js<_> {
         let plan = Plan::delayed(source_named(&source)?, &label, ms);
         let hold = busy.unwrap_or(true).then(|| Hold::new(plan.source));

@@ -97,9 +97,20 @@ fn keep<T: 'static>(
 
 /// Puts a task straight into one of this agent's own queues.
 pub fn queue(plan: Plan, steps: impl FnOnce(()) -> Js<()> + 'static) -> Id {
+    let lane = Lane::of(plan.source);
+    queue_in(lane, Wait::Nothing, plan, steps)
+}
+
+/// The same for the result of work that a standard does "in parallel", so a schedule may make it late.
+pub(super) fn queue_result(plan: Plan, steps: impl FnOnce(()) -> Js<()> + 'static) -> Id {
+    let lane = Lane::Of(plan.id);
+    if seam::is_steered_since_version_2() { queue_in(lane, Wait::Message, plan, steps) } else { queue(plan, steps) }
+}
+
+fn queue_in(lane: Lane, wait: Wait, plan: Plan, steps: impl FnOnce(()) -> Js<()> + 'static) -> Id {
     let (id, hold) = (plan.id, Hold::new(plan.source));
     let ticket = keep(plan, None, Some(hold), steps);
-    conductor::expect(&ticket.plan, &ticket.inbox, Wait::Nothing, Lane::of(ticket.plan.source));
+    conductor::expect(&ticket.plan, &ticket.inbox, wait, lane);
     ticket.into_delivery((), os::now(), Id::NONE).enqueue();
     id
 }

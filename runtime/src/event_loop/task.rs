@@ -31,7 +31,7 @@ pub struct Plan {
 pub enum Wait {
     /// Nothing: it is queued at once.
     Nothing,
-    /// Another agent or another tab sends it.
+    /// Another agent or another tab sends it, or work in parallel does.
     Message,
     /// A response, a file or an input.
     Outside,

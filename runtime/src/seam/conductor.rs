@@ -33,6 +33,15 @@ struct Expected {
     start: Option<Box<dyn FnOnce() + Send>>,
 }
 
+impl Expected {
+    fn start_work(&mut self) {
+        if let Some(start) = self.start.take() {
+            self.issued = Instant::now();
+            start();
+        }
+    }
+}
+
 #[derive(Default)]
 struct State {
     agenda: Agenda,
@@ -94,6 +103,14 @@ pub fn start_in_turn(task: Id, start: impl FnOnce() + Send + 'static) {
             expected.start = Some(Box::new(start));
         }
     });
+}
+
+/// Starts such work ahead of its task, and waits until it is done.
+pub fn do_work_now(task: Id) {
+    let mut state = STATE.lock();
+    state.expected.get_mut(&task).into_iter().for_each(Expected::start_work);
+    let is_under_way = |state: &mut State| state.expected.get(&task).is_some_and(|it| it.arrived.is_none());
+    CHANGE.wait_while_for(&mut state, is_under_way, STEERED_HOLD_LIMIT);
 }
 
 pub(crate) fn note_arrival(id: Id) {
@@ -264,12 +281,7 @@ impl State {
             self.chooser.give_up(&options[0]);
             return Decision::WaitUntil(Instant::now());
         };
-        if let Some(expected) = entry.and_then(|entry| self.expected.get_mut(&entry.id))
-            && let Some(start) = expected.start.take()
-        {
-            expected.issued = Instant::now();
-            start();
-        }
+        entry.and_then(|entry| self.expected.get_mut(&entry.id)).into_iter().for_each(Expected::start_work);
         if let Some(end) = entry.and_then(|entry| self.awaited_until(entry)) {
             return Decision::WaitUntil(end);
         }

@@ -42,7 +42,13 @@ pub fn is_virtual() -> bool {
 /// Whether a schedule decides the order.
 #[inline]
 pub fn is_steered() -> bool {
-    matches!(PACE.get(), Some(Pace::Replay | Pace::Explore))
+    matches!(PACE.get(), Some(Pace::Replay { .. } | Pace::Explore))
+}
+
+/// Whether a schedule decides the order, and may use the choices that came with version 2 of tokens.
+/// An older one replays without them, as it was made.
+pub fn is_steered_since_version_2() -> bool {
+    is_steered() && PACE.get() != Some(&Pace::Replay { version: 1 })
 }
 
 #[inline]

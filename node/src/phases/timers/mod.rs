@@ -1,17 +1,17 @@
 //! `setTimeout` and `setInterval`, kept as Node keeps them: one list for each duration, and the
 //! lists in order of their next expiry. Times are whole milliseconds, as in libuv.
 
+mod choices;
+
 use crate::callbacks;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::{Source, Span, SpanKind};
 use tabscope_protocol::{Id, os};
 use tabscope_runtime::engine::{Value, call, undefined};
 use tabscope_runtime::event_loop::Plan;
-use tabscope_runtime::seam::{self, MILLISECOND, conductor};
+use tabscope_runtime::seam::{self, MILLISECOND};
 
 struct Timer {
     plan: Plan,
@@ -23,6 +23,8 @@ struct Timer {
     planned: u64,
     /// How often the loop had waited when it was set.
     waits: u64,
+    /// A schedule has had the clock tick before it was set.
+    is_postponed: bool,
 }
 
 #[derive(Default)]
@@ -119,6 +121,7 @@ pub fn start(label: Option<String>, duration: u64, repeat: bool, callback: Value
         repeat,
         callback,
         waits: super::poll::waits(),
+        is_postponed: false,
     };
     let handle = timer.plan.id;
     TIMERS.with_borrow_mut(|timers| timers.append(handle, timer));
@@ -176,7 +179,10 @@ pub fn let_start_up_pass() {
 pub fn run() {
     let (_phase, horizon, mut now) = (Span::of(SpanKind::Phase, "timers"), Id::next(), now());
     let mut last_list = None;
-    while let Some(handle) = next(&mut now, horizon) {
+    loop {
+        let due = TIMERS.with_borrow_mut(|timers| timers.next_due(now));
+        let next = if seam::is_steered() { choices::next(due, &mut now, horizon, last_list.is_some()) } else { due };
+        let Some(handle) = next else { break };
         let (plan, callback, duration, ready) = TIMERS.with_borrow_mut(|timers| {
             let timer = &timers.by_handle[&handle];
             let parts = (
@@ -211,58 +217,18 @@ fn repeat_or_remove(handle: Id, start: u64) {
                 if let Some(timer) = timers.by_handle.remove(&handle) {
                     timers.append(
                         handle,
-                        Timer { plan, start, planned: os::now(), waits: super::poll::waits(), ..timer },
+                        Timer {
+                            plan,
+                            start,
+                            planned: os::now(),
+                            waits: super::poll::waits(),
+                            is_postponed: false,
+                            ..timer
+                        },
                     );
                 }
             });
         }
         _ => drop(remove(handle)),
-    }
-}
-
-fn next(now: &mut u64, horizon: Id) -> Option<Id> {
-    let due = TIMERS.with_borrow_mut(|timers| timers.next_due(*now));
-    if !seam::is_steered() {
-        return due;
-    }
-    let options = TIMERS.with_borrow(|timers| timers.allowed_next(due, *now, horizon));
-    let skip = || Plan::origin("the end of the timers phase");
-    let events: Vec<Arc<Event>> = options
-        .iter()
-        .filter_map(|option| option.as_ref().map_or_else(skip, |(_, timer, _)| timer.event.clone()))
-        .collect();
-    let (handle, _, expiry) = options.get(if events.is_empty() { 0 } else { conductor::choose(events) })?.clone()?;
-    seam::jump_to(expiry * MILLISECOND);
-    *now = expiry.max(*now);
-    Some(handle)
-}
-
-impl Timers {
-    /// The timers that could run next in this phase had the clock been a little different, with
-    /// None for ending the phase. The natural choice is first.
-    fn allowed_next(&self, due: Option<Id>, now: u64, horizon: Id) -> Vec<Option<(Id, Plan, u64)>> {
-        let option = |(handle, timer): (Id, &Timer)| Some((handle, timer.plan.clone(), timer.expiry()));
-        let older = || self.heads().filter(|(_, timer)| timer.plan.id < horizon);
-        let first = due
-            .map(|handle| (handle, &self.by_handle[&handle]))
-            .or_else(|| older().min_by_key(|(_, timer)| timer.expiry()));
-        let Some((handle, timer)) = first.filter(|(_, timer)| timer.plan.id < horizon) else { return Vec::new() };
-        // A millisecond may have passed between the setting of two timers.
-        let rivals = older().filter(|(_, other)| other.plan.id < timer.plan.id && other.expiry() <= timer.expiry() + 1);
-        let mut options: Vec<_> = std::iter::once((handle, timer))
-            .chain(rivals.filter(|(_, other)| other.duration > timer.duration))
-            .map(option)
-            .collect();
-        if due.is_none() {
-            let could_be_due = timer.expiry() <= now + 1 || timer.waits < super::poll::waits();
-            let would_be_overtaken =
-                super::has_callbacks_waiting() || self.heads().any(|(_, other)| other.expiry() < timer.expiry());
-            let is_start_up = !self.has_run && timer.expiry() <= now + 1;
-            if !(is_start_up || could_be_due && would_be_overtaken) {
-                return Vec::new();
-            }
-            options.insert(if is_start_up { options.len() } else { 0 }, None);
-        }
-        options
     }
 }
