@@ -46,6 +46,7 @@ interface Program {
 interface Outcome {
   console: string[];
   errors: string[];
+  warnings: string[];
   schedule: string;
   dom: string | null;
   ending: string | null;

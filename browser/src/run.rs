@@ -27,10 +27,16 @@ pub struct PlanArguments {
     /// A shell command for the first tab, without its number, after load: --do 'click #go'
     #[arg(long = "do", value_name = "COMMAND", value_parser = Line::parse_for_first_tab)]
     pub commands: Vec<Line>,
+    #[command(flatten)]
+    pub end: EndArguments,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct EndArguments {
     /// End once this expression is true
     #[arg(long, value_name = "EXPR")]
     pub until: Option<String>,
-    /// End after this long on the page's clock
+    /// End after this long on the page's or the script's clock
     #[arg(long = "for", value_name = "SECONDS", value_parser = seconds)]
     pub duration: Option<Duration>,
 }
@@ -39,6 +45,12 @@ impl PlanArguments {
     /// The commands, if the renderer can give them all to itself.
     pub fn page_commands(&self) -> Option<Vec<(Id, Command)>> {
         self.commands.iter().map(|line| Some((Id::next(), line.page_command()?))).collect()
+    }
+}
+
+impl EndArguments {
+    pub fn is_given(&self) -> bool {
+        self.until.is_some() || self.duration.is_some()
     }
 
     pub fn plan(&self, commands: Vec<(Id, Command)>, schedule: Schedule) -> RunPlan {
@@ -88,6 +100,8 @@ pub struct NodeArguments {
     /// Whose event loop to follow
     #[arg(long, default_value = "node24")]
     semantics: Semantics,
+    #[command(flatten)]
+    end: EndArguments,
     /// Replay an order that `explore --node` found
     #[arg(long, value_name = "TOKEN", value_parser = token::parse)]
     schedule: Option<Token>,
@@ -179,7 +193,7 @@ fn drive(browser: &Arc<Browser>, arguments: &Arguments) -> i32 {
     for (index, target) in arguments.targets.iter().enumerate() {
         let (commands, schedule) =
             if index == 0 { (scripted.clone(), arguments.schedule.clone()) } else { (None, None) };
-        let plan = arguments.plan.plan(commands.unwrap_or_default(), schedule_of(schedule));
+        let plan = arguments.plan.end.plan(commands.unwrap_or_default(), schedule_of(schedule));
         match Target::parse(target).and_then(|target| browser.open(target, plan)) {
             Ok(tab) if index + 1 < arguments.targets.len() => {
                 drop(tab.wait_for_load(Some(Instant::now() + HEAD_START)))
@@ -250,9 +264,8 @@ pub fn node(arguments: NodeArguments) -> Result<i32> {
             }
         });
     arguments.watch.attach(&browser)?;
-    let child = browser
-        .open(Target::Node(script), RunPlan { schedule: schedule_of(arguments.schedule), ..RunPlan::default() })?
-        .child();
+    let child =
+        browser.open(Target::Node(script), arguments.end.plan(Vec::new(), schedule_of(arguments.schedule)))?.child();
     let signalled = child.clone();
     exit::on_signal(move |signal| signalled.signal(signal));
     Ok(match child.wait(None, |state| state.exit.filter(|_| state.gone)) {

@@ -25,6 +25,9 @@ fn run() {
         timers::run();
     }
     while is_alive() {
+        if TURNS.get() == 0 {
+            process::end_if_the_run_is_over();
+        }
         explain::note_turn(Some(TURNS.get() + 1));
         if timers_come_first {
             timers::run();
@@ -59,11 +62,13 @@ fn run_idle_and_prepare() {
 
 /// `uv__backend_timeout`: for how many milliseconds poll may wait, and why.
 fn poll_timeout() -> (Option<u64>, &'static str) {
-    match timers::time_to_next() {
+    let (next_timer, end) = (timers::time_to_next(), process::time_left_at(seam::now()));
+    match next_timer {
         _ if !is_alive() => (Some(0), "nothing is left to wait for"),
         _ if check::is_referenced() => (Some(0), "an immediate is waiting"),
         _ if pending::is_waiting() => (Some(0), "a callback is pending"),
         _ if close::is_waiting() => (Some(0), "a handle is closing"),
+        _ if end.is_some_and(|end| next_timer.is_none_or(|next| end < next)) => (end, "until --for ends the run"),
         Some(ms) => (Some(ms), "until the next timer"),
         None => (None, "only I/O is left"),
     }

@@ -165,6 +165,7 @@ pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
     use nix::{fcntl, sys::stat::Mode, unistd};
     if seam::is_exploring() && Access::of(name, arguments)? == Access::Changes {
         seam::quiet::note_that_they_matter();
+        crate::process::note_side_effect();
     }
     Ok(match name {
         "open" => with!(Text(path) => _, flags => i32, mode => u32; {

@@ -8,6 +8,7 @@ use nix::sys::signal::Signal;
 use nix::sys::time::TimeValLike;
 use nix::unistd::Pid;
 use std::collections::BTreeMap;
+use std::sync::Once;
 use tabscope_protocol::messages::{Command, RendererToBrowser, Reply};
 use tabscope_runtime::agent::agent;
 use tabscope_runtime::engine::{Js, Natives, Object, Text, Value, caught, ctx};
@@ -35,18 +36,25 @@ fn evaluate(expression: &str) -> Result<Text, String> {
         .map_err(|error| caught(error).get::<Text>().map(|text| text.0).unwrap_or_default())
 }
 
+/// How many milliseconds of `--for` are left at that time.
+pub fn time_left_at(time: u64) -> Option<u64> {
+    script().plan.duration.map(|duration| (duration.as_secs_f64() * 1e3 - seam::time_stamp(time)).ceil() as u64)
+}
+
 /// `--until` and `--for`, which a script is held to between turns.
 pub fn end_if_the_run_is_over() {
-    let plan = &script().plan;
-    let is_late = plan.duration.is_some_and(|duration| seam::time_stamp(seam::now()) >= duration.as_secs_f64() * 1e3);
-    if is_late
-        || plan
-            .until
-            .as_ref()
-            .is_some_and(|until| evaluate(&format!("!!({until})")).is_ok_and(|value| value.0 == "true"))
-    {
+    let holds = |until: &String| evaluate(&format!("!!({until})")).is_ok_and(|value| value.0 == "true");
+    if time_left_at(seam::now()) == Some(0) || script().plan.until.as_ref().is_some_and(holds) {
         browser::send(RendererToBrowser::Finished);
         exit(0);
+    }
+}
+
+/// Tells an exploration that its runs could get in each other's way.
+pub fn note_side_effect() {
+    static TOLD: Once = Once::new();
+    if seam::is_exploring() {
+        TOLD.call_once(|| browser::send(RendererToBrowser::SideEffect));
     }
 }
 

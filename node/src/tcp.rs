@@ -271,6 +271,7 @@ fn close_handle(Handle(handle): Handle, callback: Value) -> Js<()> {
 
 pub fn install(natives: &Natives) {
     natives.add("listen", |Text(host), port: u16, on_connection| {
+        crate::process::note_side_effect();
         let listener = socket_address(&host, port).and_then(TcpListener::bind);
         or_failure(
             listener.and_then(|listener| add(Kind::Listener(listener), Some(interest("listen", on_connection)), None)),

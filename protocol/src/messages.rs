@@ -83,6 +83,8 @@ pub enum RendererToBrowser {
     QuietStepsMatter,
     /// The program has left the schedule that it was given.
     ScheduleMisfit(String),
+    /// Under exploration, a script is about to change a file or to listen on a port.
+    SideEffect,
 }
 
 /// What a child must know before it runs any JavaScript.

@@ -140,6 +140,50 @@ fn a_job_on_the_pool_can_take_effect_before_its_task_ends() {
 }
 
 #[test]
+fn poll_never_misses_a_message_that_the_script_has_posted() {
+    let report = explore_node(
+        "const { port1, port2 } = new MessageChannel(); port2.on('message', console.log);
+        port1.postMessage('first'); port1.postMessage('second'); port1.close(); setImmediate(console.log, 'immediate');",
+    );
+    assert_eq!(outcomes(&report).len(), 1, "{report}");
+    assert_eq!(outcomes(&report)[0]["console"], json!(["first", "second", "immediate"]));
+}
+
+#[test]
+fn a_script_ends_at_its_time_limit_when_explored_and_when_replayed() {
+    let folder = Folder::new();
+    let script =
+        folder.write("script.js", "setInterval(console.log, 400, 'tick'); setTimeout(console.log, 5000, 'late');");
+    let report = run(&["explore", "--json", "--for", "1", "--node", &script]).exits(0).json();
+    assert_eq!(outcomes(&report)[0]["console"], json!(["tick", "tick"]));
+    run(&["node", "--for", "1", "--schedule", token(&outcomes(&report)[0]), &script])
+        .exits(0)
+        .prints(&["tick", "tick"]);
+}
+
+#[test]
+fn a_script_that_only_listens_ends_at_its_limit() {
+    let folder = Folder::new();
+    let script = folder.write("script.js", "require('net').createServer().listen(0, '127.0.0.1'); ready = true");
+    run(&["node", "--for", "0.1", &script]).exits(0);
+    run(&["node", "--until", "ready", &script]).exits(0);
+}
+
+#[test]
+fn runs_that_change_a_file_take_turns() {
+    let folder = Folder::new();
+    folder.write(
+        "lock.js",
+        "const fs = require('fs'), lock = `${__dirname}/lock`;
+        fs.closeSync(fs.openSync(lock, 'wx')); process.on('exit', () => fs.rmSync(lock));",
+    );
+    let script =
+        folder.write("script.js", "require('./lock'); for (const _ of 'abcd') require('fs').stat('.', () => {});");
+    let report = run(&["explore", "--json", "--timeout", "80", "--node", &script]).exits(0).json();
+    assert!(report["runs"].as_u64() >= Some(24), "{report}");
+}
+
+#[test]
 fn the_clock_can_tick_between_the_setting_of_two_timers() {
     let report = explore_node(
         "let order = ''; const note = (name) => console.log((order += name));
@@ -280,6 +324,13 @@ fn a_hang_is_an_outcome() {
     let (server, outcome) = explore_accident("for (;;);", &["--hang-timeout", "2"]);
     assert_mentions(outcome["ending"].to_string(), "unresponsive");
     run(&["run", "--timeout", "2", "--schedule", token(&outcome), &server.url("/")]).exits(4);
+}
+
+#[test]
+fn a_search_in_which_no_run_ends_fails_and_says_so() {
+    let server = serve("for (;;);");
+    let output = run(&["explore", "--timeout", "1", "--hang-timeout", "80", "--check", "true", &server.url("/")]);
+    assert_mentions(output.exits(1).stdout, "Not one run ended");
 }
 
 #[test]

@@ -136,6 +136,14 @@ test("explore finds the stale result, and shows where the two orders part", asyn
   assert.deepEqual(await texts(page, ".side .output li"), ["shows cat", "shows ca"]);
 });
 
+test("outcomes that differ only in their warnings show them", async (t) => {
+  const page = await inspect(t, "explore");
+  await typeCode(page, 'for (const name of "ab") new Blob([name]).text().then(console.warn);');
+  await click(page, ".run");
+  await page.waitForSelector(".outcome, .notice");
+  assert.deepEqual(await texts(page, ".outcome [data-level=warn]"), ["a", "b", "b", "a"]);
+});
+
 test("no view scrolls sideways at 200% text, and none scrolls at all at 100%", async (t) => {
   const page = await inspect(t, "processes", "about:ticker");
   const views = {

@@ -67,6 +67,11 @@ function card(outcome, first, withPage, title) {
   const output = consoleList();
   drawConsole(output, [
     ...outcome.console.map((text, index) => ({ level: "log", text, fresh: text !== first.console[index] })),
+    ...outcome.warnings.map((text, index) => ({
+      level: "warn",
+      text,
+      fresh: text !== first.warnings[index],
+    })),
     ...outcome.errors.map((text) => ({ level: "uncaught", text })),
   ]);
   return h(

@@ -54,7 +54,7 @@ pub struct Arguments {
     /// Send every run's requests for real, not once
     #[arg(long)]
     live: bool,
-    /// How many runs go on at once [default: one for each core]
+    /// How many runs go on at once [default: enough for every core; one if they have side effects]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
     /// Also try the orders that cannot differ
@@ -67,20 +67,9 @@ pub struct Arguments {
     tab: TabArguments,
 }
 
-/// Runs that share a port or a file with each other would see outcomes that no order has.
-fn default_jobs(target: &Target, live: bool) -> usize {
-    let has_side_effects = |source: String| {
-        ["listen(", "writeFile", "appendFile", "WriteStream", "mkdir", "unlink", "rename"]
-            .iter()
-            .any(|call| source.contains(call))
-    };
-    let is_alone = match target {
-        Target::Node(script) => {
-            script.source.clone().or_else(|| std::fs::read_to_string(&script.path).ok()).is_some_and(has_side_effects)
-        }
-        Target::Page(_) => false,
-    };
-    if is_alone || live { 1 } else { tabscope_runtime::host::cores() + 1 }
+/// One more than there are cores, since a run spends some of its time waiting.
+fn default_jobs(live: bool) -> usize {
+    if live { 1 } else { tabscope_runtime::host::cores() + 1 }
 }
 
 pub fn main(arguments: Arguments) -> Result<i32> {
@@ -92,13 +81,15 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         true => Target::Node(Target::node(&arguments.target, Vec::new(), arguments.semantics == Semantics::Node10)?),
         false => Target::parse(&arguments.target)?,
     };
-    let jobs = arguments.jobs.map_or_else(|| default_jobs(&target, arguments.live), usize::from);
+    let jobs = arguments.jobs.map_or_else(|| default_jobs(arguments.live), usize::from);
     let (settings, budget) = (
         arguments.tab.settings(),
         Budget { runs: arguments.runs as usize, time: arguments.timeout, jobs, prune: !arguments.no_prune },
     );
     let language = settings.language;
-    let runner = Arc::new(Runner::new(target, settings, arguments.plan, arguments.check, arguments.live));
+    let mut runner = Runner::new(target, settings, arguments.plan, arguments.check, arguments.live);
+    runner.always_shares = arguments.jobs.is_some();
+    let runner = Arc::new(runner);
     let interrupted = runner.clone();
     exit::on_signal(move |_| !interrupted.interrupt());
     let report = match search::explore(&runner, &budget, true) {
@@ -115,17 +106,12 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     }
     let has_failed =
         report.outcomes.iter().any(|outcome| outcome.seen.check == Some(false) || outcome.seen.input_failed);
-    Ok(i32::from(report.outcomes.len() > 1 || has_failed))
+    Ok(i32::from(report.outcomes.len() != 1 || has_failed))
 }
 
 pub fn of_program(program: &Program, language: Language) -> Result<Report> {
     let playground = Playground::new(program)?;
-    let budget = Budget {
-        runs: DEFAULT_RUNS as usize,
-        time: SHORT_TIMEOUT,
-        jobs: default_jobs(&playground.target, false),
-        prune: true,
-    };
+    let budget = Budget { runs: DEFAULT_RUNS as usize, time: SHORT_TIMEOUT, jobs: default_jobs(false), prune: true };
     let settings = Settings { language, hang_timeout: SHORT_TIMEOUT / 5, ..default_settings() };
     search::explore(
         &Runner::new(playground.target.clone(), settings, playground.plan.clone(), None, false),

@@ -136,7 +136,7 @@ impl Report {
         if self.unrepeatable > 0 {
             let count = self.unrepeatable;
             lines.push(language.pick(
-                format!("{count} orders could not be brought about: the program depends on something that tabscope does not control."),
+                format!("{count} of the orders could not be brought about: the program depends on something that tabscope does not control."),
                 format!("{count} 种顺序无法复现：程序依赖于 tabscope 无法控制的因素。"),
             ));
         }
@@ -161,6 +161,10 @@ impl Report {
             }
             None => ("The search was not exhausted.", "搜索未穷尽。"),
             Some(Stop::Runs) => ("Stopped by --runs, so there may be more.", "达到 --runs 上限，可能还有其他结果。"),
+            Some(Stop::Timeout) if runs == 0 => (
+                "Not one run ended within --timeout. If it never goes idle, say where a run ends with --until EXPR or --for SECONDS.",
+                "在 --timeout 之内没有一次运行结束。如果它永远不会空闲，请用 --until EXPR 或 --for SECONDS 指定运行在何处结束。",
+            ),
             Some(Stop::Timeout) => {
                 ("Stopped by --timeout, so there may be more.", "达到 --timeout 上限，可能还有其他结果。")
             }

@@ -5,7 +5,7 @@ use crate::run::{PlanArguments, give_commands};
 use crate::tabs::{Browser, Event, Options, Supply, Tab, Zygote};
 use crate::target::Target;
 use anyhow::Result;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use serde::Serialize;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock, Weak};
@@ -60,6 +60,10 @@ pub struct Runner {
     pub settings: Settings,
     pub plan: PlanArguments,
     pub check: Option<String>,
+    /// Whether runs go on at once even if they have side effects.
+    pub always_shares: bool,
+    has_side_effects: Arc<AtomicBool>,
+    turn: RwLock<()>,
     recording: Option<Arc<Recording>>,
     zygote: Arc<Zygote>,
     active: Mutex<Vec<Weak<Browser>>>,
@@ -88,7 +92,7 @@ impl Run {
             Event::Crashed(reason) => self.seen.ending = Some(format!("crashed: {reason}")),
             Event::Unresponsive => self.seen.ending = Some("unresponsive: a task did not end".into()),
             Event::Exited(code) => self.seen.ending = (code != 0).then(|| format!("exit code {code}")),
-            Event::Responsive | Event::Notice(_) => {}
+            Event::Responsive | Event::Notice(_) | Event::SideEffect => {}
         }
         if !self.is_over && (self.choices.len() > self.step_limit || self.output_bytes > OUTPUT_BYTES) {
             (self.endless, self.is_over, self.seen.ending) = (true, true, Some("it never went idle".into()));
@@ -115,6 +119,9 @@ impl Runner {
             settings,
             plan,
             check,
+            always_shares: false,
+            has_side_effects: Arc::default(),
+            turn: RwLock::default(),
             recording,
             zygote: Arc::default(),
             active: Mutex::default(),
@@ -157,15 +164,33 @@ impl Runner {
     /// Its events go to `run`, and its tab is ended once that has gone past its limits.
     fn new_browser(&self, run: Arc<Mutex<Run>>, tab: Arc<OnceLock<Weak<Tab>>>) -> Arc<Browser> {
         let (replayer, supply) = (self.recording.clone().map(Replayer::new), Supply::Forked(self.zygote.clone()));
+        let has_side_effects = self.has_side_effects.clone();
         Browser::new(Options { replayer, supply, ..Options::new(self.settings.clone()) }, move |_, event| {
+            if matches!(event, Event::SideEffect) {
+                has_side_effects.store(true, SeqCst);
+            }
             if !run.lock().note(event) {
                 tab.get().and_then(Weak::upgrade).into_iter().for_each(|tab| tab.child().dismiss());
             }
         })
     }
 
-    /// None if it was halted.
+    /// None if it was halted. Runs that share a port or a file would see outcomes that no order has. So
+    /// after the first side effect they take turns, and those that were under way then are done again.
     pub fn run(&self, schedule: &Schedule, step_limit: usize) -> Result<Option<Run>> {
+        let must_be_alone = || self.has_side_effects.load(SeqCst) && !self.always_shares;
+        if !must_be_alone() {
+            let _with_others = self.turn.read();
+            let run = self.run_now(schedule, step_limit)?;
+            if !must_be_alone() || self.runs_started() == 1 {
+                return Ok(run);
+            }
+        }
+        let _alone = self.turn.write();
+        self.run_now(schedule, step_limit)
+    }
+
+    fn run_now(&self, schedule: &Schedule, step_limit: usize) -> Result<Option<Run>> {
         self.started.fetch_add(1, SeqCst);
         let (run, own_tab) = (Arc::new(Mutex::new(Run { step_limit, ..Run::default() })), Arc::default());
         let browser = self.new_browser(run.clone(), Arc::clone(&own_tab));
@@ -178,7 +203,7 @@ impl Runner {
         let commands = self.plan.page_commands().unwrap_or_default();
         let tab = browser.open(
             self.target.clone(),
-            self.plan.plan(commands.iter().cloned().chain(node_check.clone()).collect(), schedule.clone()),
+            self.plan.end.plan(commands.iter().cloned().chain(node_check.clone()).collect(), schedule.clone()),
         )?;
         own_tab.get_or_init(|| Arc::downgrade(&tab));
         let mut active = self.active.lock();

@@ -183,8 +183,7 @@ fn explain_all(runner: &Runner, found: Vec<Found>, jobs: usize) -> Vec<Outcome> 
 }
 
 pub fn explore(runner: &Runner, budget: &Budget, shows_progress: bool) -> Result<Report> {
-    let step_limit =
-        if runner.plan.until.is_some() || runner.plan.duration.is_some() { STEPS_WITH_AN_END } else { STEPS };
+    let step_limit = if runner.plan.end.is_given() { STEPS_WITH_AN_END } else { STEPS };
     let (frontier, deadline) = (Frontier::new(budget.runs - 1, budget.prune), Instant::now() + budget.time);
     let search = Search {
         frontier,

@@ -105,7 +105,7 @@ fn run(
     let scripted = playground.plan.page_commands().filter(|_| schedule.is_some());
     let tab = browser.open(
         playground.target.clone(),
-        playground.plan.plan(scripted.clone().unwrap_or_default(), schedule.unwrap_or_default()),
+        playground.plan.end.plan(scripted.clone().unwrap_or_default(), schedule.unwrap_or_default()),
     )?;
     run::give_commands(browser, &tab, &playground.plan.commands, scripted)?;
     tab.run_to_end(false);

@@ -34,7 +34,11 @@ pub fn in_words(tab: u32, event: &Event, with_prefix: bool) {
         Event::Crashed(reason) => note(&format!(" crashed: {reason}")),
         Event::Exited(code) => note(&format!(" has ended with exit code {code}")),
         Event::Notice(text) => note(&format!(": {text}")),
-        Event::Step(_) | Event::StepWasQuiet | Event::QuietStepsMatter | Event::ScheduleMisfit(_) => {}
+        Event::Step(_)
+        | Event::StepWasQuiet
+        | Event::QuietStepsMatter
+        | Event::SideEffect
+        | Event::ScheduleMisfit(_) => {}
     }
 }
 
@@ -49,7 +53,11 @@ pub fn event_in_json(tab: u32, event: &Event) -> Option<Value> {
         Event::Crashed(reason) => json!({ "event": "crashed", "tab": tab, "reason": reason }),
         Event::Exited(code) => json!({ "event": "exited", "tab": tab, "code": code }),
         Event::Notice(text) => json!({ "event": "notice", "tab": tab, "text": text }),
-        Event::Step(_) | Event::StepWasQuiet | Event::QuietStepsMatter | Event::ScheduleMisfit(_) => return None,
+        Event::Step(_)
+        | Event::StepWasQuiet
+        | Event::QuietStepsMatter
+        | Event::SideEffect
+        | Event::ScheduleMisfit(_) => return None,
     })
 }
 

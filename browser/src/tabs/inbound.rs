@@ -83,6 +83,7 @@ pub(super) fn handle(child: &Arc<Child>, message: Message) -> Verdict {
             child.tell(Event::Step(step))
         }
         Message::StepWasQuiet if pace == Pace::Explore => child.tell(Event::StepWasQuiet),
+        Message::SideEffect if pace == Pace::Explore => child.tell(Event::SideEffect),
         Message::QuietStepsMatter if pace == Pace::Explore => child.tell(Event::QuietStepsMatter),
         Message::ScheduleMisfit(place) if matches!(pace, Pace::Explore | Pace::Replay { .. }) => {
             child.tell(Event::ScheduleMisfit(place))

@@ -44,6 +44,7 @@ pub enum Event {
     Step(Step),
     StepWasQuiet,
     QuietStepsMatter,
+    SideEffect,
     ScheduleMisfit(String),
 }
 

@@ -4,7 +4,7 @@
 
 use super::agenda::{Agenda, Entry, Lane};
 use super::chooser::Chooser;
-use super::{is_steered, is_virtual, jump_to, now};
+use super::{is_steered, is_steered_since_version_2, is_virtual, jump_to, now};
 use crate::event_loop::{Inbox, Plan, Task, Ticket, Wait};
 use crate::host::host;
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -265,6 +265,9 @@ impl State {
             return entries.first().map_or(Decision::Nothing, |entry| Decision::Run(entry.id));
         }
         let events = choices.iter().filter_map(|entry| self.expected[&entry.id].plan.event.clone());
+        // A message that Node's own thread has posted is there before poll looks, so poll cannot miss it.
+        let is_posted = |entry: &&Entry| self.expected[&entry.id].plan.source == Source::PostedMessage;
+        let alternative = alternative.filter(|_| !(is_steered_since_version_2() && choices.iter().any(is_posted)));
         let options: Vec<Arc<Event>> = events.chain(alternative).collect();
         let picked = self.chooser.pick(&options);
         let entry = picked.and_then(|picked| choices.get(picked));

@@ -44,7 +44,7 @@ fn could_miss(timer: &Timer, now: u64) -> bool {
 impl Timers {
     /// The natural choice is first.
     fn allowed_next(&self, due: Choice, now: u64, horizon: Id, is_ending: bool) -> Vec<Choice> {
-        let older = || self.heads().filter(|(_, timer)| timer.plan.id < horizon);
+        let older = || self.heads().filter(|(_, timer)| timer.plan.id < horizon && !timer.outlasts_the_run());
         let first = due
             .map(|handle| (handle, &self.by_handle[&handle]))
             .or_else(|| older().min_by_key(|(_, timer)| timer.expiry()));

@@ -87,7 +87,7 @@ impl Timers {
             let (_, &duration) = self.order.first_key_value().filter(|((expiry, _), _)| *expiry <= now)?;
             let (handle, head) = self.head(duration)?;
             if head.expiry() <= now {
-                return Some(handle);
+                return (!head.outlasts_the_run()).then_some(handle);
             }
             self.place_list(duration, head.expiry());
         }
@@ -101,6 +101,10 @@ impl Timers {
 impl Timer {
     fn expiry(&self) -> u64 {
         self.start + self.duration
+    }
+
+    fn outlasts_the_run(&self) -> bool {
+        crate::process::time_left_at(self.expiry() * MILLISECOND) == Some(0)
     }
 }
 
