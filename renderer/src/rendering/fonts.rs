@@ -14,11 +14,13 @@ pub fn installed() -> FontContext {
     FONTS.clone()
 }
 
-/// Reads the files of a generic family's first choice, for all contexts.
-pub fn open(generic: GenericFamily) {
+/// Reads the files of the commonest generic families' first choices, for all contexts.
+pub fn open_defaults() {
     let mut fonts = installed().collection;
-    let first = fonts.generic_families(generic).next();
-    first.and_then(|family| fonts.family(family));
+    for (generic, _) in PREFERRED {
+        let first = fonts.generic_families(generic).next();
+        first.and_then(|family| fonts.family(family));
+    }
 }
 
 fn discover() -> FontContext {

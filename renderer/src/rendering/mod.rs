@@ -18,7 +18,6 @@ use anyrender::{PaintScene, Scene};
 use anyrender_vello_cpu::VelloCpuImageRenderer;
 use blitz_dom::{BaseDocument, DocumentConfig, Point, StyleThreading, UserAgentStylesheet};
 use blitz_traits::shell::{ColorScheme, Viewport};
-use fontique::GenericFamily;
 use html5ever::{QualName, local_name, ns};
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
@@ -52,14 +51,20 @@ pub struct View {
     has_failed: bool,
 }
 
-fn new_document(resources: &Arc<resources::Resources>) -> BaseDocument {
+/// The browser's own style sheets, parsed once.
+pub fn own_sheets() -> Vec<UserAgentStylesheet> {
     static CONTROLS: LazyLock<UserAgentStylesheet> =
         LazyLock::new(|| UserAgentStylesheet::parse(include_str!("controls.css")));
+    css::set_preferences();
+    vec![UserAgentStylesheet::default_sheet(), CONTROLS.clone()]
+}
+
+fn new_document(resources: &Arc<resources::Resources>) -> BaseDocument {
     let (width, height) = settings().viewport;
     BaseDocument::new(DocumentConfig {
         viewport: Some(Viewport::new(width, height, 1.0, ColorScheme::Light)),
         base_url: Some(css::NO_BASE.into()),
-        ua_stylesheets: vec![UserAgentStylesheet::default_sheet(), CONTROLS.clone()],
+        ua_stylesheets: own_sheets(),
         font_ctx: Some(fonts::installed()),
         net_provider: Some(resources.clone()),
         style_threading: StyleThreading::Sequential,
@@ -69,7 +74,7 @@ fn new_document(resources: &Arc<resources::Resources>) -> BaseDocument {
 
 /// Does what all documents share: finds the fonts, and digests the browser's own style sheets.
 pub fn warm_up() {
-    [GenericFamily::SansSerif, GenericFamily::Serif].into_iter().for_each(fonts::open);
+    fonts::open_defaults();
     let mut view = View::new();
     let mut blitz = view.document.mutate();
     let root = blitz.create_element(QualName::new(None, ns!(html), local_name!("html")), Vec::new());
@@ -89,7 +94,6 @@ pub fn has_style(dom: &Dom) -> bool {
 
 impl View {
     pub fn new() -> View {
-        css::set_preferences();
         let resources = Arc::default();
         View {
             document: new_document(&resources),

@@ -4,9 +4,8 @@
 //! is to turn the last frame into pixels, which needs no DOM and so works while `js` is busy.
 
 use crate::dom::parser::DocumentParser;
-use crate::rendering::{View, fonts};
+use crate::rendering::{self, View, fonts};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
-use fontique::GenericFamily;
 use std::sync::LazyLock;
 use tabscope_protocol::trace;
 use tabscope_runtime::network::blocked_on;
@@ -35,19 +34,17 @@ impl Gui {
 pub fn run() {
     let mut gui = Gui::default();
     os::reserve_heap();
-    // Finding fonts takes longer than all the rest of starting. It is done before it is needed, and in
-    // steps, so that the parser gets its turn between them.
-    let chores: [fn(&mut Gui); _] = [
-        |_| drop(fonts::installed()),
-        |gui| _ = gui.view(),
-        |_| fonts::open(GenericFamily::SansSerif),
-        |_| fonts::open(GenericFamily::Serif),
-    ];
-    for chore in chores.into_iter().filter(|_| !seam::is_exploring()) {
-        JOBS.1.try_iter().for_each(|job| job(&mut gui));
-        chore(&mut gui);
-    }
     JOBS.1.iter().for_each(|job| job(&mut gui));
+}
+
+/// Finding fonts takes longer than all the rest of starting. A thread that has no work yet does it
+/// before they are needed, so that `gui` can parse the page meanwhile.
+pub fn prepare_view() {
+    if !seam::is_exploring() {
+        run_aside(|_| drop(rendering::own_sheets()));
+        fonts::open_defaults();
+        run_aside(|gui| _ = gui.view());
+    }
 }
 
 /// Lends the DOM to `gui`, and waits until it is given back. `reason` names the wait in traces.

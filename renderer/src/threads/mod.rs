@@ -44,6 +44,9 @@ pub fn start_helpers() -> std::io::Result<()> {
     thread("gui", gui::STACK_BYTES).spawn(gui::run)?;
     thread("timer", SMALL_STACK).spawn(timer::run)?;
     thread("event-trigger", SMALL_STACK).spawn(move || event_trigger::run(&deliveries))?;
-    thread("http", SMALL_STACK).spawn(move || network::serve(&jobs))?;
+    thread("http", SMALL_STACK).spawn(move || {
+        gui::prepare_view();
+        network::serve(&jobs)
+    })?;
     Ok(())
 }
