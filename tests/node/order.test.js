@@ -37,6 +37,22 @@ async function compare(t, reference) {
 
 test("generated programs run in Node's order", (t) => compare(t, NODE));
 
+test("exploring a generated program finds no order but the one that Node fixes", async (t) => {
+  const folder = folderWith(t);
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + Math.ceil(PROGRAMS / 4); seed++) {
+    const { name, source } = generate(seed);
+    const file = path.join(folder, name);
+    fs.writeFileSync(file, source);
+    const { exhausted, outcomes } = JSON.parse(
+      (await run(TABSCOPE, ["explore", "--json", "--node", file])).stdout,
+    );
+    assert.deepEqual(
+      { seed, exhausted, changes: outcomes.map((outcome) => outcome.changes) },
+      { seed, exhausted: true, changes: [[]] },
+    );
+  }
+});
+
 // A skipped test would be counted among those that are fine, so without a Node 10 there is none.
 if (NODE10) test("generated programs run in Node 10's order", (t) => compare(t, NODE10));
 else console.warn("NOT RUN: generated programs were not compared with Node 10. Set REFERENCE_NODE10 to one.");

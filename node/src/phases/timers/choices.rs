@@ -10,12 +10,16 @@ use tabscope_runtime::seam::{self, MILLISECOND, conductor};
 /// A timer's handle, or None for ending the phase.
 type Choice = Option<Id>;
 
-/// `due` is the timer that the clock has made due. `horizon` is when the phase began.
-pub fn next(due: Choice, now: &mut u64, horizon: Id, has_begun: bool) -> Choice {
+/// `due` is the timer that the clock has made due. `horizon` is when the phase began, and
+/// `last_list` the duration of the last timer that ran in it.
+pub fn next(due: Choice, now: &mut u64, horizon: Id, last_list: Option<u64>) -> Choice {
     let is_ending = !is_alive();
     let (options, events): (Vec<Choice>, Vec<_>) = TIMERS.with_borrow(|timers| {
-        let mut options = timers.allowed_next(due, *now, horizon, is_ending);
-        if has_begun && !options.is_empty() && due.is_some_and(|due| could_miss(&timers.by_handle[&due], *now)) {
+        let mut options = timers.allowed_next(due, *now, horizon, last_list, is_ending);
+        if last_list.is_some()
+            && !options.is_empty()
+            && due.is_some_and(|due| could_miss(&timers.by_handle[&due], *now))
+        {
             options.push(None);
         }
         let event = |option: Choice| match option {
@@ -43,7 +47,7 @@ fn could_miss(timer: &Timer, now: u64) -> bool {
 
 impl Timers {
     /// The natural choice is first.
-    fn allowed_next(&self, due: Choice, now: u64, horizon: Id, is_ending: bool) -> Vec<Choice> {
+    fn allowed_next(&self, due: Choice, now: u64, horizon: Id, last_list: Option<u64>, is_ending: bool) -> Vec<Choice> {
         let older = || self.heads().filter(|(_, timer)| timer.plan.id < horizon && !timer.outlasts_the_run());
         let first = due
             .map(|handle| (handle, &self.by_handle[&handle]))
@@ -52,6 +56,12 @@ impl Timers {
         // A millisecond may have passed between the setting of two timers.
         let rivals = older().filter(|(_, other)| {
             other.plan.id < timer.plan.id && other.expiry() <= timer.expiry() + 1 && other.duration > timer.duration
+        });
+        // But once a timer is surely due, Node runs its list to the end, and picks lists by their own expiry.
+        let list_expiry = |timer: &Timer| self.lists[&timer.duration].place.0;
+        let rivals = rivals.filter(|(_, other)| {
+            let is_close_call = last_list != Some(timer.duration) && list_expiry(other) <= list_expiry(timer) + 1;
+            timer.expiry() >= now || is_close_call || !seam::is_steered_since_version_2()
         });
         let mut options: Vec<_> = std::iter::once(handle).chain(rivals.map(|(rival, _)| rival)).map(Some).collect();
         if due.is_none() {

@@ -185,7 +185,7 @@ pub fn run() {
     let mut last_list = None;
     loop {
         let due = TIMERS.with_borrow_mut(|timers| timers.next_due(now));
-        let next = if seam::is_steered() { choices::next(due, &mut now, horizon, last_list.is_some()) } else { due };
+        let next = if seam::is_steered() { choices::next(due, &mut now, horizon, last_list) } else { due };
         let Some(handle) = next else { break };
         let (plan, callback, duration, ready) = TIMERS.with_borrow_mut(|timers| {
             let timer = &timers.by_handle[&handle];
