@@ -150,6 +150,15 @@ fn poll_never_misses_a_message_that_the_script_has_posted() {
 }
 
 #[test]
+fn a_timer_can_come_due_before_the_poll_phase_that_brings_a_message() {
+    let report = explore_node(
+        "const { port1, port2 } = new MessageChannel(); port2.once('message', () => console.log('message') ?? port2.close());
+        setImmediate(() => { setTimeout(console.log, 1, 'timer'); port1.postMessage(0); });",
+    );
+    assert_eq!(endings(&report), ["message", "timer"]);
+}
+
+#[test]
 fn a_script_ends_at_its_time_limit_when_explored_and_when_replayed() {
     let folder = Folder::new();
     let script =

@@ -34,6 +34,10 @@ struct Expected {
 }
 
 impl Expected {
+    fn is_posted_message(&self) -> bool {
+        self.plan.source == Source::PostedMessage && is_steered_since_version_2()
+    }
+
     fn start_work(&mut self) {
         if let Some(start) = self.start.take() {
             self.issued = Instant::now();
@@ -183,6 +187,11 @@ pub fn expects_any_after(horizon: Id) -> bool {
     state.agenda.in_natural_order(now()).any(|entry| entry.id > horizon && state.is_in_play(entry))
 }
 
+/// For Node, whose poll phase never misses a message that its own thread has posted.
+pub fn has_a_posted_message() -> bool {
+    STATE.lock().expected.values().any(Expected::is_posted_message)
+}
+
 /// For a loop that knows its own rules: which of these options the schedule takes.
 pub fn choose(options: Vec<Arc<Event>>) -> usize {
     let chooser = &mut STATE.lock().chooser;
@@ -266,8 +275,7 @@ impl State {
         }
         let events = choices.iter().filter_map(|entry| self.expected[&entry.id].plan.event.clone());
         // A message that Node's own thread has posted is there before poll looks, so poll cannot miss it.
-        let is_posted = |entry: &&Entry| self.expected[&entry.id].plan.source == Source::PostedMessage;
-        let alternative = alternative.filter(|_| !(is_steered_since_version_2() && choices.iter().any(is_posted)));
+        let alternative = alternative.filter(|_| !choices.iter().any(|it| self.expected[&it.id].is_posted_message()));
         let options: Vec<Arc<Event>> = events.chain(alternative).collect();
         let picked = self.chooser.pick(&options);
         let entry = picked.and_then(|picked| choices.get(picked));

@@ -68,6 +68,7 @@ impl Timers {
             let is_near = timer.expiry() <= now + 1;
             let could_be_due = is_near || timer.waits < poll::waits();
             let would_be_overtaken = has_callbacks_waiting()
+                || conductor::has_a_posted_message()
                 || self.heads().any(|(_, other)| other.expiry() < timer.expiry())
                 || (is_near && is_ending && seam::is_steered_since_version_2());
             let is_start_up = !self.has_run && is_near;
