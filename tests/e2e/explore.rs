@@ -229,6 +229,14 @@ fn reads_of_blobs_end_in_either_order_and_are_told_apart() {
 }
 
 #[test]
+fn an_idle_period_can_come_after_a_timer_or_before_a_frame() {
+    for rival in ["setTimeout(log, 30, 'rival')", "requestAnimationFrame(() => log('rival'))"] {
+        let server = serve(&format!("const {{ log }} = console; requestIdleCallback(() => log('idle')); {rival}"));
+        assert_eq!(endings(&explore(&server, &[]).exits(1).json()), ["idle", "rival"]);
+    }
+}
+
+#[test]
 fn a_worker_that_is_terminated_as_it_starts_crashes_nothing() {
     let server = serve(
         "const url = URL.createObjectURL(new Blob([''])), workers = [1, 2, 3].map(() => new Worker(url));

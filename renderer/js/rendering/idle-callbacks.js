@@ -1,6 +1,14 @@
 // https://w3c.github.io/requestidlecallback/
 
-const { cancelTask, now, queueTask, queueTaskAfter, runCallback, timeStamp } = require("runtime/native");
+const {
+  cancelTask,
+  comesFirst,
+  now,
+  queueTask,
+  queueTaskAfter,
+  runCallback,
+  timeStamp,
+} = require("runtime/native");
 const { Map } = require("runtime/intrinsics");
 const {
   INTERNAL,
@@ -79,6 +87,7 @@ function awaitNextPeriod() {
   const start = () => {
     idleTask = undefined;
     if (!isUpdateDue()) startPeriod(timeStamp() + MAX_IDLE_PERIOD);
+    else if (comesFirst("the idle period", "the next frame")) startPeriod(timeStamp() + FRAME_INTERVAL);
   };
   const wait = period.deadline - timeStamp();
   idleTask =

@@ -135,6 +135,10 @@ impl Agenda {
         if second.is_idle() && !first.is_idle() {
             return first.wait == Wait::Nothing || latest <= self.progress[&first.agent].time;
         }
+        if first.is_idle() && !second.is_idle() && super::is_steered_since_version_2() {
+            // A browser need not start an idle period, however long it has nothing to do.
+            return false;
+        }
         let both_timers = first.wait == Wait::Timer && second.wait == Wait::Timer;
         if both_timers && first.id < second.id && first.due <= second.due {
             return true;

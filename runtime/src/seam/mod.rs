@@ -11,7 +11,8 @@ pub mod quiet;
 
 pub use conductor::{check_schedule_was_used, follow};
 
-use crate::engine::{Binary, Js, Natives, type_error};
+use crate::engine::{Binary, Js, Natives, Text, type_error};
+use crate::event_loop::Plan;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, OnceLock};
@@ -100,8 +101,15 @@ pub fn random_bytes(length: usize) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// For glue, where the platform allows two things in either order: whether the schedule puts `rival` first.
+fn comes_first(Text(rival): Text, Text(usual): Text) -> bool {
+    let events = || [usual, rival].into_iter().map(Plan::origin).collect::<Option<Vec<_>>>();
+    is_steered_since_version_2() && events().is_some_and(|events| conductor::choose(events) == 1)
+}
+
 pub(crate) fn install(natives: &Natives) {
     natives.add("isVirtualTime", is_virtual);
+    natives.add("comesFirst", comes_first);
     natives.add("now", || {
         if is_virtual() {
             advance();
