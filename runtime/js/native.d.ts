@@ -126,6 +126,8 @@ export function clearInterval(id?: unknown): void;
 
 /** When true, `Date` and `Math.random` must be replaced by ones that use `now` and `random`. */
 export function isVirtualTime(): boolean;
+/** Whether a schedule decides the order, by the rules of tokens from version 2 on. */
+export function isSteeredSinceVersion2(): boolean;
 /** Whether a schedule puts `rival` before `usual`. Both are labels, and the platform must allow either order. */
 export function comesFirst(rival: string, usual: string): boolean;
 /** Milliseconds since `timeOrigin`, in steps of 5 µs. On virtual time each reading advances it. */

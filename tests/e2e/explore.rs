@@ -237,6 +237,18 @@ fn an_idle_period_can_come_after_a_timer_or_before_a_frame() {
 }
 
 #[test]
+fn what_a_frame_schedules_moves_with_it_but_no_further() {
+    let orders = |ms| {
+        let server = serve(&format!(
+            "let order = ''; const note = (name) => console.log((order += name)); setTimeout(note, {ms}, 't');
+            requestAnimationFrame(() => {{ note('f'); setTimeout(note, 0, 'n'); }})"
+        ));
+        endings(&explore(&server, &[]).json()).join(" ")
+    };
+    assert_eq!([orders(8), orders(100)], ["fnt ftn tfn", "fnt"]);
+}
+
+#[test]
 fn a_worker_that_is_terminated_as_it_starts_crashes_nothing() {
     let server = serve(
         "const url = URL.createObjectURL(new Blob([''])), workers = [1, 2, 3].map(() => new Worker(url));

@@ -3,6 +3,7 @@
 const {
   cancelTask,
   comesFirst,
+  isSteeredSinceVersion2,
   now,
   queueTask,
   queueTaskAfter,
@@ -30,6 +31,8 @@ let lastHandle = 0;
 let period = { deadline: 0, lastHandle: 0 };
 /** @type {number | undefined} The task that starts or continues a period. */
 let idleTask;
+/** @type {(() => void) | undefined} What that task will do, if it is already in its queue. */
+let queuedSteps;
 
 class IdleDeadline {
   #deadline;
@@ -65,6 +68,20 @@ function forget(handle) {
   requests.delete(handle);
 }
 
+/** @param {() => void} next */
+function queueIdleTask(next) {
+  // A schedule that holds the task back knows it by name, so a frame must not replace it with another.
+  const isKept = queuedSteps !== undefined && isSteeredSinceVersion2();
+  queuedSteps = next;
+  if (isKept) return;
+  if (idleTask !== undefined) cancelTask(idleTask);
+  idleTask = queueTask("idle", "idle callback", () => {
+    const run = queuedSteps;
+    queuedSteps = undefined;
+    run?.();
+  });
+}
+
 /** Runs one callback, so that any other task can get in between two. */
 function continuePeriod() {
   const handle = requests.keys().next().value;
@@ -72,7 +89,7 @@ function continuePeriod() {
   if (inPeriod) invoke(handle, period.deadline, false);
   idleTask = undefined;
   if (requests.size === 0) return;
-  if (inPeriod) idleTask = queueTask("idle", "idle callback", continuePeriod);
+  if (inPeriod) queueIdleTask(continuePeriod);
   else awaitNextPeriod();
 }
 
@@ -90,18 +107,13 @@ function awaitNextPeriod() {
     else if (comesFirst("the idle period", "the next frame")) startPeriod(timeStamp() + FRAME_INTERVAL);
   };
   const wait = period.deadline - timeStamp();
-  idleTask =
-    wait > 0
-      ? queueTaskAfter("idle", "idle callback", wait, start)
-      : queueTask("idle", "idle callback", start);
+  if (wait > 0) idleTask = queueTaskAfter("idle", "idle callback", wait, start);
+  else queueIdleTask(start);
 }
 
 steps.startIdlePeriod = () => {
   if (requests.size === 0) return;
-  if (idleTask !== undefined) cancelTask(idleTask);
-  idleTask = queueTask("idle", "idle callback", () => {
-    startPeriod(timeStamp() + (isUpdateDue() ? FRAME_INTERVAL : MAX_IDLE_PERIOD));
-  });
+  queueIdleTask(() => startPeriod(timeStamp() + (isUpdateDue() ? FRAME_INTERVAL : MAX_IDLE_PERIOD)));
 };
 
 /**

@@ -39,6 +39,8 @@ pub struct Entry {
     pub due: u64,
     /// How often its agent had waited when it was planned. Any amount of time can pass in a wait.
     epoch: u32,
+    /// Its agent's `leeway` when it was planned.
+    leeway: u64,
 }
 
 impl Entry {
@@ -63,6 +65,8 @@ impl Entry {
 #[derive(Clone, Copy, Default)]
 struct Progress {
     epoch: u32,
+    /// How much later its frames could have fallen than they did, in all.
+    leeway: u64,
     /// The clock when the agent last finished a task.
     time: u64,
 }
@@ -78,8 +82,8 @@ pub struct Agenda {
 
 impl Agenda {
     pub fn add(&mut self, id: Id, agent: Name, wait: Wait, lane: Lane, [planned, due]: [u64; 2]) {
-        let epoch = self.progress.entry(agent).or_default().epoch;
-        self.insert(Entry { id, agent, wait, lane, planned, due, epoch });
+        let Progress { epoch, leeway, .. } = *self.progress.entry(agent).or_default();
+        self.insert(Entry { id, agent, wait, lane, planned, due, epoch, leeway });
     }
 
     fn insert(&mut self, entry: Entry) {
@@ -149,7 +153,7 @@ impl Agenda {
         }
         // Among tasks that are all ready, the loop may pick any queue; but timers share one.
         let ready_by = if both_timers { latest } else { latest.max(self.progress[&first.agent].time) };
-        earliest > ready_by + SLACK
+        earliest > ready_by + SLACK + first.leeway.saturating_sub(second.leeway)
     }
 
     /// Takes out the entry that runs next.
@@ -160,7 +164,11 @@ impl Agenda {
             Wait::Timer => entry.due > entry.planned + SLACK,
             _ => false,
         };
-        self.progress.entry(entry.agent).or_default().epoch += u32::from(waited);
+        let progress = self.progress.entry(entry.agent).or_default();
+        progress.epoch += u32::from(waited);
+        if matches!(entry.wait, Wait::Frame(_)) && super::is_steered_since_version_2() {
+            progress.leeway += (entry.planned + FRAME_INTERVAL).saturating_sub(entry.due.max(progress.time));
+        }
         if entry.wait == Wait::Timer {
             self.postpone_overtaken(&entry);
         }

@@ -109,6 +109,7 @@ fn comes_first(Text(rival): Text, Text(usual): Text) -> bool {
 
 pub(crate) fn install(natives: &Natives) {
     natives.add("isVirtualTime", is_virtual);
+    natives.add("isSteeredSinceVersion2", is_steered_since_version_2);
     natives.add("comesFirst", comes_first);
     natives.add("now", || {
         if is_virtual() {
