@@ -2,7 +2,7 @@
 
 use super::Browser;
 use super::child::{Child, Kind};
-use super::supervisor::{self, Expected};
+use super::supervisor::{self, Expected, Process};
 use super::zygote::Zygote;
 use crate::trace;
 use anyhow::Result;
@@ -28,7 +28,7 @@ impl Browser {
 
     pub(super) fn take_renderer(&self) -> Result<Arc<Child>> {
         let spare = if self.is_watched() { None } else { self.take_spare() };
-        let alive = spare.filter(|spare| spare.state().exit.is_none());
+        let alive = spare.filter(|spare| !Process { pid: spare.pid, serial: spare.serial }.is_reaped());
         let child = alive.map_or_else(|| self.spawn(Kind::Renderer).wait(), Ok)?;
         if self.has_had_a_tab() {
             self.warm_up();

@@ -172,8 +172,16 @@ pub fn become_child(arguments: &[OsString]) -> Result<Infallible> {
 impl Process {
     pub fn signal(self, signal: Signal) -> bool {
         let children = CHILDREN.lock();
+        self.is_in(&children) && kill(Pid::from_raw(self.pid as i32), signal).is_ok()
+    }
+
+    /// True from the moment that its pid is gone, which is a little before its `Child` hears of it.
+    pub fn is_reaped(self) -> bool {
+        !self.is_in(&CHILDREN.lock())
+    }
+
+    fn is_in(self, children: &Listed) -> bool {
         children.get(&self.pid).is_some_and(|(serial, _)| *serial == self.serial)
-            && kill(Pid::from_raw(self.pid as i32), signal).is_ok()
     }
 }
 
