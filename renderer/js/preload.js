@@ -4,6 +4,8 @@
 require("renderer/window/commands");
 require("renderer/window/result-json");
 require("renderer/dom/markup");
+// Most pages show their result by setting some text.
+require("renderer/dom/character-data");
 // Most races are between responses or messages.
 require("renderer/loading/subresources");
 require("runtime/net/fetch");

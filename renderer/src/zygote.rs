@@ -50,6 +50,8 @@ pub fn main(parent: i32) -> io::Result<Infallible> {
 fn fork_with_an_engine(line: Line, parent: i32) -> io::Result<Infallible> {
     let page = js::inbox();
     js::prepare(page.clone());
+    // The first thread is usually still looking for fonts.
+    rendering::own_sheets();
     while !FIRST_THREAD_IS_DONE.load(Acquire) {
         std::thread::park();
     }

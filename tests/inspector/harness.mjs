@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -76,9 +76,27 @@ export async function inspect(t, view, ...args) {
   t.after(stop);
   for await (const line of createInterface({ input: server.stdout })) {
     const address = /http:\/\/\S+/.exec(line)?.[0];
-    if (address) return Object.assign(await openPage(t, `${address}#${view}`), { stopServer: stop });
+    if (!address) continue;
+    return Object.assign(await openPage(t, `${address}#${view}`), {
+      stopServer: stop,
+      serverPid: server.pid,
+    });
   }
   assert.fail("`tabscope inspect` ended without printing its address");
+}
+
+function readUnlessGone(file) {
+  try {
+    return readFileSync(file, "utf8");
+  } catch (error) {
+    if (error.code === "ENOENT" || error.code === "ESRCH") return "";
+    throw error;
+  }
+}
+
+export function childrenOf(pid) {
+  const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+  return pids.filter((other) => readUnlessGone(`/proc/${other}/status`).includes(`\nPPid:\t${pid}\n`));
 }
 
 export function texts(page, selector) {

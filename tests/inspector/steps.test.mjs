@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import * as harness from "./harness.mjs";
 
 const { assertNothingInjected, click, inspect, MARKUP, texts, typeCode, waitForText, walk } = harness;
@@ -142,6 +143,19 @@ test("outcomes that differ only in their warnings show them", async (t) => {
   await click(page, ".run");
   await page.waitForSelector(".outcome, .notice");
   assert.deepEqual(await texts(page, ".outcome [data-level=warn]"), ["a", "b", "b", "a"]);
+});
+
+test("a search leaves no process behind", async (t) => {
+  const page = await inspect(t, "explore");
+  await page.waitForSelector(".listing");
+  const before = harness.childrenOf(page.serverPid);
+  await typeCode(page, 'for (const name of "ab") new Blob([name]).text().then(console.log);');
+  await click(page, ".run");
+  await page.waitForSelector(".outcome");
+  const left = () => harness.childrenOf(page.serverPid).filter((pid) => !before.includes(pid));
+  const deadline = Date.now() + 30_000;
+  while (left().length > 0 && Date.now() < deadline) await setImmediate();
+  assert.deepEqual(left(), []);
 });
 
 test("no view scrolls sideways at 200% text, and none scrolls at all at 100%", async (t) => {

@@ -90,8 +90,8 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     let mut runner = Runner::new(target, settings, arguments.plan, arguments.check, arguments.live);
     runner.always_shares = arguments.jobs.is_some();
     let runner = Arc::new(runner);
-    let interrupted = runner.clone();
-    exit::on_signal(move |_| !interrupted.interrupt());
+    let interrupted = Arc::downgrade(&runner);
+    exit::on_signal(move |_| interrupted.upgrade().is_some_and(|runner| !runner.interrupt()));
     let report = match search::explore(&runner, &budget, true) {
         Err(error) if error.is::<search::NeverIdle>() => {
             output::complain(&error.to_string());

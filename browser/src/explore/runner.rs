@@ -2,7 +2,7 @@
 
 use crate::net::{Recording, Replayer};
 use crate::run::{PlanArguments, give_commands};
-use crate::tabs::{Browser, Event, Options, Supply, Tab, Zygote};
+use crate::tabs::{Browser, Event, Options, SharedSpare, Supply, Tab, Zygote};
 use crate::target::Target;
 use anyhow::Result;
 use parking_lot::{Mutex, RwLock};
@@ -65,6 +65,8 @@ pub struct Runner {
     has_side_effects: Arc<AtomicBool>,
     turn: RwLock<()>,
     recording: Option<Arc<Recording>>,
+    /// Many runs must wait for the one before, and meanwhile a core is free to start their renderer.
+    spare: SharedSpare,
     zygote: Arc<Zygote>,
     active: Mutex<Vec<Weak<Browser>>>,
     started: AtomicUsize,
@@ -123,6 +125,7 @@ impl Runner {
             has_side_effects: Arc::default(),
             turn: RwLock::default(),
             recording,
+            spare: SharedSpare::default(),
             zygote: Arc::default(),
             active: Mutex::default(),
             started: 0.into(),
@@ -194,6 +197,9 @@ impl Runner {
         self.started.fetch_add(1, SeqCst);
         let (run, own_tab) = (Arc::new(Mutex::new(Run { step_limit, ..Run::default() })), Arc::default());
         let browser = self.new_browser(run.clone(), Arc::clone(&own_tab));
+        if !self.is_node() {
+            browser.draw_from(&self.spare);
+        }
         // A Node script is asked the check as it exits.
         let node_check = self
             .check

@@ -17,7 +17,7 @@ mod zygote;
 pub use child::{Child, Exit};
 pub use commands::{Listing, PATIENCE};
 pub use navigation::Move;
-pub use renderers::Supply;
+pub use renderers::{SharedSpare, Supply};
 pub use zygote::Zygote;
 
 use crate::net::{CookieJar, Replayer};

@@ -6,6 +6,7 @@ use super::supervisor::{self, Expected, Process};
 use super::zygote::Zygote;
 use crate::trace;
 use anyhow::Result;
+use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -18,7 +19,26 @@ pub enum Supply {
     Ahead(Arc<Zygote>),
 }
 
+/// A renderer that one browser starts for the next. They have the same settings, and no one watches them.
+#[derive(Default)]
+pub struct SharedSpare(Mutex<Option<Expected>>);
+
+impl Drop for SharedSpare {
+    fn drop(&mut self) {
+        if let Some(Ok(unused)) = self.0.get_mut().take().map(Expected::wait) {
+            unused.dismiss();
+        }
+    }
+}
+
 impl Browser {
+    /// For a new browser: takes the renderer that waits, and starts another in its place.
+    pub fn draw_from(&self, shared: &SharedSpare) {
+        let mut waiting = shared.0.lock();
+        *self.spare.lock() = Some(waiting.take().unwrap_or_else(|| self.spawn(Kind::Renderer)));
+        *waiting = Some(self.spawn(Kind::Renderer));
+    }
+
     /// Starts a renderer ahead of need, if this browser keeps one.
     pub fn warm_up(&self) {
         if matches!(self.options.supply, Supply::Ahead(_)) && !self.is_watched() {
