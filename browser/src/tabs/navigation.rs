@@ -53,9 +53,8 @@ impl Browser {
                 });
             }
         };
-        // The process starts while the document is on its way.
-        let child = self.take_renderer()?;
-        let (head, body) = net::load_document(self, &page, post, from).map_err(|why| {
+        let (child, loaded) = self.take_renderer_during(|| net::load_document(self, &page, post, from))?;
+        let (head, body) = loaded.map_err(|why| {
             child.dismiss();
             anyhow!("cannot open {}: {why}", clip(&net::display(&page.url), 200))
         })?;

@@ -46,7 +46,17 @@ impl Browser {
         }
     }
 
-    pub(super) fn take_renderer(&self) -> Result<Arc<Child>> {
+    /// The process starts while `load` goes on.
+    pub(super) fn take_renderer_during<T>(&self, load: impl FnOnce() -> T) -> Result<(Arc<Child>, T)> {
+        if matches!(self.options.supply, Supply::Forked(_)) {
+            // `draw_from` has asked for it, but the zygote may still be starting.
+            let loaded = load();
+            return Ok((self.take_renderer()?, loaded));
+        }
+        Ok((self.take_renderer()?, load()))
+    }
+
+    fn take_renderer(&self) -> Result<Arc<Child>> {
         let spare = if self.is_watched() { None } else { self.take_spare() };
         let alive = spare.filter(|spare| !Process { pid: spare.pid, serial: spare.serial }.is_reaped());
         let child = alive.map_or_else(|| self.spawn(Kind::Renderer).wait(), Ok)?;
