@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { sum } from "./figures.js";
 
 /** A process or thread that has just ended reads as empty. @param {string} file */
-function readProc(file) {
+export function readProc(file) {
   try {
     return readFileSync(file, "utf8");
   } catch (error) {

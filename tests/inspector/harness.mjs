@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -11,6 +11,7 @@ import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import puppeteer from "puppeteer-core";
+import { readProc } from "../../bench/support/processes.js";
 
 const BINARY = process.env.TABSCOPE ?? fileURLToPath(new URL("../../target/debug/tabscope", import.meta.url));
 const ENV = { ...process.env, LC_ALL: "C.UTF-8", LANG: "C.UTF-8", LANGUAGE: "" };
@@ -85,18 +86,9 @@ export async function inspect(t, view, ...args) {
   assert.fail("`tabscope inspect` ended without printing its address");
 }
 
-function readUnlessGone(file) {
-  try {
-    return readFileSync(file, "utf8");
-  } catch (error) {
-    if (error.code === "ENOENT" || error.code === "ESRCH") return "";
-    throw error;
-  }
-}
-
 export function childrenOf(pid) {
   const pids = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
-  return pids.filter((other) => readUnlessGone(`/proc/${other}/status`).includes(`\nPPid:\t${pid}\n`));
+  return pids.filter((other) => readProc(`/proc/${other}/status`).includes(`\nPPid:\t${pid}\n`));
 }
 
 export function texts(page, selector) {

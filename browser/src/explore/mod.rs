@@ -90,6 +90,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     let mut runner = Runner::new(target, settings, arguments.plan, arguments.check, arguments.live);
     runner.always_shares = arguments.jobs.is_some();
     let runner = Arc::new(runner);
+    // The handler lives for ever, and the runner must be dropped to dismiss its spare.
     let interrupted = Arc::downgrade(&runner);
     exit::on_signal(move |_| interrupted.upgrade().is_some_and(|runner| !runner.interrupt()));
     let report = match search::explore(&runner, &budget, true) {

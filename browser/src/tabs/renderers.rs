@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 pub enum Supply {
     /// Each is started when it is needed.
     Fresh,
-    /// Each is forked when it is needed.
+    /// Each is forked: the first ahead of need, by `draw_from`, and any other when it is needed.
     Forked(Arc<Zygote>),
     /// One tab pays for no other process. From the second document on, a forked spare stands ready.
     Ahead(Arc<Zygote>),
