@@ -8,6 +8,7 @@ mod modules;
 mod operations;
 mod os;
 mod output;
+mod own_requests;
 mod phases;
 mod pool;
 mod process;
@@ -25,6 +26,7 @@ use tabscope_runtime::engine::{Js, Natives, glue, must};
 use tabscope_runtime::event_loop::{Delivery, Inbox, Ticket, idle};
 use tabscope_runtime::host::{self, Host};
 use tabscope_runtime::network::{self, Job};
+use url::Url;
 
 static SCRIPT: OnceLock<NodeScript> = OnceLock::new();
 
@@ -49,7 +51,14 @@ impl Host for NodeHost {
         delivery.enqueue();
     }
 
+    fn serves(&self, url: &Url) -> bool {
+        own_requests::is_served_here(url)
+    }
+
     fn network(&self, job: Job) {
+        if let Job::Start(_, request, ..) = &job {
+            own_requests::note_sent(request);
+        }
         let http = self.http.get_or_init(|| {
             let (sender, jobs) = unbounded();
             std::thread::Builder::new()

@@ -58,6 +58,12 @@ pub fn note_side_effect() {
     }
 }
 
+pub fn end_as_stuck() -> ! {
+    output::flush();
+    browser::send(RendererToBrowser::Stuck);
+    exit(0)
+}
+
 pub fn exit(code: i32) -> ! {
     output::flush();
     seam::check_schedule_was_used();

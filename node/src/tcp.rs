@@ -1,8 +1,8 @@
 //! TCP handles. They never block: the poll phase asks each one that is ready for its next event.
 
 use crate::failure::{describe, or_failure};
-use crate::os;
 use crate::phases::{close, pending, poll};
+use crate::{os, own_requests};
 use mio::net::{TcpListener, TcpStream};
 use nix::sys::socket::{setsockopt, sockopt};
 use std::cell::RefCell;
@@ -76,9 +76,19 @@ impl Socket {
         }
     }
 
+    fn port(&self, peer: bool) -> Option<u16> {
+        self.address(peer).map(|address| address.port())
+    }
+
+    /// Only virtual time follows a script's requests to itself, which costs a system call.
+    fn port_on_virtual_time(&self) -> Option<u16> {
+        seam::is_virtual().then(|| self.port(false))?
+    }
+
     /// True once all of the bytes have gone.
     fn send(&mut self, bytes: &mut Vec<u8>) -> io::Result<bool> {
         self.asked = Some(Instant::now());
+        self.port_on_virtual_time().into_iter().for_each(own_requests::note_answered);
         while !bytes.is_empty() {
             match self.stream()?.write(bytes) {
                 Ok(written) => drop(bytes.drain(..written)),
@@ -132,6 +142,10 @@ impl Socket {
         if result.as_ref().is_err_and(|error| is_listener || error.kind() == ErrorKind::WouldBlock) {
             self.readable = false;
             return None;
+        }
+        if let (Ok(Received::Data(bytes)), Some(port)) = (&result, self.port_on_virtual_time()) {
+            // A request begins a connection, or follows an answer.
+            own_requests::note_heard(port, bytes.len(), self.receipts == 0 || self.asked.is_some());
         }
         (self.asked, self.receipts) = (None, self.receipts + 1);
         // They all have one origin, and a schedule must tell them apart.
@@ -229,12 +243,30 @@ pub fn is_active() -> bool {
     SOCKETS.with_borrow(|sockets| sockets.values().any(is_active))
 }
 
+/// Whether such a socket is connected to another program.
+fn any_to_a_stranger(is_such: impl Fn(&Socket) -> bool) -> bool {
+    SOCKETS.with_borrow(|sockets| {
+        let is_own = |socket: &Socket| {
+            sockets.values().any(|own| own.port(false) == socket.port(true))
+                || socket.port(false).is_some_and(own_requests::went_to)
+        };
+        sockets.values().any(|socket| is_such(socket) && !is_own(socket))
+    })
+}
+
 /// Whether an answer from another process is less than `limit` overdue. Virtual time waits for it.
 pub fn awaits_a_stranger(limit: Duration) -> bool {
+    any_to_a_stranger(|socket| socket.asked.is_some_and(|asked| asked.elapsed() < limit))
+}
+
+pub fn is_connected_to_a_stranger() -> bool {
+    any_to_a_stranger(|socket| socket.connecting.is_some() || socket.port(true).is_some())
+}
+
+pub fn listens_at(matches: impl Fn(SocketAddr) -> bool) -> bool {
     SOCKETS.with_borrow(|sockets| {
-        let port = |socket: &Socket, peer| socket.address(peer).map(|address| address.port());
-        let is_own = |socket: &Socket| sockets.values().any(|own| port(own, false) == port(socket, true));
-        sockets.values().any(|socket| socket.asked.is_some_and(|asked| asked.elapsed() < limit) && !is_own(socket))
+        let listeners = sockets.values().filter(|socket| matches!(socket.kind, Kind::Listener(_)));
+        listeners.filter_map(|listener| listener.address(false)).any(matches)
     })
 }
 

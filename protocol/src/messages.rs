@@ -85,6 +85,8 @@ pub enum RendererToBrowser {
     ScheduleMisfit(String),
     /// Under exploration, a script is about to change a file or to listen on a port.
     SideEffect,
+    /// An explored Node script waits for something that it will never bring about.
+    Stuck,
 }
 
 /// What a child must know before it runs any JavaScript.

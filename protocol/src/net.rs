@@ -17,6 +17,8 @@ pub struct Request {
     pub credentials: Credentials,
     pub redirect: Redirect,
     pub destination: Destination,
+    /// A Node script asks a server of its own. That must see every request, so no recording answers it.
+    pub is_to_itself: bool,
 }
 
 impl Request {
@@ -30,6 +32,7 @@ impl Request {
             credentials: Credentials::Include,
             redirect: Redirect::Follow,
             destination,
+            is_to_itself: false,
         }
     }
 }

@@ -3,6 +3,7 @@ use crate::network::Job;
 use std::sync::OnceLock;
 use tabscope_protocol::Id;
 use tabscope_protocol::messages::{Level, RendererToBrowser};
+use url::Url;
 
 /// The threads around an agent. A renderer has its five; a Node process has its own loop.
 pub trait Host: Send + Sync {
@@ -12,6 +13,11 @@ pub trait Host: Send + Sync {
     /// Has a task that is ready put at the tail of its queue.
     fn trigger(&self, delivery: Delivery);
     fn network(&self, job: Job);
+
+    /// Whether this process is itself the server at that address.
+    fn serves(&self, _: &Url) -> bool {
+        false
+    }
 
     fn show(&self, level: Level, text: String) {
         crate::browser::send(RendererToBrowser::Console(level, text));

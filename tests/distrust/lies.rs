@@ -82,6 +82,7 @@ const ODD: &[(&str, Lie)] = &[
     ("finished with no plan", |_| say(Message::Finished)),
     ("a misfit with no schedule", |_| say(Message::ScheduleMisfit("lie".into()))),
     ("a side effect outside exploration", |_| say(Message::SideEffect)),
+    ("being stuck outside exploration", |_| say(Message::Stuck)),
     ("a quiet step outside exploration", |_| say(Message::StepWasQuiet)),
     ("an endless history", |scene| {
         Order::Send(vec![

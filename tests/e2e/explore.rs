@@ -221,6 +221,37 @@ fn orders_of_two_connections_to_one_server_can_all_be_brought_about() {
 }
 
 #[test]
+fn a_script_that_fetches_from_its_own_server_is_served_in_every_run() {
+    let folder = Folder::new();
+    let script = folder.write(
+        "script.js",
+        "const server = require('http').createServer((request, response) => {
+          console.log('served', request.method);
+          setTimeout(() => response.end('answer'), 20);
+        });
+        server.listen(0, '127.0.0.1', async () => {
+          const url = `http://127.0.0.1:${server.address().port}/`;
+          for (const method of ['POST', 'GET']) console.log(await (await fetch(url, { method })).text());
+          process.exit();
+        });",
+    );
+    let report = run(&["explore", "--json", "--runs", "3", "--timeout", "80", "--node", &script]).json();
+    assert_eq!(outcomes(&report)[0]["console"], json!(["served POST", "answer", "served GET", "answer"]));
+    assert_eq!((&report["runs"], &report["unexplored"]), (&json!(3), &json!(0)), "{report}");
+}
+
+#[test]
+fn an_order_that_leaves_a_server_open_for_ever_is_an_outcome() {
+    let report = explore_node(
+        "const server = require('net').createServer().listen(0, '127.0.0.1'); let ready = false;
+        setTimeout(() => (ready = true));
+        setImmediate(() => { console.log(ready); if (ready) server.close(); });",
+    );
+    assert_eq!(endings(&report), ["false", "true"]);
+    assert_mentions(outcomes(&report)[1]["ending"].as_str().unwrap(), "waits for ever");
+}
+
+#[test]
 fn reads_of_blobs_end_in_either_order_and_are_told_apart() {
     let server = serve("for (const name of 'ab') new Blob([name]).text().then(console.log)");
     let report = explore(&server, &[]).exits(1).json();

@@ -93,6 +93,9 @@ impl Run {
             Event::Dialog(_, text) => self.print(Level::Warn, text),
             Event::Crashed(reason) => self.seen.ending = Some(format!("crashed: {reason}")),
             Event::Unresponsive => self.seen.ending = Some("unresponsive: a task did not end".into()),
+            Event::Stuck => {
+                (self.is_over, self.seen.ending) = (true, Some("it waits for ever, with a handle still open".into()))
+            }
             Event::Exited(code) => self.seen.ending = (code != 0).then(|| format!("exit code {code}")),
             Event::Responsive | Event::Notice(_) | Event::SideEffect => {}
         }

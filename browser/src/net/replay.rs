@@ -102,7 +102,8 @@ pub fn fetch(
     client: Client,
     request: Request,
 ) -> impl Future<Output = Result<(Head, Body), String>> {
-    let replayer = browser.options.replayer.as_ref().filter(|_| request.url.scheme().starts_with("http"));
+    let is_reusable = request.url.scheme().starts_with("http") && !request.is_to_itself;
+    let replayer = browser.options.replayer.as_ref().filter(|_| is_reusable);
     let slot = replayer.map(|replayer| replayer.slot(&request).map(|slot| (replayer.recording.clone(), slot)));
     async move {
         let Some((recording, slot)) = slot.transpose()? else {

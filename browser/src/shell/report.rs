@@ -38,6 +38,7 @@ pub fn in_words(tab: u32, event: &Event, with_prefix: bool) {
         | Event::StepWasQuiet
         | Event::QuietStepsMatter
         | Event::SideEffect
+        | Event::Stuck
         | Event::ScheduleMisfit(_) => {}
     }
 }
@@ -57,6 +58,7 @@ pub fn event_in_json(tab: u32, event: &Event) -> Option<Value> {
         | Event::StepWasQuiet
         | Event::QuietStepsMatter
         | Event::SideEffect
+        | Event::Stuck
         | Event::ScheduleMisfit(_) => return None,
     })
 }

@@ -84,6 +84,7 @@ pub(super) fn handle(child: &Arc<Child>, message: Message) -> Verdict {
         }
         Message::StepWasQuiet if pace == Pace::Explore => child.tell(Event::StepWasQuiet),
         Message::SideEffect if pace == Pace::Explore => child.tell(Event::SideEffect),
+        Message::Stuck if pace == Pace::Explore => child.tell(Event::Stuck),
         Message::QuietStepsMatter if pace == Pace::Explore => child.tell(Event::QuietStepsMatter),
         Message::ScheduleMisfit(place) if matches!(pace, Pace::Explore | Pace::Replay { .. }) => {
             child.tell(Event::ScheduleMisfit(place))

@@ -45,6 +45,7 @@ pub enum Event {
     StepWasQuiet,
     QuietStepsMatter,
     SideEffect,
+    Stuck,
     ScheduleMisfit(String),
 }
 

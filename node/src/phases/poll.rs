@@ -1,13 +1,13 @@
 //! Waits in the operating system for sockets, the pool and the network, and runs their callbacks.
 
-use crate::{callbacks, tcp};
+use crate::{callbacks, own_requests, process, script, tcp};
 use mio::{Events, Poll, Token, Waker};
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 use tabscope_protocol::Id;
 use tabscope_protocol::trace::{Record, Span};
 use tabscope_runtime::agent::agent;
-use tabscope_runtime::event_loop::{self, Plan, Wait};
+use tabscope_runtime::event_loop::{self, Plan, Wait, idle};
 use tabscope_runtime::seam::agenda::Lane;
 use tabscope_runtime::seam::conductor::{self, HOLD_LIMIT};
 use tabscope_runtime::seam::{self, MILLISECOND};
@@ -68,18 +68,41 @@ fn wait(timeout: Option<Duration>) {
     });
 }
 
-fn run_on_virtual_time(timeout: Option<u64>) {
-    let (inbox, due) = (agent().inbox.clone(), timeout.map(|ms| (seam::now() / MILLISECOND + ms) * MILLISECOND));
-    wait(Some(Duration::ZERO));
+/// In an explored order of a script that ended in the natural one: whether only a new client could wake it.
+fn could_be_stuck() -> bool {
+    let is_reordered = seam::is_exploring() && !script().plan.schedule.0.is_empty();
+    is_reordered && idle::holds() == 0 && !tcp::is_connected_to_a_stranger()
+}
+
+/// Makes tasks of the sockets' events. The clock stands still while something real is on its way.
+fn gather_events(timeout: Option<u64>) {
     let is_quiet = || timeout != Some(0) && !tcp::has_ready() && !conductor::expects_any_after(Id::NONE);
-    while is_quiet() && (timeout.is_none() || tcp::awaits_a_stranger(HOLD_LIMIT)) {
-        wait(timeout.map(|_| HOLD_LIMIT / 20));
-    }
-    for socket in tcp::ready_handles() {
-        if let Some((plan, event)) = tcp::next_event(socket) {
-            event_loop::wait_for(plan, Wait::Outside, Lane::Of(socket), |()| event()).redeem("response", ());
+    let is_on_its_way = || tcp::awaits_a_stranger(HOLD_LIMIT) || own_requests::are_on_their_way(HOLD_LIMIT);
+    let start = Instant::now();
+    wait(Some(Duration::ZERO));
+    loop {
+        while is_quiet() && (timeout.is_none() || is_on_its_way()) {
+            let could_be_stuck = timeout.is_none() && could_be_stuck();
+            if could_be_stuck && start.elapsed() >= HOLD_LIMIT {
+                process::end_as_stuck();
+            }
+            wait((timeout.is_some() || could_be_stuck).then_some(HOLD_LIMIT / 20));
+        }
+        for socket in tcp::ready_handles() {
+            if let Some((plan, event)) = tcp::next_event(socket) {
+                event_loop::wait_for(plan, Wait::Outside, Lane::Of(socket), |()| event()).redeem("response", ());
+            }
+        }
+        // A socket counts as ready until a read finds nothing.
+        if !(is_quiet() && is_on_its_way()) {
+            return;
         }
     }
+}
+
+fn run_on_virtual_time(timeout: Option<u64>) {
+    let (inbox, due) = (agent().inbox.clone(), timeout.map(|ms| (seam::now() / MILLISECOND + ms) * MILLISECOND));
+    gather_events(timeout);
     let (horizon, mut was_woken) = (Id::next(), false);
     loop {
         let is_anything_else_left = || {

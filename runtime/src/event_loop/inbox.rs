@@ -80,6 +80,10 @@ impl Inbox {
         }
         drop(queues);
         self.arrival.notify_one();
+        self.wake();
+    }
+
+    pub(crate) fn wake(&self) {
         if let Some(wake) = self.waker.get() {
             wake();
         }

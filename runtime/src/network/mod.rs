@@ -11,7 +11,7 @@ use crate::engine::{Binary, Handle, Js, Keyword, List, Natives, Object, Text, Va
 use crate::event_loop::{self, Plan, Wait};
 use crate::host::host;
 use crate::object;
-use crate::seam::agenda::Lane;
+use crate::seam::{self, agenda::Lane};
 use crate::source::stack;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -24,10 +24,16 @@ use url::Url;
 
 static ORIGIN: OnceLock<String> = OnceLock::new();
 
+#[derive(Clone)]
+struct Server {
+    url: Url,
+    is_own: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Requests {
-    /// Each request that is not over: its URL, and the last task that waited for it.
-    open: RefCell<FxHashMap<Id, (Url, Id)>>,
+    /// Each request that is not over: whom it asks, and the last task that waited for it.
+    open: RefCell<FxHashMap<Id, (Server, Id)>>,
     sockets: RefCell<FxHashMap<Id, sockets::Socket>>,
 }
 
@@ -54,9 +60,11 @@ fn read_request(init: &Object) -> Js<Request> {
     }
     let Text(url) = init.get("url")?;
     let headers: Option<Vec<List<(Text, Text)>>> = init.get("headers")?;
+    let url = url.parse().map_err(|_| type_error(&format!("Invalid URL: {url}")))?;
     Ok(Request {
+        is_to_itself: host().serves(&url),
         method: init.get::<_, Option<String>>("method")?.unwrap_or_else(|| "GET".into()),
-        url: url.parse().map_err(|_| type_error(&format!("Invalid URL: {url}")))?,
+        url,
         headers: headers.into_iter().flatten().map(|List((name, value))| (name.0, value.0)).collect(),
         body: init.get::<_, Option<Binary>>("body")?.map(|body| Bytes(body.0)),
         mode: keyword(init, "mode", Mode::Cors)?,
@@ -90,8 +98,10 @@ fn part_to_js(outcome: Result<Part, String>, want: Want) -> Js<Value> {
 }
 
 /// Plans the task in which `callback` gets the next part of a response.
-fn reader(id: Id, url: Url, what: &str, want: Want, wait: Wait, callback: Value) -> Reader {
-    let label = std::fmt::from_fn(|f| write!(f, "{what} {}", text::file_name(url.as_str())));
+fn reader(id: Id, server: Server, what: &str, want: Want, wait: Wait, callback: Value) -> Reader {
+    let label = std::fmt::from_fn(|f| write!(f, "{what} {}", text::file_name(server.url.as_str())));
+    // A script's own server answers only if the loop goes on.
+    let wait = if server.is_own && seam::is_virtual() { Wait::Unhurried } else { wait };
     let ticket = event_loop::wait_for(
         Plan::new(Source::Networking, label),
         wait,
@@ -103,15 +113,15 @@ fn reader(id: Id, url: Url, what: &str, want: Want, wait: Wait, callback: Value)
             call(&callback, &undefined(), &[part_to_js(outcome, want)?]).map(drop)
         },
     );
-    agent().requests.open.borrow_mut().insert(id, (url, ticket.id()));
+    agent().requests.open.borrow_mut().insert(id, (server, ticket.id()));
     Box::new(|outcome| ticket.redeem("response", outcome))
 }
 
 fn start(init: &Object, want: Want, callback: Value) -> Js<Handle> {
     let (id, request) = (Id::next(), read_request(init)?);
     let what = if request.method == "GET" { "response to".into() } else { format!("response to {}", request.method) };
-    let (local, reader) =
-        (local::respond(&request), reader(id, request.url.clone(), &what, want, Wait::Outside, callback));
+    let server = Server { url: request.url.clone(), is_own: request.is_to_itself };
+    let (local, reader) = (local::respond(&request), reader(id, server, &what, want, Wait::Outside, callback));
     host().network(Job::Start(id, Box::new(request), local, want, reader));
     Ok(Handle(id))
 }
@@ -139,10 +149,10 @@ pub(crate) fn install(natives: &Natives) {
         part_to_js(load_sync(request), Want::Rest)
     });
     natives.add("readBody", |Handle(id), whole: bool, on_chunk: Value, keeps_busy: Option<bool>| {
-        let Some((url, _)) = agent().requests.open.borrow().get(&id).cloned() else { return };
+        let Some((server, _)) = agent().requests.open.borrow().get(&id).cloned() else { return };
         let want = if whole { Want::Rest } else { Want::Chunk };
         let wait = if keeps_busy == Some(false) { Wait::Unhurried } else { Wait::Outside };
-        host().network(Job::Read(id, want, reader(id, url, "body of", want, wait, on_chunk)));
+        host().network(Job::Read(id, want, reader(id, server, "body of", want, wait, on_chunk)));
     });
     natives.add("abortRequest", |Handle(id)| {
         let Some((_, task)) = agent().requests.open.borrow_mut().remove(&id) else { return };

@@ -119,7 +119,11 @@ pub fn do_work_now(task: Id) {
 
 pub(crate) fn note_arrival(id: Id) {
     change(|state| {
-        state.expected.get_mut(&id).into_iter().for_each(|expected| expected.arrived = Some(Instant::now()))
+        if let Some(expected) = state.expected.get_mut(&id) {
+            expected.arrived = Some(Instant::now());
+            // The task itself woke its loop, which may have looked too early.
+            expected.inbox.wake();
+        }
     });
 }
 
@@ -185,6 +189,11 @@ pub fn take_polled(inbox: &Inbox, horizon: Id, alternative: Option<Arc<Event>>) 
 pub fn expects_any_after(horizon: Id) -> bool {
     let state = STATE.lock();
     state.agenda.in_natural_order(now()).any(|entry| entry.id > horizon && state.is_in_play(entry))
+}
+
+/// Whether a response, or a part of one, has yet to come.
+pub fn expects_a_response() -> bool {
+    STATE.lock().expected.values().any(|it| it.plan.source == Source::Networking && it.arrived.is_none())
 }
 
 /// For Node, whose poll phase never misses a message that its own thread has posted.
