@@ -59,12 +59,17 @@ pub fn note_side_effect() {
 }
 
 pub fn end_as_stuck() -> ! {
-    output::flush();
+    report_last_things();
     browser::send(RendererToBrowser::Stuck);
-    exit(0)
+    tabscope_runtime::os::exit(0)
 }
 
 pub fn exit(code: i32) -> ! {
+    report_last_things();
+    tabscope_runtime::os::exit(code)
+}
+
+fn report_last_things() {
     output::flush();
     seam::check_schedule_was_used();
     // Exploration's `--check` is asked of the globals that the script leaves.
@@ -73,7 +78,6 @@ pub fn exit(code: i32) -> ! {
             browser::reply(*id, evaluate(expression).map(|json| Reply::Text(json.0)));
         }
     }
-    tabscope_runtime::os::exit(code)
 }
 
 fn kill(pid: i32, signal: Value) -> Js<Value> {

@@ -17,7 +17,7 @@ pub struct Request {
     pub credentials: Credentials,
     pub redirect: Redirect,
     pub destination: Destination,
-    /// A Node script asks a server of its own. That must see every request, so no recording answers it.
+    /// On virtual time: a Node script asks a server of its own, so no recording may answer.
     pub is_to_itself: bool,
 }
 

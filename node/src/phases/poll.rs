@@ -74,6 +74,16 @@ fn could_be_stuck() -> bool {
     is_reordered && idle::holds() == 0 && !tcp::is_connected_to_a_stranger()
 }
 
+fn wait_in_quiet(timeout: Option<u64>, since: Instant) {
+    if timeout.is_none() && !could_be_stuck() {
+        return wait(None);
+    }
+    if timeout.is_none() && since.elapsed() >= HOLD_LIMIT {
+        process::end_as_stuck();
+    }
+    wait(Some(HOLD_LIMIT / 20));
+}
+
 /// Makes tasks of the sockets' events. The clock stands still while something real is on its way.
 fn gather_events(timeout: Option<u64>) {
     let is_quiet = || timeout != Some(0) && !tcp::has_ready() && !conductor::expects_any_after(Id::NONE);
@@ -82,11 +92,7 @@ fn gather_events(timeout: Option<u64>) {
     wait(Some(Duration::ZERO));
     loop {
         while is_quiet() && (timeout.is_none() || is_on_its_way()) {
-            let could_be_stuck = timeout.is_none() && could_be_stuck();
-            if could_be_stuck && start.elapsed() >= HOLD_LIMIT {
-                process::end_as_stuck();
-            }
-            wait((timeout.is_some() || could_be_stuck).then_some(HOLD_LIMIT / 20));
+            wait_in_quiet(timeout, start);
         }
         for socket in tcp::ready_handles() {
             if let Some((plan, event)) = tcp::next_event(socket) {

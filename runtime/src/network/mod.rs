@@ -62,7 +62,7 @@ fn read_request(init: &Object) -> Js<Request> {
     let headers: Option<Vec<List<(Text, Text)>>> = init.get("headers")?;
     let url = url.parse().map_err(|_| type_error(&format!("Invalid URL: {url}")))?;
     Ok(Request {
-        is_to_itself: host().serves(&url),
+        is_to_itself: seam::is_virtual() && host().serves(&url),
         method: init.get::<_, Option<String>>("method")?.unwrap_or_else(|| "GET".into()),
         url,
         headers: headers.into_iter().flatten().map(|List((name, value))| (name.0, value.0)).collect(),
@@ -101,7 +101,7 @@ fn part_to_js(outcome: Result<Part, String>, want: Want) -> Js<Value> {
 fn reader(id: Id, server: Server, what: &str, want: Want, wait: Wait, callback: Value) -> Reader {
     let label = std::fmt::from_fn(|f| write!(f, "{what} {}", text::file_name(server.url.as_str())));
     // A script's own server answers only if the loop goes on.
-    let wait = if server.is_own && seam::is_virtual() { Wait::Unhurried } else { wait };
+    let wait = if server.is_own { Wait::Unhurried } else { wait };
     let ticket = event_loop::wait_for(
         Plan::new(Source::Networking, label),
         wait,
