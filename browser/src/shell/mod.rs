@@ -5,7 +5,7 @@ mod prompt;
 pub mod report;
 mod session;
 
-pub use session::{Outcome, Session, save_screenshot, warn_if_fontless};
+pub use session::{Outcome, Session, save_screenshot};
 
 use crate::cli::{TabArguments, WatchArguments};
 use crate::output::{self, Speaker, Stream};

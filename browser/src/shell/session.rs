@@ -8,7 +8,7 @@ use crate::trace::{self, Attachment, FileSink, MessagesSink};
 use anyhow::{Context, Result, anyhow, ensure};
 use parking_lot::Mutex;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tabscope_protocol::messages::{Command as PageCommand, Reply, RunPlan};
 
@@ -39,17 +39,7 @@ pub struct Session {
 
 pub fn save_screenshot(tab: &Tab, path: &Path) -> Result<()> {
     let png = tab.picture(true)?;
-    warn_if_fontless();
     std::fs::write(path, png).map_err(|error| anyhow!("cannot write {}: {}", path.display(), describe(&error)))
-}
-
-pub fn warn_if_fontless() {
-    static CHECKED: Once = Once::new();
-    CHECKED.call_once(|| {
-        if !crate::os::has_fonts() {
-            output::complain("no fonts were found, so pages show no text. On Debian or Ubuntu: apt install fontconfig fonts-liberation fonts-noto-cjk");
-        }
-    });
 }
 
 impl Session {

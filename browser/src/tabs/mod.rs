@@ -16,7 +16,7 @@ mod zygote;
 
 pub use child::{Child, Exit};
 pub use commands::{Listing, PATIENCE};
-pub use navigation::Move;
+pub use navigation::{Move, warn_if_fontless};
 pub use renderers::{SharedSpare, Supply};
 pub use zygote::Zygote;
 

@@ -4,11 +4,11 @@ use super::child::{Assignment, Child, GRACE, Kind};
 use super::{Browser, Event, Tab, TabState};
 use crate::net::{self, Client};
 use crate::target::{Page, Target};
-use crate::trace;
+use crate::{output, trace};
 use anyhow::{Result, anyhow, bail};
 use parking_lot::{Condvar, Mutex};
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Once};
 use std::time::Instant;
 use tabscope_protocol::Bytes;
 use tabscope_protocol::messages::{BrowserToRenderer, Document, Navigation, RunPlan};
@@ -32,6 +32,16 @@ struct Prepared {
     target: Target,
     start: BrowserToRenderer,
     warning: Option<String>,
+}
+
+/// Without fonts, text has no size, which a page can measure.
+pub fn warn_if_fontless() {
+    static CHECKED: Once = Once::new();
+    CHECKED.call_once(|| {
+        if !crate::os::has_fonts() {
+            output::complain("no fonts were found, so pages show no text. On Debian or Ubuntu: apt install fontconfig fonts-liberation fonts-noto-cjk");
+        }
+    });
 }
 
 impl Browser {
@@ -58,6 +68,7 @@ impl Browser {
             child.dismiss();
             anyhow!("cannot open {}: {why}", clip(&net::display(&page.url), 200))
         })?;
+        warn_if_fontless();
         let mut url = head.url.clone();
         url.set_fragment(head.url.fragment().or(page.url.fragment()));
         let document = Document {
