@@ -16,6 +16,28 @@ export function switchLanguage() {
 }
 
 /**
+ * The entry of the catalogue in the reader's language, cut at its `{name}` marks. Odd items are the names.
+ * @param {string} key
+ * @param {unknown} [count]
+ */
+export function pieces(key, count) {
+  const entry = boot.words[key];
+  const sentence = language === "en" && count === 1 ? (entry.one ?? entry.en) : entry[language];
+  return sentence.split(/\{(\w+)\}/);
+}
+
+/**
+ * An entry of the catalogue in `words/catalogue/`, with `values` in place of its marks.
+ * @param {string} key
+ * @param {Record<string, string | number>} [values]
+ */
+export function say(key, values = {}) {
+  return pieces(key, values.count)
+    .map((piece, index) => (index % 2 ? values[piece] : piece))
+    .join("");
+}
+
+/**
  * Both wordings stand side by side where they are used, so neither can be forgotten.
  * @param {string} english
  * @param {string} chinese

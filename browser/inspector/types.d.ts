@@ -75,6 +75,7 @@ interface Lesson {
 }
 
 interface Boot {
+  words: Record<string, Translated & { one?: string }>;
   mode: "live" | "trace" | "site";
   lang: Language | null;
   lessons: Lesson[];
