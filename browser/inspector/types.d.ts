@@ -32,7 +32,9 @@ interface TranscriptEntry {
 
 interface Recording {
   traceEvents: TraceEvent[];
-  cut: null | "steps" | "events" | "time";
+  cut: null | "steps" | "events" | "time" | "file";
+  /** How long it had run, if it was cut for time. */
+  seconds?: number;
   transcript?: TranscriptEntry[];
 }
 

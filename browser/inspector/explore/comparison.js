@@ -3,7 +3,7 @@ import { Listing } from "inspector/code/listing.js";
 import { fill, h } from "inspector/dom.js";
 import { changesOf, outcomeName } from "inspector/explore/outcomes.js";
 import { partingOf } from "inspector/explore/parting.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { record } from "inspector/server.js";
 import { Run } from "inspector/session.js";
 import { steppableProcesses, Story } from "inspector/steps/moments.js";
@@ -24,7 +24,7 @@ import { Transport } from "inspector/widgets/transport.js";
 export function comparison(outer, program, { outcomes }, pair, back) {
   const slot = new Slot(outer.renew());
   const controls = h("div", "contents");
-  const leave = button([icon("back"), t("Outcomes", "结果列表")], back);
+  const leave = button([icon("back"), say("steps.outcomes")], back);
   fill(outer.element, h("div", "bar", leave, controls), slot.element);
   document.querySelector("main")?.focus({ preventScroll: true });
 
@@ -35,7 +35,7 @@ export function comparison(outer, program, { outcomes }, pair, back) {
     return Promise.all(pair.map((index) => replay(outcomes[index])));
   }
 
-  slot.load(t("Replaying both orders…", "正在重放这两种顺序…"), replayBoth, (runs, signal) => {
+  slot.load(say("steps.replaying"), replayBoth, (runs, signal) => {
     const stories = runs.map(({ trace }) => new Story(trace, steppableProcesses(trace)[0]?.pid ?? 0, false));
     const partings = partingOf(stories);
     const origin = Math.max(...partings);
@@ -67,7 +67,7 @@ export function comparison(outer, program, { outcomes }, pair, back) {
     fill(
       controls,
       transport.element,
-      button(t("Where they part", "回到分岔点"), () => transport.go(origin)),
+      button(say("steps.first-difference"), () => transport.go(origin)),
     );
     fill(slot.element, both);
     transport.go(origin);

@@ -1,6 +1,6 @@
 import { h, mayAnimate } from "inspector/dom.js";
 import { shorten } from "inspector/format.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { recall } from "inspector/preferences.js";
 import { isMicrotask } from "inspector/steps/jobs.js";
 
@@ -11,12 +11,12 @@ const FLIGHT_MS = 380;
 
 /** @param {Job} job */
 function titleOf(job) {
-  if (job.source === "parser") return t("script", "脚本");
-  if (job.source === "rendering") return t("rendering update", "更新渲染");
+  if (job.source === "parser") return say("steps.script");
+  if (job.source === "rendering") return say("steps.rendering-update");
   return job.resumes
-    ? t("after await", "await 之后")
+    ? say("steps.after-await")
     : job.name === "microtask"
-      ? t("microtask", "微任务")
+      ? say("names.event-microtask")
       : job.name;
 }
 

@@ -1,7 +1,7 @@
 // The panels that show the event loop's state at one moment.
 
 import { fill, h } from "inspector/dom.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { chip, chips } from "inspector/steps/chips.js";
 import { isMicrotask } from "inspector/steps/jobs.js";
 import { phaseRing } from "inspector/steps/phase-ring.js";
@@ -26,7 +26,7 @@ export class Machine {
   #threadNames;
   #hasWorkers;
   #sources;
-  #threads = h("ul", { class: "threads", "aria-label": t("Threads", "线程") });
+  #threads = h("ul", { class: "threads", "aria-label": say("steps.threads") });
   #stack = h("ol", "frames");
   #waiting = h("ol", "chips");
   #queues = h("div", "queue-rows");
@@ -51,16 +51,16 @@ export class Machine {
     this.#sources.sort((a, b) => order.indexOf(a) - order.indexOf(b));
 
     const hasScreen = isNode || (story.drawsPage && this.#all("picture").length > 0);
-    const screenTitle = isNode ? t("Phases", "阶段") : t("Screen", "页面画面");
+    const screenTitle = isNode ? say("steps.phases") : say("steps.screen");
     this.element = h(
       "div",
       `machine ${hasScreen ? "" : "no-screen"}`,
       this.#threads,
-      panel("stack", t("Call stack", "调用栈"), this.#stack),
-      panel("waiting", t("Timers and requests", "等待中的定时器和请求"), this.#waiting),
+      panel("stack", say("steps.call-stack"), this.#stack),
+      panel("waiting", say("steps.waiting"), this.#waiting),
       hasScreen && panel("picture", screenTitle, this.#screen),
       h("section", "panel queues", this.#queues),
-      panel("output", t("Console", "控制台"), this.#console),
+      panel("output", say("steps.console"), this.#console),
     );
   }
 
@@ -128,7 +128,7 @@ export class Machine {
           {},
           name,
           state === "blocked"
-            ? h("small", {}, t("waits", "等待"))
+            ? h("small", {}, say("steps.waits"))
             : !this.#isNode && name === holder && domBadge(),
         ),
         h("small", {}, threadJob(name)),
@@ -148,12 +148,12 @@ export class Machine {
       );
     const taskRow = (/** @type {string} */ source) =>
       source === "rendering"
-        ? row(source, t("Next frame", "下一帧"))
-        : row(source, t("Tasks", "宏任务"), queueName(source));
+        ? row(source, say("steps.next-frame"))
+        : row(source, say("steps.tasks"), queueName(source));
     fill(
       this.#queues,
       this.#isNode && row("tick", "nextTick"),
-      row("microtask", t("Microtasks", "微任务")),
+      row("microtask", say("steps.microtasks")),
       this.#sources.map(taskRow),
     );
   }
@@ -165,15 +165,15 @@ export class Machine {
     }
     const png = this.#until("picture", time).at(-1)?.args.png;
     const src = png && `data:image/png;base64,${png}`;
-    if (!src) fill(this.#screen, h("p", "faint", t("Nothing drawn yet", "还没有绘制")));
+    if (!src) fill(this.#screen, h("p", "faint", say("steps.nothing-drawn")));
     else if (this.#screen.querySelector("img")?.src !== src) {
-      fill(this.#screen, h("img", { src, alt: t("The page's last frame", "页面最近的一帧") }));
+      fill(this.#screen, h("img", { src, alt: say("steps.last-frame") }));
     }
   }
 }
 
 function domBadge() {
-  return h("span", { class: "dom-badge", title: t("Holds the DOM", "持有 DOM") }, "DOM");
+  return h("span", { class: "dom-badge", title: say("steps.holds-dom") }, "DOM");
 }
 
 /** Innermost first, with the task or microtask underneath. @param {Thread} thread @param {Stack} stack */
@@ -181,12 +181,12 @@ function stackItems(thread, { job, frames }) {
   const items = frames.slice(0, FRAMES_SHOWN).map((frame, depth) => {
     const line = parseSite(frame.site)?.line;
     const isTopLevel = depth === frames.length - 1 && (job?.source === "parser" || job?.source === "main");
-    const unnamed = isTopLevel ? t("(top level)", "（顶层代码）") : t("(anonymous)", "（匿名函数）");
+    const unnamed = isTopLevel ? say("steps.top-level") : say("steps.anonymous");
     return h(
       "li",
       { class: "call", "data-role": roleOf(thread.name) },
       h("span", {}, frame.name.replace("<anonymous>", "") || unnamed),
-      line !== undefined && h("small", {}, t(`line ${line}`, `第 ${line} 行`)),
+      line !== undefined && h("small", {}, say("steps.frame-line", { line })),
     );
   });
   const more = frames.length - FRAMES_SHOWN;

@@ -1,5 +1,5 @@
 import { svg } from "inspector/dom.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 
 const PHASES = ["timers", "pending", "idle", "prepare", "poll", "check", "close"];
 const WIDTH = 136;
@@ -35,7 +35,7 @@ export function phaseRing(current, passed, node10) {
     );
   });
   const first = node10 ? "timers" : "pending";
-  const label = current ?? t("outside the loop", "不在循环中");
+  const label = current ?? say("steps.outside-loop");
   return svg(
     "svg",
     { class: "ring", viewBox: "-182 -102 364 196", role: "img", "aria-label": label },
@@ -43,7 +43,6 @@ export function phaseRing(current, passed, node10) {
     arrows,
     phases,
     svg("text", { class: "centre", y: -8 }, label),
-    node10 !== undefined &&
-      svg("text", { class: "note", y: 18 }, t(`turns start at ${first}`, `每轮从 ${first} 开始`)),
+    node10 !== undefined && svg("text", { class: "note", y: 18 }, say("steps.first-phase", { phase: first })),
   );
 }

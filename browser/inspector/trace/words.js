@@ -1,100 +1,113 @@
 // Names for the things in a trace, in the words that learners know.
 
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { roleOf } from "inspector/trace/trace.js";
 
 /** @import { Process } from "inspector/trace/trace.js" */
 
-/** @param {Record<string, [english: string, chinese: string]>} table @param {string} key */
-function lookUp(table, key) {
-  return Object.hasOwn(table, key) ? t(...table[key]) : key;
+const THREAD_JOBS = {
+  browser: "names.thread-browser",
+  ipc: "names.thread-ipc",
+  http: "names.thread-http",
+  timer: "names.thread-timer",
+  pool: "names.thread-pool",
+  "event-trigger": "names.thread-event-trigger",
+  js: "names.thread-js",
+  gui: "names.thread-gui",
+  worker: "names.thread-worker",
+};
+
+const QUEUES = {
+  timer: "names.queue-timer",
+  networking: "names.queue-networking",
+  "posted-message": "names.queue-posted-message",
+  "dom-manipulation": "names.queue-dom-manipulation",
+  "user-interaction": "names.queue-user-interaction",
+  navigation: "names.queue-navigation",
+  parser: "names.queue-parser",
+  rendering: "names.queue-rendering",
+  idle: "names.queue-idle",
+  "file-reading": "names.queue-file-reading",
+  websocket: "names.queue-websocket",
+  worker: "names.queue-worker",
+  command: "names.queue-command",
+  main: "names.queue-main",
+  immediate: "names.queue-immediate",
+  io: "names.queue-io",
+};
+
+const CATEGORIES = {
+  task: "names.category-task",
+  microtask: "names.category-microtask",
+  ipc: "names.category-ipc",
+  handover: "names.category-handover",
+  gui: "names.category-gui",
+  blocked: "names.category-blocked",
+  phase: "names.category-phase",
+  schedule: "names.category-schedule",
+  cancel: "names.category-cancel",
+  console: "names.category-console",
+  process: "names.category-process",
+  crash: "names.category-crash",
+  step: "names.category-step",
+  picture: "names.category-picture",
+};
+
+const STATES = {
+  running: "names.state-running",
+  unresponsive: "names.state-unresponsive",
+  crashed: "names.state-crashed",
+  stopped: "names.state-stopped",
+  exited: "names.state-exited",
+};
+
+const EVENTS = {
+  microtask: "names.event-microtask",
+  parse: "names.event-parse",
+  style: "names.event-style",
+  layout: "names.event-layout",
+  paint: "names.event-paint",
+  "forced layout": "names.event-forced-layout",
+  "forced style": "names.event-forced-style",
+  frame: "names.event-frame",
+  "timer due": "names.event-timer-due",
+  response: "names.event-response",
+  input: "names.event-input",
+  message: "names.event-message",
+  "pool work": "names.event-pool-work",
+  enqueue: "names.event-enqueue",
+};
+
+/** A word that the table lacks stands for itself. @param {Record<string, string>} table @param {string} word */
+function lookUp(table, word) {
+  return Object.hasOwn(table, word) ? say(table[word]) : word;
 }
 
 /** @param {Pick<Process, "kind" | "tab">} process */
 export function processName({ kind, tab }) {
-  if (kind === "browser") return t("Browser process", "浏览器进程");
+  if (kind === "browser") return say("names.process-browser");
   if (kind === "node") return tab ? `Node ${tab}` : "Node";
-  return tab ? t(`Tab ${tab}`, `标签页 ${tab}`) : t("Renderer", "渲染进程");
+  return tab ? say("names.process-tab", { tab }) : say("names.process-renderer");
 }
 
 /** @param {string} threadName */
 export function threadJob(threadName) {
-  return lookUp(
-    {
-      browser: ["manages tabs and network", "管理标签页和网络"],
-      ipc: ["carries messages", "收发进程间消息"],
-      http: ["follows requests", "跟踪网络请求"],
-      timer: ["keeps deadlines", "定时器计时"],
-      pool: ["does slow work", "线程池"],
-      "event-trigger": ["queues tasks", "把任务放进队列"],
-      js: ["runs your code", "执行代码"],
-      gui: ["parses and draws", "解析与绘制"],
-      worker: ["runs a worker", "执行 Worker"],
-    },
-    roleOf(threadName),
-  );
+  return lookUp(THREAD_JOBS, roleOf(threadName));
 }
 
 /** @param {string} source */
 export function queueName(source) {
-  return lookUp(
-    {
-      timer: ["timers", "定时器"],
-      networking: ["network", "网络"],
-      "posted-message": ["messages", "消息"],
-      "dom-manipulation": ["DOM events", "DOM 事件"],
-      "user-interaction": ["input", "用户交互"],
-      navigation: ["navigation", "导航"],
-      parser: ["parser", "解析"],
-      rendering: ["rendering", "渲染"],
-      idle: ["idle", "空闲回调"],
-      "file-reading": ["files", "读文件"],
-      websocket: ["WebSocket", "WebSocket"],
-      worker: ["worker", "Worker"],
-      command: ["commands", "命令"],
-      main: ["main script", "主脚本"],
-      immediate: ["check", "check"],
-      io: ["poll", "poll"],
-    },
-    source,
-  );
+  return lookUp(QUEUES, source);
 }
 
 /** @param {string} category */
 export function categoryName(category) {
-  return lookUp(
-    {
-      task: ["Task", "宏任务"],
-      microtask: ["Microtask", "微任务"],
-      ipc: ["Message", "进程间消息"],
-      handover: ["Hand-over", "线程间交接"],
-      gui: ["Rendering", "渲染"],
-      blocked: ["Waiting", "等待"],
-      phase: ["Phase", "阶段"],
-      schedule: ["Scheduled", "登记"],
-      cancel: ["Cancelled", "取消"],
-      console: ["Console", "控制台"],
-      process: ["Process", "进程"],
-      crash: ["Crash", "崩溃"],
-      step: ["Statement", "语句"],
-      picture: ["Picture", "画面"],
-    },
-    category,
-  );
+  return lookUp(CATEGORIES, category);
 }
 
 /** @param {string} state */
 export function stateName(state) {
-  return lookUp(
-    {
-      running: ["running", "运行中"],
-      unresponsive: ["unresponsive", "无响应"],
-      crashed: ["crashed", "已崩溃"],
-      stopped: ["stopped", "已暂停"],
-      exited: ["exited", "已退出"],
-    },
-    state,
-  );
+  return lookUp(STATES, state);
 }
 
 /** A short label. @param {TraceEvent} event @returns {string} */
@@ -102,26 +115,8 @@ export function eventName({ cat, name, args }) {
   if (cat === "console") return args.text ?? "";
   if (cat === "crash") return args.reason ?? name;
   if (cat === "step") return args.stack?.[0]?.name || name;
-  if (cat === "phase" || cat === "ipc") return name;
-  return lookUp(
-    {
-      microtask: ["microtask", "微任务"],
-      parse: ["parse", "解析"],
-      style: ["style", "样式计算"],
-      layout: ["layout", "布局（回流）"],
-      paint: ["paint", "绘制（重绘）"],
-      "forced layout": ["forced layout", "强制回流"],
-      "forced style": ["forced style", "强制样式计算"],
-      frame: ["frame", "渲染一帧"],
-      "timer due": ["timer due", "定时器到期"],
-      response: ["response", "响应"],
-      input: ["input", "输入"],
-      message: ["message", "消息"],
-      "pool work": ["pool work", "线程池任务"],
-      enqueue: ["enqueue", "入队"],
-    },
-    name,
-  );
+  if (cat === "frame-callback") return "requestAnimationFrame";
+  return cat === "phase" || cat === "ipc" ? name : lookUp(EVENTS, name);
 }
 
 /** Every command travels as `Command`, and which one it is says more. @param {TraceEvent} message */
