@@ -17,6 +17,7 @@ use tabscope_protocol::messages::Language;
 struct Boot<L> {
     mode: &'static str,
     lang: Option<&'static str>,
+    words: &'static std::collections::BTreeMap<String, tabscope_words::Entry>,
     lessons: Vec<L>,
     recording: Option<Recording>,
 }
@@ -34,7 +35,7 @@ fn bundle(
         (format!("inspector/{path}"), json!(format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(source))))
     };
     let imports = json!({ "imports": with_ending(".js").map(module).collect::<Map<_, _>>() });
-    let boot = Boot { mode, lang: language.map(|language| language.pick("en", "zh")), lessons, recording };
+    let boot = Boot { mode, words: tabscope_words::catalogue(), lang: language.map(|language| language.pick("en", "zh")), lessons, recording };
     // With no `<` in it, nothing that a page printed can end the element.
     let boot = serde_json::to_string(&boot).expect("plain data").replace('<', "\\u003c");
     let bundle = format!(
