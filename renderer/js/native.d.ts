@@ -177,6 +177,8 @@ export function setState(
 export function hasState(element: Node, state: "checked" | "indeterminate"): boolean;
 /** The text that an input or textarea shows in place of its default; null goes back to that. */
 export function setControlText(element: Node, text: string | null): void;
+/** The selection that a text field shows while it has focus. It was begun at `anchor`. */
+export function setControlSelection(field: Node, anchor: number, caret: number): void;
 /** The image to draw in place of `src`, and its width in CSS pixels; null goes back to `src`. */
 export function setImageSource(image: Node, width: string | null, url?: string): void;
 
@@ -281,6 +283,8 @@ export function measure(element: Node): Box | null;
 export function computedValue(element: Node, property: string, pseudoElement?: string): string;
 export function computedPropertyNames(): string[];
 export function elementsAt(x: number, y: number): Node[];
+/** The position in the value of `field` that is nearest to the point; null if the field is not there. */
+export function caretPositionAt(field: Node, x: number, y: number): number | null;
 /** Scrolls an element, or the viewport for null, as far as it can go. True if it moved. */
 export function scrollTo(element: Node | null, x: number, y: number): boolean;
 /** The query as serialised, and whether it matches. */

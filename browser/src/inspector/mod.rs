@@ -3,6 +3,8 @@
 //! Whoever can call these routes can run code and read files as the user, so `guard` stands before
 //! every one of them.
 
+mod history;
+mod history_sink;
 mod live;
 pub mod page;
 mod recorder;
@@ -11,9 +13,10 @@ use crate::cli::TabArguments;
 use crate::explore;
 use crate::output::{self, Speaker, Stream, describe};
 use crate::playground::{self, Program};
-use crate::shell::{Session, report};
+use crate::shell::Session;
 use crate::tabs::{Browser, Options, PATIENCE, warn_if_fontless};
 use crate::target::Target;
+use crate::trace;
 use anyhow::{Result, anyhow};
 use axum::extract::{Query, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
@@ -22,15 +25,14 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use base64::Engine;
+use history::History;
+use history_sink::HistorySink;
 use serde::Deserialize;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use tabscope_protocol::messages::Language;
-use tokio::sync::broadcast;
 
 const DEFAULT_PORT: u16 = 9320;
-/// Events that a slow page may be behind by. Older ones are lost to it.
-const EVENT_BACKLOG: usize = 1024;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,7 +60,9 @@ struct Inspector {
     session: Session,
     token: String,
     language: Option<Language>,
-    events: broadcast::Sender<Arc<str>>,
+    history: Arc<History>,
+    /// The zero of the live trace's times.
+    origin: u64,
 }
 
 pub fn main(arguments: Arguments) -> Result<i32> {
@@ -68,18 +72,18 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         None => TcpListener::bind((address, DEFAULT_PORT)).or_else(|_| TcpListener::bind((address, 0))),
     };
     let listener = listener.map_err(|error| anyhow!("cannot listen on {address}: {}", describe(&error)))?;
-    let (events, mut secret) = (broadcast::Sender::new(EVENT_BACKLOG), [0; 18]);
+    let (history, mut secret) = (History::new(), [0; 18]);
     getrandom::fill(&mut secret).map_err(|error| anyhow!("no randomness for the token: {error}"))?;
-    let sender = events.clone();
-    let browser = Browser::new(Options::new(arguments.tab.settings()), move |tab, event| {
-        live::announce(&sender, report::event_in_json(tab, &event))
-    });
+    let (options, shared) = (Options { attended: true, ..Options::new(arguments.tab.settings()) }, history.clone());
+    let browser = Browser::new(options, move |tab, event| live::announce(&shared, tab, &event));
+    let origin = trace::attach(browser.number, HistorySink::new(history.clone()))?.origin;
     let token = base64::prelude::BASE64_URL_SAFE_NO_PAD.encode(secret).replace(['-', '_'], "x");
     let inspector = Arc::new(Inspector {
         session: Session::new(browser, Some(PATIENCE)),
         token,
         language: arguments.tab.language.chosen(),
-        events,
+        history,
+        origin,
     });
     for target in &arguments.targets {
         if let Err(error) = Target::parse(target).and_then(|target| inspector.session.open(target)) {

@@ -59,6 +59,15 @@ pub struct Assignment {
     pub client: Client,
 }
 
+/// An `alert`, `confirm` or `prompt` that waits for its answer.
+#[derive(Clone, serde::Serialize)]
+pub struct Dialog {
+    pub id: Id,
+    pub kind: tabscope_protocol::messages::DialogKind,
+    pub message: String,
+    pub default: String,
+}
+
 #[derive(Default)]
 pub struct State {
     pub sandbox: Option<Sandbox>,
@@ -71,7 +80,7 @@ pub struct State {
     /// Stopped for longer than the hang timeout.
     stalled: bool,
     /// The question that it is blocked on.
-    pub dialog: Option<Id>,
+    pub dialog: Option<Dialog>,
     /// The commands that it has been sent, with the replies that no one has taken yet.
     pub replies: FxHashMap<Id, Option<Result<Reply, String>>>,
     /// Its end is wanted, so it is no crash.

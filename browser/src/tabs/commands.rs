@@ -1,6 +1,6 @@
 //! What a front end can ask of a tab. Nothing here waits without a deadline or a way out.
 
-use super::child::{Child, GRACE, Kind, State};
+use super::child::{Child, Dialog, GRACE, Kind, State};
 use super::{Browser, Exit, Tab};
 use crate::os;
 use anyhow::{Result, anyhow, bail};
@@ -26,6 +26,8 @@ pub struct Listing {
     pub state: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialog: Option<Dialog>,
     pub memory: u64,
     pub threads: Vec<String>,
     pub sandbox: Vec<&'static str>,
@@ -50,6 +52,7 @@ impl Tab {
         };
         let (sandbox, title, pid) =
             (state.sandbox.unwrap_or_default(), state.title.clone(), state.exit.is_none().then_some(child.pid));
+        let dialog = state.dialog.clone().filter(|_| state.exit.is_none());
         drop(state);
         Listing {
             tab: self.id,
@@ -59,6 +62,7 @@ impl Tab {
             title,
             state: name,
             reason,
+            dialog,
             memory: pid.and_then(os::memory_of).unwrap_or(0),
             threads: pid.map(os::threads_of).unwrap_or_default(),
             sandbox: [("landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)]
@@ -261,7 +265,7 @@ impl Tab {
         let child = self.child();
         let dialog =
             child.update(|state| state.dialog.take()).ok_or_else(|| anyhow!("tab {} shows no dialog", self.id))?;
-        child.send(BrowserToRenderer::Answer(dialog, Answer::Text(text)));
+        child.send(BrowserToRenderer::Answer(dialog.id, Answer::Text(text)));
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! All that a child can ask of the browser process. None of it is trusted: who asks is known from
 //! the connection, and a message that an honest child would not send ends its sender.
 
-use super::child::{Assignment, Child, Kind};
+use super::child::{Assignment, Child, Dialog, Kind};
 use super::navigation::Move;
 use super::{Browser, Event, Tab};
 use crate::net;
@@ -119,9 +119,10 @@ fn answer(
     let client = &assignment.client;
     let storage = |area| if area == Area::Local { &browser.local_storage } else { &tab.session_storage };
     let answer = match (question, client.storage_key()) {
-        (Question::Dialog { kind, message, .. }, _) => {
+        (Question::Dialog { kind, message, default }, _) => {
             if browser.options.attended {
-                require(child.update(|state| state.dialog.replace(id).is_none()), "a second dialog")?;
+                let dialog = Dialog { id, kind, message: message.clone(), default };
+                require(child.update(|state| state.dialog.replace(dialog).is_none()), "a second dialog")?;
             }
             child.tell(Event::Dialog(kind, message));
             if browser.options.attended {

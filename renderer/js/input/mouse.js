@@ -12,6 +12,7 @@ const { push } = require("renderer/html/lists");
 const { fieldsOf } = require("renderer/input/events/event-interface");
 const { MouseEvent, PointerEvent, WheelEvent } = require("renderer/input/events/mouse-events");
 const { MOUSE_ID, capture } = require("renderer/input/pointer-capture");
+const { caretPositionAt } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
 /** @typedef {[x: number, y: number]} Point */
@@ -114,10 +115,11 @@ function isInDisabledControl(element) {
 /** @param {Node[]} chain */
 function focusFromMouse(chain) {
   const element = find(chain, (node) => native.nodeType(node) === 1 && isFocusable(node)) ?? null;
+  const field = element && isTextField(element) ? element : null;
+  // Asked first, because focus can scroll the field's text away from under the pointer.
+  const caret = (field && caretPositionAt(field, position[0], position[1])) ?? Infinity;
   moveFocus(element, chain[0]);
-  // Layout does not say which character was hit, so the caret goes after the text.
-  if (element && focusedElement() === element && isTextField(element))
-    setSelection(element, Infinity, Infinity);
+  if (field && focusedElement() === field) setSelection(field, caret, caret);
 }
 
 /** @param {Node} target */

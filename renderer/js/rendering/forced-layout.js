@@ -30,6 +30,12 @@ function elementsAt(x, y) {
   return native.elementsAt(x, y);
 }
 
+/** @type {(field: Node, x: number, y: number) => number | null} */
+function caretPositionAt(field, x, y) {
+  steps.flushSheetEdits?.();
+  return native.caretPositionAt(field, x, y);
+}
+
 /** @type {() => Node | null} */
 const rootElement = () => firstElementChild(native.mainDocument());
 
@@ -42,4 +48,12 @@ function viewportElement() {
   return native.isQuirksMode(document) ? native.querySelector(document, ":root > body") : rootElement();
 }
 
-module.exports = { computedValue, elementsAt, isRenderable, measure, rootElement, viewportElement };
+module.exports = {
+  caretPositionAt,
+  computedValue,
+  elementsAt,
+  isRenderable,
+  measure,
+  rootElement,
+  viewportElement,
+};

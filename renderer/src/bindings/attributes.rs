@@ -104,6 +104,9 @@ pub(super) fn install(natives: &Natives) {
         })
     };
     natives.add("setControlText", show);
+    natives.add("setControlSelection", |node, anchor: u32, caret: u32| {
+        edit(node, |field| field.selection = [anchor, caret])
+    });
     natives.add("setSheet", show);
     natives.add("setImageSource", show);
 }

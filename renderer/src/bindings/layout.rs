@@ -94,6 +94,9 @@ pub(super) fn install(natives: &Natives) {
         value.flatten().unwrap_or_default()
     });
     natives.add("elementsAt", |x: f64, y: f64| frames::ask(Freshness::Layout, move |view, _| view.elements_at(x, y)));
+    natives.add("caretPositionAt", |node: NodeId, x: f64, y: f64| {
+        OrNull(frames::ask(Freshness::Layout, move |view, dom| view.caret_position_at(dom, node, x, y)))
+    });
     natives.add("scrollTo", |node: Option<NodeId>, x: f64, y: f64| {
         let moved = frames::ask(Freshness::Layout, move |view, dom| view.scroll_to(dom, node, x, y));
         with_dom(|dom| dom.changes.wants_frame |= moved);

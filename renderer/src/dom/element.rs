@@ -43,6 +43,8 @@ pub struct Element {
     /// What a control shows, the CSS of a `link` or `style` with the URL that it came from, or the
     /// width and URL of an image from `srcset`.
     pub shown: Option<Arc<(String, String)>>,
+    /// Of a text field, in UTF-16 code units: where its selection was begun, and its caret.
+    pub selection: [u32; 2],
 }
 
 impl Element {
@@ -88,7 +90,7 @@ impl Element {
 
 impl Dom {
     pub fn create_element(&mut self, document: NodeId, name: QualName, attributes: Vec<Attribute>) -> NodeId {
-        let element = Element { name, attributes, states: 0, contents: None, shown: None };
+        let element = Element { name, attributes, states: 0, contents: None, shown: None, selection: [0, 0] };
         let is_template = element.is_html(local_name!("template"));
         let id = self.create(document, Kind::Element(Box::new(element)));
         if is_template {

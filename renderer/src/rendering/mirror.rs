@@ -15,6 +15,8 @@ const HOLLOW: &str = "tabscope-hollow";
 pub struct Mirror {
     /// From a twin back to its element.
     pub elements: FxHashMap<TwinId, NodeId>,
+    /// It may have lost focus since, or be gone.
+    pub last_focused: Option<TwinId>,
     base: Option<Url>,
     twins_made: usize,
 }
@@ -248,6 +250,9 @@ impl Update<'_> {
     fn update_states(&mut self, node: NodeId, twin: TwinId) {
         let Some(element) = self.dom[node].element() else { return };
         let wanted = [State::Hover, State::Active, State::Focus].map(|state| element.has(state));
+        if element.has(State::Focus) {
+            self.mirror.last_focused = Some(twin);
+        }
         let document = &mut *self.blitz.doc;
         if document
             .get_node(twin)

@@ -1,6 +1,7 @@
 //! Style, layout and paint, by Blitz. Its document is a mirror of our DOM that never leaves `gui`.
 
 mod animations;
+mod caret;
 mod controls;
 pub mod css;
 pub mod fonts;
@@ -48,6 +49,8 @@ pub struct View {
     frame: Scene,
     /// Scroll offsets on their way from an old document to a new one.
     scrolled: Vec<(NodeId, Point<f64>)>,
+    /// The focused text field, and how far its text is scrolled.
+    field_scroll: Option<(NodeId, f32)>,
     has_failed: bool,
 }
 
@@ -104,6 +107,7 @@ impl View {
             freshness: Freshness::Any,
             frame: Scene::default(),
             scrolled: Vec::new(),
+            field_scroll: None,
             has_failed: false,
         }
     }
@@ -169,6 +173,7 @@ impl View {
             if self.resources.take_delivered() | self.mirror.prop_up_hollow_blocks(&mut self.document) {
                 self.document.resolve(seconds);
             }
+            self.place_caret(dom);
             self.freshness = Freshness::Layout;
         }
         if wanted > self.freshness {

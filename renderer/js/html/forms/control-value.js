@@ -1,7 +1,7 @@
 // The value of an `<input>` or `<textarea>`, which follows the markup until it is made dirty.
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#a-form-control's-value
 
-const { getAttribute, localName, setControlText } = require("renderer/native");
+const { getAttribute, localName, setControlSelection, setControlText } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { childTextContent } = require("renderer/dom/traversal");
 const { MODES, sanitize, takesTyping, typeOf } = require("renderer/html/forms/input-types");
@@ -64,11 +64,22 @@ function valueOf(control) {
 const shownText = (control) => control[STATE]?.typed ?? valueOf(control);
 
 /**
+ * Tells painting where the selection and the caret are.
+ * @param {Node} control
+ */
+function showSelection(control) {
+  const { start, end, direction } = controlState(control);
+  if (direction === "backward") setControlSelection(control, end, start);
+  else setControlSelection(control, start, end);
+}
+
+/**
  * Tells painting and selectors about a change.
  * @param {Node} control
  */
 function refreshControl(control) {
   setControlText(control, control[STATE]?.value === undefined ? null : shownText(control));
+  if (control[STATE]) showSelection(control);
   require("renderer/html/forms/validity").refreshValidity(control);
 }
 
@@ -114,6 +125,7 @@ module.exports = {
   refreshControl,
   setTypedText,
   setValue,
+  showSelection,
   shownText,
   valueOf,
 };

@@ -8,6 +8,7 @@ const {
   isTextField,
   isTextarea,
   setValue,
+  showSelection,
   shownText,
 } = require("renderer/html/forms/control-value");
 const { isTextType, typeOf } = require("renderer/html/forms/input-types");
@@ -32,6 +33,7 @@ function setSelection(control, start, end, direction) {
   state.start = min(start, state.end);
   state.direction = direction === "backward" ? direction : "forward";
   const changed = state.start !== old.start || state.end !== old.end || state.direction !== old.direction;
+  if (changed) showSelection(control);
   if (!changed || state.start === state.end || control[SELECT_EVENT_QUEUED]) return;
   control[SELECT_EVENT_QUEUED] = true;
   queueTask("user-interaction", "select event", () => {
