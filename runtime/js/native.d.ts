@@ -172,6 +172,8 @@ export function sourceLine(url: string, line: number): string | undefined;
 /** True when sources get probes; `Function.prototype.toString` must then apply `stripProbes`. */
 export function isInstrumented(): boolean;
 export function stripProbes(source: string): string;
+/** Tells a trace that has steps what becomes of an animation frame callback. */
+export function noteFrameCallback(what: "request" | "cancel" | "run", handle: number): void;
 
 // ---- Output ----
 

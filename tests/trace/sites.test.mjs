@@ -59,10 +59,11 @@ test("--instrument=steps records each statement with its stack", async (t) => {
   const script = folder(t, { "steps.js": "function inner() {\n  return 1;\n}\ninner();\n" })("steps.js");
   const steps = (await record(t, "run", "--instrument=steps", script)).of("step");
   assert.deepEqual(
-    steps.map(({ args }) => [args.site.split("/").at(-1), args.stack[0].name]),
+    steps.map(({ name, args }) => [name, args.site.split("/").at(-1), args.stack[0].name]),
     [
-      ["steps.js:4:1", ""],
-      ["steps.js:2:3", "inner"],
+      ["step", "steps.js:4:1", ""],
+      ["step", "steps.js:2:3", "inner"],
+      ["return", "steps.js:2:3", "inner"],
     ],
   );
 });

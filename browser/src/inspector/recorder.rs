@@ -48,7 +48,7 @@ impl Sink for MemorySink {
             return;
         }
         let (mut recording, Ok(json)) = (self.recording.lock(), to_raw_value(event)) else { return };
-        self.steps += usize::from(event.category == "step");
+        self.steps += usize::from(event.category == "step" && event.name == "step");
         self.bytes += json.get().len();
         recording.events.push(json);
         if self.cut_at.is_none() && (self.steps >= STEPS || recording.events.len() >= EVENTS || self.bytes >= BYTES) {

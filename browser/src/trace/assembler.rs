@@ -232,9 +232,12 @@ impl Assembler {
                 level.name(),
                 Args { text: Some(text), cause: id(cause), site, ..none() },
             )),
-            Record::Step { site, stack } => {
+            Record::Step { name, site, stack } => {
                 let stack = stack.into_iter().map(|(name, site)| Frame { name, site }).collect();
-                out(&mut event("i", "step", "step", Args { site: Some(site), stack: Some(stack), ..none() }));
+                out(&mut event("i", "step", name, Args { site: Some(site), stack: Some(stack), ..none() }));
+            }
+            Record::FrameCallback { name, handle, site } => {
+                out(&mut event("i", "frame-callback", name, Args { handle: Some(handle), site, ..none() }))
             }
             Record::Picture { png } => out(&mut event(
                 "i",

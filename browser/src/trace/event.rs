@@ -39,6 +39,7 @@ args! {
     cause: u64,
     via: u64,
     task: u64,
+    handle: u32,
     source: &'a str,
     site: &'a str,
     delay: f64,

@@ -146,10 +146,17 @@ pub enum Record<'a> {
         cause: Id,
         site: Option<&'a str>,
     },
-    /// A statement is about to run. The stack has names and sites, innermost first.
+    /// A statement is about to run, or what else `name` says. The stack has names and sites, innermost first.
     Step {
+        name: &'a str,
         site: &'a str,
         stack: Vec<(&'a str, &'a str)>,
+    },
+    /// `name` is `request`, `cancel` or `run`, and `handle` is what `requestAnimationFrame` returned.
+    FrameCallback {
+        name: &'a str,
+        handle: u32,
+        site: Option<&'a str>,
     },
     Picture {
         png: &'a [u8],

@@ -1,6 +1,6 @@
 // https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#animation-frames
 
-const { runCallback } = require("runtime/native");
+const { noteFrameCallback, runCallback } = require("runtime/native");
 const { requireArguments, toCallback } = require("runtime/webidl");
 const { requestUpdate, steps } = require("renderer/rendering/update");
 
@@ -13,6 +13,7 @@ let firstWaiting = 1;
 /** @param {unknown} callback */
 function requestAnimationFrame(callback) {
   callbacks[nextHandle] = toCallback(callback, "Window.requestAnimationFrame");
+  noteFrameCallback("request", nextHandle);
   requestUpdate();
   return nextHandle++;
 }
@@ -20,7 +21,9 @@ function requestAnimationFrame(callback) {
 /** @param {number} handle */
 function cancelAnimationFrame(handle) {
   requireArguments(arguments.length, 1, "Window.cancelAnimationFrame");
-  delete callbacks[handle >>> 0];
+  handle >>>= 0;
+  if (callbacks[handle]) noteFrameCallback("cancel", handle);
+  delete callbacks[handle];
 }
 
 steps.runAnimationFrameCallbacks = (timeStamp) => {
@@ -28,7 +31,9 @@ steps.runAnimationFrameCallbacks = (timeStamp) => {
   for (const end = nextHandle; firstWaiting < end; firstWaiting++) {
     const callback = callbacks[firstWaiting];
     delete callbacks[firstWaiting];
-    if (callback) runCallback(callback, undefined, timeStamp);
+    if (!callback) continue;
+    noteFrameCallback("run", firstWaiting);
+    runCallback(callback, undefined, timeStamp);
   }
 };
 

@@ -22,7 +22,7 @@ pub(crate) struct Microtasks {
 struct Noticed {
     id: Id,
     queued: u64,
-    has_exact_site: bool,
+    origin: probes::Origin,
 }
 
 impl Microtasks {
@@ -77,12 +77,12 @@ fn run_one() {
 fn run_one_traced(agent: &Agent) {
     notice_new();
     let noticed = agent.microtasks.noticed.borrow_mut().pop_front();
-    let Some(Noticed { id, queued, has_exact_site }) = noticed else { return run_one() };
+    let Some(Noticed { id, queued, origin }) = noticed else { return run_one() };
     let (source, length) = (Source::Microtask, agent.microtasks.noticed.borrow().len());
     trace::record(Record::Queue { thread: &agent.inbox.thread, source, length });
     let _slice = Span::begin(Record::BeginTask { id, source, ready: queued, queued, via: Id::NONE });
     let outer = trace::set_cause(id);
-    probes::enter_microtask(has_exact_site);
+    probes::enter_microtask(origin);
     run_one();
     notice_new();
     probes::leave_microtask();
@@ -98,12 +98,12 @@ pub fn notice_new() {
     if new == 0 {
         return;
     }
-    let (site, has_exact_site) = probes::last_site();
+    let (origin, site) = probes::origin();
     let (cause, source) = (trace::cause(), Source::Microtask);
     for _ in 0..new {
         let id = Id::next();
         trace::record(Record::Schedule { id, cause, source, name: "microtask", site: site.as_deref(), delay: None });
-        noticed.push_back(Noticed { id, queued: os::now(), has_exact_site });
+        noticed.push_back(Noticed { id, queued: os::now(), origin });
     }
     trace::record(Record::Queue { thread: &agent.inbox.thread, source, length: noticed.len() });
 }

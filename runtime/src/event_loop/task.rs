@@ -107,6 +107,7 @@ impl Plan {
 }
 
 pub(super) fn enter(plan: &Plan) {
+    crate::source::probes::enter_task();
     if plan.source.is_microtask() {
         return;
     }
@@ -115,7 +116,6 @@ pub(super) fn enter(plan: &Plan) {
         OCCURRENCES.with_borrow_mut(FxHashMap::clear);
         RAN_PAGE_CODE.set(false);
     }
-    crate::source::probes::enter_task();
     RUNNING.set(plan.event.clone());
 }
 

@@ -22,6 +22,10 @@ pub fn additions(source: &str, goal: Goal, probe: impl FnMut(usize, Kind) -> usi
     let mut finder = Finder { probe, additions: Vec::new(), in_optional_chain: false };
     if let Some(parsed) = syntax::parse(&Allocator::default(), source, goal) {
         finder.visit_program(&parsed.program);
+        // A classic script gets none, since its last statement gives it a value.
+        if let Some(last) = parsed.program.body.last().filter(|_| goal != Goal::Script) {
+            finder.add_statement(last.span().end, last.span().end - 1, Kind::Return);
+        }
     }
     // Stable, so additions at one offset keep the order in which they nest.
     finder.additions.sort_by_key(|(offset, _)| *offset);
@@ -50,12 +54,18 @@ impl<F: FnMut(usize, Kind) -> usize> Finder<F> {
         format!("{NAME}({}", (self.probe)(site as usize, kind))
     }
 
+    fn add_statement(&mut self, offset: u32, site: u32, kind: Kind) {
+        let call = self.call(site, kind);
+        self.add(offset, &format!(";{call});"));
+    }
+
     /// Passes the expression's value through a probe, which runs once it has been evaluated.
     fn wrap(&mut self, span: Span, site: u32, kind: Kind, inside: impl FnOnce(&mut Self)) {
         let call = self.call(site, kind);
-        self.add(span.start, &format!("{call},"));
+        // The inner brackets keep `return a, b` one argument.
+        self.add(span.start, &format!("{call},("));
         inside(self);
-        self.add(span.end, ")");
+        self.add(span.end, "))");
     }
 
     fn visit_loop_or_branch_body<'a>(&mut self, body: &Statement<'a>) {
@@ -81,8 +91,7 @@ impl<'a, F: FnMut(usize, Kind) -> usize> Visit<'a> for Finder<F> {
                 statement,
                 FunctionDeclaration(_) | ImportDeclaration(_) | EmptyStatement(_) | BlockStatement(_)
             ) {
-                let call = self.call(statement.span().start, Kind::Statement);
-                self.add(statement.span().start, &format!(";{call});"));
+                self.add_statement(statement.span().start, statement.span().start, Kind::Statement);
             }
             self.visit_statement(statement);
         }
@@ -100,7 +109,14 @@ impl<'a, F: FnMut(usize, Kind) -> usize> Visit<'a> for Finder<F> {
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
         self.visit_for_statement_left(&it.left);
         self.visit_expression(&it.right);
+        if !it.r#await {
+            return self.visit_loop_or_branch_body(&it.body);
+        }
+        // Each turn ends in an `await` that the source does not spell out.
+        self.add(it.body.span().start, "{");
         self.visit_loop_or_branch_body(&it.body);
+        self.add_statement(it.body.span().end, it.span.start, Kind::Await);
+        self.add(it.body.span().end, "}");
     }
 
     fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
@@ -120,15 +136,38 @@ impl<'a, F: FnMut(usize, Kind) -> usize> Visit<'a> for Finder<F> {
         }
         let call = self.call(it.body.span().start, Kind::Statement);
         self.add(it.body.span().start, &format!("({call}),"));
-        walk::walk_arrow_function_expression(self, it);
+        self.wrap(it.body.span(), it.body.span().start, Kind::Return, |finder| {
+            walk::walk_arrow_function_expression(finder, it)
+        });
         self.add(it.body.span().end, ")");
+    }
+
+    fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
+        walk::walk_function_body(self, it);
+        self.add_statement(it.span.end - 1, it.span.end - 1, Kind::Return);
+    }
+
+    /// A bare `return` gets no argument, which an async generator would await.
+    fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
+        if let Some(value) = &it.argument {
+            return self.wrap(value.span(), it.span.start, Kind::Return, |finder| finder.visit_expression(value));
+        }
+        self.add(it.span.start, "{");
+        self.add_statement(it.span.start, it.span.start, Kind::Return);
+        self.add(it.span.end, "}");
+    }
+
+    fn visit_yield_expression(&mut self, it: &YieldExpression<'a>) {
+        self.wrap(it.span, it.span.start, Kind::Resume, |finder| {
+            if let Some(value) = &it.argument {
+                finder.wrap(value.span(), it.span.start, Kind::Yield, |finder| finder.visit_expression(value));
+            }
+        });
     }
 
     fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
         self.wrap(it.span, it.span.start, Kind::Resume, |finder| {
-            finder.wrap(it.argument.span(), it.span.start, Kind::Subscribe, |finder| {
-                finder.visit_expression(&it.argument)
-            });
+            finder.wrap(it.argument.span(), it.span.start, Kind::Await, |finder| finder.visit_expression(&it.argument));
         });
     }
 

@@ -17,10 +17,37 @@ pub(super) const NAME: &str = "__tabscope";
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Statement,
-    /// Just before a `then`, an `await` or a `queueMicrotask`.
+    /// Just before a `then` or a `queueMicrotask`.
     Subscribe,
-    /// Just after an `await`.
+    /// Just before a function pauses.
+    Await,
+    Yield,
+    /// Just after an `await` or a `yield`.
     Resume,
+    /// Just before a function returns, once its result is known.
+    Return,
+}
+
+impl Kind {
+    /// That of its step in a trace.
+    fn name(self) -> &'static str {
+        match self {
+            Kind::Statement => "step",
+            Kind::Subscribe => "subscribe",
+            Kind::Await => "await",
+            Kind::Yield => "yield",
+            Kind::Resume => "resume",
+            Kind::Return => "return",
+        }
+    }
+}
+
+/// The place that a microtask was queued from.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin {
+    probe: Option<usize>,
+    /// Whether that place asked for this very microtask.
+    is_exact: bool,
 }
 
 static PROBES: Mutex<Vec<(Position, Kind)>> = Mutex::new(Vec::new());
@@ -42,16 +69,20 @@ fn look_up(number: usize) -> Option<(Arc<str>, Kind)> {
     Some((registry::site(position), kind))
 }
 
-/// Where page code last was, and whether that place is one that asks for a microtask.
-pub(crate) fn last_site() -> (Option<Arc<str>>, bool) {
-    LAST.get().and_then(look_up).map_or((None, false), |(site, kind)| (Some(site), kind == Kind::Subscribe))
+/// Where page code last was. A microtask that runs none passes its own origin on.
+pub(crate) fn origin() -> (Origin, Option<Arc<str>>) {
+    let (site, kind) = LAST.get().and_then(look_up).unzip();
+    let is_exact = matches!(kind, Some(Kind::Subscribe | Kind::Await)) && FRESH_MICROTASK.get().is_none();
+    (Origin { probe: LAST.get(), is_exact }, site)
 }
 
-pub(crate) fn enter_microtask(has_exact_site: bool) {
-    FRESH_MICROTASK.set(Some(has_exact_site));
+pub(crate) fn enter_microtask(origin: Origin) {
+    LAST.set(origin.probe);
+    FRESH_MICROTASK.set(Some(origin.is_exact));
 }
 
 pub(crate) fn leave_microtask() {
+    LAST.set(None);
     FRESH_MICROTASK.set(None);
 }
 
@@ -70,11 +101,20 @@ fn hit(number: usize) {
     if fresh.is_some_and(|is_exact| !is_exact || kind == Kind::Resume) {
         trace::record(Record::Resite { site: &site });
     }
-    if steps && kind != Kind::Subscribe {
+    if steps {
         let frames = stack::frames();
         let mut stack: Vec<(&str, &str)> = frames.iter().map(|(name, site)| (name.as_str(), &**site)).collect();
         stack.iter_mut().take(1).for_each(|innermost| innermost.1 = &site);
-        trace::record(Record::Step { site: &site, stack });
+        trace::record(Record::Step { name: kind.name(), site: &site, stack });
+    }
+}
+
+/// Animation frame callbacks are no tasks, so only this tells whoever steps through a run where they wait.
+fn note_frame_callback(Text(name): Text, handle: u32) {
+    if trace::is_on() && settings().instrument == Instrument::Steps {
+        microtasks::notice_new();
+        let site = stack::current_site();
+        trace::record(Record::FrameCallback { name: &name, handle, site: site.as_deref() });
     }
 }
 
@@ -84,6 +124,7 @@ pub(super) fn is_instrumented() -> bool {
 
 pub(super) fn install(natives: &Natives) -> Js<()> {
     natives.add("isInstrumented", is_instrumented);
+    natives.add("noteFrameCallback", note_frame_callback);
     natives.add("stripProbes", |Text(source)| instrument::strip(&source));
     if is_instrumented() {
         let probe = |number: usize, value: Value| {
