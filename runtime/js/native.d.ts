@@ -149,6 +149,19 @@ export function evalScript(source: string, url: string, line?: number): any;
 export function evalAsyncScript(source: string, url: string): Promise<{ value: any }>;
 /** Compiles `source` as the body of a function, keeping its lines and columns. */
 export function compileFunction(source: string, parameters: string[], url: string, line?: number): Function;
+/** Compiles a function whose text is `head { body }`, where only `body` is the user's. */
+export function compileHandler(head: string, body: string, name: string): Function;
+/**
+ * Looks for a handler's source in its document, so that positions in it point there. `name` is
+ * `<document URL>#inline-handler-<n>`. Its element is at `index` among the `count` with that attribute and value.
+ */
+export function placeHandler(
+  name: string,
+  attribute: string,
+  source: string,
+  index: number,
+  count: number,
+): void;
 /** A module's static imports. Empty for a source that does not parse: evaluating it says why. */
 export function moduleRequests(source: string): { specifier: string; type: string | undefined }[];
 /**
@@ -159,7 +172,8 @@ export function moduleRequests(source: string): { specifier: string; type: strin
 export function evaluateModule(name: string, type?: string): { promise: Promise<void>; namespace(): any };
 /**
  * Corrects a position that the engine reported for the probes that instrumentation added, and
- * with `followSourceMap` gives the place in the original source.
+ * with `followSourceMap` gives the place in the original source. A source named
+ * `<document URL>#inline-…` is placed in its document, if that holds its text.
  */
 export function locate(
   url: string,

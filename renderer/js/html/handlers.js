@@ -52,22 +52,39 @@ function handlerNamed(element, attribute) {
   return type ? { target: element, type } : undefined;
 }
 
-/** @type {(element: Node, target: any) => import("runtime/events/handlers").HandlerContext | null} */
-function contextOf(element, target) {
+/**
+ * Tells an element from others with the same handler, so that each is found at its own line.
+ * @type {(element: Node, attribute: string) => { index: number, count: number }}
+ */
+function placeAmongEquals(element, attribute) {
+  const source = native.getAttribute(element, attribute);
+  const all = native.querySelectorAll(native.mainDocument(), `[${attribute}]`);
+  const place = { index: 0, count: 0 };
+  for (let i = 0; i < all.length; i++) {
+    if (all[i] === element) place.index = place.count;
+    if (native.getAttribute(all[i], attribute) === source) place.count++;
+  }
+  return place;
+}
+
+/** @type {(element: Node, attribute: string, target: any) => import("runtime/events/handlers").HandlerContext | null} */
+function contextOf(element, attribute, target) {
   if (!isInPage(element)) return null;
-  const { url } = state;
-  if (target !== element) return { scopes: [], url };
+  const place = { url: state.url, ...placeAmongEquals(element, attribute) };
+  if (target !== element) return { scopes: [], ...place };
   const { formOwner, isListed } = require("renderer/html/forms/association");
   const form = isListed(element) && formOwner(element);
   const document = native.mainDocument();
-  return { scopes: form ? [document, form, element] : [document, element], url };
+  return { scopes: form ? [document, form, element] : [document, element], ...place };
 }
 
 /** @type {(element: Node, attribute: string, source: string | null) => { target: any, type: string } | undefined} */
 function applyAttribute(element, attribute, source) {
   const handler = handlerNamed(element, attribute);
   if (handler)
-    setHandlerSource(handler.target, handler.type, source, () => contextOf(element, handler.target));
+    setHandlerSource(handler.target, handler.type, source, () =>
+      contextOf(element, attribute, handler.target),
+    );
   return handler;
 }
 

@@ -39,6 +39,7 @@ const ASYNC_IS_DECIDED = /** @type {any} */ (runtime.privateSymbol("async is dec
 /** @type {{ script: PendingScript, endDelay: () => void }[]} Inserted scripts with `async = false`. */
 const inOrder = [];
 let destructiveWriteGuards = 0;
+let inlineCount = 0;
 
 const ignoresDestructiveWrites = () => destructiveWriteGuards > 0;
 
@@ -88,7 +89,9 @@ const whenGraphArrives = (script) => (name) =>
 function createInlineScript(script, source, line) {
   const { url, baseUrl } = state;
   if (script.type === "classic") {
-    markAsReady(script, () => runClassicScript(source, url, line));
+    // Scripts can share a line, so only a name tells which one a position is in.
+    const name = script.element ? `${url}#inline-script-${++inlineCount}` : url;
+    markAsReady(script, () => runClassicScript(source, name, line));
   } else if (script.type === "importmap") {
     markAsReady(script, () => require("runtime/modules/import-map").registerImportMap(source, baseUrl));
   } else {

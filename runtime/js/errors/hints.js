@@ -79,7 +79,7 @@ function syntaxHint(error) {
   // The parser's own position is the only site that belongs to no function.
   if (sites.length === 0 || sites[0].getFunction()) return undefined;
   const frame = framesFromSites([sites[0]], 1, false)[0];
-  const line = frame && sourceLine(frame.url, frame.line);
+  const line = frame && sourceLine(frame.file, frame.line);
   if (!line) return undefined;
 
   const before = slice(line, 0, frame.column - 1);
@@ -89,7 +89,7 @@ function syntaxHint(error) {
   if (hint) return hint;
 
   if (exec(/\bawait\s*$/, before) || exec(/^await\b/, rest)) return awaitHint();
-  const isModule = exec(scope === "node" ? /^file:/ : /#inline-|\.mjs\b/, sites[0].getFileName());
+  const isModule = exec(scope === "node" ? /^file:/ : /#inline-\d|\.mjs\b/, sites[0].getFileName());
   if (exec(/^\s*(import\b(?!\s*\()|export\b)/, line) && !isModule) {
     return 'import and export work only in a module: a .mjs file, <script type="module"> or a worker of type "module"';
   }
@@ -123,7 +123,7 @@ function referenceHint(message) {
  */
 function fenceHint(error) {
   const frame = framesFromSites(traceOf(error)?.sites ?? [], 1, false)[0];
-  const isFenced = frame && exec(/^\s*```/, sourceLine(frame.url, frame.line) ?? "");
+  const isFenced = frame && exec(/^\s*```/, sourceLine(frame.file, frame.line) ?? "");
   return isFenced ? "the ``` lines are Markdown, not JavaScript: delete them" : undefined;
 }
 

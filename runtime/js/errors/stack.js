@@ -11,6 +11,7 @@ const { TRACE, headerOf } = require("runtime/errors/capture");
  * @typedef {object} Frame
  * @property {string} name "" for top-level code and anonymous functions.
  * @property {string} url
+ * @property {string} file For `sourceLine`: as `url`, unless a script made this inline source.
  * @property {number} line
  * @property {number} column
  * @property {boolean} isConstructor
@@ -22,10 +23,10 @@ const isPrototypeOf = uncurry(Object.prototype.isPrototypeOf);
 const isGlue = (url) => slice(url, 0, 9) === "tabscope:";
 
 /**
- * An inline module is named after its document.
+ * An inline script or handler is named after its document.
  * @type {(name: string) => string}
  */
-const withoutInlineSuffix = (name) => exec(/^(.*)#inline-\d+$/, name)?.[1] ?? name;
+const withoutInlineSuffix = (name) => exec(/^(.*)#inline-[a-z-]*\d+$/, name)?.[1] ?? name;
 
 /**
  * The page's own frames, innermost first.
@@ -45,6 +46,7 @@ function framesFromSites(sites, limit, followSourceMap) {
     push(frames, {
       name: name === "<eval>" || name === "<anonymous>" ? "" : name,
       url: withoutInlineSuffix(place[0]),
+      file: place[0],
       line: place[1],
       column: frames.length === 0 ? columnOfNew(place[0], place[1], place[2]) : place[2],
       isConstructor: site.isConstructor(),

@@ -103,7 +103,7 @@ const LONGEST_LINE = 400;
 function placeOf(sites) {
   // When a built-in complains, it is about an argument, not about the call in the page.
   const frame = sites.length > 0 && require("runtime/errors/stack").framesFromSites([sites[0]], 1, false)[0];
-  const text = frame ? (sourceLine(frame.url, frame.line) ?? "") : "";
+  const text = frame ? (sourceLine(frame.file, frame.line) ?? "") : "";
   return {
     text: text.length > LONGEST_LINE ? "" : text,
     offset: frame ? frame.column - 1 : 0,

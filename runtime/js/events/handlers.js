@@ -1,7 +1,15 @@
 // Event handlers: `target.onclick = f` and `<a onclick="...">`.
 // https://html.spec.whatwg.org/multipage/webappapis.html#event-handler-attributes
 
-const { CONFIGURABLE, ENUMERABLE, compileFunction, defineAccessor, runCallback } = require("runtime/native");
+const {
+  CONFIGURABLE,
+  ENUMERABLE,
+  compileFunction,
+  compileHandler,
+  defineAccessor,
+  placeHandler,
+  runCallback,
+} = require("runtime/native");
 const { apply, toLowerCase } = require("runtime/intrinsics");
 const { INTERFACE, illegalInvocation, isObject } = require("runtime/webidl");
 const { LISTENERS } = require("runtime/events/slots");
@@ -24,6 +32,8 @@ const { provideFor } = require("runtime/built-ins/install");
  * @typedef {object} HandlerContext
  * @property {object[]} scopes Objects whose properties the code sees as variables, outermost first.
  * @property {string} url
+ * @property {number} index The element's place among those whose attribute has the same text.
+ * @property {number} count How many those are.
  */
 
 const global = globalThis;
@@ -103,15 +113,14 @@ function currentValue(listener, target, type) {
 }
 
 /** @type {(name: string, parameters: string, source: string, context: HandlerContext) => Function} */
-function compile(name, parameters, source, { scopes, url }) {
-  // The parser keeps no line for an attribute, so each handler counts as a file of its own.
-  const file = `${url}#${name}-${++compiledCount}`;
+function compile(name, parameters, source, { scopes, url, index, count }) {
+  const file = `${url}#inline-handler-${++compiledCount}`;
+  placeHandler(file, name, source, index, count);
   // Alone first, so that a stray brace in it is a syntax error and cannot close the wrapper.
   compileFunction(provideFor(source), ["event"], file);
-  let wrapper = "";
-  for (let i = 0; i < scopes.length; i++) wrapper += `with (this[${i}]) `;
-  wrapper += `return function ${name}(${parameters}) {\n${source}\n}`;
-  return apply(compileFunction(wrapper, [], file), scopes, []);
+  let head = "";
+  for (let i = 0; i < scopes.length; i++) head += `with (this[${i}]) `;
+  return apply(compileHandler(`${head}return function ${name}(${parameters})`, source, file), scopes, []);
 }
 
 /**

@@ -160,7 +160,8 @@ function runModule(name, onInvalid = report) {
 function baseUrlOf(referrer) {
   const script = scriptsByName[referrer];
   if (script) return script.baseUrl;
-  return referrer !== settings.url() && exec(/^(https?|file):/, referrer) ? referrer : settings.baseUrl();
+  const isInline = referrer === settings.url() || exec(/#inline-/, referrer);
+  return !isInline && exec(/^(https?|file):/, referrer) ? referrer : settings.baseUrl();
 }
 
 /** @type {Hooks["resolveModule"]} */

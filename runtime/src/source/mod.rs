@@ -1,5 +1,6 @@
 //! The user's source: running it, and pointing back into it.
 
+mod inline;
 mod instrument;
 pub(crate) mod modules;
 pub(crate) mod probes;

@@ -1,6 +1,7 @@
 //! Every source that has run in this process, and the way from the engine's positions back to
 //! those that the user wrote.
 
+use super::inline::{self, Start};
 use super::scripts::Goal;
 use super::{instrument, probes};
 use crate::engine::{List, Natives, Text};
@@ -25,8 +26,8 @@ pub(crate) struct Position {
     pub as_compiled: bool,
 }
 
-/// One script. A document's inline scripts share its URL.
 struct Script {
+    /// The number that the engine gives to its first line.
     first_line: u32,
     text: Arc<str>,
     line_starts: OnceLock<Vec<usize>>,
@@ -37,7 +38,10 @@ struct Script {
 
 #[derive(Default)]
 struct Registry {
-    scripts: FxHashMap<Arc<str>, Vec<Arc<Script>>>,
+    /// By the name that the engine has for each.
+    scripts: FxHashMap<Arc<str>, Arc<Script>>,
+    /// Of the inline ones that have been looked for. None if the document's text does not hold it.
+    starts: FxHashMap<Arc<str>, Option<Start>>,
     /// Whole files that are more than one script: documents, and what source maps hold.
     files: FxHashMap<Arc<str>, Arc<str>>,
     /// For the recording with that number: sites already worked out, and files already written.
@@ -60,7 +64,7 @@ pub fn add_file(url: &str, text: Arc<str>) {
 /// Keeps a source, and gives what to compile: `head`, then the source with any probes.
 pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, head: &str) -> String {
     check_for_interest_in_loading(&source);
-    let url: Arc<str> = without_inline_mark(url).into();
+    let url: Arc<str> = url.into();
     let mut additions = vec![(0, head.to_string())];
     if probes::is_instrumented() && !is_library(&url) {
         let starts = line_starts(&source);
@@ -84,9 +88,7 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
         // A site may have pointed into it before its text was here.
         registry.published.remove(&*url);
     }
-    let scripts = registry.scripts.entry(url).or_default();
-    scripts.retain(|older| older.first_line != first_line);
-    scripts.push(Arc::new(script));
+    registry.scripts.insert(url, Arc::new(script));
     compiled
 }
 
@@ -103,14 +105,26 @@ pub(super) fn is_library(url: &str) -> bool {
     url.contains("/node_modules/") || url.starts_with("node:")
 }
 
-fn without_inline_mark(url: &str) -> &str {
-    url.rsplit_once("#inline-").map_or(url, |(document, _)| document)
+fn script_named(name: &str) -> Option<Arc<Script>> {
+    REGISTRY.lock().scripts.get(name).cloned()
 }
 
-fn script_at(url: &str, line: u32) -> Option<Arc<Script>> {
-    let registry = REGISTRY.lock();
-    let scripts = registry.scripts.get(url)?.iter().rev();
-    scripts.filter(|script| script.line(line).is_some()).max_by_key(|script| script.first_line).cloned()
+/// The document whose text holds an inline source, and where.
+fn place_in_document<'a>(name: &'a str, script: &Script) -> Option<(&'a str, Start)> {
+    let url = inline::document_of(name)?;
+    let mut registry = REGISTRY.lock();
+    let document = registry.files.get(url)?.clone();
+    let find = || inline::find_script(&document, script.first_line, &script.text);
+    let start = *registry.starts.entry(name.into()).or_insert_with(find);
+    Some((url, start?))
+}
+
+fn place_handler(Text(name): Text, Text(attribute): Text, Text(source): Text, index: u32, count: u32) {
+    let mut registry = REGISTRY.lock();
+    let document = inline::document_of(&name).and_then(|url| registry.files.get(url));
+    let start =
+        document.and_then(|text| inline::find_attribute(text, &attribute, &source, index as usize, count as usize));
+    registry.starts.insert(name.into(), start);
 }
 
 impl Script {
@@ -162,17 +176,31 @@ impl Script {
     }
 }
 
+/// An inline source that its document's text does not hold counts as a file of its own.
 fn locate(position: &Position, follow_map: bool) -> (String, u32, u32) {
-    let url = without_inline_mark(&position.url);
-    let Some(script) = script_at(url, position.line) else { return (url.into(), position.line, position.column) };
-    let column = script.written_column(position);
-    let mapped = follow_map.then(|| script.follow_map(url, position.line, column)).flatten();
-    mapped.unwrap_or_else(|| (url.into(), position.line, column))
+    let name = &*position.url;
+    let Some(script) = script_named(name) else { return (name.into(), position.line, position.column) };
+    let (line, column) = (position.line.max(script.first_line), script.written_column(position));
+    if let Some(mapped) = follow_map.then(|| script.follow_map(name, line, column)).flatten() {
+        return mapped;
+    }
+    let (url, start) = place_in_document(name, &script).unwrap_or((name, Start { line: 1, indent: 0 }));
+    let lines_before = line - script.first_line;
+    (url.into(), start.line + lines_before, if lines_before == 0 { start.indent + column } else { column })
 }
 
 fn whole_file(url: &str) -> Option<Arc<str>> {
     let registry = REGISTRY.lock();
-    registry.files.get(url).or_else(|| Some(&registry.scripts.get(url)?.last()?.text)).cloned()
+    registry.files.get(url).or_else(|| Some(&registry.scripts.get(url)?.text)).cloned()
+}
+
+/// `url` and `line` are as `locate` gives them.
+fn source_line(url: &str, line: u32) -> Option<String> {
+    let lines_before = line.checked_sub(1)?;
+    match script_named(url) {
+        Some(script) => script.line(script.first_line.saturating_add(lines_before)).map(|(_, text)| text.to_string()),
+        None => whole_file(url)?.lines().nth(lines_before as usize).map(str::to_string),
+    }
 }
 
 /// `URL:line:column` in the user's source. The trace gets that file's text too.
@@ -204,9 +232,6 @@ pub(super) fn install(natives: &Natives) {
             follow_map,
         ))
     });
-    natives.add("sourceLine", |Text(url), line: f64| {
-        let (url, line) = (without_inline_mark(&url), line as u32);
-        let in_script = script_at(url, line).and_then(|script| Some(script.line(line)?.1.to_string()));
-        in_script.or_else(|| Some(whole_file(url)?.lines().nth(line.checked_sub(1)? as usize)?.to_string()))
-    });
+    natives.add("sourceLine", |Text(url), line: f64| source_line(&url, line as u32));
+    natives.add("placeHandler", place_handler);
 }

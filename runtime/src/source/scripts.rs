@@ -42,9 +42,16 @@ fn compile_function(Text(body): Text, parameters: Vec<String>, Text(url): Text, 
     evaluate(&format!("{}\n}})", registry::prepare(&url, line, body, Goal::FunctionBody, &head)), &url, line, 0)
 }
 
+/// Only the body is the user's. It stands on lines of its own, as the function's text must show it.
+fn compile_handler(Text(head): Text, Text(body): Text, Text(url): Text) -> Js<Value> {
+    let body = registry::prepare(&url, 2, body, Goal::FunctionBody, "");
+    evaluate(&format!("(function () {{ {head} {{\n{body}\n}} }})"), &url, 1, 0)
+}
+
 pub(super) fn install(natives: &Natives) {
     natives.add("runScript", |source, url, line| enter_page(|| evaluate_script(source, url, line)).map(drop));
     natives.add("evalScript", evaluate_script);
     natives.add("evalAsyncScript", |Text(source), Text(url)| evaluate(&source, &url, 1, qjs::JS_EVAL_FLAG_ASYNC));
     natives.add("compileFunction", compile_function);
+    natives.add("compileHandler", compile_handler);
 }
