@@ -50,7 +50,8 @@ pub fn live(language: Option<Language>) -> String {
 }
 
 pub fn for_trace(path: &Path, language: Option<Language>) -> Result<String> {
-    let recording = Recording { events: trace::read::raw_events(path)?, ..Recording::default() };
+    let (events, is_whole) = trace::read::raw_events(path)?;
+    let recording = Recording { events, cut: (!is_whole).then_some("file"), ..Recording::default() };
     Ok(bundle("trace", language, Vec::<Lesson>::new(), Some(recording)))
 }
 

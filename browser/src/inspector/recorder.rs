@@ -29,6 +29,9 @@ pub struct Recording {
     #[serde(rename = "traceEvents")]
     pub events: Vec<Box<RawValue>>,
     pub cut: Option<&'static str>,
+    /// How long it had run, if it was cut for time. Its last event may be much earlier.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub transcript: Vec<Value>,
 }
@@ -92,7 +95,9 @@ pub fn record(program: &Program) -> Result<Recording> {
     let ended = trace::detach(attachment);
     browser.kill_all();
     let mut recording = std::mem::take(&mut *recording.lock());
-    recording.cut = recording.cut.or(result.is_err().then_some("time"));
+    if recording.cut.is_none() && result.is_err() {
+        (recording.cut, recording.seconds) = (Some("time"), Some(TIME.as_secs()));
+    }
     result.unwrap_or(ended).map(|()| recording)
 }
 

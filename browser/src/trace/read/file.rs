@@ -42,6 +42,11 @@ impl TraceFile {
         Ok(TraceFile { name, text: decode(bytes) })
     }
 
+    /// False if it is cut short or damaged.
+    pub fn is_whole(&self) -> bool {
+        serde_json::from_str::<IgnoredAny>(self.text.trim_start_matches('\u{feff}')).is_ok()
+    }
+
     /// In the file's order. What is wrong with the file is told on stderr. `keep` must keep metadata.
     pub fn events(&self, keep: Keep) -> Result<Vec<Event<'_>>> {
         let (events, warnings) = parse(&self.name, &self.text, keep)?;

@@ -97,10 +97,10 @@ pub fn why(args: Why, out: &mut dyn Write) -> Result<()> {
     Ok(())
 }
 
-/// Every whole event of the file, as it was written.
-pub fn raw_events(path: &Path) -> Result<Vec<Box<RawValue>>> {
+/// Every whole event of the file, as it was written, and whether the file is whole.
+pub fn raw_events(path: &Path) -> Result<(Vec<Box<RawValue>>, bool)> {
     let file = TraceFile::open(path)?;
     let events = file.events(|_| true)?;
     let raw: serde_json::Result<_> = events.iter().map(|event| RawValue::from_string(event.json.into())).collect();
-    Ok(raw?)
+    Ok((raw?, file.is_whole()))
 }
