@@ -1,7 +1,8 @@
 import { boot } from "inspector/boot.js";
 import { fill, h, isTyping } from "inspector/dom.js";
 import { exploreView } from "inspector/explore/view.js";
-import { language, switchLanguage, t } from "inspector/language.js";
+import { language, say, switchLanguage } from "inspector/language.js";
+import { lessonTitle } from "inspector/lessons/names.js";
 import { lastLesson, lessonsView } from "inspector/lessons/view.js";
 import { recall, remember } from "inspector/preferences.js";
 import { live } from "inspector/processes/live.js";
@@ -12,11 +13,11 @@ import { button, icon, iconButton } from "inspector/widgets/controls.js";
 
 /** @type {Record<string, {view: View, title: () => string}>} */
 const VIEWS = {
-  processes: { view: processesView, title: () => t("Processes", "进程") },
-  timeline: { view: timelineView, title: () => t("Timeline", "时间线") },
-  steps: { view: stepsView, title: () => t("Steps", "单步") },
-  lessons: { view: lessonsView, title: () => t("Lessons", "课程") },
-  explore: { view: exploreView, title: () => t("Explore", "探索") },
+  processes: { view: processesView, title: () => say("controls.processes") },
+  timeline: { view: timelineView, title: () => say("controls.timeline") },
+  steps: { view: stepsView, title: () => say("controls.steps") },
+  lessons: { view: lessonsView, title: () => say("controls.lessons") },
+  explore: { view: exploreView, title: () => say("controls.explore") },
 };
 
 const offered = {
@@ -31,7 +32,7 @@ const header = h("header", "top-bar");
 const main = h("main", { tabindex: -1 });
 let leaving = new AbortController();
 
-/** The address names the view: `#timeline`, or `#lessons/await`. */
+/** The address names the view: `#timeline`, `#lessons/await` or `#lessons/6`. */
 function showView() {
   const [asked, argument = ""] = location.hash.slice(1).split("/");
   const name = offered.includes(asked) ? asked : offered[0];
@@ -40,7 +41,7 @@ function showView() {
   leaving = new AbortController();
   document.documentElement.lang = language === "zh" ? "zh-CN" : "en";
   document.documentElement.style.colorScheme = recall("theme", "");
-  document.title = `${VIEWS[name].title()} · tabscope`;
+  document.title = [lessonTitle(argument), VIEWS[name].title(), "tabscope"].filter(Boolean).join(" · ");
   fill(main, VIEWS[name].view(leaving.signal, argument));
   drawHeader(name);
   (focused ? document.getElementById(focused) : main)?.focus({ preventScroll: true });
@@ -50,17 +51,17 @@ function showView() {
 function drawHeader(current) {
   const links = offered.map((name, index) => {
     const href = name === "lessons" && current !== name ? `#lessons/${lastLesson}` : `#${name}`;
-    const shortcut = { "aria-keyshortcuts": index + 1, title: t(`Key ${index + 1}`, `快捷键 ${index + 1}`) };
+    const shortcut = { "aria-keyshortcuts": index + 1, title: say("controls.key", { key: index + 1 }) };
     const attributes = { id: `to-${name}`, href, "aria-current": name === current && "page", ...shortcut };
     return h("a", attributes, VIEWS[name].title());
   });
-  const other = { id: "language", class: "quiet", lang: t("zh-CN", "en") };
+  const other = { id: "language", class: "quiet", lang: language === "en" ? "zh-CN" : "en" };
   fill(
     header,
     h("span", "brand", icon("logo"), h("span", {}, "tabscope")),
-    h("nav", { "aria-label": t("Views", "视图") }, links),
-    button(t("中文", "English"), () => (switchLanguage(), showView()), other),
-    iconButton("theme", t("Light or dark", "浅色或深色"), switchTheme, { id: "theme", class: "quiet" }),
+    h("nav", { "aria-label": say("controls.views") }, links),
+    button(say("controls.other-language"), () => (switchLanguage(), showView()), other),
+    iconButton("theme", say("controls.theme"), switchTheme, { id: "theme", class: "quiet" }),
   );
 }
 

@@ -1,4 +1,7 @@
-// What survives a reload. Storage can be forbidden or full, and the page works without it.
+// What survives a reload. Each tab of the inspector keeps its own values, and a new tab starts from the latest.
+// Storage can be forbidden or full, and the page works without it.
+
+/** @typedef {"sessionStorage" | "localStorage"} Area */
 
 /** @type {Map<string, any>} */
 const thisVisit = new Map();
@@ -10,19 +13,33 @@ const thisVisit = new Map();
  * @returns {T}
  */
 export function recall(key, fallback) {
-  if (thisVisit.has(key)) return thisVisit.get(key);
-  try {
-    return JSON.parse(localStorage.getItem(`tabscope.${key}`) ?? "null") ?? fallback;
-  } catch {
-    return fallback;
+  if (!thisVisit.has(key)) {
+    thisVisit.set(key, read("sessionStorage", key) ?? read("localStorage", key) ?? fallback);
+    write("sessionStorage", key, thisVisit.get(key));
   }
+  return thisVisit.get(key);
 }
 
 /** @param {string} key @param {unknown} value */
 export function remember(key, value) {
   thisVisit.set(key, value);
+  write("sessionStorage", key, value);
+  write("localStorage", key, value);
+}
+
+/** @param {Area} area @param {string} key */
+function read(area, key) {
   try {
-    localStorage.setItem(`tabscope.${key}`, JSON.stringify(value));
+    return JSON.parse(window[area].getItem(`tabscope.${key}`) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {Area} area @param {string} key @param {unknown} value */
+function write(area, key, value) {
+  try {
+    window[area].setItem(`tabscope.${key}`, JSON.stringify(value));
   } catch {
     // It still holds until the page is closed.
   }

@@ -36,6 +36,14 @@ interface Recording {
   /** How long it had run, if it was cut for time. */
   seconds?: number;
   transcript?: TranscriptEntry[];
+  failed_command?: FailedCommand;
+}
+
+/** A line of "After load" that could not be carried out. */
+interface FailedCommand {
+  command: string;
+  error: string;
+  words?: Translated;
 }
 
 interface Program {
@@ -52,13 +60,18 @@ interface Outcome {
   schedule: string;
   dom: string | null;
   ending: string | null;
+  ending_words?: Translated | null;
   changes: string[];
+  changes_words?: Translated[];
+  failed_command?: FailedCommand | null;
   recording?: Recording;
 }
 
 interface Exploration {
   runs: number;
   exhausted: boolean;
+  depth?: number;
+  left_out?: { kind: string; text: string; words?: Translated }[];
   outcomes: Outcome[];
 }
 

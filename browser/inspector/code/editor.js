@@ -1,145 +1,186 @@
-// The playground: one program, shared by Steps and Explore, and kept across a reload.
+// The controls around the draft: its code, how to run it, and what to do after it has loaded.
 
+import { adviceOn } from "inspector/code/advice.js";
+import { CodeField } from "inspector/code/code-field.js";
 import { CodePane } from "inspector/code/code-pane.js";
-import { guessKind, nodeGlobalIn } from "inspector/code/guess-kind.js";
+import { change, draft, draftsSetAside, takeDraftSetAside, undoHistory } from "inspector/code/draft.js";
+import { guessKind } from "inspector/code/guess-kind.js";
 import { Listing } from "inspector/code/listing.js";
-import { fill, h } from "inspector/dom.js";
-import { t } from "inspector/language.js";
-import { recall, remember } from "inspector/preferences.js";
-import { button, notice, prose, select, toggle } from "inspector/widgets/controls.js";
+import { fill, h, setText } from "inspector/dom.js";
+import { say, translated } from "inspector/language.js";
+import {
+  button,
+  dropSecondClicks,
+  iconButton,
+  notice,
+  prose,
+  select,
+  setToggle,
+  toggle,
+} from "inspector/widgets/controls.js";
 
-/** @typedef {{code: string, kind: CodeKind | "auto", node10: boolean, commands: string}} Draft */
-
-/** @type {Draft} */
-const FIRST_DRAFT = {
-  code: `console.log("start");
-
-setTimeout(() => console.log("timeout"), 0);
-
-Promise.resolve().then(() => console.log("then"));
-
-fetch("/api/delay?ms=100&body=hello")
-  .then((response) => response.text())
-  .then((text) => console.log(text));
-
-console.log("end");
-`,
-  kind: "auto",
-  node10: false,
-  commands: "",
-};
-
-function draft() {
-  return { ...FIRST_DRAFT, ...recall("draft", FIRST_DRAFT) };
-}
-
-/** @returns {Program} */
-export function currentProgram() {
-  const { code, kind: chosen, node10, commands } = draft();
-  const kind = chosen === "auto" ? guessKind(code) : chosen;
-  const lines = commands.split("\n").map((line) => line.trim());
-  return {
-    code,
-    kind,
-    node10: kind === "node" && node10,
-    commands: kind === "node" ? [] : lines.filter(Boolean),
-  };
-}
-
-/** @param {Program | undefined} program */
-export function isCurrent(program) {
-  return JSON.stringify(program) === JSON.stringify(currentProgram());
-}
-
-/** @param {Program} program */
-export function putInEditor({ code, kind, node10 = false, commands = [] }) {
-  const chosen = kind === guessKind(code) ? "auto" : kind;
-  remember("draft", { code, kind: chosen, node10, commands: commands.join("\n") });
-}
+/** @import { Draft } from "inspector/code/draft.js" */
 
 export class Editor {
   #action;
   #changed;
-  #options = h("div", "bar");
-  #offer = h("div", "contents");
-  #help = h("p", "faint");
-  #commands = h("textarea", { rows: 1, name: "commands", placeholder: "click #go", spellcheck: "false" });
-  #commandsLabel = h("label", "commands", t("After load", "加载后执行"), this.#commands);
+  #kind = select(say("editor.run-as"), kindNames(), draft.kind, (kind) =>
+    this.#change({ kind: /** @type {Draft["kind"]} */ (kind) }),
+  );
+  #node10 = toggle("Node 10", draft.node10, (node10) => this.#changeAndRun({ node10 }), "node10");
+  #undo = iconButton("undo", say("editor.undo"), () => this.#travel("undo"), { class: "quiet" });
+  #redo = iconButton("redo", say("editor.redo"), () => this.#travel("redo"), { class: "quiet" });
+  #notices = dropSecondClicks(h("div", "contents"));
+  #commands = h("textarea", {
+    rows: 1,
+    name: "commands",
+    placeholder: say("editor.commands-example"),
+    spellcheck: "false",
+    autocapitalize: "off",
+  });
+  #commandsLabel = h("label", "commands", say("editor.after-load"), this.#commands);
+  #failure = h("div", "contents");
+  #help = h("p", "faint help");
 
   /**
    * @param {string} label What the main button says.
    * @param {() => void} action What it does.
    * @param {() => void} changed
+   * @param {AbortSignal} signal
    */
-  constructor(label, action, changed) {
+  constructor(label, action, changed, signal) {
     this.#action = action;
     this.#changed = changed;
-    this.listing = new Listing(draft().code, (code) => this.#change({ code }));
+    this.field = new CodeField(() => this.#update(), signal);
+    this.listing = new Listing(draft.code, this.field.element);
     this.pane = new CodePane(this.listing);
-    this.#commands.value = draft().commands;
-    this.#commands.addEventListener("input", () => this.#change({ commands: this.#commands.value }));
     this.button = button([label, h("kbd", {}, "Ctrl+Enter")], action, { class: "primary run" });
-    const onkeydown = (/** @type {KeyboardEvent} */ event) => {
-      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-      event.preventDefault();
-      this.button.focus();
-      action();
-    };
-    const bar = h("div", "bar", this.button, this.#options);
-    const parts = [bar, this.#offer, this.pane.element, this.#commandsLabel, this.#help];
-    this.element = h("div", { class: "column editor", onkeydown }, parts);
-    this.#drawOptions();
-    this.#drawAdvice();
+    this.element = h(
+      "div",
+      { class: "column editor", onbeforeinput: (event) => this.#onMenuUndo(event) },
+      h("div", "bar", this.button, this.#kind, this.#node10, h("span", "history", this.#undo, this.#redo)),
+      this.#notices,
+      this.pane.element,
+      this.#commandsLabel,
+      this.#failure,
+      this.#help,
+    );
+    this.#commands.oninput = () => this.#change({ commands: this.#commands.value }, this.#commands);
+    addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    this.#drawControls();
+  }
+
+  /** Says which line of "After load" the last run could not carry out. @param {FailedCommand | undefined} failed */
+  showFailure(failed) {
+    if (!failed) return fill(this.#failure);
+    const clear = button(say("editor.clear-commands"), () => this.#changeAndRun({ commands: "" }));
+    fill(this.#failure, notice("warning", describeFailure(failed), clear));
+  }
+
+  /** These keys work wherever the focus is. @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.isComposing) return;
+    const key = event.key.toLowerCase();
+    if (key === "enter") this.#run();
+    else if (!this.element.checkVisibility()) return;
+    else if (key === "z") this.#travel(event.shiftKey ? "redo" : "undo");
+    else if (key === "y" && event.ctrlKey) this.#travel("redo");
+    else return;
+    event.preventDefault();
+  }
+
+  /** The browser's own history knows nothing of our edits. @param {InputEvent} event */
+  #onMenuUndo(event) {
+    if (!event.inputType.startsWith("history")) return;
+    event.preventDefault();
+    this.#travel(event.inputType === "historyUndo" ? "undo" : "redo");
+  }
+
+  /** @param {"undo" | "redo"} direction */
+  #travel(direction) {
+    const before = draft;
+    undoHistory[direction]();
+    if (draft !== before) this.#update();
+  }
+
+  #run() {
+    this.button.focus();
+    this.#action();
+  }
+
+  /** @param {Partial<Draft>} changes @param {unknown} [group] */
+  #change(changes, group) {
+    change(changes, group);
+    this.#update();
   }
 
   /** @param {Partial<Draft>} changes */
-  #change(changes) {
-    remember("draft", { ...draft(), ...changes });
-    this.listing.mark(undefined);
-    this.#drawAdvice();
+  #changeAndRun(changes) {
+    this.#change(changes);
+    this.#run();
+  }
+
+  #update() {
+    this.field.show();
+    this.listing.draw(draft.code);
+    this.#drawControls();
     this.#changed();
+    this.listing.revealCaret(draft.code.slice(0, this.field.element.selectionEnd));
   }
 
-  #drawOptions() {
-    /** @type {[Draft["kind"], string][]} */
-    const kinds = [
-      ["auto", t("Browser", "浏览器")],
-      ["script", t("Browser: script", "浏览器：脚本")],
-      ["module", t("Browser: module", "浏览器：模块")],
-      ["html", t("Browser: HTML", "浏览器：HTML")],
-      ["node", "Node"],
-    ];
-    const choose = (/** @type {string} */ kind) =>
-      this.#change({ kind: /** @type {Draft["kind"]} */ (kind) });
-    const compare = (/** @type {boolean} */ node10) => (this.#change({ node10 }), this.#action());
-    fill(
-      this.#options,
-      select(t("Run as", "运行环境"), kinds, draft().kind, choose),
-      toggle("Node 10", draft().node10, compare, "node10"),
-    );
-  }
-
-  #drawAdvice() {
-    const { code, kind } = draft();
-    const isNode = kind === "node";
-    const name = isNode ? undefined : nodeGlobalIn(code);
-    const accept = () => {
-      this.#change({ kind: "node" });
-      this.#drawOptions();
-      this.button.focus();
-      this.#action();
-    };
-    const words = prose(t(`\`${name}\` exists only in Node.`, `\`${name}\` 只有 Node 才有。`));
-    fill(
-      this.#offer,
-      name && notice("info", h("span", {}, words), button(t("Use Node", "改用 Node"), accept)),
-    );
-    this.#options.querySelector(".toggle")?.toggleAttribute("hidden", !isNode);
+  #drawControls() {
+    const isNode = draft.kind === "node";
+    this.#kind.value = draft.kind;
+    setText(this.#kind.options[0], kindNames()[0][1]);
+    this.#node10.hidden = !isNode;
+    setToggle(this.#node10, draft.node10);
+    this.#undo.disabled = !undoHistory.canUndo();
+    this.#redo.disabled = !undoHistory.canRedo();
+    if (this.#commands.value !== draft.commands) this.#commands.value = draft.commands;
     this.#commandsLabel.hidden = isNode;
     const url = `${isNode ? "process.env.PLAYGROUND + " : ""}"/api/delay?ms=300&body=hi"`;
-    fill(
-      this.#help,
-      prose(t(`A real server answers \`fetch(${url})\``, `有真实的服务器可用：\`fetch(${url})\``)),
+    fill(this.#help, prose(say("editor.server", { url })));
+    fill(this.#notices, this.#wayBack(), this.#advice());
+    fill(this.#failure);
+  }
+
+  #advice() {
+    const advice = adviceOn(draft);
+    if (!advice) return undefined;
+    const accept = button(advice.offer, () => this.#changeAndRun({ kind: advice.kind }), { class: "advice" });
+    return notice("info", h("span", {}, prose(advice.reason)), accept);
+  }
+
+  /** Offers the code that a lesson replaced. */
+  #wayBack() {
+    const latest = draftsSetAside().at(-1);
+    if (!latest || latest.code === draft.code) return undefined;
+    const restore = () => (this.#change({ ...takeDraftSetAside() }), this.field.element.focus());
+    const discard = () => (takeDraftSetAside(), this.#drawControls(), this.button.focus());
+    return h(
+      "div",
+      "bar set-aside faint",
+      h("span", {}, say("editor.set-aside")),
+      button(say("editor.restore"), restore, { class: "restore" }),
+      iconButton("close", say("editor.discard"), discard, { class: "quiet" }),
     );
   }
+}
+
+/** @returns {[Draft["kind"], string][]} */
+function kindNames() {
+  const kinds = { script: say("editor.script"), module: say("editor.module"), html: "HTML" };
+  return [
+    ["auto", say("editor.detected", { kind: kinds[guessKind(draft.code)] })],
+    ["script", say("editor.always", { kind: kinds.script })],
+    ["module", say("editor.always", { kind: kinds.module })],
+    ["html", say("editor.always", { kind: kinds.html })],
+    ["node", "Node"],
+  ];
+}
+
+/** @param {FailedCommand} failed */
+export function describeFailure({ command, error, words }) {
+  const reason = words ? translated(words) : error;
+  return h("span", {}, say("editor.command-failed"), h("code", {}, command), " ", reason);
 }

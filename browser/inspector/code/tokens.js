@@ -1,5 +1,7 @@
 // Enough of a tokenizer to colour code, and to tell code from its strings and comments.
 
+import { isMarkup } from "inspector/code/syntax.js";
+
 /** @typedef {{type: string, text: string}} Token */
 
 const KEYWORDS =
@@ -37,13 +39,15 @@ function scan(text, pattern) {
 }
 
 /** @param {string} text */
-export function isMarkup(text) {
-  return text.trimStart().startsWith("<");
-}
-
-/** @param {string} text */
 export function tokenize(text) {
   if (!isMarkup(text)) return scan(text, SCRIPT);
   const parts = text.split(/(<script\b[^>]*>)([^]*?)(?=<\/script|$)/i);
   return parts.flatMap((part, index) => scan(part, index % 3 === 2 ? SCRIPT : MARKUP));
+}
+
+/** Spaces take their place, so that offsets stay as they were. @param {string} code */
+export function withoutStringsAndComments(code) {
+  return tokenize(code)
+    .map(({ type, text }) => (type === "string" || type === "comment" ? " ".repeat(text.length) : text))
+    .join("");
 }

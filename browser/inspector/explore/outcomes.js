@@ -1,30 +1,33 @@
+import { describeFailure } from "inspector/code/editor.js";
 import { h } from "inspector/dom.js";
-import { formatCount, shorten } from "inspector/format.js";
-import { t } from "inspector/language.js";
+import { markupDifference, Pictures } from "inspector/explore/page-preview.js";
+import { formatCount } from "inspector/format.js";
+import { say, translated } from "inspector/language.js";
 import { consoleList, drawConsole } from "inspector/widgets/console.js";
 import { button, notice } from "inspector/widgets/controls.js";
 
 /** @param {number} index */
 export function outcomeName(index) {
-  return t(`Outcome ${index + 1}`, `结果 ${index + 1}`);
+  return say("outcomes.name", { number: index + 1 });
 }
 
 /** @param {Outcome} outcome */
-export function changesOf({ changes }) {
-  return changes.length ? changes : [t("The natural order", "自然顺序")];
+export function changesOf({ changes, changes_words: words }) {
+  return changes.length ? (words?.map(translated) ?? changes) : [say("outcomes.natural-order")];
 }
 
-/** @param {Exploration} found @param {(pair: number[]) => void} compare */
-export function outcomeList({ runs, exhausted, outcomes }, compare) {
+/**
+ * @param {Program} program
+ * @param {Exploration} found
+ * @param {(pair: number[]) => void} compare
+ * @param {AbortSignal} signal
+ */
+export function outcomeList(program, found, compare, signal) {
+  const { outcomes } = found;
   const several = outcomes.length > 1;
   let chosen = [0, 1];
-  const open = button(
-    t("Compare side by side", "并排对比"),
-    () => compare(chosen.toSorted((a, b) => a - b)),
-    {
-      class: "primary compare",
-    },
-  );
+  const compareChosen = () => compare(chosen.toSorted((a, b) => a - b));
+  const open = button(say("outcomes.compare"), compareChosen, { class: "primary compare" });
   const boxes = outcomes.map((_, index) =>
     h("input", { type: "checkbox", checked: index < 2, onchange: () => choose(index) }),
   );
@@ -36,64 +39,67 @@ export function outcomeList({ runs, exhausted, outcomes }, compare) {
     open.disabled = chosen.length < 2;
   }
 
-  const count = outcomes.length;
-  const title = count === 1 ? t("One outcome", "只有一种结果") : t(`${count} outcomes`, `${count} 种结果`);
-  const tried = formatCount(runs);
-  const extent = exhausted
-    ? h(
-        "span",
-        "faint",
-        t(
-          `Every order that can differ was tried. Runs: ${tried}`,
-          `所有可能不同的顺序都已尝试，共运行 ${tried} 次`,
-        ),
-      )
-    : notice(
-        "warning",
-        t(`Stopped after ${tried} runs: there may be more.`, `运行 ${tried} 次后停止，可能还有其他结果。`),
-      );
-  const pagesDiffer = new Set(outcomes.map((outcome) => outcome.dom)).size > 1;
-  const cards = outcomes.map((outcome, index) =>
-    card(outcome, outcomes[0], pagesDiffer, h("label", {}, several && boxes[index], outcomeName(index))),
-  );
+  const pictures = new Pictures(program, signal);
+  const cards = outcomes.map((outcome, index) => {
+    const { dom } = outcome;
+    const otherDom = outcomes.find((other) => other.dom && other.dom !== dom)?.dom;
+    return h(
+      "li",
+      "panel outcome",
+      h("h2", {}, h("label", {}, several && boxes[index], outcomeName(index))),
+      h(
+        "ul",
+        "changes",
+        changesOf(outcome).map((change) => h("li", {}, change)),
+      ),
+      endingOf(outcome),
+      outputOf(outcome, outcomes[0]),
+      dom && (otherDom || program.kind === "html") && pictures.of(outcome),
+      dom && otherDom && markupDifference(dom, otherDom),
+      h("details", "token", h("summary", {}, say("outcomes.token")), h("code", {}, outcome.schedule)),
+    );
+  });
+  const title = h("h1", { role: "status" }, say("outcomes.count", { count: outcomes.length }));
   return [
-    h("div", "bar", h("h1", { role: "status" }, title), extent, h("span", "spacer"), several && open),
+    h("div", "bar", title, h("span", "spacer"), several && open),
+    extentOf(found),
     h("ol", "outcomes", cards),
   ];
 }
 
-/** @param {Outcome} outcome @param {Outcome} first @param {boolean} withPage @param {HTMLElement} title */
-function card(outcome, first, withPage, title) {
-  const output = consoleList();
-  drawConsole(output, [
-    ...outcome.console.map((text, index) => ({ level: "log", text, fresh: text !== first.console[index] })),
-    ...outcome.warnings.map((text, index) => ({
-      level: "warn",
-      text,
-      fresh: text !== first.warnings[index],
-    })),
-    ...outcome.errors.map((text) => ({ level: "uncaught", text })),
-  ]);
-  return h(
-    "li",
-    "panel outcome",
-    h("h2", {}, title),
+/** How much of the search was done, and what it could not vary. @param {Exploration} found */
+function extentOf({ runs, exhausted, depth, left_out: leftOut = [], outcomes }) {
+  const tried = say("outcomes.runs", { count: runs === 1 ? 1 : formatCount(runs) });
+  if (exhausted) return h("p", "faint extent", say("outcomes.exhausted", { runs: tried }));
+  const extent = outcomes.length
+    ? say("outcomes.not-exhausted", { runs: tried })
+    : say("outcomes.no-run-ended");
+  const gaps = leftOut.map(({ text, words }) => h("li", {}, words ? translated(words) : text));
+  return notice(
+    "warning",
     h(
-      "ul",
-      "changes",
-      changesOf(outcome).map((change) => h("li", {}, change)),
+      "div",
+      "extent",
+      h("p", {}, extent, depth ? say("outcomes.depth", { count: depth }) : ""),
+      gaps.length > 0 && [h("p", {}, say("outcomes.left-out")), h("ul", "left-out", gaps)],
     ),
-    outcome.ending && notice("error", outcome.ending),
-    output,
-    withPage && h("p", "page", t("Page: ", "页面："), h("code", {}, differingPart(outcome.dom ?? ""))),
-    h("p", "token", h("code", {}, `--schedule ${outcome.schedule}`)),
   );
 }
 
-/** Scripts are the same in every run, and would crowd out the rest. @param {string} html */
-function differingPart(html) {
-  return shorten(
-    html.replace(/<script\b[^]*?<\/script>|<\/?(html|head|body)>|<!doctype html>/gi, "").trim(),
-    600,
-  );
+/** @param {Outcome} outcome */
+function endingOf({ ending, ending_words: words, failed_command: failed }) {
+  if (failed) return notice("warning", describeFailure(failed));
+  return ending && notice("error", words ? translated(words) : ending);
+}
+
+/** Lines that differ from those of the first outcome stand out. @param {Outcome} outcome @param {Outcome} first */
+function outputOf({ console, warnings, errors }, first) {
+  const lines = [
+    ...console.map((text, index) => ({ level: "log", text, fresh: text !== first.console[index] })),
+    ...warnings.map((text, index) => ({ level: "warn", text, fresh: text !== first.warnings[index] })),
+    ...errors.map((text) => ({ level: "uncaught", text })),
+  ];
+  const output = consoleList();
+  drawConsole(output, lines);
+  return lines.length > 0 && output;
 }

@@ -1,8 +1,8 @@
 // The learner puts the run's console lines in order, and is then shown where the run went otherwise.
 
 import { fill, h } from "inspector/dom.js";
-import { t } from "inspector/language.js";
-import { button } from "inspector/widgets/controls.js";
+import { say } from "inspector/language.js";
+import { button, dropSecondClicks } from "inspector/widgets/controls.js";
 
 /** @import { Run } from "inspector/session.js" */
 
@@ -11,110 +11,119 @@ function printedBy(run) {
   return run.trace.events.filter((event) => event.cat === "console");
 }
 
-/** @param {Run} run */
-export function canPredict(run) {
-  return printedBy(run).length > 1;
+/** @param {Run} run @returns {string[]} */
+function linesOf(run) {
+  return printedBy(run).map((event) => event.args.text);
 }
 
-/** An order that comes from the words alone, and so tells nothing. @param {string} text */
-function scramble(text) {
+/** @param {Run} run */
+export function canPredict(run) {
+  return new Set(linesOf(run)).size > 1;
+}
+
+/** How many lines from the top the two have in common. @param {string[]} guess @param {string[]} lines */
+function agreement(guess, lines) {
+  return [...guess, undefined].findIndex((text, index) => text === undefined || text !== lines[index]);
+}
+
+/** @param {string} text */
+function hashOf(text) {
   return [...text].reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 0x9e3779b1) >>> 0, 1);
 }
 
+/** The lines in an order that comes from their words, turned until it is no right answer. @param {string[][]} answers */
+function scramble(answers) {
+  const sorted = answers[0].toSorted((a, b) => hashOf(a) - hashOf(b));
+  const turns = sorted.map((_, turn) => [...sorted.slice(turn), ...sorted.slice(0, turn)]);
+  return turns.find((order) => answers.every((lines) => agreement(order, lines) < order.length)) ?? sorted;
+}
+
 /**
- * @param {Run} run
+ * @param {Run[]} runs One for each order that the lesson may print in.
+ * @param {number[]} guess The places of the lines picked so far. It is changed in place.
  * @param {() => void} explain Called once the answer is out.
- * @param {(time: number | undefined) => void} watch Leaves for the steps, at that time.
+ * @param {(run: Run, time?: number) => void} watch Leaves for that run's steps.
  */
-export function prediction(run, explain, watch) {
-  const printed = printedBy(run);
-  const choices = printed.toSorted((a, b) => scramble(a.args.text) - scramble(b.args.text));
-  const element = h("section", "panel prediction");
-  /** @type {TraceEvent[]} */
-  const guess = [];
+export function prediction(runs, guess, explain, watch) {
+  const answers = runs.map(linesOf);
+  const offered = scramble(answers);
+  const element = dropSecondClicks(h("section", "panel prediction"), ".undo");
 
   function ask() {
-    const pick = (/** @type {TraceEvent} */ line) => (guess.push(line), next());
-    const open = choices.filter((line) => !guess.includes(line));
-    const slots = printed.map((_, index) => h("li", guess[index] ? "" : "blank", guess[index]?.args.text));
+    const choices = offered.map((text, place) =>
+      button(text, () => (guess.push(place), next()), { disabled: guess.includes(place) }),
+    );
+    const slots = offered.map((_, index) =>
+      h("li", index < guess.length ? "" : "blank", offered[guess[index]]),
+    );
+    const undo = () => (guess.pop(), next());
     fill(
       element,
-      h("h1", {}, t("What will it print?", "它会输出什么？")),
-      h(
-        "p",
-        "faint",
-        t("Read the code, then pick the lines in order.", "先读代码，再按输出的顺序依次点选。"),
-      ),
+      h("h1", {}, say("lesson.question")),
+      h("p", "faint", say("lesson.how-to-predict")),
       h(
         "div",
         "sides",
-        side(
-          t("Lines", "候选"),
-          h(
-            "div",
-            "choices",
-            open.map((line) => button(line.args.text, () => pick(line))),
-          ),
-        ),
-        side(t("Your prediction", "你的预测"), h("ol", "order", slots)),
+        side(say("lesson.lines"), h("div", "choices", choices)),
+        side(say("lesson.your-prediction"), h("ol", "order", slots)),
       ),
       h(
         "div",
         "bar",
-        button(t("Undo", "撤销"), () => (guess.pop(), next()), { disabled: guess.length === 0 }),
-        button(t("Skip, and watch it run", "跳过，直接看运行"), () => watch(undefined), { class: "skip" }),
+        button(say("lesson.undo"), undo, { class: "undo", disabled: guess.length === 0 }),
+        button(say("lesson.skip"), () => watch(runs[0]), { class: "skip" }),
       ),
     );
   }
 
+  /** Holds the guess against the possible run that is most like it. */
   function judge() {
-    const parting = printed.findIndex((line, index) => line.args.text !== guess[index].args.text);
-    const list = (/** @type {TraceEvent[]} */ lines, /** @type {string} */ atParting) => {
+    const guessed = guess.map((place) => offered[place]);
+    const agreements = answers.map((lines) => agreement(guessed, lines));
+    const parting = Math.max(...agreements);
+    const run = runs[agreements.indexOf(parting)];
+    const isRight = parting === guessed.length;
+    const orders = new Set(answers.map((lines) => JSON.stringify(lines))).size;
+    const list = (/** @type {string[]} */ lines, /** @type {string} */ atParting) => {
       const state = (/** @type {number} */ index) =>
-        parting < 0 || index < parting ? "right" : index === parting ? atParting : "";
-      return h(
-        "ol",
-        "order",
-        lines.map((line, index) => h("li", state(index), line.args.text)),
-      );
+        index < parting ? "right" : index === parting && atParting;
+      const items = lines.map((text, index) => h("li", { class: state(index) }, text));
+      return h("ol", "order", items);
     };
-    const wrong = parting >= 0;
-    const verdict = wrong
-      ? t(
-          `The run went otherwise at output line ${parting + 1}`,
-          `从第 ${parting + 1} 条输出起，实际运行和你想的不同`,
-        )
-      : t("Right, every line", "完全正确");
-    const fromStart = t("Step through it", "从头单步执行");
+    const showParting = () => watch(run, printedBy(run)[parting]?.ts);
     fill(
       element,
-      h("h1", { role: "status" }, verdict),
+      h("h1", { role: "status" }, isRight ? say("lesson.right") : say("lesson.wrong", { line: parting + 1 })),
+      orders > 1 && h("p", "faint", say("lesson.several-orders", { count: orders })),
       h(
         "div",
         "sides",
-        side(t("Your prediction", "你的预测"), list(guess, "wrong")),
-        side(t("The run", "实际运行"), list(printed, "instead")),
+        side(say("lesson.your-prediction"), list(guessed, "wrong")),
+        side(say("lesson.the-run"), list(linesOf(run), "instead")),
       ),
       h(
         "div",
         "bar",
-        wrong &&
-          button(t("Show me that step", "看看那一步"), () => watch(printed[parting].ts), {
-            class: "primary",
-          }),
-        button(fromStart, () => watch(undefined), { class: wrong ? "" : "primary" }),
+        !isRight && button(say("lesson.show-step"), showParting, { class: "primary" }),
+        button(say("lesson.step-through"), () => watch(run), { class: isRight && "primary" }),
       ),
     );
     explain();
   }
 
-  function next() {
-    if (guess.length === printed.length) judge();
+  function draw() {
+    if (guess.length === offered.length) judge();
     else ask();
-    element.querySelector("button")?.focus();
   }
 
-  ask();
+  function next() {
+    draw();
+    /** @type {HTMLElement | null} */ (element.querySelector("button:enabled"))?.focus({
+      preventScroll: true,
+    });
+  }
+
+  draw();
   return element;
 }
 

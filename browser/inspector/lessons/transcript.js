@@ -1,7 +1,7 @@
 // A shell lesson: its commands on one side, and on the other the processes as they were at that time.
 
 import { fill, h, reveal } from "inspector/dom.js";
-import { t, translated } from "inspector/language.js";
+import { say, translated } from "inspector/language.js";
 import { Replay } from "inspector/processes/replay.js";
 import { focusOn } from "inspector/session.js";
 import { bisect } from "inspector/trace/trace.js";
@@ -29,7 +29,9 @@ export function playTranscript(list, host, run, signal) {
       0,
       bisect(entries, (entry) => entry.ts > stop.time),
     );
-    const items = begun.map((entry, position) => item(entry, position < begun.length - 1));
+    const items = begun.map((entry, position) =>
+      item(entry, position < begun.length - 1 || index === stops.length - 1),
+    );
     run.time = stop.time;
     fill(list, items);
     if (list.lastElementChild) reveal(list, list.lastElementChild);
@@ -37,13 +39,13 @@ export function playTranscript(list, host, run, signal) {
   }
 
   const transport = new Transport(stops.length, show, signal);
-  fill(host, h("div", "bar", transport.element), replay.narration, replay.map.element);
+  fill(host, h("div", "dock", h("div", "bar", transport.element), replay.narration), replay.map.element);
   transport.go(bisect(stops, (stop) => stop.time >= (run.time ?? -Infinity)));
 }
 
 /** @param {TranscriptEntry} entry @param {boolean} answered */
-function item({ say, command, reply }, answered) {
-  if (say) return h("li", "say", translated(say));
+function item({ say: words, command, reply }, answered) {
+  if (words) return h("li", "say", translated(words));
   const answer = answered && reply && h("samp", reply.ok ? "" : "failed", describeReply(reply));
   return h("li", "command", h("code", {}, command), answer);
 }
@@ -52,11 +54,11 @@ function item({ say, command, reply }, answered) {
 function describeReply(reply) {
   /** @type {ListedTab[] | undefined} */
   const tabs = reply.tabs;
-  if (!reply.ok) return reply.error;
+  if (!reply.ok) return reply.words ? translated(reply.words) : reply.error;
   if (tabs)
     return tabs
       .map(({ tab, pid, state, title }) => `${tab}  pid ${pid}  ${stateName(state)}  ${title}`)
       .join("\n");
   if ("value" in reply) return JSON.stringify(reply.value);
-  return reply.pid ? t(`tab ${reply.tab}, pid ${reply.pid}`, `标签页 ${reply.tab}，pid ${reply.pid}`) : "";
+  return reply.pid ? say("lesson.opened", { tab: reply.tab, pid: reply.pid }) : "";
 }

@@ -1,5 +1,5 @@
 import { fill, h } from "inspector/dom.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { recall, remember } from "inspector/preferences.js";
 import { focusOn } from "inspector/session.js";
 import { steppableProcesses, Story } from "inspector/steps/moments.js";
@@ -24,7 +24,7 @@ import { Transport } from "inspector/widgets/transport.js";
 export function play(host, run, code, signal) {
   const processes = steppableProcesses(run.trace);
   if (processes.length === 0) {
-    const nothing = placeholder(t("No JavaScript ran in this recording", "这段录制里没有执行 JavaScript"));
+    const nothing = placeholder(say("controls.nothing-ran"));
     return fill(host, limitNotices(run), nothing);
   }
   focusOn(run);
@@ -47,8 +47,8 @@ export function play(host, run, code, signal) {
       redrawKeepingFocus("[name=everything]")
     );
     return [
-      processes.length > 1 && select(t("Process", "进程"), names, `${pid}`, choose),
-      toggle(t("Internals", "内部步骤"), recall("everything", false), change, "everything"),
+      processes.length > 1 && select(say("controls.process"), names, `${pid}`, choose),
+      toggle(say("controls.internals"), recall("everything", false), change, "everything"),
     ];
   }
 
@@ -61,7 +61,7 @@ export function play(host, run, code, signal) {
     };
     const transport = new Transport(story.moments.length, show, slot.renew());
     const bar = h("div", "bar", transport.element, options());
-    fill(host, limitNotices(run), bar, stage.narration, stage.panels);
+    fill(host, limitNotices(run), h("div", "dock", bar, stage.narration), stage.panels);
     transport.go(bisect(story.moments, (moment) => moment.time >= (run.time ?? -Infinity)));
   }
 

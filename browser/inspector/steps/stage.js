@@ -1,4 +1,4 @@
-import { fill, h } from "inspector/dom.js";
+import { fill, h, reveal } from "inspector/dom.js";
 import { formatTime } from "inspector/format.js";
 import { withFlights } from "inspector/steps/chips.js";
 import { Machine } from "inspector/steps/machine.js";
@@ -7,7 +7,7 @@ import { parseSite } from "inspector/trace/sites.js";
 
 /** @import { CodePane } from "inspector/code/code-pane.js" */
 /** @import { Run } from "inspector/session.js" */
-/** @import { Story } from "inspector/steps/moments.js" */
+/** @import { Moment, Story } from "inspector/steps/moments.js" */
 
 /** Shows one moment of a story: in words, in the panels, and as a line of the code. */
 export class Stage {
@@ -38,7 +38,22 @@ export class Stage {
     this.narration.dataset.type = moment.type;
     this.#clock.textContent = moment.event ? formatTime(moment.time) : "";
     this.#code.mark(trace, site, moment.event?.name === "uncaught" ? "error" : "current");
-    if (animate) withFlights(this.panels, () => this.#machine.show(moment));
-    else this.#machine.show(moment);
+    this.#fitNarration();
+    const redraw = () => (this.#machine.show(moment), this.#revealQueue(moment));
+    if (animate) withFlights(this.panels, redraw);
+    else redraw();
+  }
+
+  /** Its box keeps one height, so that nothing moves from step to step. A long sentence gets smaller type. */
+  #fitNarration() {
+    this.narration.classList.remove("long");
+    this.narration.classList.toggle("long", this.#words.scrollHeight > this.#words.clientHeight);
+  }
+
+  /** A small screen may not have room for every queue. @param {Moment} moment */
+  #revealQueue({ job, effects }) {
+    const source = (effects.find((effect) => effect.job)?.job ?? job)?.source;
+    const row = source && this.panels.querySelector(`.queue[data-source="${CSS.escape(source)}"]`);
+    if (row && row.parentElement) reveal(row.parentElement, row);
   }
 }

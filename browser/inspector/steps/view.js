@@ -1,9 +1,10 @@
 import { boot } from "inspector/boot.js";
 import { CodePane } from "inspector/code/code-pane.js";
-import { currentProgram, Editor, isCurrent } from "inspector/code/editor.js";
+import { currentProgram, isCurrent } from "inspector/code/draft.js";
+import { Editor } from "inspector/code/editor.js";
 import { fill, h } from "inspector/dom.js";
 import { shorten } from "inspector/format.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { record } from "inspector/server.js";
 import { Run, session } from "inspector/session.js";
 import { play } from "inspector/steps/player.js";
@@ -34,28 +35,21 @@ function savedSteps(signal) {
 function playground(signal) {
   const slot = new Slot(signal);
   const errors = h("div", "contents");
-  const editor = new Editor(t("Run", "运行"), start, invite);
+  const editor = new Editor(say("editor.run"), start, invite, signal);
   editor.pane.element.after(errors);
 
   /** An edit makes the recording's line numbers wrong, so it leaves the stage. */
   function invite() {
     slot.renew();
     fill(errors);
-    const how = t(
-      "Paste JavaScript, HTML or a Node script. It runs for real, and then you can step through what happened, forwards and backwards.",
-      "粘贴 JavaScript、HTML 或 Node 脚本。它会真实地运行一遍，之后你可以逐步前进、后退，看清发生了什么。",
-    );
-    fill(
-      slot.element,
-      placeholder(t("Run the code to step through it", "运行代码，然后单步查看"), h("p", {}, how)),
-    );
+    fill(slot.element, placeholder(say("editor.invitation"), h("p", {}, say("editor.how"))));
   }
 
   function start() {
     const program = currentProgram();
     fill(errors);
     const work = async (/** @type {AbortSignal} */ stop) => new Run(await record(program, stop), program);
-    slot.load(t("Running…", "正在运行…"), work, (run, stop) => {
+    slot.load(say("editor.running"), work, (run, stop) => {
       if (document.activeElement === editor.button)
         document.querySelector("main")?.focus({ preventScroll: true });
       show(run, stop);
@@ -69,6 +63,7 @@ function playground(signal) {
     const neverRan = error && !run.trace.events.some((event) => event.cat === "step");
     if (neverRan) run.time = error.ts;
     if (error) fill(errors, errorNotice(error, editor));
+    editor.showFailure(run.recording.failed_command);
     play(slot.element, run, editor.pane, stop);
   }
 
@@ -85,9 +80,9 @@ function errorNotice(error, editor) {
   const jump =
     site &&
     isPlayground(site.url) &&
-    button(t(`Line ${site.line}`, `第 ${site.line} 行`), () => {
+    button(say("editor.line", { line: site.line }), () => {
       editor.listing.mark(site.line, "error");
-      editor.listing.placeCaret(site.line, site.column);
+      editor.field.placeCaret(site.line, site.column);
     });
   return notice("error", h("span", "verbatim", text), jump);
 }

@@ -14,6 +14,8 @@ const ICONS = {
   pause: "M5.5 3v10M10.5 3v10",
   plus: "M8 3v10M3 8h10",
   minus: "M3 8h10",
+  undo: "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H7",
+  redo: "M10.5 3l3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H9",
   close: "M4 4l8 8M12 4l-8 8",
 };
 
@@ -38,6 +40,25 @@ export function toggle(label, checked, change, name) {
   const box = h("input", { type: "checkbox", role: "switch", name, checked });
   box.addEventListener("change", () => change(box.checked));
   return h("label", "toggle", box, label);
+}
+
+/** Sets a `toggle` without calling its `change`. @param {HTMLLabelElement} element @param {boolean} checked */
+export function setToggle(element, checked) {
+  /** @type {HTMLInputElement} */ (element.control).checked = checked;
+}
+
+/**
+ * For buttons that make way for others, on which the second click of a double click would land.
+ * @param {HTMLElement} element
+ * @param {string} [except] A selector for buttons that are meant to be pressed again and again.
+ */
+export function dropSecondClicks(element, except) {
+  const drop = (/** @type {MouseEvent} */ event) => {
+    const isExempt = except && event.target instanceof Element && event.target.closest(except);
+    if (event.detail > 1 && !isExempt) event.stopPropagation();
+  };
+  element.addEventListener("click", drop, { capture: true });
+  return element;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { fill, h } from "inspector/dom.js";
 import { messageOf } from "inspector/format.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { busy, button, notice, prose } from "inspector/widgets/controls.js";
 
 /** A place whose content gets replaced. The old content's listeners, timers and requests end with it. */
@@ -36,7 +36,7 @@ export class Slot {
       if (!signal.aborted) show(result, signal);
     } catch (error) {
       if (signal.aborted) return;
-      const retry = button(t("Try again", "重试"), () => this.load(waiting, work, show));
+      const retry = button(say("controls.try-again"), () => this.load(waiting, work, show));
       fill(this.element, notice("error", h("span", {}, prose(messageOf(error))), retry));
     }
   }

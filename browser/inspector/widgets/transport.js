@@ -1,19 +1,19 @@
 import { fill, h, isTyping } from "inspector/dom.js";
 import { formatCount } from "inspector/format.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { recall, remember } from "inspector/preferences.js";
 import { button, icon, iconButton } from "inspector/widgets/controls.js";
 
 const STEP_MS_AT_NORMAL_SPEED = 1200;
 
-/** The buttons, slider and keys that move through a list of steps. */
+/** The buttons, slider and keys that move through a list of steps. A `step` event tells of each move. */
 export class Transport {
   index = 0;
   #count;
   #show;
   /** @type {number | undefined} */
   #timer;
-  #slider = h("input", { type: "range", class: "position", min: 0, "aria-label": t("Step", "步骤") });
+  #slider = h("input", { type: "range", class: "position", min: 0, "aria-label": say("controls.step") });
   #counter = h("span", "counter");
   #playButton = button("", () => this.#toggle(), { class: "primary", "data-icon": "play" });
 
@@ -28,17 +28,19 @@ export class Transport {
     this.#slider.addEventListener("input", () => this.go(this.#slider.valueAsNumber));
     this.element = h(
       "div",
-      { class: "transport", role: "group", "aria-label": t("Playback", "播放控制") },
-      iconButton("first", t("First step (Home)", "第一步（Home）"), () => this.go(0)),
-      iconButton("back", t("Step back (←)", "后退一步（←）"), () => this.go(this.index - 1)),
+      { class: "transport", role: "group", "aria-label": say("controls.playback") },
+      iconButton("first", say("controls.first"), () => this.go(0)),
+      iconButton("back", say("controls.back"), () => this.go(this.index - 1)),
       this.#playButton,
-      iconButton("forward", t("Step forward (→)", "前进一步（→）"), () => this.go(this.index + 1)),
-      iconButton("last", t("Last step (End)", "最后一步（End）"), () => this.go(Infinity)),
+      iconButton("forward", say("controls.forward"), () => this.go(this.index + 1)),
+      iconButton("last", say("controls.last"), () => this.go(Infinity)),
       this.#slider,
       this.#counter,
       speedControl(),
     );
     this.#slider.max = String(count - 1);
+    // Room for the longest count, so that the slider keeps its length.
+    this.#counter.style.width = `${2 * formatCount(count).length + 2}ch`;
     this.#pause();
     addEventListener("keydown", (event) => this.#onKey(event), { signal });
     signal.addEventListener("abort", () => this.#pause());
@@ -57,12 +59,13 @@ export class Transport {
     this.index = index;
     this.#slider.value = String(index);
     this.#counter.textContent = `${formatCount(index + 1)} / ${formatCount(this.#count)}`;
+    this.element.dispatchEvent(new CustomEvent("step", { bubbles: true, detail: index }));
     this.#show(index, adjacent);
   }
 
   #toggle() {
     if (this.#timer !== undefined) return this.#pause();
-    this.#label("pause", t("Pause (Space)", "暂停（空格）"));
+    this.#label("pause", say("controls.pause"));
     this.#play(this.index === this.#count - 1 ? 0 : this.index + 1);
   }
 
@@ -76,7 +79,7 @@ export class Transport {
   #pause() {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#label("play", t("Play (Space)", "播放（空格）"));
+    this.#label("play", say("controls.play"));
   }
 
   /** @param {"play" | "pause"} name @param {string} label */
@@ -116,5 +119,5 @@ function speedControl() {
   };
   slider.addEventListener("input", update);
   update();
-  return h("label", "speed", t("Speed", "速度"), slider, shown);
+  return h("label", "speed", say("controls.speed"), slider, shown);
 }
