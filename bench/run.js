@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { filesOf, listen } from "../tests/support/server.mjs";
 import { churn } from "./parts/churn.js";
 import { compare } from "./parts/compare.js";
 import { explore } from "./parts/explore.js";
@@ -11,7 +12,6 @@ import { scaling } from "./parts/scaling.js";
 import { supervision } from "./parts/supervision.js";
 import { tracing } from "./parts/tracing.js";
 import { describeMachine, findPrograms } from "./support/machine.js";
-import { serveFolder } from "./support/server.js";
 
 /**
  * What every part is given.
@@ -68,13 +68,13 @@ delete process.env.TABSCOPE_GLUE_DIR;
 const scratch = mkdtempSync(path.join(tmpdir(), "tabscope-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 process.on("SIGINT", () => process.exit(130));
-const server = await serveFolder(import.meta.dirname);
+const server = await listen(filesOf(import.meta.dirname));
 
 console.log(describeMachine(programs, rounds));
 for (const name of names) {
   const start = performance.now();
   try {
-    console.log(`\n${await PARTS[name]({ programs, rounds, base: server.base, scratch })}`);
+    console.log(`\n${await PARTS[name]({ programs, rounds, base: server.origin, scratch })}`);
     console.error(`(${name} took ${Math.round((performance.now() - start) / 1000)} s)`);
   } catch (error) {
     console.error(`${name} failed: ${messageOf(error)}`);

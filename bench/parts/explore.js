@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { count, figure, median, repeat, sum, table, target } from "../support/figures.js";
-import { serveFolder } from "../support/server.js";
+import { filesOf, listen } from "../../tests/support/server.mjs";
 import { runProgram } from "../support/tabscope.js";
 
 const RACES = path.join(import.meta.dirname, "../../tests/races");
@@ -35,13 +35,13 @@ const cellsOf = (result) => [
 
 /** @param {import("../run.js").Setup} setup */
 export async function explore({ programs, rounds }) {
-  const server = await serveFolder(RACES);
+  const server = await listen(filesOf(RACES));
   /** @type {Result[]} */
   const cases = [];
   try {
     for (const name of readdirSync(RACES).filter((file) => /\.(html|m?js)$/.test(file))) {
       const program = name.endsWith(".html")
-        ? [`${server.base}/${name}`]
+        ? [`${server.origin}/${name}`]
         : ["--node", path.join(RACES, name)];
       const searches = await repeat(rounds, () => search(programs.tabscope, program));
       const [runs, ms] = [median(searches.map((one) => one.runs)), median(searches.map((one) => one.ms))];

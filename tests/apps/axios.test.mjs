@@ -1,6 +1,6 @@
 import { test } from "node:test";
 import { openApp } from "./support/app.mjs";
-import { serveBuild } from "./support/server.mjs";
+import { serveBuild } from "./support/vite.mjs";
 
 for (const adapter of ["xhr", "fetch"]) {
   test(`axios over ${adapter}: JSON, uploads, errors, timeouts and cancellation`, async (t) => {

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { launchChromium } from "./support/chromium.mjs";
+import { launchChromium } from "../support/chromium.mjs";
 
 const ENGINES = ["chromium", "tabscope"];
 
@@ -20,7 +20,7 @@ for (const engine of ENGINES) {
   const folder = path.join(output, engine);
   mkdirSync(folder, { recursive: true });
   for (const name of readdirSync(folder)) if (name.endsWith(".png")) rmSync(path.join(folder, name));
-  const env = { ...process.env, APPS_ENGINE: engine, APPS_SCREENSHOTS: folder };
+  const env = { ...process.env, ENGINE: engine, APPS_SCREENSHOTS: folder };
   const { status } = spawnSync(process.execPath, ["--test", ...tests], { cwd: here, env, stdio: "inherit" });
   if (status !== 0) process.exitCode = 1;
 }

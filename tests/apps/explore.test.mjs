@@ -1,36 +1,36 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { runTabscope } from "../support/shell.mjs";
-import { serveBuild } from "./support/server.mjs";
+import { runTabscope } from "../support/programs.mjs";
+import { serveBuild } from "./support/vite.mjs";
 
 const TYPE_TWO_LETTERS = ["--do", "type #query be"];
 const STALE = "showing results for b";
 const FRESH = "showing results for be";
 
+/** The search is too large to exhaust. So both apps get the number of runs in which the first shows its bug. */
+const RUNS = 40;
+
 async function explore(url) {
+  const budget = ["--runs", `${RUNS}`, "--timeout", "100"];
   const { code, stdout, stderr } = await runTabscope(
     "explore",
     url,
     "--json",
-    "--runs",
-    "200",
-    "--timeout",
-    "90",
+    ...budget,
     ...TYPE_TWO_LETTERS,
   );
-  assert.ok(code === 0 || code === 1, stderr);
-  const { outcomes } = JSON.parse(stdout);
+  assert.equal(code, 1, stderr);
+  const { outcomes, runs, stopped_by, unexplored, unrepeatable } = JSON.parse(stdout);
   assert.deepEqual(
-    outcomes.flatMap((outcome) => outcome.errors),
-    [],
+    { runs, stopped_by, unexplored, unrepeatable, errors: outcomes.flatMap(({ errors }) => errors) },
+    { runs: RUNS, stopped_by: "runs", unexplored: 0, unrepeatable: 0, errors: [] },
   );
-  return { code, outcomes, endings: [...new Set(outcomes.map((outcome) => outcome.console.at(-1)))].sort() };
+  return { outcomes, endings: [...new Set(outcomes.map((outcome) => outcome.console.at(-1)))].sort() };
 }
 
 test("explore finds the stale response in a React search box, and its token replays it", async (t) => {
   const url = await serveBuild(t, "react-search");
-  const { code, outcomes, endings } = await explore(url);
-  assert.equal(code, 1);
+  const { outcomes, endings } = await explore(url);
   assert.deepEqual(endings, [STALE, FRESH]);
 
   const stale = outcomes.find((outcome) => outcome.console.at(-1) === STALE);
@@ -40,6 +40,7 @@ test("explore finds the stale response in a React search box, and its token repl
 });
 
 test("explore finds no stale response once the app ignores old answers", async (t) => {
-  const { endings } = await explore(`${await serveBuild(t, "react-search")}?fixed`);
-  assert.deepEqual(endings, [FRESH]);
+  const { outcomes } = await explore(`${await serveBuild(t, "react-search")}?fixed`);
+  // The first answer is shown only when it comes before the second letter.
+  assert.deepEqual(outcomes.map((outcome) => outcome.console).sort(), [[STALE, FRESH], [FRESH]]);
 });

@@ -1,6 +1,6 @@
 import { test } from "node:test";
 import { openApp } from "./support/app.mjs";
-import { serveBuild } from "./support/server.mjs";
+import { serveBuild } from "./support/vite.mjs";
 
 test("jQuery: Ajax, delegated events, its own selectors and an animation", async (t) => {
   const { tab, shows, looksLike } = await openApp(t, await serveBuild(t, "jquery-table"));

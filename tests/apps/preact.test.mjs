@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openApp } from "./support/app.mjs";
-import { serveBuild } from "./support/server.mjs";
+import { serveBuild } from "./support/vite.mjs";
 
 test("Preact: a WebSocket, server-sent events and history navigation", async (t) => {
   const { tab, shows, looksLike } = await openApp(t, await serveBuild(t, "preact-chat"));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openApp } from "./support/app.mjs";
-import { serveBuild } from "./support/server.mjs";
+import { serveBuild } from "./support/vite.mjs";
 
 test("React: controlled inputs, a transition, a lazy portal and saved state", async (t) => {
   const { tab, shows, looksLike } = await openApp(t, await serveBuild(t, "react-board"));

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { openApp } from "./support/app.mjs";
-import { serveSources } from "./support/server.mjs";
+import { serveSources } from "./support/vite.mjs";
 
 test("Vite's dev server: unbundled modules, React's development build and a hot update", async (t) => {
   const { url, root } = await serveSources(t, "react-board");

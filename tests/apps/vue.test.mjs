@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openApp } from "./support/app.mjs";
-import { serveBuild } from "./support/server.mjs";
+import { serveBuild } from "./support/vite.mjs";
 
 test("Vue: templates, v-model on each kind of control, and a CSS transition", async (t) => {
   const { tab, shows, looksLike } = await openApp(t, await serveBuild(t, "vue-cart"));

@@ -1,7 +1,6 @@
 // Records what Chromium logs for the scenarios: node tests/input/record.mjs [NAME...]
-import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import puppeteer from "puppeteer-core";
+import { launchChromium } from "../support/chromium.mjs";
 import { readScenario, scenarioNames, splitCommand } from "./scenario.mjs";
 
 const actions = {
@@ -31,12 +30,7 @@ const actions = {
   },
 };
 
-const browser = await puppeteer.launch({
-  executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-background-networking", ...(process.getuid() === 0 ? ["--no-sandbox"] : [])],
-  defaultViewport: { width: 800, height: 600 },
-  pipe: true,
-});
+const browser = await launchChromium();
 try {
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : scenarioNames()) {
     const { url, commands, expectedPath } = readScenario(name);

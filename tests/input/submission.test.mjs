@@ -1,9 +1,8 @@
 // A form that a user submits reaches the server in each encoding.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { serve } from "../support/server.mjs";
 import { startShell } from "../support/shell.mjs";
 
 const CONTROLS = `<input name=q><textarea name=note>a\nb</textarea><button name=go value=1>go</button>`;
@@ -11,18 +10,15 @@ const CONTROLS = `<input name=q><textarea name=note>a\nb</textarea><button name=
 async function submit(t, attributes) {
   let deliver;
   const received = new Promise((resolve) => (deliver = resolve));
-  const server = createServer(async (request, response) => {
-    const { method, url, headers } = request;
-    const body = await text(request);
-    if (url.startsWith("/sent")) deliver({ method, url, type: headers["content-type"], body });
-    response.setHeader("content-type", "text/html; charset=utf-8");
-    response.end(
-      url === "/" ? `<form action="/sent?old" ${attributes}>${CONTROLS}</form>` : "<title>thanks</title>",
-    );
+  const { origin } = await serve(t, {
+    "/": `<meta charset=utf-8><form action="/sent?old" ${attributes}>${CONTROLS}</form>`,
+    "/sent": async (request, response) => {
+      const { method, url, headers } = request;
+      deliver({ method, url, type: headers["content-type"], body: await text(request) });
+      response.writeHead(200, { "content-type": "text/html" }).end("<title>thanks</title>");
+    },
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
-  const tab = await (await startShell(t)).open(`http://127.0.0.1:${server.address().port}/`);
+  const tab = await (await startShell(t)).open(origin);
   await tab.type("input", "中 &");
   await tab.press("Enter");
   await tab.wait("document.title === 'thanks'");

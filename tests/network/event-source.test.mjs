@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
-import { inPage, openPage, serve } from "./support.mjs";
+import { openPage } from "../support/engine.mjs";
+import { serve } from "../support/server.mjs";
+import { inPage } from "../support/shell.mjs";
 
 const STREAM = { "content-type": "text/event-stream", "access-control-allow-origin": "*" };
 

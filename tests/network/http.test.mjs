@@ -3,7 +3,9 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
-import { inPage, openPage, serve } from "./support.mjs";
+import { openPage } from "../support/engine.mjs";
+import { serve } from "../support/server.mjs";
+import { inPage } from "../support/shell.mjs";
 
 const outcomeOf = (url, init) =>
   fetch(url, init)

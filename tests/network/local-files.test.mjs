@@ -4,8 +4,10 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { runTabscope, startShell } from "../support/shell.mjs";
-import { folderWith, inPage, serve } from "./support.mjs";
+import { folderWith } from "../support/folder.mjs";
+import { runTabscope } from "../support/programs.mjs";
+import { serve } from "../support/server.mjs";
+import { inPage, startShell } from "../support/shell.mjs";
 
 test("a lesson imports, fetches and starts workers with no server", async (t) => {
   const folder = folderWith(t, {

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
 import { WebSocketServer } from "ws";
-import { inPage, openPage, serve } from "./support.mjs";
+import { openPage } from "../support/engine.mjs";
+import { serve } from "../support/server.mjs";
+import { inPage } from "../support/shell.mjs";
 
 async function openBesideServer(t, onConnection, options) {
   const { server, origin } = await serve(t, {});

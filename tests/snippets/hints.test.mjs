@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
-import { BINARY } from "../support/shell.mjs";
+import { BINARY } from "../support/programs.mjs";
 
 const run = (input) => spawnSync(BINARY, ["run", "-"], { input, encoding: "utf8", timeout: 60_000 });
 
@@ -31,7 +31,9 @@ for (const [source, position, hint] of HINTS) {
 }
 
 test("full-width characters inside a string are not blamed", () => {
-  assert.doesNotMatch(run('console.log("你好，“世界”" 1)').stderr, /Hint/);
+  const { stderr } = run('console.log("你好，“世界”" 1)');
+  assert.match(stderr, /SyntaxError/);
+  assert.doesNotMatch(stderr, /Hint/);
 });
 
 test("a locale method says once what it ignores", () => {

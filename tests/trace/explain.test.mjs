@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BINARY } from "../support/shell.mjs";
-import { assertInOrder, folder, program, succeed } from "./support/record.mjs";
+import { folder } from "../support/folder.mjs";
+import { BINARY } from "../support/programs.mjs";
+import { assertInOrder, program, succeed } from "../support/traces.mjs";
 
 /** Both streams in one, as a terminal shows them. */
 function narration(t, command, ...args) {

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { checkProperties } from "./support/properties.mjs";
 import { randomProgram } from "./support/random-program.mjs";
-import { folder, program, record, recordClick, serve } from "./support/record.mjs";
+import { folder } from "../support/folder.mjs";
+import { program, record, recordClick, servePrograms } from "../support/traces.mjs";
 
 const CALLBACKS = 40;
 
@@ -45,7 +46,7 @@ test("a timer travels through timer and event-trigger, and a forced layout block
 });
 
 test("two tabs with workers and requests give one sound trace", async (t) => {
-  const page = `${await serve(t)}/errands.html`;
+  const page = `${await servePrograms(t)}/errands.html`;
   const trace = await record(t, "run", page, page);
   checkProperties(trace);
   assert.equal(new Set(trace.of("console").map(({ pid }) => pid)).size, 2);

@@ -3,21 +3,21 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { BINARY, runTabscope } from "../support/shell.mjs";
+import { folder } from "../support/folder.mjs";
+import { BINARY, runTabscope } from "../support/programs.mjs";
 import {
   assertInOrder,
-  folder,
   program,
   record,
   recordClick,
-  serve,
+  servePrograms,
   show,
   succeed,
   why,
-} from "./support/record.mjs";
+} from "../support/traces.mjs";
 
 /** A recording of programs/click.html. Every later tabscope must open it, so it is never made anew. */
-const VERSION_1 = fileURLToPath(new URL("version-1.trace", import.meta.url));
+const VERSION_1 = fileURLToPath(new URL("../saved/click.trace", import.meta.url));
 const FIXTURE = readFileSync(VERSION_1, "utf8");
 
 const write = (t, text) => folder(t, { "trace.json": text })("trace.json");
@@ -52,7 +52,7 @@ test("a trace of version 1 opens", async () => {
 });
 
 test("why crosses a worker and the network", async (t) => {
-  const { file } = await record(t, "run", "--instrument", `${await serve(t)}/errands.html`);
+  const { file } = await record(t, "run", "--instrument", `${await servePrograms(t)}/errands.html`);
   assertInOrder(await why(file, "counted 12"), [
     /counter\.js:1:\d+ │ onmessage =/,
     /ran on tab 1 worker-1/,
@@ -101,16 +101,22 @@ test("show draws arrows in order, and filters by thread, kind and time", async (
     /├─+>.*timer due: setTimeout 20 ms/,
     /log: saved/,
   ]);
-  assert.doesNotMatch(await show(VERSION_1, "--thread", "timer,gui"), /saved|browser/);
+  const twoThreads = await show(VERSION_1, "--thread", "timer,gui");
+  assert.match(twoThreads, /timer due/);
+  assert.doesNotMatch(twoThreads, /saved|browser/);
   assert.match(await show(VERSION_1, "--kind", "console"), /^ +ms ┌ tab 1 js\n.*log: saved.*\n$/);
   const [, from] = (await show(VERSION_1, "--limit", "20")).match(/not shown\. Go on with --from (\S+),/);
-  assert.doesNotMatch(await show(VERSION_1, "--from", from), /LoadDocument/);
+  const rest = await show(VERSION_1, "--from", from);
+  assert.match(rest, /log: saved/);
+  assert.doesNotMatch(rest, /LoadDocument/);
 });
 
 test("show filters by tab, and fits Chinese into 80 columns", async (t) => {
   const script = folder(t, { "app.js": `setTimeout(() => console.log("事件循环".repeat(30)))` })("app.js");
   const { file } = await record(t, "run", script, script);
-  assert.doesNotMatch(await show(file, "--tab", "2"), /tab 1/);
+  const secondTab = await show(file, "--tab", "2");
+  assert.match(secondTab, /tab 2 js/);
+  assert.doesNotMatch(secondTab, /tab 1/);
   const { stdout } = spawnSync(BINARY, ["trace", "show", file], { env: { COLUMNS: "80" }, encoding: "utf8" });
   assert.match(stdout, /log: 事件循环/);
   for (const line of stdout.split("\n")) assert.ok(columnsOf(line) <= 80, line);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { runTabscope } from "../support/shell.mjs";
-import { folder, record, why } from "./support/record.mjs";
+import { folder } from "../support/folder.mjs";
+import { runTabscope } from "../support/programs.mjs";
+import { record, why } from "../support/traces.mjs";
 
 const AWAITS = `async function main() {
   await new Promise((done) => setTimeout(done, 1));

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, watch } from "node:fs";
 import { test } from "node:test";
-import { BINARY, startShell } from "../support/shell.mjs";
+import { folder } from "../support/folder.mjs";
+import { BINARY, start } from "../support/programs.mjs";
+import { startShell } from "../support/shell.mjs";
+import { show, succeed, Trace, why } from "../support/traces.mjs";
 import { checkProperties } from "./support/properties.mjs";
-import { folder, show, succeed, Trace, why } from "./support/record.mjs";
 
 const SPIN = `setTimeout(() => { console.log("spinning"); for (;;); }, 1);`;
 
@@ -13,10 +14,9 @@ const SPIN = `setTimeout(() => { console.log("spinning"); for (;;); }, 1);`;
 async function startSpinning(t, command) {
   const inFolder = folder(t, { "spin.js": SPIN });
   const file = inFolder("trace.json");
-  const child = spawn(BINARY, [command, "--trace", file, inFolder("spin.js")]);
-  t.after(() => child.kill("SIGKILL"));
-  await once(child.stdout, "data");
-  return { child, file };
+  const program = start(t, BINARY, [command, "--trace", file, inFolder("spin.js")]);
+  await program.prints(/spinning/);
+  return { child: program.child, file };
 }
 
 async function untilWritten(file, text) {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { folder, serve, succeed } from "./support/record.mjs";
+import { folder } from "../support/folder.mjs";
+import { servePrograms, succeed } from "../support/traces.mjs";
 
 /** Prints the minutes that an hour of timers took, and then all that could differ between runs. */
 const HOUR = `const start = Date.now();
@@ -33,7 +34,7 @@ for (const [place, command, target] of [
 
 test("the clock waits for a request", async (t) => {
   const script = `setTimeout(() => console.log("timer"), 1);
-    fetch("${await serve(t)}/slow", { mode: "no-cors" }).then(() => console.log("response"));`;
+    fetch("${await servePrograms(t)}/slow", { mode: "no-cors" }).then(() => console.log("response"));`;
   const { stdout } = await succeed("run", "--virtual-time", folder(t, { "race.js": script })("race.js"));
   assert.equal(stdout, "response\ntimer\n");
 });

@@ -1,7 +1,7 @@
 // The back end that the apps share.
 
-import { createHash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
+import { WebSocketServer } from "ws";
 
 const CITIES = [
   { id: 1, name: "Lisbon", local: "Lisboa", people: 545 },
@@ -36,53 +36,22 @@ function sendNews(request, response) {
   response.end();
 }
 
-export async function answerApi(request, response, url) {
-  const query = url.searchParams.get("q")?.toLowerCase() ?? "";
-  switch (url.pathname) {
-    case "/api/cities":
-      return reply(
-        response,
-        200,
-        CITIES.filter(({ name }) => name.toLowerCase().startsWith(query)),
-      );
-    case "/api/echo":
-      return reply(response, 200, await describe(request));
-    case "/api/news":
-      return sendNews(request, response);
-    case "/api/never":
-      return;
-    default:
-      return reply(response, 404, { error: `no ${url.pathname}` });
-  }
+function findCities(request, response) {
+  const query = new URL(request.url, "http://host").searchParams.get("q")?.toLowerCase() ?? "";
+  const found = CITIES.filter(({ name }) => name.toLowerCase().startsWith(query));
+  reply(response, 200, found);
 }
 
-const HANDSHAKE_GUID = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
-const CLOSE_OPCODE = 8;
+export const API = {
+  "/api/cities": findCities,
+  "/api/echo": async (request, response) => reply(response, 200, await describe(request)),
+  "/api/missing": (request, response) => reply(response, 404, { error: `no ${request.url}` }),
+  "/api/never": () => {},
+  "/api/news": sendNews,
+};
 
-/** A WebSocket that sends back every frame, each of which must be under 126 bytes. */
-export function echoWebSocket(request, socket) {
-  const accept = createHash("sha1")
-    .update(`${request.headers["sec-websocket-key"]}${HANDSHAKE_GUID}`)
-    .digest("base64");
-  const headers = [
-    "Upgrade: websocket",
-    "Connection: Upgrade",
-    `Sec-WebSocket-Accept: ${accept}`,
-    "Sec-WebSocket-Protocol: chat",
-  ];
-  socket.write(`HTTP/1.1 101 Switching Protocols\r\n${headers.join("\r\n")}\r\n\r\n`);
-  let pending = Buffer.alloc(0);
-  socket.on("error", () => socket.destroy());
-  socket.on("data", (chunk) => {
-    pending = Buffer.concat([pending, chunk]);
-    for (
-      let length;
-      pending.length >= 6 + (length = pending[1] & 0x7f);
-      pending = pending.subarray(6 + length)
-    ) {
-      const payload = pending.subarray(6, 6 + length).map((byte, i) => byte ^ pending[2 + (i % 4)]);
-      socket.write(Buffer.of(pending[0], length, ...payload));
-      if ((pending[0] & 0x0f) === CLOSE_OPCODE) socket.end();
-    }
-  });
+export function echoWebSockets(server) {
+  new WebSocketServer({ server, handleProtocols: () => "chat" }).on("connection", (socket) =>
+    socket.on("message", (data, binary) => socket.send(data, { binary })),
+  );
 }

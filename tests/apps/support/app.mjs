@@ -1,23 +1,18 @@
-// An app in a tab: of tabscope, or with APPS_ENGINE=chromium of Chromium.
+// An app in a tab: of tabscope, or with ENGINE=chromium of Chromium.
 // Screenshots are kept if APPS_SCREENSHOTS names a folder.
 
 import assert from "node:assert/strict";
 import path from "node:path";
+import { openPage } from "../../support/engine.mjs";
+import { folderWith } from "../../support/folder.mjs";
 import { readPng } from "../../support/png.mjs";
-import { startShell } from "../../support/shell.mjs";
-import { temporaryFolder } from "./server.mjs";
-
-async function openTab(t, url) {
-  if (process.env.APPS_ENGINE === "chromium") return (await import("./chromium.mjs")).openInChromium(t, url);
-  return (await startShell(t)).open(url);
-}
 
 const all = (selector) => `[...document.querySelectorAll(${JSON.stringify(selector)})]`;
 
 /** An uncaught error in the page fails the test. */
 export async function openApp(t, url) {
-  const tab = await openTab(t, url);
-  const folder = process.env.APPS_SCREENSHOTS ?? temporaryFolder(t);
+  const tab = await openPage(t, url);
+  const folder = process.env.APPS_SCREENSHOTS ?? folderWith(t);
   t.after(() => assert.deepEqual(tab.errors, []));
 
   /** Waits until the elements that match have exactly these texts. */
