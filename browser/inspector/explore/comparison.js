@@ -36,7 +36,7 @@ export function comparison(outer, program, { outcomes }, pair, back) {
   }
 
   slot.load(say("steps.replaying"), replayBoth, (runs, signal) => {
-    const stories = runs.map(({ trace }) => new Story(trace, steppableProcesses(trace)[0]?.pid ?? 0, false));
+    const stories = runs.map((run) => new Story(run, steppableProcesses(run.trace)[0]?.pid ?? 0, false));
     const partings = partingOf(stories);
     const origin = Math.max(...partings);
     const after = Math.max(...stories.map((story, side) => story.moments.length - partings[side]));

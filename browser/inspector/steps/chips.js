@@ -3,6 +3,7 @@ import { shorten } from "inspector/format.js";
 import { say } from "inspector/language.js";
 import { recall } from "inspector/preferences.js";
 import { isMicrotask } from "inspector/steps/jobs.js";
+import { eventName } from "inspector/trace/words.js";
 
 /** @import { Job } from "inspector/steps/jobs.js" */
 
@@ -13,16 +14,13 @@ const FLIGHT_MS = 380;
 function titleOf(job) {
   if (job.source === "parser") return say("steps.script");
   if (job.source === "rendering") return say("steps.rendering-update");
-  return job.resumes
-    ? say("steps.after-await")
-    : job.name === "microtask"
-      ? say("names.event-microtask")
-      : job.name;
+  return job.resumes ? say("steps.after-await") : eventName(job.event);
 }
 
 /** @param {Job} job @param {boolean} withCode */
 export function chip(job, withCode = true) {
-  const kind = isMicrotask(job) ? job.source : job.source === "rendering" ? "frame" : "task";
+  const isForFrame = job.source === "rendering" || job.source === "frame-callback";
+  const kind = isMicrotask(job) ? job.source : isForFrame ? "frame" : "task";
   const title = job.thread.name === "js" || !withCode ? titleOf(job) : `${job.thread.name}: ${titleOf(job)}`;
   const code =
     withCode && job.source !== "parser" && job.source !== "rendering" && job.code

@@ -10,11 +10,10 @@ import { endOf, isJob } from "inspector/trace/trace.js";
  * A time that the recording did not reach is Infinity.
  * @typedef {object} Job
  * @property {EventId} id
- * @property {string} name
- * @property {string} source Its queue.
+ * @property {TraceEvent} event Its slice, or else what scheduled it.
+ * @property {string} source Its queue: a source of the trace, or `frame-callback`.
  * @property {Thread} thread
  * @property {Site} [site] Where it was scheduled.
- * @property {number} [delay]
  * @property {string} [code] The first statement that it runs.
  * @property {boolean} [resumes] Whether it goes on after an `await`.
  * @property {number} scheduled
@@ -30,13 +29,36 @@ const STARTED_BY_PLATFORM = ["parser", "main", "command", "user-interaction", "r
 // Node's core modules fill these queues on behalf of a statement, with callbacks of their own.
 const NODE_ALSO_USES = ["tick", "close", "pending"];
 
+/** In microseconds: the least that a trace's times differ by. */
+export const NANOSECOND = 0.001;
+
 /** @param {Job} job */
 export function isMicrotask(job) {
   return job.source === "microtask" || job.source === "tick";
 }
 
-/** @param {Trace} trace @param {TraceEvent[]} events */
-export function collectJobs(trace, events) {
+/** The page's load and Node's main script are where a story starts, and have no queue on screen. @param {Job} job */
+export function isSeenWaiting(job) {
+  return job.source !== "parser" && job.source !== "main";
+}
+
+/** The job that an event starts, schedules, cancels or passes on. @param {TraceEvent} event @returns {EventId} */
+export function jobIdOf({ cat, args }) {
+  if (cat === "frame-callback") return `frame-callback ${args.handle}`;
+  return cat === "handover" ? args.task : args.id;
+}
+
+/** @param {TraceEvent} event */
+export function startsJob(event) {
+  return isJob(event) || (event.cat === "frame-callback" && event.name === "run");
+}
+
+/**
+ * @param {Trace} trace
+ * @param {TraceEvent[]} events
+ * @param {number} horizon The recording was cut here, though it has the ends of slices that were open.
+ */
+export function collectJobs(trace, events, horizon) {
   /** @type {Map<EventId, Job>} */
   const jobs = new Map();
   /** @type {Map<number, Job[]>} */
@@ -45,38 +67,48 @@ export function collectJobs(trace, events) {
   let frame;
 
   for (const event of events) {
-    const { cat, args, ts, tid } = event;
+    const { cat, name, args, ts, tid } = event;
     const open = openByThread.get(tid) ?? [];
     openByThread.set(tid, open);
     while (open.length && open[open.length - 1].end < ts) open.pop();
+    const id = jobIdOf(event);
 
     if (cat === "schedule" || isJob(event)) {
-      const job = jobs.get(args.id) ?? describeJob(trace, args.id);
-      jobs.set(args.id, job);
+      const job = jobs.get(id) ?? describeJob(trace, id, horizon);
+      jobs.set(id, job);
       if (isJob(event)) open.push(job);
       if (isJob(event) && job.source === "rendering") frame = job;
+    } else if (cat === "frame-callback" && name === "request") {
+      jobs.set(id, describeFrameCallback(trace, event));
+    } else if (cat === "frame-callback" && name === "run") {
+      const job = jobs.get(id);
+      if (!job) continue;
+      // It lasts until the next one starts, or to the end of the frame.
+      if (open.at(-1)?.source === "frame-callback") Object.assign(open.pop() ?? {}, { end: ts - NANOSECOND });
+      open.push(Object.assign(job, { start: ts, end: frame?.end ?? Infinity }));
+    } else if (cat === "cancel" || cat === "frame-callback") {
+      const job = jobs.get(id);
+      if (job) job.cancelled = ts;
     } else if (cat === "picture") {
       if (frame) frame.matters = true;
-    } else if (cat === "cancel") {
-      const job = jobs.get(args.id);
-      if (job) job.cancelled = ts;
     } else if ((cat === "step" || cat === "console") && open.length) {
       const job = open[open.length - 1];
       const site = parseSite(args.site);
       for (const outer of open) outer.matters = true;
       if (cat !== "step" || !site || job.code !== undefined) continue;
-      const code = codeAt(trace, site);
-      if (isMicrotask(job) && !job.resumes && /^await\b/.test(code)) job.resumes = true;
-      else job.code = code;
+      if (name === "resume" && isMicrotask(job)) job.resumes = true;
+      else if (name === "step") job.code = codeAt(trace, site);
     }
   }
   const instrumented = events.some((event) => event.cat === "step");
   for (const job of [...jobs.values()].reverse()) {
     const isNodesOwn = NODE_ALSO_USES.includes(job.source) && job.start < Infinity;
     job.matters ||= !instrumented || (job.askedFor && !isNodesOwn);
-    // A task that only settles a promise matters for the microtask that this queues.
+    // A task that only settles a promise matters for the microtask that this queues. So does each
+    // stage of Node's work on a file for the next, or the callback would wait nowhere in between.
     const cause = jobs.get(trace.schedules.get(job.id)?.args.cause);
-    if (cause && job.matters && isMicrotask(job)) cause.matters = true;
+    const isNextStage = job.source === "io" && cause?.source === "io";
+    if (cause && job.matters && (isMicrotask(job) || isNextStage)) cause.matters = true;
   }
   return jobs;
 }
@@ -89,8 +121,8 @@ function isAskedFor(trace, schedule) {
   return delay !== undefined || (site !== inherited && !site.endsWith(":1:1"));
 }
 
-/** @param {Trace} trace @param {EventId} id @returns {Job} */
-function describeJob(trace, id) {
+/** @param {Trace} trace @param {EventId} id @param {number} horizon @returns {Job} */
+function describeJob(trace, id, horizon) {
   const slice = trace.jobs.get(id);
   const schedule = trace.schedules.get(id);
   const event = /** @type {TraceEvent} */ (slice ?? schedule);
@@ -100,20 +132,37 @@ function describeJob(trace, id) {
   const start = slice?.ts ?? Infinity;
   const enqueued = trace.handovers.get(id)?.find((handover) => handover.name === "enqueue")?.ts;
   const direct = ["microtask", "tick", "immediate", "rendering"].includes(source) ? schedule?.ts : undefined;
-  const queued = Math.min(start, direct ?? enqueued ?? slice?.args.queued ?? Infinity);
+  const queued = Math.min(start - NANOSECOND, direct ?? enqueued ?? slice?.args.queued ?? Infinity);
   return {
     id,
-    name: event.name,
+    event,
     source,
     thread: trace.threadOf(event),
     site,
-    delay: schedule?.args.delay,
     scheduled: schedule?.ts ?? queued,
     queued: Math.max(queued, schedule?.ts ?? queued),
     start,
-    end: slice && !slice.args.unfinished ? endOf(slice) : Infinity,
+    end: slice && !slice.args.unfinished && endOf(slice) <= horizon ? endOf(slice) : Infinity,
     cancelled: Infinity,
     askedFor: isAskedFor(trace, schedule),
     matters: false,
+  };
+}
+
+/** @param {Trace} trace @param {TraceEvent} request @returns {Job} */
+function describeFrameCallback(trace, request) {
+  return {
+    id: jobIdOf(request),
+    event: request,
+    source: "frame-callback",
+    thread: trace.threadOf(request),
+    site: parseSite(request.args.site),
+    scheduled: request.ts,
+    queued: request.ts,
+    start: Infinity,
+    end: Infinity,
+    cancelled: Infinity,
+    askedFor: true,
+    matters: true,
   };
 }

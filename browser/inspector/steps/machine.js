@@ -3,7 +3,7 @@
 import { fill, h } from "inspector/dom.js";
 import { say } from "inspector/language.js";
 import { chip, chips } from "inspector/steps/chips.js";
-import { isMicrotask } from "inspector/steps/jobs.js";
+import { isMicrotask, isSeenWaiting } from "inspector/steps/jobs.js";
 import { phaseRing } from "inspector/steps/phase-ring.js";
 import { parseSite } from "inspector/trace/sites.js";
 import { bisect, compareThreadNames, endOf, roleOf } from "inspector/trace/trace.js";
@@ -12,7 +12,8 @@ import { consoleList, drawConsole, lineOf } from "inspector/widgets/console.js";
 import { panel } from "inspector/widgets/controls.js";
 
 /** @import { Job } from "inspector/steps/jobs.js" */
-/** @import { Moment, Stack, Story } from "inspector/steps/moments.js" */
+/** @import { Stack } from "inspector/steps/call-stacks.js" */
+/** @import { Moment, Story } from "inspector/steps/moments.js" */
 /** @import { Thread } from "inspector/trace/trace.js" */
 
 const RENDERER_THREADS = ["http", "timer", "event-trigger", "js", "gui"];
@@ -24,8 +25,7 @@ export class Machine {
   #node10;
   #isNode;
   #threadNames;
-  #hasWorkers;
-  #sources;
+  #rows;
   #threads = h("ul", { class: "threads", "aria-label": say("steps.threads") });
   #stack = h("ol", "frames");
   #waiting = h("ol", "chips");
@@ -44,11 +44,7 @@ export class Machine {
       .map(({ name }) => name)
       .filter((name) => /^(worker|pool)-/.test(name));
     this.#threadNames = [...(isNode ? ["js"] : RENDERER_THREADS), ...others].sort(compareThreadNames);
-    this.#hasWorkers = others.some((name) => roleOf(name) === "worker");
-    const tasks = story.jobs.filter((job) => !isMicrotask(job) && !["parser", "main"].includes(job.source));
-    this.#sources = tasks.length ? [...new Set(tasks.map((job) => job.source))] : ["timer"];
-    const order = isNode ? NODE_QUEUES : ["rendering"];
-    this.#sources.sort((a, b) => order.indexOf(a) - order.indexOf(b));
+    this.#rows = queuesOf(story);
 
     const hasScreen = isNode || (story.drawsPage && this.#all("picture").length > 0);
     const screenTitle = isNode ? say("steps.phases") : say("steps.screen");
@@ -88,26 +84,33 @@ export class Machine {
   /** @param {Moment} moment */
   show(moment) {
     const { time } = moment;
-    const pending = this.#story.jobs.filter(
-      (job) => job.scheduled <= time && time < job.start && time < job.cancelled && job.source !== "parser",
-    );
+    const pending = this.#story.pendingAt(time);
     const waiting = pending.filter((job) => time < job.queued).sort((a, b) => a.scheduled - b.scheduled);
     const fresh = [moment, ...moment.effects].map(({ event }) => event);
     const printed = this.#until("console", time);
     this.#drawThreads(moment);
     this.#drawQueues(pending.filter((job) => job.queued <= time));
     this.#drawScreen(moment);
-    fill(
-      this.#stack,
-      [...moment.stacks].flatMap(([thread, stack]) => [
-        ...stackItems(thread, stack),
-        this.#hasWorkers && h("li", "floor", thread.name),
-      ]),
-    );
+    this.#drawStacks(moment);
     fill(this.#waiting, chips(waiting));
     drawConsole(
       this.#console,
       printed.map((event) => ({ ...lineOf(event), fresh: fresh.includes(event) })),
+    );
+  }
+
+  /** With workers, each stack stands on its thread's name, and the page's own is always there. @param {Moment} moment */
+  #drawStacks({ stacks }) {
+    const { hasWorkers, process } = this.#story;
+    const threads = process.threads.filter((thread) => stacks.has(thread) || thread.name === "js");
+    fill(
+      this.#stack,
+      threads
+        .toReversed()
+        .flatMap((thread) => [
+          ...stackItems(thread, stacks.get(thread)),
+          hasWorkers && h("li", "floor", thread.name),
+        ]),
     );
   }
 
@@ -139,23 +142,18 @@ export class Machine {
 
   /** @param {Job[]} queued */
   #drawQueues(queued) {
-    const row = (/** @type {string} */ source, /** @type {string} */ title, detail = "") =>
-      h(
+    const rows = this.#rows.map(({ thread, source }) => {
+      const [title, detail] = queueTitle(source);
+      const details = [detail, this.#story.hasWorkers && thread].filter(Boolean).join(" · ");
+      const jobs = queued.filter((job) => job.source === source && job.thread.name === thread);
+      return h(
         "div",
         { class: "queue", "data-source": source },
-        h("h2", {}, title, detail && h("small", {}, detail)),
-        h("ol", "chips", chips(queued.filter((job) => job.source === source))),
+        h("h2", {}, title, details && h("small", {}, details)),
+        h("ol", "chips", chips(jobs)),
       );
-    const taskRow = (/** @type {string} */ source) =>
-      source === "rendering"
-        ? row(source, say("steps.next-frame"))
-        : row(source, say("steps.tasks"), queueName(source));
-    fill(
-      this.#queues,
-      this.#isNode && row("tick", "nextTick"),
-      row("microtask", say("steps.microtasks")),
-      this.#sources.map(taskRow),
-    );
+    });
+    fill(this.#queues, rows);
   }
 
   /** @param {Moment} moment */
@@ -172,12 +170,39 @@ export class Machine {
   }
 }
 
+/** The queues that a story uses. Each thread has its own. @param {Story} story */
+function queuesOf({ jobs, process }) {
+  const isNode = process.kind === "node";
+  const order = ["tick", "microtask", ...(isNode ? NODE_QUEUES : ["rendering", "frame-callback"])];
+  // Other tasks stand between the microtasks and the next frame.
+  const rank = (/** @type {string} */ source) => (order.includes(source) ? order.indexOf(source) : 1.5);
+  const waiting = jobs.filter(isSeenWaiting);
+  const always = [isNode && "tick", "microtask", waiting.every(isMicrotask) && "timer"].filter(
+    (it) => it !== false,
+  );
+  const threads = new Set(["js", ...waiting.map((job) => job.thread.name).sort(compareThreadNames)]);
+  return [...threads].flatMap((thread) => {
+    const used = waiting.filter((job) => job.thread.name === thread).map((job) => job.source);
+    const sources = new Set(thread === "js" ? [...always, ...used] : used);
+    return [...sources].sort((a, b) => rank(a) - rank(b)).map((source) => ({ thread, source }));
+  });
+}
+
+/** @param {string} source @returns {[title: string, detail?: string]} */
+function queueTitle(source) {
+  if (source === "tick") return ["nextTick"];
+  if (source === "microtask") return [say("steps.microtasks")];
+  if (source === "rendering") return [say("steps.next-frame")];
+  if (source === "frame-callback") return [say("steps.next-frame"), say("steps.frame-callbacks")];
+  return [say("steps.tasks"), queueName(source)];
+}
+
 function domBadge() {
   return h("span", { class: "dom-badge", title: say("steps.holds-dom") }, "DOM");
 }
 
-/** Innermost first, with the task or microtask underneath. @param {Thread} thread @param {Stack} stack */
-function stackItems(thread, { job, frames }) {
+/** Innermost first, with the task or microtask underneath. @param {Thread} thread @param {Stack} [stack] */
+function stackItems(thread, { job, frames } = { job: undefined, frames: [] }) {
   const items = frames.slice(0, FRAMES_SHOWN).map((frame, depth) => {
     const line = parseSite(frame.site)?.line;
     const isTopLevel = depth === frames.length - 1 && (job?.source === "parser" || job?.source === "main");

@@ -1,23 +1,33 @@
 // Turns a trace into the moments that the Steps view stops at.
 
-import { collectJobs, isMicrotask } from "inspector/steps/jobs.js";
+import { CallStacks } from "inspector/steps/call-stacks.js";
+import {
+  collectJobs,
+  isMicrotask,
+  isSeenWaiting,
+  jobIdOf,
+  NANOSECOND,
+  startsJob,
+} from "inspector/steps/jobs.js";
+import { delayOvertakenJobs } from "inspector/steps/queue-order.js";
 import { parseSite, siteOfError } from "inspector/trace/sites.js";
-import { bisect, endOf, isJob } from "inspector/trace/trace.js";
+import { bisect, endOf, roleOf } from "inspector/trace/trace.js";
 
+/** @import { Run } from "inspector/session.js" */
+/** @import { Stack } from "inspector/steps/call-stacks.js" */
 /** @import { Job } from "inspector/steps/jobs.js" */
 /** @import { Site } from "inspector/trace/sites.js" */
 /** @import { Thread, Trace } from "inspector/trace/trace.js" */
 
 /**
- * @typedef {{job: Job | undefined, frames: Frame[]}} Stack
- *
  * @typedef {object} Moment
  * @property {string} type An event's category, or `start`, `end`, `returned` or `queued`.
  * @property {number} time
  * @property {Thread} [thread]
  * @property {TraceEvent} [event]
  * @property {Job} [job]
- * @property {Site} [site]
+ * @property {Site} [site] The line of the user's code that does this.
+ * @property {boolean} [byReturn] Whether a microtask was queued by the return of the job's own function.
  * @property {Moment[]} effects What a statement printed, scheduled or cancelled.
  * @property {string[]} passed Node's phases that had nothing to do on the way here.
  * @property {Map<Thread, Stack>} stacks
@@ -25,14 +35,14 @@ import { bisect, endOf, isJob } from "inspector/trace/trace.js";
  * @typedef {{time: number, event?: TraceEvent, ends?: Job, queues?: Job}} Mark
  */
 
-const NETWORK_MESSAGES = /^(StartRequest|ResponseHead|RequestFailed)$/;
+const NETWORK_MESSAGES = ["StartRequest", "ResponseHead", "RequestFailed"];
+const EFFECTS = ["console", "schedule", "cancel", "frame-callback"];
 const NOTICEABLE_WAIT = 500;
 
 export class Story {
   /** @type {Moment[]} */
   moments = [];
-  /** @type {Map<Thread, Stack>} */
-  #stacks = new Map();
+  #stacks = new CallStacks();
   /** @type {Map<Thread, Job[]>} */
   #open = new Map();
   /** @type {string[]} */
@@ -41,27 +51,42 @@ export class Story {
   #loan;
   /** Whether the user's code has started. */
   #begun = false;
+  #isInstrumented;
   #jobsById;
   #starts;
+  #leavings;
 
-  /** @param {Trace} trace @param {number} pid @param {boolean} everything Whether housekeeping is shown too. */
-  constructor(trace, pid, everything) {
+  /** @param {Run} run @param {number} pid @param {boolean} everything Whether housekeeping is shown too. */
+  constructor({ trace, recording: { cut } }, pid, everything) {
     this.trace = trace;
+    this.cut = cut;
     this.process = trace.process(pid);
     this.everything = everything;
-    this.events = trace.events.filter(
+    this.hasWorkers = this.process.threads.some(({ name }) => roleOf(name) === "worker");
+    const events = trace.events.filter(
       (event) => (event.cat === "crash" ? event.args.pid : event.pid) === pid,
     );
+    this.events = events;
     this.drawsPage = everything || this.#usesPage();
-    this.#jobsById = collectJobs(trace, this.events);
+    this.#isInstrumented = events.some((event) => event.cat === "step");
+    this.#leavings = microtasksOfLeaving(events);
+    const horizon = cut === "steps" || cut === "events" ? (events.at(-1)?.ts ?? 0) : Infinity;
+    this.#jobsById = collectJobs(trace, events, horizon);
     this.jobs = [...this.#jobsById.values()].filter((job) => this.#shows(job));
+    const delayed = delayOvertakenJobs(trace, this.jobs);
     this.jobs.sort((a, b) => a.queued - b.queued || a.scheduled - b.scheduled);
     this.#starts = this.jobs.map((job) => job.start).sort((a, b) => a - b);
 
-    this.#add("start", (this.events[0]?.ts ?? 0) - 1, {});
-    for (const mark of this.#marks()) this.#visit(mark);
-    this.#stacks = new Map([...this.#stacks].filter(([, stack]) => stack.job?.end === Infinity));
+    this.#add("start", (events[0]?.ts ?? 0) - 1, {});
+    for (const mark of this.#marks(delayed)) this.#visit(mark);
     this.#add("end", trace.end + 1, {});
+  }
+
+  /** The jobs that have been scheduled and have yet to run, each queue from its head. @param {number} time */
+  pendingAt(time) {
+    return this.jobs.filter(
+      (job) => job.scheduled <= time && time < job.start && time < job.cancelled && isSeenWaiting(job),
+    );
   }
 
   /** @param {Job | undefined} job @returns {job is Job} */
@@ -79,9 +104,10 @@ export class Story {
     return pictures.length > 1 || /\b(document|requestAnimationFrame)\b/.test(text);
   }
 
-  #marks() {
+  /** @param {Map<TraceEvent, number>} delayed */
+  #marks(delayed) {
     /** @type {Mark[]} */
-    const marks = this.events.map((event) => ({ time: event.ts, event }));
+    const marks = this.events.map((event) => ({ time: delayed.get(event) ?? event.ts, event }));
     for (const job of this.#jobsById.values()) {
       const enqueued = this.trace.handovers.get(job.id)?.some((handover) => handover.name === "enqueue");
       const waited = job.queued > job.scheduled && job.start - job.queued > NOTICEABLE_WAIT;
@@ -94,43 +120,87 @@ export class Story {
   /** @param {Mark} mark */
   #visit({ time, event, ends, queues }) {
     if (ends) return this.#endJob(ends);
-    if (this.#shows(queues)) return this.#add("queued", time, { job: queues });
+    if (this.#shows(queues) && time < queues.cancelled) this.#add("queued", time, { job: queues });
     if (!event) return;
-    const { cat, name, args } = event;
+    const { cat, args } = event;
     const thread = this.trace.threadOf(event);
-    const job = this.#jobsById.get(cat === "handover" ? args.task : args.id);
-    const isIndirect =
-      cat === "schedule" && !this.#stacks.get(thread)?.frames.length && job && isMicrotask(job);
-    const site = name === "uncaught" ? siteOfError(event) : isIndirect ? undefined : parseSite(args.site);
-    const stop = () => this.#add(cat, time, { event, thread, job, site });
+    const job = this.#jobsById.get(jobIdOf(event));
+    const stop = (/** @type {Site | undefined} */ site = undefined) =>
+      this.#add(cat, time, { event, thread, job, site });
 
-    if (isJob(event) && job) return this.#beginJob(job, event);
-    if (args.stack) this.#setStack(thread, { job: this.#open.get(thread)?.at(-1), frames: args.stack });
-    else if (site && cat !== "handover") this.#returnTo(thread, site);
-    if (cat === "step" || cat === "crash") stop();
-    else if (cat === "console") this.#addEffect(stop());
-    else if (cat === "phase") this.#enterPhase(event, stop);
-    else if (cat === "schedule" || cat === "cancel") {
-      if (this.#shows(job) && (this.everything || this.#isSchedulingTold(job, thread)))
-        this.#addEffect(stop());
-    } else {
-      // With no site, `js` waits for a reason of its own, and the user's code has returned.
-      if (cat === "blocked" && !site) this.#emptyStack(thread, time - 0.001);
-      if (cat === "blocked") this.#loan = event;
-      if (this.everything || this.#isWorthTelling(event, job)) stop();
-    }
+    if (startsJob(event)) return job && this.#beginJob(job, event);
+    if (cat === "step") return this.#step(event, thread, stop);
+    if (EFFECTS.includes(cat)) return this.#effect(event, thread, job, stop);
+    if (cat === "phase") return this.#enterPhase(event, stop);
+    // A timer that was cancelled on its way never counts as queued.
+    if (cat === "handover" && job && job.cancelled <= time) return;
+    if (cat === "blocked") this.#loan = event;
+    // With no site, `js` waits for a reason of its own, and the user's code has returned.
+    if (cat === "blocked" && !args.site) this.#emptyStack(thread, time - NANOSECOND);
+    const site = cat === "blocked" ? this.#place(thread, parseSite(args.site)) : undefined;
+    if (this.everything || cat === "crash" || this.#isWorthTelling(event, job)) stop(site);
   }
 
-  /** @param {Job} job @param {Thread} thread */
-  #isSchedulingTold(job, thread) {
-    const inUsersCode = Boolean(this.#stacks.get(thread)?.frames.length);
-    if (job.askedFor || isMicrotask(job)) return true;
-    return inUsersCode && !["parser", "rendering", "dom-manipulation"].includes(job.source);
+  /** @param {TraceEvent} event @param {Thread} thread @param {(site?: Site) => Moment} stop */
+  #step(event, thread, stop) {
+    const { name, args } = event;
+    this.#stacks.set(thread, {
+      job: this.#open.get(thread)?.at(-1),
+      frames: args.stack ?? [],
+      hasRunCode: true,
+    });
+    if (name === "step" || name === "resume") stop(parseSite(args.site));
+    else if (name === "return") this.#stacks.pop(thread, 1);
+    // An `await` that queues a microtask stays on the stack until that has been told.
+    else if (name !== "subscribe" && !this.#leavings.has(event)) this.#stacks.pop(thread, 1);
+  }
+
+  /** @param {TraceEvent} event @param {Thread} thread @param {Job | undefined} job @param {(site?: Site) => Moment} stop */
+  #effect(event, thread, job, stop) {
+    if (event.name === "uncaught") return this.#fail(thread, siteOfError(event), stop);
+    const leaving = this.#leavings.get(event)?.name;
+    const isInUsersCode = this.#stacks.framesOf(thread).length > 0;
+    if (event.cat === "console" || (this.#shows(job) && this.#isSchedulingTold(event, job, isInUsersCode))) {
+      // What a function queues by returning is seen from its caller.
+      const moment = stop(this.#place(thread, leaving === "return" ? undefined : parseSite(event.args.site)));
+      moment.byReturn = leaving === "return" && !isInUsersCode;
+      this.#joinWithStatement(moment);
+    }
+    if (leaving && leaving !== "return") this.#stacks.pop(thread, 1);
+  }
+
+  /** Shows the frames that an error came from, which are gone afterwards. @param {Thread} thread @param {Site | undefined} site @param {(site?: Site) => Moment} stop */
+  #fail(thread, site, stop) {
+    const depth = site ? this.#stacks.depthOf(thread, site) : -1;
+    this.#stacks.pop(thread, depth < 0 ? Infinity : depth);
+    stop(site);
+    this.#stacks.pop(thread, Infinity);
+  }
+
+  /**
+   * The line that does something. With no code on the stack none does, whatever site the event took
+   * over from its cause. A trace without steps has only that site to go by.
+   * @param {Thread} thread
+   * @param {Site | undefined} site
+   */
+  #place(thread, site) {
+    if (!this.#isInstrumented) return site;
+    if (site) this.#stacks.moveTo(thread, site);
+    return this.#stacks.siteOf(thread);
+  }
+
+  /** @param {TraceEvent} event @param {Job} job @param {boolean} isInUsersCode */
+  #isSchedulingTold({ cat }, job, isInUsersCode) {
+    if (this.everything || isMicrotask(job)) return true;
+    if (cat === "cancel" && this.#isInstrumented) return isInUsersCode;
+    return (
+      job.askedFor || (isInUsersCode && !["parser", "rendering", "dom-manipulation"].includes(job.source))
+    );
   }
 
   /** @param {TraceEvent} event @param {Job | undefined} job */
   #isWorthTelling({ cat, name, args }, job) {
-    if (cat === "ipc") return this.#begun && NETWORK_MESSAGES.test(name) && !/\bblob:/.test(args.summary);
+    if (cat === "ipc") return this.#begun && NETWORK_MESSAGES.includes(name) && !/\bblob:/.test(args.summary);
     if (cat === "blocked")
       return args.site !== undefined && !["parse", "frame", "layout query"].includes(name);
     if (cat === "handover")
@@ -144,43 +214,38 @@ export class Story {
   /** @param {Job} job @param {TraceEvent} event */
   #beginJob(job, event) {
     const { thread } = job;
+    this.#emptyStack(thread, job.start - NANOSECOND);
     this.#open.set(thread, [...(this.#open.get(thread) ?? []), job]);
-    this.#emptyStack(thread, job.start - 0.001);
     if (!this.#shows(job)) return;
-    this.#setStack(thread, { job, frames: [] });
+    // Nothing is taken from a queue before it has been seen there.
+    if (isSeenWaiting(job) && this.moments[this.moments.length - 1].time < job.queued) {
+      this.#add("queued", job.queued, { job });
+    }
+    this.#stacks.set(thread, { job, frames: [] });
     if (job.source !== "parser" || this.everything || !this.drawsPage)
-      this.#add(event.cat, job.start, { event, thread, job });
+      this.#add(job.source === "frame-callback" ? "task" : event.cat, job.start, { event, thread, job });
   }
 
   /** @param {Job} job */
   #endJob(job) {
-    const stillOpen = this.#open.get(job.thread)?.filter((open) => open !== job);
-    this.#open.set(job.thread, stillOpen ?? []);
+    this.#close(job);
     this.#emptyStack(job.thread, job.end);
+  }
+
+  /** @param {Job} job */
+  #close(job) {
+    this.#open.set(job.thread, this.#open.get(job.thread)?.filter((open) => open !== job) ?? []);
   }
 
   /** @param {Thread} thread @param {number} time */
   #emptyStack(thread, time) {
-    const stack = this.#stacks.get(thread);
+    const stack = this.#stacks.all.get(thread);
     if (!stack) return;
-    const { job, frames } = stack;
-    const goesOn = job && time < job.end && job.source === "rendering";
-    this.#setStack(thread, goesOn ? { job, frames: [] } : undefined);
-    if (frames.length && job && !isMicrotask(job)) this.#add("returned", time, { thread, job });
-  }
-
-  /** Something happened on a caller's line, so its callees have returned. @param {Thread} thread @param {Site} site */
-  #returnTo(thread, { url, line }) {
-    const { job, frames = [] } = this.#stacks.get(thread) ?? {};
-    const depth = frames.findIndex((frame) => frame.site?.startsWith(`${url}:${line}:`));
-    if (depth > 0) this.#setStack(thread, { job, frames: frames.slice(depth) });
-  }
-
-  /** @param {Thread} thread @param {Stack | undefined} stack */
-  #setStack(thread, stack) {
-    this.#stacks = new Map(this.#stacks);
-    if (stack) this.#stacks.set(thread, stack);
-    else this.#stacks.delete(thread);
+    const { job, hasRunCode } = stack;
+    if (job?.source === "frame-callback") this.#close(job);
+    const frame = this.#open.get(thread)?.find((open) => open.source === "rendering" && time < open.end);
+    this.#stacks.set(thread, this.#shows(frame) ? { job: frame, frames: [] } : undefined);
+    if (hasRunCode && job && !isMicrotask(job)) this.#add("returned", time, { thread, job });
   }
 
   /** @param {TraceEvent} phase @param {() => void} stop */
@@ -192,11 +257,12 @@ export class Story {
   }
 
   /** A statement and what it does are one moment. @param {Moment} effect */
-  #addEffect(effect) {
+  #joinWithStatement(effect) {
+    const { thread, site } = effect;
     const statement = this.moments.at(-2);
-    if (statement?.type !== "step" || statement.thread !== effect.thread) return;
-    if (effect.site && effect.site.line !== statement.site?.line) return;
-    if (effect.event?.name === "uncaught") return;
+    if (!thread || statement?.type !== "step" || statement.thread !== thread) return;
+    if (site?.url !== statement.site?.url || site?.line !== statement.site?.line) return;
+    if (statement.stacks.get(thread)?.frames.length !== this.#stacks.framesOf(thread).length) return;
     this.moments.pop();
     statement.effects.push(effect);
     statement.time = effect.time;
@@ -206,11 +272,32 @@ export class Story {
   #add(type, time, details) {
     const passed = type === "phase" || type === "end" ? this.#passed.splice(0) : [];
     /** @type {Moment} */
-    const moment = { type, time, effects: [], passed, stacks: this.#stacks, ...details };
+    const moment = { type, time, effects: [], passed, stacks: this.#stacks.all, ...details };
     this.#begun ||= type === "step" || type === "task" || type === "console" || this.everything;
     this.moments.push(moment);
     return moment;
   }
+}
+
+/**
+ * Pairs each `return`, `await` and `yield` with the microtask that it queued, in both directions. The trace
+ * has that as its thread's next event, with the same site.
+ * @param {TraceEvent[]} events
+ */
+function microtasksOfLeaving(events) {
+  /** @type {Map<TraceEvent, TraceEvent>} */
+  const pairs = new Map();
+  /** @type {Map<number, TraceEvent>} */
+  const previous = new Map();
+  for (const event of events) {
+    const step = previous.get(event.tid);
+    const isLeaving = step?.cat === "step" && ["return", "await", "yield"].includes(step.name);
+    const isItsMicrotask = event.cat === "schedule" && event.args.source === "microtask";
+    if (isLeaving && isItsMicrotask && event.args.site === step.args.site)
+      pairs.set(step, event).set(event, step);
+    previous.set(event.tid, event);
+  }
+  return pairs;
 }
 
 /** The processes that ran JavaScript. @param {Trace} trace */

@@ -53,7 +53,7 @@ export function play(host, run, code, signal) {
   }
 
   function draw() {
-    const story = new Story(run.trace, pid, recall("everything", false));
+    const story = new Story(run, pid, recall("everything", false));
     const stage = new Stage(run, story, code);
     const show = (/** @type {number} */ index, /** @type {boolean} */ adjacent) => {
       run.time = story.moments[index].time;

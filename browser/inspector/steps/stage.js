@@ -11,7 +11,6 @@ import { parseSite } from "inspector/trace/sites.js";
 
 /** Shows one moment of a story: in words, in the panels, and as a line of the code. */
 export class Stage {
-  #run;
   #story;
   #code;
   #machine;
@@ -20,7 +19,6 @@ export class Stage {
 
   /** @param {Run} run @param {Story} story @param {CodePane} code */
   constructor(run, story, code) {
-    this.#run = run;
     this.#story = story;
     this.#code = code;
     this.#machine = new Machine(story, run.program && Boolean(run.program.node10));
@@ -34,7 +32,7 @@ export class Stage {
     const moment = moments[index];
     const running = (moment.thread && moment.stacks.get(moment.thread)) ?? [...moment.stacks.values()][0];
     const site = moment.site ?? parseSite(running?.frames[0]?.site);
-    fill(this.#words, narrate(this.#story, moment, Boolean(this.#run.recording.cut)));
+    fill(this.#words, narrate(this.#story, moment));
     this.narration.dataset.type = moment.type;
     this.#clock.textContent = moment.event ? formatTime(moment.time) : "";
     this.#code.mark(trace, site, moment.event?.name === "uncaught" ? "error" : "current");

@@ -10,6 +10,9 @@ import { eventName, queueName } from "inspector/trace/words.js";
  * @typedef {{key: string, values?: Record<string, string | number>}} Sentence
  */
 
+/** Node starts an error's report with its place, that line, and a caret under it. */
+const NODES_EXCERPT = /^.*\n.*\n\s*\^\n\n/;
+
 /** @type {Record<string, string>} */
 const SCHEDULED_BY_SOURCE = {
   microtask: "narration.queue-microtask",
@@ -74,7 +77,7 @@ export function sentenceOf(trace, event) {
     name: eventName(subject),
     queue: queueName(subject.args.source ?? ""),
     thread: trace.threadOf(event).name,
-    text: args.text ?? "",
+    text: event.name === "uncaught" ? args.text.replace(NODES_EXCERPT, "") : (args.text ?? ""),
     timeout: args.timeout ?? 0,
   };
   return { key, values };

@@ -45,18 +45,28 @@ export function sourceLine(trace, { url, line }) {
   return /** @type {string} */ (files.get(url)[line - 1] ?? "");
 }
 
+/** A comment, or the end of a script element or of an attribute. No string can follow a name or a bracket. */
+const END_OF_CODE = /(?<end>\s\/\/|<\/script|(?<=[\w)\]}]|\+\+|--)["'])/;
+const STRING = /(?<quote>["'`])(?:\\.|(?!\k<quote>).)*\k<quote>/;
+const TOKENS = new RegExp(`${END_OF_CODE.source}|${STRING.source}|[(){}[\\];,\`]`, "gi");
+
 /** The rest of the line from `site`, without the brackets that close something earlier. @param {Trace} trace @param {Site} site */
 export function codeAt(trace, site) {
-  const rest = sourceLine(trace, site).slice(site.column - 1, site.column + 200);
+  let rest = sourceLine(trace, site).slice(site.column - 1, site.column + 200);
   let depth = 0;
   /** @type {number | undefined} */
   let comma;
-  for (const { 0: token, index } of rest.matchAll(/(["'`])(?:\\.|(?!\1).)*\1|[(){}[\];,]/g)) {
+  for (const { 0: token, index, groups } of rest.matchAll(TOKENS)) {
+    if (groups?.end) {
+      rest = rest.slice(0, index);
+      break;
+    }
+    if (token === "`") return `${rest.trim()} …`;
     if ("({[".includes(token)) depth++;
     else if (")}]".includes(token)) depth--;
     else if (depth === 0 && token === ",") comma ??= index;
     if (depth < 0) return rest.slice(0, comma ?? index).trim();
     if (depth === 0 && token === ";") return rest.slice(0, index);
   }
-  return depth > 0 ? `${rest.trim()} …` : rest.trim();
+  return depth > 0 ? `${rest.trim()} …` : rest.trim().replace(/,$/, "");
 }
