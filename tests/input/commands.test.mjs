@@ -1,11 +1,14 @@
 // How the input commands find their target, and what they say when they cannot.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { runTabscope } from "../support/programs.mjs";
 import { startShell } from "../support/shell.mjs";
+
+const urlOf = (html) => `data:text/html;charset=utf-8,${encodeURIComponent(`<!doctype html>${html}`)}`;
 
 async function openPage(t, html, ...options) {
   const shell = await startShell(t, ...options);
-  return shell.open(`data:text/html;charset=utf-8,${encodeURIComponent(`<!doctype html>${html}`)}`);
+  return shell.open(urlOf(html));
 }
 
 async function assertRefused(tab, verb, rest, reason) {
@@ -19,6 +22,70 @@ test("a click waits for its element to appear", async (t) => {
   await tab.eval(`setTimeout(() => document.body.innerHTML = '<b onclick="hit = true">late</b>', 200)`);
   await tab.click("b");
   assert.equal(await tab.eval("hit"), true);
+});
+
+const VEIL = `<div id=veil style="position: fixed; inset: 0"></div>`;
+
+/** For each obstacle: the input's attributes, other markup, and the code that takes the obstacle away. */
+const OBSTACLES = {
+  hidden: ["hidden", "", "field.hidden = false"],
+  invisible: ["style='visibility: hidden'", "", "field.style.visibility = ''"],
+  covered: ["", VEIL, "veil.remove()"],
+  inert: ["inert", "", "field.removeAttribute('inert')"],
+  "behind a modal dialog": ["", "<dialog id=box></dialog><script>box.showModal()</script>", "box.close()"],
+};
+
+const pageWith = ([attributes, markup, clear]) =>
+  `<input id=field ${attributes} onclick="console.log('clicked')" oninput="console.log(value)">${markup}
+  <script>const clearSoon = () => setTimeout(() => { console.log("cleared"); ${clear} }, 200)</script>`;
+
+const linesOf = (tab) => tab.console.map(({ text }) => text);
+
+for (const [name, obstacle] of Object.entries(OBSTACLES)) {
+  test(`a click waits while its element is ${name}`, async (t) => {
+    const tab = await openPage(t, pageWith(obstacle));
+    await tab.eval("clearSoon()");
+    await tab.click("#field");
+    assert.deepEqual(linesOf(tab), ["cleared", "clicked"]);
+  });
+
+  test(`on virtual time, typing waits while its element is ${name}`, async () => {
+    const page = urlOf(`${pageWith(obstacle)}<script>clearSoon()</script>`);
+    const { code, stdout } = await runTabscope("run", "--virtual-time", "--do", "type #field a", page);
+    assert.deepEqual([code, stdout], [0, "cleared\na\n"]);
+  });
+}
+
+test("a click waits for a CSS animation to uncover its element", async (t) => {
+  const tab = await openPage(
+    t,
+    `<style>@keyframes leave { 90% { left: 0 } to { left: 100% } }</style>
+    <button onclick="hit = true">a</button>
+    <div id=veil style="position: fixed; top: 0; left: 0; width: 100%; height: 100%"></div>`,
+  );
+  await tab.eval("veil.style.animation = 'leave 300ms forwards'");
+  await tab.click("button");
+  assert.equal(await tab.eval("hit"), true);
+});
+
+test("every explored run waits for the element", async () => {
+  for (const obstacle of [OBSTACLES.hidden, OBSTACLES.covered]) {
+    const page = urlOf(`${pageWith(obstacle)}<script>clearSoon()</script>`);
+    const { code, stdout } = await runTabscope("explore", "--json", "--do", "click #field", page);
+    const { outcomes } = JSON.parse(stdout);
+    assert.deepEqual([code, outcomes.map((outcome) => outcome.console)], [0, [["cleared", "clicked"]]]);
+  }
+});
+
+test("a refusal names the last obstacle, and the wait is 3 s in all", async () => {
+  const page = urlOf(`<body><script>
+    setTimeout(() => document.body.innerHTML = '<button hidden>a</button>${VEIL}', 1000);
+    setTimeout(() => document.querySelector("button").hidden = false, 2000);
+    setTimeout(() => veil.remove(), 3500);
+  </script>`);
+  const { code, stderr } = await runTabscope("run", "--virtual-time", "--do", "click button", page);
+  assert.notEqual(code, 0);
+  assert.match(stderr, /"button" is covered by <div id="veil"> \(waited 3 s\)/);
 });
 
 test("a missing element is refused, and the tab carries on", async (t) => {
@@ -38,8 +105,9 @@ test("what a user could not reach is refused with the reason", async (t) => {
       <button id=inert inert>d</button><button id=through style="pointer-events: none">e</button>
       <input id=off disabled><p>text</p>
     </div>`,
+    "--virtual-time",
   );
-  await assertRefused(tab, "click", "#under", /covered by <div id="veil">/);
+  await assertRefused(tab, "click", "#under", /covered by <div id="veil"> \(waited 3 s\)/);
   for (const selector of ["#none", "#unseen", "#empty"])
     await assertRefused(tab, "click", selector, /is hidden/);
   await assertRefused(tab, "click", "#inert", /inert/);

@@ -10,41 +10,20 @@ const { guarded, routeInput } = require("renderer/input/routing");
 const { scrollIntoView } = require("renderer/rendering/scrolling");
 const { state } = require("renderer/window/document-state");
 const { whenTrue } = require("renderer/window/task-watch");
-const { measure } = require("renderer/rendering/forced-layout");
+const { elementsAt, measure } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Point } from "renderer/input/mouse" */
 /** @typedef {(reason: string) => void} Fail */
 
-const PATIENCE_MS = 3000;
+/** How long a command waits for its element to exist, be visible and lie uncovered. */
+const TIMEOUT_MS = 3000;
 
-/** Scrolling may bring an element out from under another, and the page may move while input is on its way. */
-const ATTEMPTS = 3;
+/** The page may move while input is on its way. One that dodges it this often would do so for ever. */
+const MOST_MISSES = 20;
 
 /** @param {string} selector */
 const find = (selector) => native.querySelector(native.mainDocument(), selector);
-
-/** @type {(selector: string, steps: () => void, fail: Fail) => void} */
-function whenMatched(selector, steps, fail) {
-  let found;
-  try {
-    found = find(selector);
-  } catch {
-    return fail(`"${selector}" is not a valid selector`);
-  }
-  if (found) return steps();
-  const deadline = queueTaskAfter("command", `give up on ${selector}`, PATIENCE_MS, () => {
-    stopWatching();
-    fail(`no element matches "${selector}" (waited ${PATIENCE_MS / 1000} s)`);
-  });
-  const stopWatching = whenTrue(
-    () => find(selector),
-    () => {
-      cancelTask(deadline);
-      steps();
-    },
-  );
-}
 
 /**
  * The middle of the visible part of the element's first line or box. With no area of its own, as
@@ -95,37 +74,137 @@ function reaches(element, target) {
 }
 
 /**
+ * Only a task can change the page, and each frame of an animation is one.
+ * @type {(look: () => void) => () => void} Gives the function that stops it.
+ */
+const afterEachTask = (look) =>
+  whenTrue(
+    () => void look(),
+    () => {},
+  );
+
+/** @param {Point} point */
+const elementAt = ([x, y]) => pointerTarget(elementsAt(x, y)[0] ?? null);
+
+/**
+ * @typedef {object} Aim
+ * @property {Node} element
+ * @property {Node} shown What is on the screen for it.
+ * @property {Point} point
+ */
+
+/**
+ * Where the input is to go, or in words why there is no such place.
+ * @type {(selector: string, center: boolean) => Aim | string}
+ */
+function locate(selector, center) {
+  const element = find(selector);
+  if (!element) return `no element matches "${selector}"`;
+  // A select has no pop-up here, so its options are reached through it.
+  const shown = (native.localName(element) === "option" && native.closest(element, "select")) || element;
+  if (!isVisible(shown)) return `"${selector}" is hidden`;
+  if (center || !middleOf(shown)) scrollIntoView(shown, { block: "center", inline: "center" });
+  const point = middleOf(shown);
+  return point
+    ? { element, shown, point }
+    : `"${selector}" is hidden: it has no size, or lies outside the page`;
+}
+
+/**
+ * What is wrong when `target` lies under the point; null if the input gets through.
+ * @type {(selector: string, shown: Node, target: Node | null) => string | null}
+ */
+function obstacle(selector, shown, target) {
+  if (target && reaches(shown, target)) return null;
+  return target && !native.contains(target, shown)
+    ? `"${selector}" is covered by ${describe(target)}`
+    : `"${selector}" is clipped, inert or takes no pointer events`;
+}
+
+/**
+ * As `locate`, but only for a point that input would reach now. Scrolling may bring an element out
+ * from under another.
+ * @type {(selector: string, center?: boolean) => Aim | string}
+ */
+function locateUncovered(selector, center = false) {
+  const aim = locate(selector, center);
+  if (typeof aim === "string") return aim;
+  const problem = obstacle(selector, aim.shown, elementAt(aim.point));
+  if (problem === null) return aim;
+  return center ? problem : locateUncovered(selector, true);
+}
+
+/**
  * Runs `steps` in an input task, once `gui` has confirmed that nothing lies over the element.
  * @param {string} label
  * @param {string} selector
  * @param {(element: Node, target: Node, point: Point) => void} steps `target` is what lies under the point.
- * @param {Fail} fail
+ * @param {Fail} refuse
  */
-function aimAt(label, selector, steps, fail) {
-  /** @param {number} attempt */
-  function tryAt(attempt) {
-    const element = find(selector);
-    if (!element) return fail(`"${selector}" was removed before the input reached it`);
-    // A select has no pop-up here, so its options are reached through it.
-    const shown = (native.localName(element) === "option" && native.closest(element, "select")) || element;
-    if (!isVisible(shown)) return fail(`"${selector}" is hidden`);
-    if (attempt > 0 || !middleOf(shown)) scrollIntoView(shown, { block: "center", inline: "center" });
-    const point = middleOf(shown);
-    if (!point) return fail(`"${selector}" is hidden: it has no size, or lies outside the page`);
+function aimAt(label, selector, steps, refuse) {
+  /** @type {number | undefined} */
+  let timeout;
+  /** @type {(() => void) | undefined} Set while the page is being watched. */
+  let stopWatching;
+  let isLate = false;
+  let misses = 0;
+  let problem = "";
 
+  function stopWaiting() {
+    if (timeout !== undefined && !isLate) cancelTask(timeout);
+    timeout = undefined;
+    stopWatching?.();
+  }
+
+  /** @type {Fail} */
+  function fail(reason) {
+    stopWaiting();
+    refuse(reason);
+  }
+
+  const giveUp = () => fail(`${problem} (waited ${TIMEOUT_MS / 1000} s)`);
+
+  function lookAgain() {
+    const aim = locateUncovered(selector);
+    if (typeof aim === "string") problem = aim;
+    else send(aim);
+  }
+
+  /** @param {string} reason */
+  function wait(reason) {
+    problem = reason;
+    if (isLate) return giveUp();
+    timeout ??= queueTaskAfter("command", `give up on ${selector}`, TIMEOUT_MS, () => {
+      isLate = true;
+      // Input that is on its way may still arrive.
+      if (stopWatching) giveUp();
+    });
+    stopWatching = afterEachTask(() => guarded(lookAgain, fail));
+  }
+
+  /** @param {Aim} aim */
+  function send({ element, shown, point }) {
+    stopWatching?.();
+    stopWatching = undefined;
     routeInput(label, point, fail, (hit) => {
       const target = pointerTarget(hit);
-      if (target && reaches(shown, target)) steps(element, shown === element ? target : shown, point);
-      else if (attempt + 1 < ATTEMPTS) tryAt(attempt + 1);
-      else
-        fail(
-          target && !native.contains(target, shown)
-            ? `"${selector}" is covered by ${describe(target)}`
-            : `"${selector}" is clipped, inert or takes no pointer events`,
-        );
+      const missed = obstacle(selector, shown, target);
+      if (missed === null) {
+        stopWaiting();
+        steps(element, shown === element ? target : shown, point);
+      } else if (++misses < MOST_MISSES) wait(missed);
+      else fail(`"${selector}" keeps moving away from the pointer`);
     });
   }
-  whenMatched(selector, () => guarded(() => tryAt(0), fail), fail);
+
+  try {
+    find(selector);
+  } catch {
+    return refuse(`"${selector}" is not a valid selector`);
+  }
+  const aim = locate(selector, false);
+  if (typeof aim === "string") wait(aim);
+  else send(aim);
 }
 
-module.exports = { aimAt, pointerTarget };
+module.exports = { aimAt, elementAt, pointerTarget };

@@ -12,9 +12,8 @@ const { isTextField } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
 const { flatMap, push } = require("renderer/html/lists");
 const { guarded, routeInput } = require("renderer/input/routing");
-const { aimAt, pointerTarget } = require("renderer/input/aiming");
+const { aimAt, elementAt, pointerTarget } = require("renderer/input/aiming");
 const { isInPage, moveMouse, pressButton, releaseButton, turnWheel } = require("renderer/input/mouse");
-const { elementsAt } = require("renderer/rendering/forced-layout");
 const { state } = require("renderer/window/document-state");
 
 /** @import { Command, Node } from "renderer/native" */
@@ -22,9 +21,6 @@ const { state } = require("renderer/window/document-state");
 /** @import { Point } from "renderer/input/mouse" */
 /** @typedef {(error?: string) => void} Finish */
 /** @typedef {[label: string, steps: () => void]} Stroke */
-
-/** @param {Point} point */
-const elementAt = ([x, y]) => pointerTarget(elementsAt(x, y)[0] ?? null);
 
 /** @type {(label: string, target: Node, point: Point, done: () => void, fail: Finish) => void} */
 function clickAt(label, target, point, done, fail) {
