@@ -5,6 +5,7 @@ const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { toLowerCase } = require("runtime/intrinsics");
 const { defineEventHandlers, setHandlerSource } = require("runtime/events/handlers");
+const { listenersOf } = require("runtime/events/listeners");
 const { LISTENERS } = require("runtime/events/slots");
 const { find } = require("renderer/dom/infra");
 const { state } = require("renderer/window/document-state");
@@ -95,7 +96,7 @@ function applyAttribute(element, attribute, source) {
 function applyOriginalAttribute(element, attribute, source) {
   const handler = applyAttribute(element, attribute, source);
   if (handler?.target !== element || handler === undefined) return;
-  const list = element[LISTENERS][handler.type];
+  const list = listenersOf(element, handler.type);
   element[LISTENERS][handler.type] = [list[list.length - 1], ...list.slice(0, -1)];
 }
 

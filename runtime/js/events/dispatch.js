@@ -142,7 +142,8 @@ function invoke(target, event, state, capture) {
 /** @type {(list: Listener[], target: any, event: Event, state: EventState, capture: number) => void} */
 function innerInvoke(list, target, event, state, capture) {
   state.currentTarget = target;
-  for (let i = 0; i < list.length; i++) {
+  // A listener that is added from here on is for later events.
+  for (let i = 0, { length } = list; i < length; i++) {
     const listener = list[i];
     const { callback, flags } = listener;
     if ((flags & (REMOVED | CAPTURE)) !== capture) continue;

@@ -1,9 +1,13 @@
 // A target's event listener list. https://dom.spec.whatwg.org/#eventtarget-event-listener-list
 //
-// A list is replaced, never changed, so a dispatch can walk it without taking a copy.
+// A dispatch walks a list without taking a copy, as far as it reached at the start. So a list only
+// grows: a removed listener is marked, and the list is replaced once half of it is marked.
 
 const { forgetOnlyListener } = require("runtime/native");
+const { Map, filter, mapSet, uncurry } = require("runtime/intrinsics");
 const { LISTENERS, LISTENER_ADDED, PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
+
+const mapGet = uncurry(Map.prototype.get);
 
 const CAPTURE = 1;
 const ONCE = 2;
@@ -19,25 +23,56 @@ const HANDLER = 16;
  * @property {() => void} [forgetSignal] Takes its removal off the AbortSignal that it was given.
  */
 
+/**
+ * @typedef {object} Bookkeeping
+ * @property {number} [removed] How many of its listeners are marked.
+ * @property {Map<unknown, Listener>[]} [byCallback] For a long list: without and with `CAPTURE`.
+ */
+/** @typedef {Listener[] & Bookkeeping} List */
+
+/** Up to this length, looking through a list costs less than keeping an index of it. */
+const SHORT_LIST = 16;
+
 /** @type {Listener[]} */
 const NONE = [];
 
+/** @param {Listener} listener */
+const isPresent = (listener) => (listener.flags & REMOVED) === 0;
+
 /** @type {(target: any, type: string) => Listener[]} */
-const listenersOf = (target, type) => target[LISTENERS]?.[type] ?? NONE;
+function listenersOf(target, type) {
+  /** @type {List} */
+  const list = target[LISTENERS]?.[type] ?? NONE;
+  return list.removed ? (target[LISTENERS][type] = filter(list, isPresent)) : list;
+}
 
 /** @type {(target: any, type: string) => boolean} */
 const hasListeners = (target, type) => target[LISTENERS]?.[type] !== undefined;
 
+/** @type {(list: List, listener: Listener) => void} */
+function addToIndex({ byCallback }, listener) {
+  const { callback, flags } = listener;
+  if (byCallback && !(flags & (HANDLER | REMOVED))) mapSet(byCallback[flags & CAPTURE], callback, listener);
+}
+
 /** @type {(target: any, type: string, callback: unknown, flags: number) => Listener | undefined} */
 function findListener(target, type, callback, flags) {
-  const list = listenersOf(target, type);
-  for (let i = 0; i < list.length; i++) {
-    const listener = list[i];
-    if (listener.callback === callback && (listener.flags & (CAPTURE | HANDLER)) === (flags & CAPTURE)) {
-      return listener;
+  /** @type {List} */
+  const list = target[LISTENERS]?.[type] ?? NONE;
+  const capture = flags & CAPTURE;
+  if (list.length <= SHORT_LIST) {
+    for (let i = 0; i < list.length; i++) {
+      if (list[i].callback === callback && (list[i].flags & (CAPTURE | HANDLER | REMOVED)) === capture)
+        return list[i];
     }
+    return undefined;
   }
-  return undefined;
+  if (list.byCallback === undefined) {
+    list.byCallback = [new Map(), new Map()];
+    for (let i = 0; i < list.length; i++) addToIndex(list, list[i]);
+  }
+  const listener = mapGet(list.byCallback[capture], callback);
+  return listener && isPresent(listener) ? listener : undefined;
 }
 
 /** @param {string} type */
@@ -49,21 +84,23 @@ function noteChange(type) {
 function appendListener(target, type, listener) {
   noteChange(type);
   const lists = (target[LISTENERS] ??= { __proto__: null });
-  const old = lists[type];
-  lists[type] = old === undefined ? [listener] : [...old, listener];
+  const list = (lists[type] ??= []);
+  list[list.length] = listener;
+  addToIndex(list, listener);
   target[LISTENER_ADDED]?.(type);
 }
 
 /** @type {(target: any, type: string, listener: Listener) => void} */
 function removeListener(target, type, listener) {
+  if (!isPresent(listener)) return;
   noteChange(type);
   listener.flags |= REMOVED;
   listener.forgetSignal?.();
-  const old = listenersOf(target, type);
-  const rest = [];
-  for (let i = 0; i < old.length; i++) if (old[i] !== listener) rest[rest.length] = old[i];
-  if (rest.length > 0) target[LISTENERS][type] = rest;
-  else if (old.length > 0) delete target[LISTENERS][type];
+  /** @type {List} */
+  const list = target[LISTENERS][type];
+  const removed = (list.removed = (list.removed ?? 0) + 1);
+  if (removed === list.length) delete target[LISTENERS][type];
+  else if (2 * removed >= list.length) target[LISTENERS][type] = filter(list, isPresent);
 }
 
 /**
