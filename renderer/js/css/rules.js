@@ -13,11 +13,12 @@ const {
 } = require("runtime/webidl");
 const { createDeclaration } = require("renderer/css/declaration");
 const { createIndexedObject, makeIterable } = require("renderer/dom/indexed-object");
+const { Sequence } = require("renderer/dom/lists/sequence");
 
 /**
  * A style sheet or a grouping rule.
  * @typedef {object} Container
- * @property {Rule[]} rules
+ * @property {InstanceType<typeof Sequence>} rules
  * @property {() => void} changed
  * @property {object} sheet Its CSSStyleSheet.
  * @property {Rule} [rule]
@@ -66,13 +67,13 @@ function parseRule(text, parent) {
 /** @type {(css: string, sheet: object, changed: () => void, rule?: Rule) => Container} */
 function createContainer(css, sheet, changed, rule) {
   /** @type {Container} */
-  const container = { rules: [], changed, sheet, rule };
-  container.rules = splitRules(css).map((text) => parseRule(text, container));
+  const container = { rules: new Sequence([]), changed, sheet, rule };
+  for (const text of splitRules(css)) container.rules.insertBefore(parseRule(text, container), null);
   return container;
 }
 
 /** @type {(container: Container) => string} */
-const sourceOf = ({ rules }) => rules.map(sourceOfRule).join("\n");
+const sourceOf = ({ rules }) => rules.toArray().map(sourceOfRule).join("\n");
 
 /** @type {(rule: Rule) => string} */
 function sourceOfRule({ prelude, block, children }) {
@@ -95,7 +96,9 @@ function childrenOf(rule) {
 function serialize(rule) {
   if (rule.block === null) return `${rule.prelude};`;
   if (interfaceOf(rule) !== CSSRule && keywordOf(rule) !== "") {
-    const lines = childrenOf(rule).rules.map((child) => `  ${serialize(child)}\n`);
+    const lines = childrenOf(rule)
+      .rules.toArray()
+      .map((child) => `  ${serialize(child)}\n`);
     return `${rule.prelude} {\n${lines.join("")}}`;
   }
   // Descriptors and nested rules are not declarations of properties, so they stay as written.
@@ -118,7 +121,7 @@ function insertRule(container, text, index, where) {
   if (!rule?.prelude || (rule.block === null && keywordOf(rule) === "")) {
     throw domException("SyntaxError", `${failedTo(where)}: Failed to parse the rule '${text}'.`);
   }
-  rules.splice(index, 0, rule);
+  rules.insertBefore(rule, rules.item(index) ?? null);
   container.changed();
   return index;
 }
@@ -128,7 +131,9 @@ function deleteRule(container, index, where) {
   if (index >= container.rules.length) {
     throw domException("IndexSizeError", `${failedTo(where)}: There is no rule at the index ${index}.`);
   }
-  container.rules.splice(index, 1)[0].parent = null;
+  const rule = container.rules.item(index);
+  container.rules.remove(rule);
+  rule.parent = null;
   container.changed();
 }
 
@@ -273,10 +278,14 @@ makeIterable(CSSRuleList);
 function ruleListOf(container) {
   if (container.list) return container.list;
   // Libraries insert thousands of rules and look at few, so each is wrapped only when it is read.
-  const wrappers = new Proxy(container.rules, {
-    get: (rules, /** @type {any} */ key) =>
-      key === "length" ? rules.length : rules[key] && wrapperOf(rules[key]),
-  });
+  const { rules } = container;
+  const wrappers = {
+    get length() {
+      return rules.length;
+    },
+    /** @param {number} index */
+    item: (index) => rules.item(index) && wrapperOf(rules.item(index)),
+  };
   const list = createIndexedObject(CSSRuleList.prototype, { items: () => wrappers });
   list[RECORD] = container;
   return (container.list = list);

@@ -4,14 +4,15 @@
 // over an empty comment node that never gets a parent, so that it inherits all that a Node can do.
 
 const native = require("renderer/native");
-const { setPrototypeOf } = require("runtime/intrinsics");
+const { create, setPrototypeOf } = require("runtime/intrinsics");
 const { privateSymbol } = require("runtime/native");
 const attributes = require("renderer/dom/attributes");
 const { failure, stateOfReceiver, wrongType } = require("renderer/dom/errors");
-const { addToSet, find, map, removeItem } = require("renderer/dom/infra");
+const { map } = require("renderer/dom/infra");
 const { qualify, toNamespace } = require("renderer/dom/names");
 const { Node, defineNodeInterface } = require("renderer/dom/node");
 const { ATTRIBUTE, COMMENT } = require("renderer/dom/node-types");
+const { versions } = require("renderer/dom/versions");
 const { WATCHED } = require("renderer/dom/watchers");
 
 const { ATTR_NODES } = attributes;
@@ -26,6 +27,7 @@ const { ATTR_NODES } = attributes;
  */
 
 const STATE = privateSymbol("attribute");
+const ALL_ATTRS = privateSymbol("all Attr nodes");
 
 /** @type {(attr: unknown) => AttrState} */
 const attrState = (attr) => stateOfReceiver(attr, STATE);
@@ -104,18 +106,20 @@ function cloneAttr(attr, document) {
   return createAttr(document, namespace, prefix, localName, valueOfAttr(attr));
 }
 
+/**
+ * A local name has no space in it.
+ * @type {(namespace: string | null, localName: string) => string}
+ */
+const keyOf = (namespace, localName) => (namespace === null ? localName : `${localName} ${namespace}`);
+
 /** @type {(element: any, namespace: string | null, localName: string) => Attr | undefined} */
-const existingAttr = (element, namespace, localName) =>
-  find(
-    element[ATTR_NODES] ?? [],
-    (attr) => attrState(attr).localName === localName && attrState(attr).namespace === namespace,
-  );
+const existingAttr = (element, namespace, localName) => element[ATTR_NODES]?.[keyOf(namespace, localName)];
 
 /** @type {(element: any, attr: Attr) => Attr} */
 function bindAttr(element, attr) {
-  attrState(attr).element = element;
-  addToSet((element[ATTR_NODES] ??= []), attr);
-  return attr;
+  const state = attrState(attr);
+  state.element = element;
+  return ((element[ATTR_NODES] ??= create(null))[keyOf(state.namespace, state.localName)] = attr);
 }
 
 /**
@@ -125,7 +129,8 @@ function bindAttr(element, attr) {
 function releaseAttr(element, namespace, localName, value) {
   const attr = existingAttr(element, namespace, localName);
   if (!attr) return;
-  removeItem(element[ATTR_NODES], attr);
+  delete element[ATTR_NODES][keyOf(namespace, localName)];
+  element[ALL_ATTRS] = undefined;
   native.adopt(attr, native.documentOf(element));
   attrState(attr).element = null;
   attrState(attr).value = value;
@@ -141,8 +146,14 @@ function attrFor(element, attribute) {
   );
 }
 
-/** @type {(element: any) => any[]} */
-const attrsOf = (element) => map(native.attributes(element), (attribute) => attrFor(element, attribute));
+/** @type {(element: any) => readonly any[]} */
+function attrsOf(element) {
+  if (element[ALL_ATTRS]?.version !== versions.attributeNames) {
+    const attrs = map(native.attributes(element), (attribute) => attrFor(element, attribute));
+    element[ALL_ATTRS] = { attrs, version: versions.attributeNames };
+  }
+  return element[ALL_ATTRS].attrs;
+}
 
 /** @type {(element: any, name: unknown) => Attr | null} */
 const attrByName = (element, name) =>

@@ -3,6 +3,7 @@
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { find } = require("renderer/dom/infra");
+const { tellListsOfAttribute } = require("renderer/dom/lists/changes");
 const { ignoresCase, lowerCaseName, qualify } = require("renderer/dom/names");
 const { runAttributeSteps } = require("renderer/dom/steps");
 const { versions } = require("renderer/dom/versions");
@@ -104,7 +105,8 @@ function moveStyleToEnd(element) {
 /** @type {(element: Node, namespace: string | null, localName: string, oldValue: string | null, value: string | null) => void} */
 function changed(element, namespace, localName, oldValue, value) {
   if (oldValue === null && element[STYLE_MADE_AT] === versions.attributeReads) moveStyleToEnd(element);
-  if (localName === "class") versions.classes++;
+  if (oldValue === null || value === null) versions.attributeNames++;
+  tellListsOfAttribute(element, localName);
   watchers.observers?.queueAttributeRecord(element, localName, namespace, oldValue);
   if (namespace === null) runAttributeSteps(element, localName, oldValue, value);
 }

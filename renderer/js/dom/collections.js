@@ -5,18 +5,27 @@ const { apply, create, defineProperty } = require("runtime/intrinsics");
 const { privateSymbol } = require("runtime/native");
 const { defineInterface, illegalInvocation, requireArguments } = require("runtime/webidl");
 const { notConstructible } = require("renderer/dom/errors");
-const { createIndexedObject, makeIterable, makeValueIterable } = require("renderer/dom/indexed-object");
-const { addToSet, find } = require("renderer/dom/infra");
+const {
+  createIndexedObject,
+  itemAt,
+  makeIterable,
+  makeValueIterable,
+} = require("renderer/dom/indexed-object");
+const { childElementsOf, childNodesOf } = require("renderer/dom/lists/children");
+const { BY_ID } = require("renderer/dom/lists/groups");
+const { Sequence } = require("renderer/dom/lists/sequence");
 const { HTML_NS } = require("renderer/dom/names");
 
 /** @import { Node } from "renderer/native" */
+/** @import { Grouping } from "renderer/dom/lists/groups" */
+/** @typedef {Sequence | import("renderer/dom/lists/concatenation").Concatenation} Items */
 
 /** On a collection: its nodes, or for a live one the function that gives them. */
 const ITEMS = privateSymbol("items");
 
 /**
- * The nodes of a collection at this moment. The array is not the caller's to change or keep.
- * @type {(collection: any) => Node[]}
+ * The nodes of a collection at this moment. They are not the caller's to change or keep.
+ * @type {(collection: any) => any} `Items`, or for a static list an array.
  */
 function itemsOf(collection) {
   const items = collection?.[ITEMS];
@@ -36,17 +45,17 @@ class NodeList {
   /** @param {number} index */
   item(index) {
     requireArguments(arguments.length, 1, "NodeList.item");
-    return itemsOf(this)[index >>> 0] ?? null;
+    return itemAt(itemsOf(this), index >>> 0) ?? null;
   }
 }
 defineInterface(NodeList);
 makeValueIterable(NodeList);
 
-/** @type {(element: Node) => string | null} */
-const idOf = (element) => native.getAttribute(element, "id");
-/** @type {(element: Node) => string | null} */
-const nameOf = (element) =>
-  native.namespace(element) === HTML_NS ? native.getAttribute(element, "name") : null;
+/** @type {Grouping} */
+const BY_HTML_NAME = {
+  attributes: ["name"],
+  keyOf: (element) => (native.namespace(element) === HTML_NS ? native.getAttribute(element, "name") : null),
+};
 
 class HTMLCollection {
   constructor() {
@@ -60,7 +69,7 @@ class HTMLCollection {
   /** @param {number} index */
   item(index) {
     requireArguments(arguments.length, 1, "HTMLCollection.item");
-    return itemsOf(this)[index >>> 0] ?? null;
+    return itemAt(itemsOf(this), index >>> 0) ?? null;
   }
 
   /** @param {unknown} name */
@@ -70,23 +79,21 @@ class HTMLCollection {
     if (key === "") return null;
     // Chromium prefers any id to any name; the standard takes whichever comes first.
     const elements = itemsOf(this);
-    return (
-      find(elements, (each) => idOf(each) === key) ?? find(elements, (each) => nameOf(each) === key) ?? null
-    );
+    return elements.group(BY_ID, key).item(0) ?? elements.group(BY_HTML_NAME, key).item(0) ?? null;
   }
 }
 defineInterface(HTMLCollection);
 makeIterable(HTMLCollection);
 
-/** @type {(elements: Node[]) => string[]} */
+/** @type {(elements: Items) => string[]} */
 function supportedNames(elements) {
   /** @type {string[]} */
   const names = [];
   for (let i = 0; i < elements.length; i++) {
-    const id = idOf(elements[i]);
-    const name = nameOf(elements[i]);
-    if (id) addToSet(names, id);
-    if (name) addToSet(names, name);
+    const id = BY_ID.keyOf(elements.item(i));
+    const name = BY_HTML_NAME.keyOf(elements.item(i));
+    if (id) names[names.length] = id;
+    if (name) names[names.length] = name;
   }
   return names;
 }
@@ -108,14 +115,14 @@ function staticNodeList(nodes) {
   return list;
 }
 
-/** @type {(items: () => Node[], Class?: { prototype: object }) => any} */
+/** @type {(items: () => Items, Class?: { prototype: object }) => any} */
 function nodeListOver(items, Class = NodeList) {
   const list = createIndexedObject(Class.prototype, { items });
   list[ITEMS] = items;
   return list;
 }
 
-/** @type {(items: () => Node[], Class?: { prototype: any }, setItem?: (index: number, value: any) => void) => any} */
+/** @type {(items: () => Items, Class?: { prototype: any }, setItem?: (index: number, value: any) => void) => any} */
 function collectionOver(items, Class = HTMLCollection, setItem = undefined) {
   const { namedItem } = Class.prototype;
   const collection = createIndexedObject(Class.prototype, {
@@ -128,34 +135,41 @@ function collectionOver(items, Class = HTMLCollection, setItem = undefined) {
   return collection;
 }
 
-/** @type {(collect: () => Node[], currentVersion?: () => number) => () => Node[]} */
-function cachedUntilChange(collect, currentVersion = native.treeVersion) {
+/**
+ * For the few lists that depend on too much to follow each change.
+ * @type {(collect: () => Node[]) => () => Sequence}
+ */
+function cachedUntilAnyChange(collect) {
   let version = -1;
-  /** @type {Node[]} */
+  /** @type {Sequence} */
   let nodes;
   return () => {
-    const current = currentVersion();
-    if (current !== version) nodes = collect();
+    const current = native.treeVersion();
+    if (current !== version) nodes = new Sequence(collect());
     version = current;
     return nodes;
   };
 }
 
-/** @type {typeof nodeListOver} */
-const liveNodeList = (collect, Class) => nodeListOver(cachedUntilChange(collect), Class);
+/** @type {(collect: () => Node[]) => any} */
+const liveCollection = (collect) => collectionOver(cachedUntilAnyChange(collect));
 
-/** @type {typeof collectionOver} */
-const liveCollection = (collect, Class, setItem) =>
-  collectionOver(cachedUntilChange(collect), Class, setItem);
+/** @param {Node} parent */
+const childNodeList = (parent) => nodeListOver(() => childNodesOf(parent));
+
+/** @param {Node} parent */
+const childCollection = (parent) => collectionOver(() => childElementsOf(parent));
 
 module.exports = {
+  BY_HTML_NAME,
   HTMLCollection,
   NodeList,
-  cachedUntilChange,
+  cachedUntilAnyChange,
+  childCollection,
+  childNodeList,
   collectionOver,
   itemsOf,
   liveCollection,
-  liveNodeList,
   nodeListOver,
   staticNodeList,
 };

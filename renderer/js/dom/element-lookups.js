@@ -2,67 +2,59 @@
 
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
-const { cachedUntilChange, collectionOver } = require("renderer/dom/collections");
-const {
-  exec,
-  filter,
-  join,
-  map,
-  remember,
-  replaceMatches,
-  splitOnWhitespace,
-} = require("renderer/dom/infra");
+const { collectionOver } = require("renderer/dom/collections");
+const { exec, join, map, remember, replaceMatches, splitOnWhitespace } = require("renderer/dom/infra");
+const { DescendantList } = require("renderer/dom/lists/live-list");
 const { ignoresCase, lowerCaseName, qualifiedNameOf } = require("renderer/dom/names");
-const { versions } = require("renderer/dom/versions");
 
 /** @import { Node } from "renderer/native" */
+/** @import { Query } from "renderer/dom/lists/live-list" */
 
 const BY_TAG_NAME = privateSymbol("collections by tag name");
+const BY_NAMESPACE = privateSymbol("collections by namespace");
 const BY_CLASS_NAMES = privateSymbol("collections by class names");
 
 const PLAIN_NAME = /^[a-z][a-z\d-]*$/;
 const NEEDS_QUOTING = /["\\]/g;
 
-versions.inUse = true;
+/** @type {(root: Node, query: Query) => object} */
+function collectionFor(root, query) {
+  const list = new DescendantList(root, query);
+  return collectionOver(() => list.nodes());
+}
 
-/** @type {(collect: () => Node[]) => object} */
-const collectionByName = (collect) => collectionOver(cachedUntilChange(collect, () => versions.elements));
-
-/** @type {(collect: () => Node[]) => object} */
-const collectionByClass = (collect) =>
-  collectionOver(cachedUntilChange(collect, () => versions.elements + versions.classes));
-
-/** @type {(root: Node) => Node[]} */
-const descendantsOf = (root) => native.querySelectorAll(root, "*");
-
-/** @type {(root: Node, name: string) => Node[]} */
-function findByTagName(root, name) {
-  if (name === "*") return descendantsOf(root);
-  const lower = lowerCaseName(name);
+/** @type {(root: Node, name: string) => Query} */
+function queryForTagName(root, name) {
   // A type selector finds the same, much faster, except that it overlooks prefixes.
-  if (exec(PLAIN_NAME, name) && native.isHtmlDocument(native.documentOf(root))) {
-    return native.querySelectorAll(root, name);
+  if (name === "*" || (exec(PLAIN_NAME, name) && native.isHtmlDocument(native.documentOf(root)))) {
+    return { selectors: name };
   }
-  return filter(
-    descendantsOf(root),
-    (element) => qualifiedNameOf(element) === (ignoresCase(element) ? lower : name),
-  );
+  const lower = lowerCaseName(name);
+  return {
+    selectors: "*",
+    keeps: (element) => qualifiedNameOf(element) === (ignoresCase(element) ? lower : name),
+  };
 }
 
 /** @type {(root: Node, name: string) => object} */
 const byTagName = (root, name) =>
-  (root[BY_TAG_NAME] ??= remember((key) => collectionByName(() => findByTagName(root, key))))(name);
+  (root[BY_TAG_NAME] ??= remember((key) => collectionFor(root, queryForTagName(root, key))))(name);
+
+/** @type {(namespace: string, localName: string) => Query} */
+const queryForNamespace = (namespace, localName) => ({
+  selectors: "*",
+  keeps: (element) =>
+    (localName === "*" || native.localName(element) === localName) &&
+    (namespace === "*" || (native.namespace(element) ?? "") === namespace),
+});
 
 /** @type {(root: Node, namespace: string, localName: string) => object} */
-const byNamespace = (root, namespace, localName) =>
-  collectionByName(() =>
-    filter(
-      descendantsOf(root),
-      (element) =>
-        (localName === "*" || native.localName(element) === localName) &&
-        (namespace === "*" || (native.namespace(element) ?? "") === namespace),
-    ),
+function byNamespace(root, namespace, localName) {
+  root[BY_NAMESPACE] ??= remember((space) =>
+    remember((name) => collectionFor(root, queryForNamespace(space, name))),
   );
+  return root[BY_NAMESPACE](namespace)(localName);
+}
 
 /** @type {(root: Node, classNames: string) => object} */
 function collectByClassNames(root, classNames) {
@@ -72,7 +64,7 @@ function collectByClassNames(root, classNames) {
     map(splitOnWhitespace(quoted), (name) => `[class~="${name}"${flag}]`),
     "",
   );
-  return collectionByClass(() => (selector === "" ? [] : native.querySelectorAll(root, selector)));
+  return collectionFor(root, { selectors: selector || ":not(*)", attributes: ["class"] });
 }
 
 /** @type {(root: Node, classNames: string) => object} */

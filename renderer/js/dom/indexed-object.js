@@ -1,15 +1,28 @@
 // Objects whose indices and names are looked up at each access, as those of a live list are.
 // https://webidl.spec.whatwg.org/#js-legacy-platform-objects
 
-const { Proxy, create, defineProperty, hasOwn, ownKeys, setPrototypeOf } = require("runtime/intrinsics");
-const { addToSet } = require("renderer/dom/infra");
+const {
+  Proxy,
+  create,
+  defineProperty,
+  hasOwn,
+  isArray,
+  ownKeys,
+  setPrototypeOf,
+} = require("runtime/intrinsics");
+const { withoutRepeats } = require("renderer/dom/infra");
 
 const { get, set, deleteProperty, getOwnPropertyDescriptor, defineProperty: tryToDefine } = Reflect;
 const { entries, forEach, keys, values } = Array.prototype;
 
+/** @typedef {readonly any[] | { length: number, item(index: number): any }} Indexed */
+
+/** @type {(items: Indexed, index: number) => any} */
+const itemAt = (items, index) => (isArray(items) ? items[index] : /** @type {any} */ (items).item(index));
+
 /**
  * @typedef {object} Source
- * @property {() => ArrayLike<any>} items
+ * @property {() => Indexed} items
  * @property {() => string[]} [names]
  * @property {(name: string) => unknown} [named] Null or undefined when nothing has the name.
  * @property {(index: number, value: any) => void} [setItem]
@@ -43,14 +56,14 @@ class Traps {
   /** @type {(target: object, key: string | symbol) => unknown} */
   supportedValue(target, key) {
     const index = indexFrom(key);
-    return index < 0 ? this.namedValue(target, key) : this.source.items()[index];
+    return index < 0 ? this.namedValue(target, key) : itemAt(this.source.items(), index);
   }
 
   /** @type {(target: any, key: string | symbol, receiver: unknown) => unknown} */
   get(target, key, receiver) {
     if (typeof key === "symbol") return target[key];
     const index = indexFrom(key);
-    if (index >= 0) return this.source.items()[index];
+    if (index >= 0) return itemAt(this.source.items(), index);
     return key in target ? get(target, key, receiver) : this.namedValue(target, key);
   }
 
@@ -97,8 +110,11 @@ class Traps {
     /** @type {(string | symbol)[]} */
     const all = [];
     for (let i = 0, { length } = this.source.items(); i < length; i++) all[i] = `${i}`;
-    const names = this.source.names?.() ?? [];
-    for (let i = 0; i < names.length; i++) if (!(names[i] in target)) addToSet(all, names[i]);
+    const names = withoutRepeats(this.source.names?.() ?? []);
+    for (let i = 0, { length } = all; i < names.length; i++) {
+      const index = indexFrom(names[i]);
+      if (!(names[i] in target) && (index < 0 || index >= length)) all[all.length] = names[i];
+    }
     const own = ownKeys(target);
     for (let i = 0; i < own.length; i++) all[all.length] = own[i];
     return all;
@@ -129,4 +145,4 @@ function makeValueIterable(constructor) {
   prototype.forEach = forEach;
 }
 
-module.exports = { createIndexedObject, makeIterable, makeValueIterable };
+module.exports = { createIndexedObject, itemAt, makeIterable, makeValueIterable };

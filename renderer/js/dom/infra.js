@@ -1,7 +1,7 @@
 // Lists and strings, handled without calling a method that a page could have replaced.
 // https://infra.spec.whatwg.org/
 
-const { create, uncurry } = require("runtime/intrinsics");
+const { create, mapSet, uncurry } = require("runtime/intrinsics");
 
 /** @type {<T>(list: readonly T[], item: T) => number} */
 const indexOf = uncurry(Array.prototype.indexOf);
@@ -21,6 +21,12 @@ const slice = uncurry(String.prototype.slice);
 const positionOf = uncurry(String.prototype.indexOf);
 /** @type {(pattern: RegExp, text: string) => RegExpExecArray | null} */
 const exec = uncurry(RegExp.prototype.exec);
+/** @type {<T>(list: readonly T[], start?: number, end?: number) => T[]} */
+const sliceList = uncurry(Array.prototype.slice);
+/** @type {<K, V>(map: Map<K, V>, key: K) => V | undefined} */
+const mapGet = uncurry(Map.prototype.get);
+/** @type {<K, V>(map: Map<K, V>, key: K) => boolean} */
+const mapDelete = uncurry(Map.prototype.delete);
 const shift = uncurry(Array.prototype.shift);
 const toLowerCase = uncurry(String.prototype.toLowerCase);
 const toUpperCase = uncurry(String.prototype.toUpperCase);
@@ -39,6 +45,12 @@ function removeItem(list, item) {
 /** @type {<T>(set: T[], item: T) => void} */
 function addToSet(set, item) {
   if (indexOf(set, item) < 0) set[set.length] = item;
+}
+
+/** @type {(strings: readonly string[]) => string[]} */
+function withoutRepeats(strings) {
+  const seen = create(null);
+  return filter(strings, (string) => !(string in seen) && (seen[string] = true));
 }
 
 /** @type {(text: string, globalPattern: RegExp, replacement: (match: string) => string) => string} */
@@ -98,11 +110,16 @@ module.exports = {
   indexOf,
   join,
   map,
+  mapDelete,
+  mapGet,
+  mapSet,
   positionOf,
   remember,
   removeItem,
   replaceMatches,
   slice,
+  sliceList,
   splice,
   splitOnWhitespace,
+  withoutRepeats,
 };

@@ -4,7 +4,6 @@ const native = require("renderer/native");
 const { create, defineProperty } = require("runtime/intrinsics");
 const { privateSymbol } = require("runtime/native");
 const { defineMembers, requireArguments } = require("runtime/webidl");
-const { childElementsOf } = require("renderer/dom/child-cache");
 const { failure, typeOfReceiver } = require("renderer/dom/errors");
 const { includes, positionOf } = require("renderer/dom/infra");
 const { ensureValidity, preInsert, remove, replace, replaceAll } = require("renderer/dom/mutation");
@@ -57,6 +56,10 @@ function select(query, node, selectors, where) {
   }
 }
 
+/** @type {(selectors: string) => Pick<typeof native, "querySelector" | "querySelectorAll">} */
+const finderFor = (selectors) =>
+  positionOf(selectors, "#") < 0 ? native : require("renderer/dom/id-selector");
+
 /** @type {(name: string) => ThisType<Node> & object} */
 function parentNode(name) {
   const QUERY = `${name}.querySelector`;
@@ -66,11 +69,11 @@ function parentNode(name) {
     get children() {
       typeOfReceiver(this);
       collections ??= require("renderer/dom/collections");
-      return (this[CHILDREN] ??= collections.collectionOver(() => childElementsOf(this)));
+      return (this[CHILDREN] ??= collections.childCollection(this));
     },
 
     get childElementCount() {
-      return childElementsOf(this).length;
+      return require("renderer/dom/lists/children").childElementsOf(this).length;
     },
 
     /** @param {unknown[]} nodes */
@@ -95,14 +98,16 @@ function parentNode(name) {
     /** @param {unknown} selectors */
     querySelector(selectors) {
       if (selectors === undefined) requireArguments(arguments.length, 1, QUERY);
-      return select(native.querySelector, this, `${selectors}`, QUERY);
+      const text = `${selectors}`;
+      return select(finderFor(text).querySelector, this, text, QUERY);
     },
 
     /** @param {unknown} selectors */
     querySelectorAll(selectors) {
       if (selectors === undefined) requireArguments(arguments.length, 1, QUERY_ALL);
       collections ??= require("renderer/dom/collections");
-      return collections.staticNodeList(select(native.querySelectorAll, this, `${selectors}`, QUERY_ALL));
+      const text = `${selectors}`;
+      return collections.staticNodeList(select(finderFor(text).querySelectorAll, this, text, QUERY_ALL));
     },
   };
 }

@@ -1,12 +1,12 @@
 // Every change to a node's children. https://dom.spec.whatwg.org/#mutation-algorithms
 //
-// Rust moves the nodes. What is left for here is telling observers, ranges and elements that have
-// steps, and each algorithm starts by asking whether there is anyone to tell.
+// Rust moves the nodes. What is left for here is telling observers, ranges, live lists and elements
+// that have steps, and each algorithm starts by asking whether there is anyone to tell.
 
 const native = require("renderer/native");
-const { forgetChildren, noteInsertion, noteRemoval } = require("renderer/dom/child-cache");
 const { failure } = require("renderer/dom/errors");
-const { ATTRIBUTE, DOCUMENT_FRAGMENT, ELEMENT, TEXT, TYPE } = require("renderer/dom/node-types");
+const { isInsideList, tellLists } = require("renderer/dom/lists/changes");
+const { ATTRIBUTE, DOCUMENT_FRAGMENT, TEXT, TYPE } = require("renderer/dom/node-types");
 const { runSteps, runStepsOfEach } = require("renderer/dom/steps");
 const {
   firstElementChild,
@@ -15,7 +15,6 @@ const {
   nextSibling,
   previousSibling,
 } = require("renderer/dom/traversal");
-const { versions } = require("renderer/dom/versions");
 const { WATCHED, watchers } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
@@ -45,10 +44,9 @@ function ensureValidity(parent, node, child, replacing, where) {
 /** @type {(parent: Node, node: Node, child: Node | null, where?: string) => Node} */
 function preInsert(parent, node, child, where = "Node.insertBefore") {
   try {
-    if (!watchers.any && !parent[WATCHED] && !node[WATCHED] && insertIfPlain(parent, node, child)) {
-      if (node[TYPE] !== TEXT) versions.elements++;
+    const isPlain = !watchers.any && !parent[WATCHED] && !node[WATCHED];
+    if (isPlain && (node[TYPE] === TEXT || !isInsideList(parent)) && insertIfPlain(parent, node, child))
       return node;
-    }
   } catch (refusal) {
     throw explain(refusal, parent, node, child, false, where);
   }
@@ -104,12 +102,15 @@ function replaceAll(parent, node) {
  * Whether the children of `parent` can go without anyone being told.
  * @type {(parent: Node) => boolean}
  */
-const isUnwatched = (parent) => !watchers.any && !parent[WATCHED] && activeElements(parent) === null;
+const isUnwatched = (parent) =>
+  !watchers.any &&
+  !parent[WATCHED] &&
+  (firstElementChild(parent) === null || !isInsideList(parent)) &&
+  activeElements(parent) === null;
 
 /** @type {(parent: Node, text: string) => void} */
 function replaceAllWithText(parent, text) {
   if (isUnwatched(parent)) {
-    if (versions.inUse && firstElementChild(parent) !== null) versions.elements++;
     native.replaceChildrenWithText(parent, text);
   } else {
     const node = text === "" ? null : native.createCharacterData(native.documentOf(parent), TEXT, text);
@@ -119,10 +120,9 @@ function replaceAllWithText(parent, text) {
 
 /** @type {(parent: Node, fragment: Node) => void} */
 function replaceAllWithFragment(parent, fragment) {
-  if (!isUnwatched(parent) || !isUnwatched(fragment)) return replaceAll(parent, fragment);
+  if (!isUnwatched(parent) || !isUnwatched(fragment) || isInsideList(parent))
+    return replaceAll(parent, fragment);
   // This way, nodes that no script looks at never get an object.
-  if (versions.inUse && (firstElementChild(parent) ?? firstElementChild(fragment)) !== null)
-    versions.elements++;
   native.replaceChildrenWithText(parent, "");
   native.insert(parent, fragment, null);
 }
@@ -134,12 +134,11 @@ function replaceAllWithFragment(parent, fragment) {
 function remove(node, where = "Element.remove") {
   const parent = parentOf(node);
   if (parent === null) return;
-  if (watchers.any || parent[WATCHED] || activeElements(node) !== null) {
+  if (watchers.any || parent[WATCHED] || isInsideList(parent) || activeElements(node) !== null) {
     take(node, where);
     childrenChanged(parent);
   } else {
     native.remove(node);
-    if (node[TYPE] === ELEMENT) versions.elements++;
   }
 }
 
@@ -194,9 +193,8 @@ const movedAway = (where) =>
 function detach(node, parent) {
   watchers.ranges?.beforeRemoval(node, parent);
   watchers.observers?.addTransientObservers(node, parent);
+  tellLists(parent, "removing", node);
   native.remove(node);
-  if (node[TYPE] === ELEMENT) versions.elements++;
-  if (parent[WATCHED]) noteRemoval(parent, node);
   runStepsOfEach(activeElements(node), "removed", parent);
 }
 
@@ -207,7 +205,6 @@ function detachChildren(parent) {
     for (let i = 0; i < announced.length; i++) announceRemoval(announced[i], parent);
   }
   const children = native.children(parent, false);
-  forgetChildren(parent);
   for (let i = 0; i < children.length; i++) detach(children[i], parent);
   return children;
 }
@@ -221,11 +218,10 @@ function attach(parent, nodes, child) {
   const active = [];
   for (let i = 0; i < nodes.length; i++) {
     native.insert(parent, nodes[i], child);
-    if (nodes[i][TYPE] === ELEMENT) versions.elements++;
+    tellLists(parent, "inserted", nodes[i]);
     const found = activeElements(nodes[i]) ?? NO_NODES;
     for (let j = 0; j < found.length; j++) active[active.length] = found[j];
   }
-  if (parent[WATCHED]) noteInsertion(parent, nodes, child);
   runStepsOfEach(active, "inserted", false);
   return active;
 }

@@ -1,6 +1,5 @@
 // https://dom.spec.whatwg.org/#interface-namednodemap
 
-const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { defineInterface, requireArguments } = require("runtime/webidl");
 const {
@@ -28,7 +27,7 @@ class NamedNodeMap {
   }
 
   get length() {
-    return native.attributes(ownerOf(this)).length;
+    return attrsOf(ownerOf(this)).length;
   }
 
   /** @param {number} index */

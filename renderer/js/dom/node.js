@@ -7,7 +7,6 @@ const { INTERNAL, defineInterface, illegalInvocation, requireArguments } = requi
 const { EventTarget } = require("runtime/events/event-target");
 const { GET_PARENT, PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
 const { DESCRIBE } = require("runtime/inspect/slots");
-const { childNodesOf } = require("renderer/dom/child-cache");
 const { failure, notConstructible, requireNode, typeOfReceiver } = require("renderer/dom/errors");
 const { preInsert, remove, replace, replaceAllWithText } = require("renderer/dom/mutation");
 const { isHtmlElement, tagNameOf, toNamespace } = require("renderer/dom/names");
@@ -88,7 +87,7 @@ class Node extends EventTarget {
     /** @type {any} */
     const node = this;
     if (!native.isNode(node)) throw illegalInvocation();
-    return (node[CHILD_NODES] ??= require("renderer/dom/collections").nodeListOver(() => childNodesOf(node)));
+    return (node[CHILD_NODES] ??= require("renderer/dom/collections").childNodeList(node));
   }
 
   get nodeValue() {

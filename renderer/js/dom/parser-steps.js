@@ -1,7 +1,7 @@
 // The parser changes the tree on `gui`, where there is no JavaScript. This catches up with it.
 
 const native = require("renderer/native");
-const { forgetAllChildren } = require("renderer/dom/child-cache");
+const { lists } = require("renderer/dom/lists/changes");
 const { runStepsOfEach } = require("renderer/dom/steps");
 const { versions } = require("renderer/dom/versions");
 const { watchers } = require("renderer/dom/watchers");
@@ -11,8 +11,8 @@ const wantsInsertions = () => watchers.observers !== null;
 
 /** @param {import("renderer/native").ParseStep} step */
 function afterParsing({ active, inserted }) {
-  forgetAllChildren();
-  versions.elements++;
+  lists.epoch++;
+  versions.attributeNames++;
   for (let i = 0; i < inserted.length; i++) {
     const node = inserted[i];
     const parent = native.parent(node);

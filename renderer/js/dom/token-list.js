@@ -15,7 +15,8 @@ const {
 const { createIndexedObject, makeValueIterable } = require("renderer/dom/indexed-object");
 const infra = require("renderer/dom/infra");
 
-const { addToSet, asciiLowercase, exec, filter, includes, join, map, remember, splitOnWhitespace } = infra;
+const { addToSet, asciiLowercase, exec, filter, includes, join, map, remember, sliceList } = infra;
+const { splitOnWhitespace, withoutRepeats } = infra;
 
 /** @typedef {{ element: any, name: string, supported: readonly string[] | undefined }} Owner */
 
@@ -26,16 +27,8 @@ const WHITESPACE = /[\t\n\f\r ]/;
 /** @type {(list: unknown) => Owner} */
 const ownerOf = (list) => stateOfReceiver(list, OWNER);
 
-/** @type {(tokens: readonly string[]) => string[]} */
-function toSet(tokens) {
-  /** @type {string[]} */
-  const set = [];
-  for (let i = 0; i < tokens.length; i++) addToSet(set, tokens[i]);
-  return set;
-}
-
 /** @type {(value: string) => readonly string[]} */
-const parseTokens = remember((value) => toSet(splitOnWhitespace(value)));
+const parseTokens = remember((value) => withoutRepeats(splitOnWhitespace(value)));
 const hasWhitespace = remember((token) => exec(WHITESPACE, token) !== null);
 
 /** @type {(owner: Owner) => string | null} */
@@ -61,7 +54,7 @@ function toToken(value, where) {
 
 /** @type {(owner: Owner, added: string[]) => void} */
 function addTokens(owner, added) {
-  const tokens = toSet(tokensOf(owner));
+  const tokens = sliceList(tokensOf(owner));
   for (let i = 0; i < added.length; i++) addToSet(tokens, added[i]);
   update(owner, tokens);
 }
@@ -138,7 +131,7 @@ class DOMTokenList {
     const newToken = toToken(newValue, where);
     const tokens = tokensOf(owner);
     if (!includes(tokens, oldToken)) return false;
-    update(owner, toSet(map(tokens, (token) => (token === oldToken ? newToken : token))));
+    update(owner, withoutRepeats(map(tokens, (token) => (token === oldToken ? newToken : token))));
     return true;
   }
 

@@ -63,9 +63,8 @@ function preceding(node, root) {
 
 /** @type {(node: Node) => number} */
 function indexOfNode(node) {
-  let index = 0;
-  while ((node = previousSibling(node)) !== null) index++;
-  return index;
+  const parent = parentOf(node);
+  return parent === null ? 0 : require("renderer/dom/lists/children").childNodesOf(parent).indexOf(node);
 }
 
 /**
@@ -86,6 +85,8 @@ function commonAncestor(a, b) {
   return a;
 }
 
+const NEARBY = 4;
+
 /**
  * Whether `a` comes before `b`, a different node of the same tree.
  * @type {(a: Node, b: Node) => boolean}
@@ -95,13 +96,14 @@ function precedes(a, b) {
   if (ancestor === a || ancestor === b) return ancestor === a;
   const first = childHolding(ancestor, a);
   const second = childHolding(ancestor, b);
-  // Looking both ways keeps the cost to their distance, however many siblings they have.
-  for (let ahead = first, behind = first; ;) {
+  // Neighbours are the usual case, and need no list of all their siblings.
+  for (let ahead = first, behind = first, distance = 0; distance < NEARBY; distance++) {
     ahead = nextSibling(ahead);
     behind = previousSibling(behind);
     if (ahead === second || behind === null) return true;
     if (behind === second || ahead === null) return false;
   }
+  return indexOfNode(first) < indexOfNode(second);
 }
 
 /** @type {(node: Node) => string} */

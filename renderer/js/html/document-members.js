@@ -2,7 +2,7 @@
 
 const native = require("renderer/native");
 const { domException, requireArguments } = require("runtime/webidl");
-const { filter, find, join } = require("renderer/dom/infra");
+const { find, join } = require("renderer/dom/infra");
 const { HTML_NS, isHtmlElement, splitOnWhitespace } = require("renderer/dom/names");
 const { firstElementChild, nextSibling } = require("renderer/dom/traversal");
 
@@ -26,12 +26,17 @@ function childOfRoot(document, localName) {
 const bodyOf = (document) => childOfRoot(document, "body") ?? childOfRoot(document, "frameset");
 
 /** @param {Node} document */
-const titleElementOf = (document) =>
-  find(native.querySelectorAll(document, "title"), (title) => isHtmlElement(title));
+function titleElementOf(document) {
+  const first = native.querySelector(document, "title");
+  if (first === null || isHtmlElement(first)) return first;
+  return find(native.querySelectorAll(document, "title"), (title) => isHtmlElement(title));
+}
 
-/** @type {(document: Node, selectors: string) => any} */
-const collection = (document, selectors) =>
-  require("renderer/html/cached-collections").descendantsMatching(document, selectors);
+const WITH_NAME = { selectors: "[name]", attributes: ["name"] };
+
+/** @type {(document: Node, selectors: string, attributes?: string[]) => any} */
+const collection = (document, selectors, attributes) =>
+  require("renderer/html/cached-collections").descendantsMatching(document, selectors, attributes);
 
 const documentMembers = {
   get title() {
@@ -93,10 +98,10 @@ const documentMembers = {
     return collection(this, "embed");
   },
   get links() {
-    return collection(this, "a[href], area[href]");
+    return collection(this, "a[href], area[href]", ["href"]);
   },
   get anchors() {
-    return collection(this, "a[name]");
+    return collection(this, "a[name]", ["name"]);
   },
   get forms() {
     return collection(this, "form");
@@ -109,11 +114,9 @@ const documentMembers = {
   getElementsByName(name) {
     requireArguments(arguments.length, 1, "Document.getElementsByName");
     const wanted = `${name}`;
-    const isWanted = (/** @type {Node} */ element) =>
-      native.getAttribute(element, "name") === wanted && isHtmlElement(element);
-    return require("renderer/dom/collections").liveNodeList(() =>
-      filter(native.querySelectorAll(this, "[name]"), isWanted),
-    );
+    const { BY_HTML_NAME, nodeListOver } = require("renderer/dom/collections");
+    const { descendantsOf } = require("renderer/html/cached-collections");
+    return nodeListOver(() => descendantsOf(this, WITH_NAME).group(BY_HTML_NAME, wanted));
   },
 
   /** @returns {Node | null} */

@@ -32,7 +32,7 @@ function forgetTyping() {
 /** @type {(select: Node, option: Node | undefined) => void} */
 function chooseOption(select, option) {
   const selected = selectedness().selectedOptionsOf(select);
-  if (!option || (selected.length === 1 && selected[0] === option)) return;
+  if (!option || (selected.length === 1 && selected.item(0) === option)) return;
   selectedness().selectOnly(select, option);
   fireInputAndChange(select);
 }
@@ -40,9 +40,10 @@ function chooseOption(select, option) {
 /** @type {(select: Node, distance: number) => void} */
 function moveInSelect(select, distance) {
   const { enabledOptionsOf, optionsOf, selectedOptionsOf } = selectedness();
-  const [current] = selectedOptionsOf(select);
+  const current = selectedOptionsOf(select).item(0);
   const enabled = new Set(enabledOptionsOf(select));
-  const options = distance > 0 ? optionsOf(select) : optionsOf(select).reverse();
+  const options = optionsOf(select).toArray();
+  if (distance < 0) options.reverse();
   const ahead = filter(options.slice(indexOf(options, current) + 1), (option) => enabled.has(option));
   chooseOption(select, ahead.at(Math.abs(distance) === FAR ? -1 : 0));
 }
@@ -57,7 +58,7 @@ function chooseByTyping(select, character) {
   prefix += letter;
   const cycles = prefix.replaceAll(letter, "") === "";
   const options = enabledOptionsOf(select);
-  const start = Math.max(0, indexOf(options, selectedOptionsOf(select)[0]) + Number(cycles));
+  const start = Math.max(0, indexOf(options, selectedOptionsOf(select).item(0)) + Number(cycles));
   const fits = (/** @type {Node} */ option) =>
     optionLabel(option)
       .toLowerCase()

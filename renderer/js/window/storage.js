@@ -2,7 +2,7 @@
 // https://html.spec.whatwg.org/multipage/webstorage.html
 
 const { storageGet, storageKeys, storageSet } = require("renderer/native");
-const { Proxy, create } = require("runtime/intrinsics");
+const { Proxy, create, sort, toWellFormed } = require("runtime/intrinsics");
 const {
   defineInterface,
   illegalConstructor,
@@ -11,6 +11,7 @@ const {
 } = require("runtime/webidl");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { Event } = require("runtime/events/event");
+const { Sequence } = require("renderer/dom/lists/sequence");
 
 const { defineProperty, deleteProperty, get, getOwnPropertyDescriptor, ownKeys, set } = Reflect;
 
@@ -25,19 +26,41 @@ function isSession(storage) {
   return storage === session;
 }
 
+/**
+ * The sorted keys of the local and the session area, so that a loop over `key(i)` asks for them once.
+ * As in Chromium, another tab's change shows in them by the time of its `storage` event.
+ * @type {(InstanceType<typeof Sequence> | null)[]}
+ */
+const knownKeys = [null, null];
+
+/** @param {boolean} inSession */
+const keysOf = (inSession) => (knownKeys[+inSession] ??= new Sequence(sort(storageKeys(inSession))));
+
+/** @type {(inSession: boolean, key: string, value: string | null) => void} A null value removes the item. */
+function setItem(inSession, key, value) {
+  storageSet(inSession, key, value);
+  const keys = knownKeys[+inSession];
+  if (keys === null) return;
+  const stored = toWellFormed(key);
+  if (value === null) return keys.remove(stored);
+  if (keys.has(stored)) return;
+  const next = keys.firstAfter((other) => other > stored);
+  keys.insertBefore(stored, next);
+}
+
 class Storage {
   constructor() {
     throw illegalConstructor();
   }
 
   get length() {
-    return storageKeys(isSession(this)).length;
+    return keysOf(isSession(this)).length;
   }
 
   /** @param {number} index */
   key(index) {
     requireArguments(arguments.length, 1, "Storage.key");
-    return storageKeys(isSession(this))[index >>> 0] ?? null;
+    return keysOf(isSession(this)).item(index >>> 0) ?? null;
   }
 
   /** @param {string} key */
@@ -52,17 +75,18 @@ class Storage {
    */
   setItem(key, value) {
     requireArguments(arguments.length, 2, "Storage.setItem");
-    storageSet(isSession(this), `${key}`, `${value}`);
+    setItem(isSession(this), `${key}`, `${value}`);
   }
 
   /** @param {string} key */
   removeItem(key) {
     requireArguments(arguments.length, 1, "Storage.removeItem");
-    storageSet(isSession(this), `${key}`, null);
+    setItem(isSession(this), `${key}`, null);
   }
 
   clear() {
     storageSet(isSession(this), null, null);
+    knownKeys[+isSession(this)] = null;
   }
 }
 defineInterface(Storage);
@@ -79,7 +103,7 @@ function createStorage(inSession) {
   const item = (key) => (typeof key === "string" && !(key in object) ? storageGet(inSession, key) : null);
   /** @type {(key: string, value: string | null) => true} */
   const store = (key, value) => {
-    storageSet(inSession, key, value);
+    setItem(inSession, key, value);
     return true;
   };
 
@@ -97,7 +121,7 @@ function createStorage(inSession) {
       if (value === null) return getOwnPropertyDescriptor(object, key);
       return { value, writable: true, enumerable: true, configurable: true };
     },
-    ownKeys: () => [...storageKeys(inSession), ...ownKeys(object)],
+    ownKeys: () => [...keysOf(inSession).toArray(), ...ownKeys(object)],
     preventExtensions: () => false,
   });
 }
@@ -153,6 +177,7 @@ defineInterface(StorageEvent);
 
 /** @type {import("renderer/native").PageHooks["storageChanged"]} */
 function storageChanged(key, oldValue, newValue, url) {
+  if (oldValue === null || newValue === null) knownKeys[0] = null;
   const init = { key, oldValue, newValue, url, storageArea: localStorage() };
   dispatchTrusted(globalThis, new StorageEvent("storage", init));
 }

@@ -1,7 +1,7 @@
 // https://dom.spec.whatwg.org/#boundary-points
 
 const native = require("renderer/native");
-const { childNodesOf } = require("renderer/dom/child-cache");
+const { childNodesOf } = require("renderer/dom/lists/children");
 const { failure, requireNode } = require("renderer/dom/errors");
 const { DOCUMENT_TYPE, TYPE } = require("renderer/dom/node-types");
 const { childHolding, indexOfNode, isCharacterData, precedes } = require("renderer/dom/traversal");

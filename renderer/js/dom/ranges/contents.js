@@ -2,7 +2,7 @@
 // https://dom.spec.whatwg.org/#concept-range-extract
 
 const native = require("renderer/native");
-const { childNodesOf } = require("renderer/dom/child-cache");
+const { childNodesOf } = require("renderer/dom/lists/children");
 const { cloneNode } = require("renderer/dom/clone");
 const { failure } = require("renderer/dom/errors");
 const { find, slice } = require("renderer/dom/infra");
@@ -30,7 +30,7 @@ const {
 /** @typedef {"clone" | "extract" | "delete"} Action */
 
 /** @type {(point: Point) => Node | null} */
-const childAt = ({ node, offset }) => childNodesOf(node)[offset] ?? null;
+const childAt = ({ node, offset }) => childNodesOf(node).item(offset) ?? null;
 
 /**
  * The standard's three algorithms, which differ only in what happens to each part.

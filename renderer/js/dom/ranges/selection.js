@@ -6,7 +6,7 @@ const { create } = require("runtime/intrinsics");
 const { queueTask } = require("runtime/native");
 const { defineInterface, requireArguments } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
-const { childNodesOf } = require("renderer/dom/child-cache");
+const { childNodesOf } = require("renderer/dom/lists/children");
 const { failure, notConstructible, requireNode } = require("renderer/dom/errors");
 const { boundsOf } = require("renderer/dom/ranges/abstract-range");
 const {

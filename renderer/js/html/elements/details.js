@@ -1,7 +1,9 @@
 // https://html.spec.whatwg.org/multipage/interactive-elements.html#the-details-element
 
-const { getAttribute, matches, parent, querySelectorAll, root } = require("renderer/native");
+const { getAttribute, matches, parent, root } = require("renderer/native");
 const { filter } = require("renderer/dom/infra");
+const { BY_NAME } = require("renderer/dom/lists/groups");
+const { descendantsOf } = require("renderer/html/cached-collections");
 const { queueToggleEvent } = require("renderer/html/elements/toggle-task");
 const { HTMLElement } = require("renderer/html/html-element");
 const { defineElement, hasAttribute, setBooleanAttribute } = require("renderer/html/reflect");
@@ -10,6 +12,8 @@ const { defineElement, hasAttribute, setBooleanAttribute } = require("renderer/h
 
 class HTMLDetailsElement extends HTMLElement {}
 
+const OPEN_DETAILS = { selectors: "details[open]", attributes: ["open"] };
+
 /**
  * Of the details that share a name, at most one is open.
  * @param {Node} details
@@ -17,10 +21,8 @@ class HTMLDetailsElement extends HTMLElement {}
 function openRivals(details) {
   const name = getAttribute(details, "name");
   if (!name) return [];
-  return filter(
-    querySelectorAll(root(details), "details[open]"),
-    (other) => other !== details && getAttribute(other, "name") === name,
-  );
+  const open = descendantsOf(root(details), OPEN_DETAILS).group(BY_NAME, name);
+  return filter(open.toArray(), (other) => other !== details);
 }
 
 /** @param {Node} summary */

@@ -2,23 +2,26 @@
 
 const native = require("renderer/native");
 const { domException, requireArguments } = require("runtime/webidl");
-const { filter, find, includes, indexOf } = require("renderer/dom/infra");
+const { find, includes, map } = require("renderer/dom/infra");
+const { Concatenation } = require("renderer/dom/lists/concatenation");
+const { ChildList, DescendantList } = require("renderer/dom/lists/live-list");
 const { append, preInsert, remove } = require("renderer/dom/mutation");
 const { HTML_NS, isHtmlElement } = require("renderer/dom/names");
 const { nextSibling } = require("renderer/dom/traversal");
-const { collectionOf } = require("renderer/html/cached-collections");
+const { cached, collectionOf } = require("renderer/html/cached-collections");
 const { HTMLElement } = require("renderer/html/html-element");
-const { flatMap } = require("renderer/html/lists");
 const { defineElement } = require("renderer/html/reflect");
 
 /** @import { Node } from "renderer/native" */
+/** @import { Items } from "renderer/dom/collections" */
+/** @import { Sequence } from "renderer/dom/lists/sequence" */
 
 /** @type {(node: Node, ...names: string[]) => boolean} */
 const isOneOf = (node, ...names) => isHtmlElement(node) && includes(names, native.localName(node));
 
-/** @type {(parent: Node, ...names: string[]) => Node[]} */
+/** @type {(parent: Node, ...names: string[]) => Sequence} */
 const childrenNamed = (parent, ...names) =>
-  filter(native.children(parent, true), (child) => isOneOf(child, ...names));
+  cached(parent, `> ${names[0]}`, () => new ChildList(parent, (child) => isOneOf(child, ...names))).nodes();
 
 /** @type {(relative: Node, name: string) => Node} */
 const createBeside = (relative, name) =>
@@ -31,16 +34,29 @@ const cellsOf = (row) => childrenNamed(row, "td", "th");
 /** @param {Node} table */
 const bodiesOf = (table) => childrenNamed(table, "tbody");
 
+/** @param {Node} row */
+function tableOf(row) {
+  const parent = native.parent(row);
+  const table = isOneOf(parent, "thead", "tbody", "tfoot") ? native.parent(parent) : parent;
+  return isOneOf(table, "table") ? table : null;
+}
+
+/** The rows of heads come first and those of feet last, wherever they stand. */
+const ROW_SELECTORS = ["thead > tr", "table > tr, tbody > tr", "tfoot > tr"];
+
 /** @param {Node} table */
-const rowsOfTable = (table) =>
-  flatMap(
-    [
-      ...childrenNamed(table, "thead"),
-      ...childrenNamed(table, "tbody", "tr"),
-      ...childrenNamed(table, "tfoot"),
-    ],
-    (child) => (isOneOf(child, "tr") ? [child] : rowsOfSection(child)),
-  );
+function createRowLists(table) {
+  /** @param {Node} row */
+  const keeps = (row) => isHtmlElement(row) && tableOf(row) === table;
+  return map(ROW_SELECTORS, (selectors) => new DescendantList(table, { selectors, keeps }));
+}
+
+/** @param {Node} table */
+function rowsOfTable(table) {
+  /** @type {DescendantList[]} */
+  const lists = cached(table, "row lists", () => createRowLists(table));
+  return new Concatenation(map(lists, (list) => list.nodes()));
+}
 
 /** @type {(index: number, largest: number) => void} */
 function checkIndex(index, largest) {
@@ -52,27 +68,27 @@ function checkIndex(index, largest) {
 }
 
 /**
- * Inserts a new row or cell before `items[index]`, or else at the end of `lastParent()`.
- * @type {(items: Node[], index: number, element: Node, lastParent: () => Node) => Node}
+ * Inserts a new row or cell before the one at `index`, or else at the end of `lastParent()`.
+ * @type {(items: Items, index: number, element: Node, lastParent: () => Node) => Node}
  */
 function insertAt(items, index, element, lastParent) {
   checkIndex(index, items.length);
-  const next = items[index];
+  const next = items.item(index);
   if (next) preInsert(native.parent(next), element, next);
   else append(lastParent(), element);
   return element;
 }
 
-/** @type {(items: Node[], index: number) => void} */
+/** @type {(items: Items, index: number) => void} */
 function deleteAt(items, index) {
   checkIndex(index, items.length - 1);
-  if (items.length > 0) remove(items.at(index));
+  if (items.length > 0) remove(items.item(index === -1 ? items.length - 1 : index));
 }
 
 /** @typedef {"caption" | "thead" | "tfoot"} Part */
 
 /** @type {(table: Node, name: Part) => Node | null} */
-const partOf = (table, name) => childrenNamed(table, name)[0] ?? null;
+const partOf = (table, name) => childrenNamed(table, name).item(0) ?? null;
 
 /** @type {(table: Node, name: Part, part: Node | null) => Node | null} */
 function setPart(table, name, part) {
@@ -94,7 +110,7 @@ const createPart = (table, name) => partOf(table, name) ?? setPart(table, name, 
 
 /** @param {Node} table */
 function createBody(table) {
-  const last = bodiesOf(table).at(-1);
+  const last = bodiesOf(table).last();
   const body = createBeside(table, "tbody");
   preInsert(table, body, last ? nextSibling(last) : null);
   return body;
@@ -154,7 +170,7 @@ class HTMLTableElement extends HTMLElement {
   insertRow(index = -1) {
     const rows = rowsOfTable(this);
     const lastParent = () =>
-      rows.length ? native.parent(rows.at(-1)) : (bodiesOf(this).at(-1) ?? createBody(this));
+      rows.length ? native.parent(rows.item(rows.length - 1)) : (bodiesOf(this).last() ?? createBody(this));
     return insertAt(rows, index | 0, createBeside(this, "tr"), lastParent);
   }
 
@@ -171,7 +187,7 @@ class HTMLTableSectionElement extends HTMLElement {
   }
 
   insertRow(index = -1) {
-    return insertAt(index === -1 ? [] : rowsOfSection(this), index | 0, createBeside(this, "tr"), () => this);
+    return insertAt(rowsOfSection(this), index | 0, createBeside(this, "tr"), () => this);
   }
 
   /** @param {number} index */
@@ -183,15 +199,14 @@ class HTMLTableSectionElement extends HTMLElement {
 
 class HTMLTableRowElement extends HTMLElement {
   get rowIndex() {
-    let table = native.parent(this);
-    if (isOneOf(table, "thead", "tbody", "tfoot")) table = native.parent(table);
-    return isOneOf(table, "table") ? indexOf(rowsOfTable(table), this) : -1;
+    const table = tableOf(this);
+    return table ? rowsOfTable(table).indexOf(this) : -1;
   }
 
   get sectionRowIndex() {
     const section = native.parent(this);
-    if (isOneOf(section, "table")) return indexOf(rowsOfTable(section), this);
-    return isOneOf(section, "thead", "tbody", "tfoot") ? indexOf(rowsOfSection(section), this) : -1;
+    if (isOneOf(section, "table")) return rowsOfTable(section).indexOf(this);
+    return isOneOf(section, "thead", "tbody", "tfoot") ? rowsOfSection(section).indexOf(this) : -1;
   }
 
   get cells() {
@@ -212,7 +227,7 @@ class HTMLTableRowElement extends HTMLElement {
 class HTMLTableCellElement extends HTMLElement {
   get cellIndex() {
     const row = native.parent(this);
-    return isOneOf(row, "tr") ? indexOf(cellsOf(row), this) : -1;
+    return isOneOf(row, "tr") ? cellsOf(row).indexOf(this) : -1;
   }
 }
 

@@ -2,8 +2,11 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#association-of-controls-and-forms
 
 const native = require("renderer/native");
-const { filter } = require("renderer/dom/infra");
+const { filter, replaceMatches } = require("renderer/dom/infra");
+const { byAttribute } = require("renderer/dom/lists/groups");
 const { isHtmlElement } = require("renderer/dom/names");
+const { DOCUMENT, TYPE } = require("renderer/dom/node-types");
+const { descendantsOf } = require("renderer/html/cached-collections");
 
 /** @import { Node } from "renderer/native" */
 
@@ -21,14 +24,53 @@ function formOwner(control) {
   return isHtmlElement(form, "form") ? form : null;
 }
 
+const WITH_FORM_ATTRIBUTE = { selectors: "[form]", attributes: ["form"] };
+const BY_FORM_ATTRIBUTE = byAttribute("form");
+const NEEDS_ESCAPE = /["\\\n\r\f]/g;
+
+/**
+ * Where a form's controls are found. Outside a document the `form` attribute means nothing.
+ * @typedef {object} Scope
+ * @property {Node | null} document
+ * @property {string | null} id Null unless some `form` attribute names the form.
+ */
+
+/** @type {(form: Node) => Scope} */
+function scopeOf(form) {
+  const root = native.root(form);
+  if (root[TYPE] !== DOCUMENT) return { document: null, id: null };
+  const id = native.getAttribute(form, "id");
+  const isWanted = id && descendantsOf(root, WITH_FORM_ATTRIBUTE).group(BY_FORM_ATTRIBUTE, id).length > 0;
+  return { document: root, id: isWanted && native.elementById(root, id) === form ? id : null };
+}
+
+/** @type {(form: Node, scope: Scope, control: Node) => boolean} */
+function owns(form, { document, id }, control) {
+  const wanted = document && native.getAttribute(control, "form");
+  return wanted === null ? native.closest(control, "form") === form : wanted === id;
+}
+
+/** @type {(form: Node, scope: Scope) => Node[]} */
+function controlsIn(form, scope) {
+  let candidates;
+  if (scope.id === null) {
+    candidates = native.querySelectorAll(form, LISTED);
+  } else {
+    const id = replaceMatches(
+      scope.id,
+      NEEDS_ESCAPE,
+      (character) => `\\${character.charCodeAt(0).toString(16)} `,
+    );
+    candidates = native.querySelectorAll(scope.document, `:is(${LISTED}):is([form="${id}"], [id="${id}"] *)`);
+  }
+  return filter(candidates, (control) => owns(form, scope, control));
+}
+
 /**
  * In tree order.
  * @param {Node} form
  */
-function controlsOf(form) {
-  const scope = native.getAttribute(form, "id") === null ? form : native.root(form);
-  return filter(native.querySelectorAll(scope, LISTED), (control) => formOwner(control) === form);
-}
+const controlsOf = (form) => controlsIn(form, scopeOf(form));
 
 /** @param {Node} element */
 function isDisabled(element) {
@@ -47,4 +89,14 @@ const isSubmitButton = (element) =>
     'button:not([type="button" i], [type="reset" i]), input:is([type="submit" i], [type="image" i])',
   );
 
-module.exports = { LISTED, controlsOf, formOwner, isDisabled, isListed, isSubmitButton };
+module.exports = {
+  LISTED,
+  controlsIn,
+  controlsOf,
+  formOwner,
+  isDisabled,
+  isListed,
+  isSubmitButton,
+  owns,
+  scopeOf,
+};

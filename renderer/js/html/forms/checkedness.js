@@ -1,42 +1,74 @@
 // Checkboxes and radio button groups. https://html.spec.whatwg.org/multipage/input.html#radio-button-group
 
-const { getAttribute, hasState, querySelectorAll, root, setState } = require("renderer/native");
+const { getAttribute, hasState, root, setState } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
-const { filter, find } = require("renderer/dom/infra");
+const { filter } = require("renderer/dom/infra");
+const { thoseThat } = require("renderer/dom/lists/groups");
+const { Sequence } = require("renderer/dom/lists/sequence");
+const { isHtmlElement } = require("renderer/dom/names");
+const { descendantsOf } = require("renderer/html/cached-collections");
 const { formOwner } = require("renderer/html/forms/association");
+const { CHECKED, isChecked, setCheckedState } = require("renderer/html/forms/checked-state");
 const { typeOf } = require("renderer/html/forms/input-types");
-const { forEach, some } = require("renderer/html/lists");
+const { listedElements } = require("renderer/html/forms/listed-elements");
+const { forEach } = require("renderer/html/lists");
 
 /** @import { Node } from "renderer/native" */
+/** @import { Grouping } from "renderer/dom/lists/groups" */
 
 const DIRTY = /** @type {any} */ (privateSymbol("dirty checkedness"));
 const HAS_ARRIVED = /** @type {any} */ (privateSymbol("insertion steps have run"));
+/** On a group: whether it lacked a value when `:invalid` was last set on all its buttons. */
+const SHOWN_AS_MISSING = /** @type {any} */ (privateSymbol("shown as missing a value"));
 
 /** Until a page has such a button, no group is searched to keep `:invalid` up to date. */
 let someRadioIsRequired = false;
 
-/** @param {Node} input */
-const isChecked = (input) => hasState(input, "checked");
+const INPUTS = { selectors: "input" };
+const REQUIRED = thoseThat(["required"], (radio) => getAttribute(radio, "required") !== null);
+
+/** @type {Grouping} */
+const BY_RADIO_NAME = {
+  attributes: ["name", "type"],
+  keyOf: (control) =>
+    isHtmlElement(control, "input") && typeOf(control) === "radio" ? getAttribute(control, "name") : null,
+};
 
 /**
- * The buttons of its group, itself included; with `only`, those that match these selectors too.
- * @type {(radio: Node, only?: string) => Node[]}
+ * The buttons of its group, itself included. For one without a form, these include namesakes that have one.
+ * @type {(radio: Node) => Sequence}
  */
-function radioGroup(radio, only = "") {
-  const name = getAttribute(radio, "name");
-  if (!name) return [radio];
+function namesakesOf(radio) {
+  const name = BY_RADIO_NAME.keyOf(radio);
+  if (!name || root(radio) === radio) return new Sequence([radio]);
   const form = formOwner(radio);
-  const quoted = name.replace(/["\\\n\r\f]/g, (character) => `\\${character.charCodeAt(0).toString(16)} `);
-  const candidates = querySelectorAll(root(radio), `input[type="radio" i][name="${quoted}"]${only}`);
-  return root(radio) === radio ? [radio] : filter(candidates, (other) => formOwner(other) === form);
+  return (form ? listedElements(form) : descendantsOf(root(radio), INPUTS)).group(BY_RADIO_NAME, name);
+}
+
+/** @type {(radio: Node) => (other: Node) => boolean} */
+function sharesFormWith(radio) {
+  const form = formOwner(radio);
+  return (other) => formOwner(other) === form;
 }
 
 /** @param {Node} radio */
-const checkedInGroup = (radio) => find(radioGroup(radio, ":checked"), isChecked);
+const radioGroup = (radio) => filter(namesakesOf(radio).toArray(), sharesFormWith(radio));
 
 /** @param {Node} radio */
-const isGroupRequired = (radio) =>
-  some(radioGroup(radio, "[required]"), (other) => getAttribute(other, "required") !== null);
+const allCheckedInGroup = (radio) =>
+  filter(namesakesOf(radio).group(CHECKED).toArray(), sharesFormWith(radio));
+
+/** @param {Node} radio */
+const checkedInGroup = (radio) => allCheckedInGroup(radio)[0];
+
+/** @param {Node} radio */
+function isGroupMissingValue(radio) {
+  /** @type {any} */
+  const group = namesakesOf(radio);
+  const isMissing = group.group(REQUIRED).find(sharesFormWith(radio)) !== undefined && !checkedInGroup(radio);
+  if (group[SHOWN_AS_MISSING] !== isMissing) group[SHOWN_AS_MISSING] = undefined;
+  return isMissing;
+}
 
 /**
  * After a radio button was checked or joined a group, and after a checkbox changed.
@@ -46,12 +78,17 @@ function settleCheckedness(input) {
   const { refreshValidity } = require("renderer/html/forms/validity");
   if (typeOf(input) !== "radio") return refreshValidity(input);
   if (isChecked(input)) {
-    for (const other of radioGroup(input, ":checked")) if (other !== input) setState(other, "checked", false);
+    for (const other of allCheckedInGroup(input)) if (other !== input) setCheckedState(other, false);
   }
   someRadioIsRequired ||= getAttribute(input, "required") !== null;
   if (!someRadioIsRequired) return;
   refreshValidity(input);
-  if (isGroupRequired(input)) forEach(radioGroup(input), refreshValidity);
+  /** @type {any} */
+  const group = namesakesOf(input);
+  const isMissing = isGroupMissingValue(input);
+  if (group[SHOWN_AS_MISSING] === isMissing) return;
+  forEach(radioGroup(input), refreshValidity);
+  group[SHOWN_AS_MISSING] = isMissing;
 }
 
 /**
@@ -61,15 +98,15 @@ function settleCheckedness(input) {
 function checkableInserted(input) {
   input[HAS_ARRIVED] = true;
   const mayLose = typeOf(input) === "radio" && isChecked(input);
-  const last = mayLose ? radioGroup(input, ":checked").at(-1) : input;
-  if (last && !last[HAS_ARRIVED]) setState(input, "checked", false);
+  const last = mayLose ? allCheckedInGroup(input).at(-1) : input;
+  if (last && !last[HAS_ARRIVED]) setCheckedState(input, false);
   settleCheckedness(input);
 }
 
 /** @type {(input: Node, checked: boolean, dirty?: boolean) => void} */
 function setChecked(input, checked, dirty = true) {
   input[DIRTY] = dirty;
-  setState(input, "checked", checked);
+  setCheckedState(input, checked);
   settleCheckedness(input);
 }
 
@@ -84,7 +121,7 @@ function checkedAttributeChanged(input) {
 /** @type {(copy: Node, original: Node) => void} */
 function copyCheckedness(copy, original) {
   copy[DIRTY] = original[DIRTY];
-  setState(copy, "checked", isChecked(original));
+  setCheckedState(copy, isChecked(original));
   setState(copy, "indeterminate", hasState(original, "indeterminate"));
 }
 
@@ -116,7 +153,7 @@ module.exports = {
   checkedInGroup,
   copyCheckedness,
   isChecked,
-  isGroupRequired,
+  isGroupMissingValue,
   radioGroup,
   resetCheckedness,
   setChecked,

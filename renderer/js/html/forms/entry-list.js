@@ -35,7 +35,7 @@ function valuesOf(control, name, isSubmitter) {
       return isSubmitter ? [getAttribute(control, "value") ?? (kind === "input" ? "Submit" : "")] : [];
     case "select":
       return map(
-        filter(selectedOptionsOf(control), (option) => !isDisabled(option)),
+        filter(selectedOptionsOf(control).toArray(), (option) => !isDisabled(option)),
         optionValue,
       );
     case "checkbox":

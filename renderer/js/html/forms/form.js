@@ -6,7 +6,8 @@ const { domException } = require("runtime/webidl");
 const { makeIterable } = require("renderer/dom/indexed-object");
 const { isHtmlElement } = require("renderer/dom/names");
 const { formOwner, isSubmitButton } = require("renderer/html/forms/association");
-const { exposeForm, listedElements } = require("renderer/html/forms/named-access");
+const { listedElements } = require("renderer/html/forms/listed-elements");
+const { exposeForm } = require("renderer/html/forms/named-access");
 const { HTMLElement } = require("renderer/html/html-element");
 const { defineElement } = require("renderer/html/reflect");
 

@@ -2,11 +2,15 @@
 
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
+const { sort } = require("runtime/intrinsics");
 const { TRUSTED, stateOf } = require("runtime/events/event");
 const { ACTIVATION } = require("runtime/events/slots");
-const { liveNodeList } = require("renderer/dom/collections");
-const { filter } = require("renderer/dom/infra");
-const { cached } = require("renderer/html/cached-collections");
+const { cachedUntilAnyChange, nodeListOver } = require("renderer/dom/collections");
+const { addToSet, filter } = require("renderer/dom/infra");
+const { byAttribute } = require("renderer/dom/lists/groups");
+const { isHtmlElement } = require("renderer/dom/names");
+const { precedes } = require("renderer/dom/traversal");
+const { cached, descendantsOf } = require("renderer/html/cached-collections");
 const { formOwner, isListed } = require("renderer/html/forms/association");
 const { HTMLElement } = require("renderer/html/html-element");
 const { defineElement } = require("renderer/html/reflect");
@@ -25,16 +29,27 @@ function labeledControl(label) {
   return element && native.matches(element, LABELABLE) ? element : null;
 }
 
+const LABELS = { selectors: "label" };
+const BY_FOR = byAttribute("for");
+
+/**
+ * A label either names its control or holds it.
+ * @param {Node} control
+ */
+function findLabels(control) {
+  const id = native.getAttribute(control, "id");
+  const candidates = id ? descendantsOf(native.root(control), LABELS).group(BY_FOR, id).toArray() : [];
+  for (let node = control; node !== null; node = native.parent(node)) {
+    if (isHtmlElement(node, "label")) addToSet(candidates, node);
+  }
+  const labels = filter(candidates, (label) => labeledControl(label) === control);
+  return sort(labels, (a, b) => (precedes(a, b) ? -1 : 1));
+}
+
 /** @param {Node} control */
 function labelsOf(control) {
   if (!native.matches(control, LABELABLE)) return null;
-  const collect = () => {
-    const top = native.root(control);
-    const labels = native.querySelectorAll(top, "label");
-    if (native.nodeType(top) === 1 && native.localName(top) === "label") labels.unshift(top);
-    return filter(labels, (label) => labeledControl(label) === control);
-  };
-  return cached(control, "labels", () => liveNodeList(collect));
+  return cached(control, "labels", () => nodeListOver(cachedUntilAnyChange(() => findLabels(control))));
 }
 
 class HTMLLabelElement extends HTMLElement {

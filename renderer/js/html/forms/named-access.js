@@ -3,13 +3,16 @@
 // A node's object cannot intercept unknown keys, so an accessor is put in place for each name as it
 // appears. It looks its element up afresh each time, and steps aside when there is none any more.
 
-const { getAttribute, nodeType, querySelectorAll, root } = require("renderer/native");
+const { getAttribute, nodeType, root } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { defineProperty, getPrototypeOf, hasOwn } = require("runtime/intrinsics");
-const { filter, find } = require("renderer/dom/infra");
+const { BY_NAME } = require("renderer/dom/lists/groups");
+const { descendantsOf } = require("renderer/html/cached-collections");
 const { controlsOf, formOwner } = require("renderer/html/forms/association");
+const { listedElements } = require("renderer/html/forms/listed-elements");
 
 /** @import { Node } from "renderer/native" */
+/** @import { Sequence } from "renderer/dom/lists/sequence" */
 
 const { get: getInherited, set: setInherited } = Reflect;
 const SPARE_INDEXES = /** @type {any} */ (privateSymbol("spare indexes"));
@@ -30,7 +33,7 @@ function exposeName(owner, name, lookUp) {
 
 /**
  * Call it for each item that `owner` gains. Counting the items is dear, so it makes room for twice as many.
- * @type {(owner: Node, itemsOf: (owner: Node) => Node[]) => void}
+ * @type {(owner: Node, itemsOf: (owner: Node) => Sequence) => void}
  */
 function exposeIndexes(owner, itemsOf) {
   if (owner[SPARE_INDEXES]-- > 0) return;
@@ -39,18 +42,12 @@ function exposeIndexes(owner, itemsOf) {
   for (let index = 2 * count - 1; index >= 0 && !hasOwn(prototype, index); index--) {
     defineProperty(prototype, index, {
       get() {
-        return itemsOf(this)[index];
+        return itemsOf(this).item(index);
       },
       configurable: true,
     });
   }
 }
-
-/** @param {Node} form */
-const listedElements = (form) => filter(controlsOf(form), (control) => !isImageButton(control));
-
-/** @param {Node} control */
-const isImageButton = (control) => getAttribute(control, "type")?.toLowerCase() === "image";
 
 /** @type {(form: Node, name: string) => unknown} */
 const controlNamed = (form, name) =>
@@ -64,12 +61,11 @@ function exposeControl(control, form = formOwner(control)) {
   exposeIndexes(form, listedElements);
 }
 
+const NAMED_ON_DOCUMENT = { selectors: "form, img" };
+
 /** @type {(document: Node, name: string) => Node | undefined} */
 const elementNamed = (document, name) =>
-  find(
-    querySelectorAll(document, "form[name], img[name]"),
-    (element) => getAttribute(element, "name") === name,
-  );
+  descendantsOf(document, NAMED_ON_DOCUMENT).group(BY_NAME, name).item(0);
 
 /** @param {Node} element A form or an image. */
 function exposeOnDocument(element) {
@@ -83,4 +79,4 @@ function exposeForm(form) {
   exposeOnDocument(form);
 }
 
-module.exports = { exposeControl, exposeForm, exposeIndexes, exposeOnDocument, listedElements };
+module.exports = { exposeControl, exposeForm, exposeIndexes, exposeOnDocument };

@@ -3,7 +3,6 @@
 const native = require("renderer/native");
 const { TypeError, defineProperty } = require("runtime/intrinsics");
 const { setAttributeValue } = require("renderer/dom/attributes");
-const { indexOf } = require("renderer/dom/infra");
 const { replaceAllWithText } = require("renderer/dom/mutation");
 const { HTML_NS } = require("renderer/dom/names");
 const { descendantsMatching } = require("renderer/html/cached-collections");
@@ -53,7 +52,7 @@ class HTMLOptionElement extends HTMLElement {
 
   get index() {
     const select = selectOf(this);
-    return select ? indexOf(optionsOf(select), this) : 0;
+    return select ? optionsOf(select).indexOf(this) : 0;
   }
 }
 

@@ -4,9 +4,9 @@ const native = require("renderer/native");
 const { print, privateSymbol } = require("runtime/native");
 const { TypeError } = require("runtime/intrinsics");
 const { defineInterface, domException, requireArguments } = require("runtime/webidl");
-const { HTMLCollection, collectionOver, itemsOf, liveCollection } = require("renderer/dom/collections");
+const { HTMLCollection, collectionOver, itemsOf } = require("renderer/dom/collections");
 const { makeIterable } = require("renderer/dom/indexed-object");
-const { find, indexOf } = require("renderer/dom/infra");
+const { byAttribute, thoseThat } = require("renderer/dom/lists/groups");
 const { append, preInsert, remove, replace } = require("renderer/dom/mutation");
 const { HTML_NS, isHtmlElement } = require("renderer/dom/names");
 const { cached } = require("renderer/html/cached-collections");
@@ -23,17 +23,28 @@ const SELECT = /** @type {any} */ (privateSymbol("select"));
 const MOST_OPTIONS = 100_000;
 
 /** @param {Node} select */
-const selectedIndexOf = (select) => indexOf(optionsOf(select), selectedOptionsOf(select)[0]);
+const selectedIndexOf = (select) => optionsOf(select).indexOf(selectedOptionsOf(select).item(0));
 
 /** @type {(select: Node, index: number) => void} */
-const selectIndex = (select, index) => selectOnly(select, optionsOf(select)[index | 0] ?? null);
+const selectIndex = (select, index) => selectOnly(select, optionsOf(select).item(index | 0) ?? null);
+
+const BY_VALUE = byAttribute("value");
+const VALUED_BY_TEXT = thoseThat(["value"], (option) => native.getAttribute(option, "value") === null);
+
+/** @type {(select: Node, value: string) => Node | null} */
+function optionWithValue(select, value) {
+  const options = optionsOf(select);
+  const byValue = options.group(BY_VALUE, value).item(0);
+  const byText = options.group(VALUED_BY_TEXT).find((option) => optionValue(option) === value);
+  if (byValue && byText) return options.indexOf(byValue) < options.indexOf(byText) ? byValue : byText;
+  return byValue ?? byText ?? null;
+}
 
 /** @type {(select: Node, length: number) => void} */
 function setLength(select, length) {
   if (length > MOST_OPTIONS) return print("warn", `A select's length cannot be set above ${MOST_OPTIONS}.`);
-  const options = optionsOf(select);
-  for (let i = options.length - 1; i >= length; i--) remove(options[i]);
-  for (let i = options.length; i < length; i++) {
+  while (optionsOf(select).length > length) remove(optionsOf(select).last());
+  for (let i = optionsOf(select).length; i < length; i++) {
     append(select, native.createElement(native.documentOf(select), HTML_NS, null, "option"));
   }
 }
@@ -43,7 +54,7 @@ function addOption(select, element, before) {
   if (!native.isNode(element) || !(isHtmlElement(element, "option") || isHtmlElement(element, "optgroup"))) {
     throw new TypeError("The provided value is not of type '(HTMLOptGroupElement or HTMLOptionElement)'.");
   }
-  const next = before === null || native.isNode(before) ? before : optionsOf(select)[before | 0];
+  const next = before === null || native.isNode(before) ? before : optionsOf(select).item(before | 0);
   if (next && (next === select || !native.contains(select, next))) {
     throw domException("NotFoundError", "The element before which to insert is not in this select.");
   }
@@ -52,14 +63,14 @@ function addOption(select, element, before) {
 
 /** @type {(select: Node, index: number) => void} */
 function removeOption(select, index) {
-  const option = optionsOf(select)[index | 0];
+  const option = optionsOf(select).item(index | 0);
   if (option) remove(option);
 }
 
 /** @type {(select: Node, index: number, option: any) => void} */
 function setOption(select, index, option) {
   if (option === null || option === undefined) return removeOption(select, index);
-  const old = optionsOf(select)[index];
+  const old = optionsOf(select).item(index);
   if (old) return void replace(native.parent(old), option, old);
   setLength(select, index);
   addOption(select, option, null);
@@ -98,7 +109,7 @@ class HTMLOptionsCollection extends HTMLCollection {
 /** @param {Node} select */
 const optionsCollection = (select) =>
   cached(select, "options", () => {
-    const collection = liveCollection(
+    const collection = collectionOver(
       () => optionsOf(select),
       HTMLOptionsCollection,
       (index, option) => setOption(select, index, option),
@@ -121,7 +132,7 @@ class HTMLSelectElement extends HTMLElement {
   }
 
   get length() {
-    return itemsOf(optionsCollection(this)).length;
+    return optionsOf(this).length;
   }
   set length(value) {
     setLength(this, value >>> 0);
@@ -135,17 +146,16 @@ class HTMLSelectElement extends HTMLElement {
   }
 
   get value() {
-    const [option] = selectedOptionsOf(this);
+    const option = selectedOptionsOf(this).item(0);
     return option ? optionValue(option) : "";
   }
   set value(value) {
-    const wanted = value === null ? null : `${value}`;
-    selectOnly(this, find(optionsOf(this), (option) => optionValue(option) === wanted) ?? null);
+    selectOnly(this, value === null ? null : optionWithValue(this, `${value}`));
   }
 
   /** @param {number} index */
   item(index) {
-    return itemsOf(optionsCollection(this))[index >>> 0] ?? null;
+    return optionsOf(this).item(index >>> 0) ?? null;
   }
 
   /** @param {string} name */

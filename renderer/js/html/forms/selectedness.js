@@ -3,8 +3,10 @@
 
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
-const { filter, join } = require("renderer/dom/infra");
+const { join } = require("renderer/dom/infra");
 const { splitOnWhitespace } = require("renderer/dom/names");
+const { descendantsOf } = require("renderer/html/cached-collections");
+const { CHECKED, isChecked, setCheckedState } = require("renderer/html/forms/checked-state");
 const { refreshValidity } = require("renderer/html/forms/validity");
 const { hasAttribute, integerAttribute } = require("renderer/html/reflect");
 
@@ -17,10 +19,11 @@ const DIRTY = /** @type {any} */ (privateSymbol("dirtiness"));
  */
 const CHOSEN = /** @type {any} */ (privateSymbol("chosen option"));
 
+const OPTIONS = { selectors: "option" };
 const ENABLED_OPTION = "option:not([disabled], optgroup[disabled] > *)";
 
 /** @param {Node} select */
-const optionsOf = (select) => native.querySelectorAll(select, "option");
+const optionsOf = (select) => descendantsOf(select, OPTIONS);
 /** @param {Node} select */
 const enabledOptionsOf = (select) => native.querySelectorAll(select, ENABLED_OPTION);
 /** @param {Node} option */
@@ -38,14 +41,14 @@ const optionValue = (option) => native.getAttribute(option, "value") ?? optionTe
 const optionLabel = (option) => native.getAttribute(option, "label") || optionText(option);
 
 /** @param {Node} select */
-const markedOptions = (select) => filter(optionsOf(select), (option) => native.hasState(option, "checked"));
+const markedOptions = (select) => optionsOf(select).group(CHECKED);
 
 /** @param {Node} select */
 const defaultOption = (select) => (isDropDown(select) ? native.querySelector(select, ENABLED_OPTION) : null);
 
 /** @param {Node} select */
 function refreshSelect(select) {
-  const shown = isMultiple(select) ? native.querySelector(select, "option:checked") : select[CHOSEN];
+  const shown = isMultiple(select) ? markedOptions(select).item(0) : select[CHOSEN];
   native.setControlText(select, shown ? optionLabel(shown) : "");
   refreshValidity(select);
 }
@@ -53,11 +56,11 @@ function refreshSelect(select) {
 /** @type {(select: Node, option: Node | null) => void} */
 function chooseOnly(select, option) {
   const settled = select[CHOSEN] !== undefined && !isMultiple(select);
-  for (const old of settled ? [select[CHOSEN]] : markedOptions(select))
-    if (old) native.setState(old, "checked", false);
+  for (const old of settled ? [select[CHOSEN]] : markedOptions(select).toArray())
+    if (old) setCheckedState(old, false);
   // With nothing chosen, `:checked` would match the first option unless told otherwise.
   const stated = option ?? native.querySelector(select, "option");
-  if (stated) native.setState(stated, "checked", option !== null);
+  if (stated) setCheckedState(stated, option !== null);
   select[CHOSEN] = option;
   refreshSelect(select);
 }
@@ -72,7 +75,7 @@ function settle(select) {
     return refreshSelect(select);
   }
   select[CHOSEN] = undefined;
-  chooseOnly(select, markedOptions(select).at(-1) ?? defaultOption(select));
+  chooseOnly(select, markedOptions(select).last() ?? defaultOption(select));
 }
 
 /** @param {Node | null} select */
@@ -83,14 +86,13 @@ function settleOnce(select) {
 /** @param {Node} select */
 function selectedOptionsOf(select) {
   settleOnce(select);
-  if (isMultiple(select)) return markedOptions(select);
-  return select[CHOSEN] ? [select[CHOSEN]] : [];
+  return markedOptions(select);
 }
 
 /** @param {Node} option */
 function isSelected(option) {
   settleOnce(selectOf(option));
-  return native.hasState(option, "checked");
+  return isChecked(option);
 }
 
 /** @type {(option: Node, selected: boolean, dirty?: boolean) => void} */
@@ -98,7 +100,7 @@ function setSelected(option, selected, dirty = true) {
   const select = selectOf(option);
   const was = isSelected(option);
   option[DIRTY] = dirty;
-  native.setState(option, "checked", selected);
+  setCheckedState(option, selected);
   if (!select || was === selected) return;
   if (selected && !isMultiple(select)) chooseOnly(select, option);
   else settle(select);
@@ -115,7 +117,7 @@ function selectedAttributeChanged(option) {
   if (option[DIRTY]) return;
   const select = selectOf(option);
   const selected = hasAttribute(option, "selected");
-  native.setState(option, "checked", selected);
+  setCheckedState(option, selected);
   if (select && selected && !isMultiple(select)) chooseOnly(select, option);
   else if (select) settle(select);
 }
@@ -123,11 +125,11 @@ function selectedAttributeChanged(option) {
 /** @type {(select: Node, option: Node) => void} */
 function optionAdded(select, option) {
   const chosen = select[CHOSEN];
-  const selected = native.hasState(option, "checked");
+  const selected = isChecked(option);
   if (chosen === undefined) settle(select);
   else if (selected && chosen !== option) {
     // Options later in the same insertion have yet to have their turn.
-    if (chosen && !isMultiple(select)) native.setState(chosen, "checked", false);
+    if (chosen && !isMultiple(select)) setCheckedState(chosen, false);
     select[CHOSEN] = option;
     refreshSelect(select);
   } else if (chosen === null && isDropDown(select)) settle(select);
@@ -138,16 +140,16 @@ function optionRemoved(select, option) {
   if ((select[CHOSEN] === option || select[CHOSEN] === null) && !isMultiple(select)) {
     select[CHOSEN] = null;
     chooseOnly(select, defaultOption(select));
-  } else if (native.hasState(option, "checked")) {
+  } else if (isChecked(option)) {
     refreshSelect(select);
   }
 }
 
 /** @param {Node} select */
 function resetSelectedness(select) {
-  for (const option of optionsOf(select)) {
+  for (const option of optionsOf(select).toArray()) {
     option[DIRTY] = false;
-    native.setState(option, "checked", hasAttribute(option, "selected"));
+    setCheckedState(option, hasAttribute(option, "selected"));
   }
   settle(select);
 }
@@ -157,7 +159,7 @@ function resetSelectedness(select) {
  * @param {Node} select
  */
 function lacksChoice(select) {
-  const [option] = selectedOptionsOf(select);
+  const option = selectedOptionsOf(select).item(0);
   if (!option) return true;
   const isFirst = native.parent(option) === select && native.querySelector(select, "option") === option;
   return isDropDown(select) && isFirst && optionValue(option) === "";

@@ -5,7 +5,7 @@ const { closest, getAttribute, localName, matches, setState } = require("rendere
 const { privateSymbol, resolveUrl } = require("runtime/native");
 const { RegExp } = require("runtime/intrinsics");
 const { isDisabled, isSubmitButton } = require("renderer/html/forms/association");
-const { checkedInGroup, isChecked, isGroupRequired } = require("renderer/html/forms/checkedness");
+const { isChecked, isGroupMissingValue } = require("renderer/html/forms/checkedness");
 const { controlState, shownText, valueOf } = require("renderer/html/forms/control-value");
 const { MODES, isNumericType, isTextType, takesTyping, typeOf } = require("renderer/html/forms/input-types");
 const { every } = require("renderer/html/lists");
@@ -50,8 +50,7 @@ function willValidate(control) {
 
 /** @type {(control: Node, type: string) => string | false} */
 function missingValueMessage(control, type) {
-  if (type === "radio")
-    return isGroupRequired(control) && !checkedInGroup(control) && "Please select one of these options.";
+  if (type === "radio") return isGroupMissingValue(control) && "Please select one of these options.";
   if (!hasAttribute(control, "required")) return false;
   if (type === "checkbox") return !isChecked(control) && "Please check this box if you want to proceed.";
   if (type === "file") return "Please select a file.";
