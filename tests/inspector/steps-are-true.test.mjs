@@ -161,7 +161,7 @@ test("a timer is not told of once it is cancelled", async (t) => {
   }
 });
 
-test("with a worker, each stack and each queue has its thread's name", async (t) => {
+test("with a worker, an empty stack is told with its thread's name", async (t) => {
   const page = await inspect(t, "steps");
   const code = `const source = "Promise.resolve().then(() => postMessage(1));";
 new Worker(URL.createObjectURL(new Blob([source]))).onmessage = () => console.log("got");`;

@@ -143,13 +143,15 @@ export class Machine {
   /** @param {Job[]} queued */
   #drawQueues(queued) {
     const rows = this.#rows.map(({ thread, source }) => {
-      const [title, detail] = queueTitle(source);
-      const details = [detail, this.#story.hasWorkers && thread].filter(Boolean).join(" · ");
+      const [title, detail] =
+        thread === "js"
+          ? queueTitle(source)
+          : [thread, source === "microtask" ? say("steps.microtasks") : queueName(source)];
       const jobs = queued.filter((job) => job.source === source && job.thread.name === thread);
       return h(
         "div",
         { class: "queue", "data-source": source },
-        h("h2", {}, title, details && h("small", {}, details)),
+        h("h2", {}, title, detail && h("small", {}, detail)),
         h("ol", "chips", chips(jobs)),
       );
     });
@@ -193,7 +195,7 @@ function queueTitle(source) {
   if (source === "tick") return ["nextTick"];
   if (source === "microtask") return [say("steps.microtasks")];
   if (source === "rendering") return [say("steps.next-frame")];
-  if (source === "frame-callback") return [say("steps.next-frame"), say("steps.frame-callbacks")];
+  if (source === "frame-callback") return [say("steps.frame-callbacks"), say("steps.for-a-frame")];
   return [say("steps.tasks"), queueName(source)];
 }
 
