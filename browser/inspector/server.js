@@ -1,4 +1,4 @@
-import { language, t } from "inspector/language.js";
+import { language, say, translated } from "inspector/language.js";
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 
@@ -8,10 +8,16 @@ export function routeUrl(path, query = {}) {
 }
 
 export function unreachable() {
-  return t(
-    "tabscope is not answering. Start `tabscope inspect` again and open the address that it prints.",
-    "tabscope 没有响应。请重新运行 `tabscope inspect`，并打开它输出的地址。",
-  );
+  return say("processes.unreachable");
+}
+
+/**
+ * An error, notice or reason from the binary, in the reader's language where it has `words`.
+ * @param {Record<string, any>} bearer
+ * @param {string} text
+ */
+export function wordsOf({ words }, text) {
+  return words ? translated(words) : text;
 }
 
 /** @param {string} path @param {object} body @param {AbortSignal} signal */
@@ -23,7 +29,7 @@ async function post(path, body, signal) {
   if (!response || response.status === 403) throw new Error(unreachable());
   const answer = await response.json().catch(() => ({ error: `HTTP ${response.status}` }));
   signal.throwIfAborted();
-  if (answer.error) throw new Error(answer.error);
+  if (answer.error) throw new Error(wordsOf(answer, answer.error), { cause: answer });
   return answer;
 }
 

@@ -7,6 +7,8 @@ import { Trace } from "inspector/trace/trace.js";
 export class Run {
   /** The time of the step on show. Every view opens there. @type {number | undefined} */
   time;
+  /** The process that was last looked at. @type {number | undefined} */
+  pid;
   #trace = /** @type {Trace | undefined} */ (undefined);
 
   /** @param {Recording} recording @param {Program} [program] */
@@ -17,6 +19,19 @@ export class Run {
 
   get trace() {
     return (this.#trace ??= new Trace(this.recording.traceEvents));
+  }
+
+  /** @param {number} time @param {number} [pid] The process that is at work then. */
+  moveTo(time, pid) {
+    this.time = time;
+    if (pid !== undefined && this.trace.process(pid).kind !== "browser") this.pid = pid;
+  }
+
+  /** A view opens at its own step nearest to the reader's place. That alone must not move the place. @param {() => void} open */
+  keepingPlace(open) {
+    const { time, pid } = this;
+    open();
+    Object.assign(this, { time, pid });
   }
 }
 

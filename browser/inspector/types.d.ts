@@ -21,7 +21,7 @@ interface TraceEvent {
   args: Record<string, any>;
 }
 
-type Reply = { ok: boolean; error?: string } & Record<string, any>;
+type Reply = { ok: boolean; error?: string; words?: Translated } & Record<string, any>;
 
 interface TranscriptEntry {
   ts: number;
@@ -97,7 +97,18 @@ interface Boot {
   recording?: Recording;
 }
 
+interface ListedDialog {
+  id: number;
+  kind: "alert" | "confirm" | "prompt";
+  message: string;
+  default: string;
+}
+
 interface ListedTab {
+  kind: string;
+  reason?: string;
+  words?: Translated;
+  dialog?: ListedDialog;
   tab: number;
   pid: number;
   url: string;

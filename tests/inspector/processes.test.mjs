@@ -9,23 +9,9 @@ import {
   useChromium,
   waitForText,
 } from "./harness.mjs";
+import { openTab, waitForColour } from "./live-tabs.mjs";
 
 useChromium();
-
-async function openTab(page, tab, html) {
-  await page.locator("[name=target]").fill(`data:text/html,${encodeURIComponent(html)}`);
-  await page.keyboard.press("Enter");
-  await page.waitForSelector(`[data-tab="${tab}"] [data-drawn]`);
-  await page.waitForFunction(() => document.querySelector("[name=target]").value === "");
-}
-
-function waitForColour(page, tab, rgb) {
-  const shows = (tab, rgb) => {
-    const pen = document.querySelector(`[data-tab="${tab}"] canvas`).getContext("2d");
-    return pen.getImageData(50, 300, 1, 1).data.slice(0, 3).join() === rgb;
-  };
-  return page.waitForFunction(shows, {}, tab, rgb);
-}
 
 const BUTTON = `<div style="position: fixed; inset: 0; background: red"
   onclick="this.style.background = 'blue'; console.log('clicked', event.isTrusted)"></div>

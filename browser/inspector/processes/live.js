@@ -1,36 +1,28 @@
-// The WebSocket to the running browser: its shell, its events, and the latest part of its trace.
+// The WebSocket to the running browser: its shell, and what it has said so far.
 
-import { routeUrl, unreachable } from "inspector/server.js";
-import { Trace } from "inspector/trace/trace.js";
-import { CONSOLE_LINES } from "inspector/widgets/console.js";
+import { LiveTrace } from "inspector/processes/live-trace.js";
+import { routeUrl } from "inspector/server.js";
+import { LIVE_LINES } from "inspector/widgets/console.js";
 
-/** @import { ConsoleLine } from "inspector/widgets/console.js" */
+const RECONNECT_MS = 2000;
 
-const EVENTS_KEPT = 100_000;
+/** @typedef {{event: string} & Record<string, any>} LiveEvent */
 
-/** The inspector's own fetching of pictures would drown out the tabs' messages. @param {TraceEvent} event */
-function isOwnTraffic({ cat, name, args }) {
-  return cat === "ipc" && /^(Command|Reply)$/.test(name) && /^[\d\s,(]*(Picture|Ok\(Png)/.test(args.summary);
-}
+/**
+ * @typedef {object} TabLog
+ * @property {LiveEvent[]} events The latest of the shell's events. A `document` has the URL before it in `from`.
+ * @property {string} [url] Of the last `document`.
+ * @property {LiveEvent} [notice] The last one about the present document.
+ */
 
 class Live {
   pid = 0;
-  /** @type {"connecting" | "open" | "closed"} */
+  /** It is `open` once the history has arrived. @type {"connecting" | "open" | "closed"} */
   state = "connecting";
-  skipped = 0;
-  /** Knows the processes and threads, and no events. */
-  names = new Trace([]);
-  /** By tab. @type {Map<number, ConsoleLine[]>} */
-  consoles = new Map();
-  /** Why each crashed tab did. @type {Map<number, string>} */
-  reasons = new Map();
-  /** @type {TraceEvent[]} */
-  #metadata = [];
-  /** @type {TraceEvent[]} */
-  #events = [];
-  /** @type {TraceEvent[]} */
-  #open = [];
-  /** @type {Set<(message: any) => void>} */
+  trace = new LiveTrace();
+  /** @type {Map<number, TabLog>} */
+  #logs = new Map();
+  /** @type {Set<(message: LiveEvent) => void>} */
   #listeners = new Set();
   /** @type {Map<number, (reply: Reply) => void>} */
   #awaited = new Map();
@@ -44,77 +36,92 @@ class Live {
     const socket = new WebSocket(url);
     socket.addEventListener("message", (event) => this.#receive(JSON.parse(event.data)));
     this.#socket = new Promise((resolve) => {
-      socket.addEventListener("open", () => ((this.state = "open"), resolve(socket)));
-      socket.addEventListener("close", () => {
-        this.state = "closed";
-        resolve(undefined);
-        for (const id of this.#awaited.keys()) this.#receive({ id, ok: false, error: unreachable() });
-        this.#receive({ event: "disconnected" });
-      });
+      socket.addEventListener("open", () => resolve(socket));
+      socket.addEventListener("close", () => (resolve(undefined), this.#onClose()));
     });
   }
 
-  /** Runs a line of the shell. @param {string} command @returns {Promise<Reply>} */
+  #onClose() {
+    this.#setState("closed");
+    for (const id of this.#awaited.keys()) this.#receive({ id, ok: false });
+    setTimeout(() => this.connect(), RECONNECT_MS);
+  }
+
+  /** @param {"open" | "closed"} state */
+  #setState(state) {
+    if (state === this.state) return;
+    this.state = state;
+    for (const listener of this.#listeners) listener({ event: "connection" });
+  }
+
+  /**
+   * Runs a line of the shell. With no connection it fails with no `error`, since `state` tells why.
+   * @param {string} command
+   * @returns {Promise<Reply>}
+   */
   async send(command) {
     const socket = await this.#socket;
-    if (!socket || this.state === "closed") return { ok: false, error: unreachable() };
+    if (socket?.readyState !== WebSocket.OPEN) return { ok: false };
     const id = this.#nextId++;
     socket.send(JSON.stringify({ id, command }));
     return new Promise((resolve) => this.#awaited.set(id, resolve));
   }
 
-  /** @param {(message: any) => void} listener @param {AbortSignal} signal */
+  /**
+   * Gives what happens from now on, and a `connection` event whenever `state` changes.
+   * @param {(message: LiveEvent) => void} listener
+   * @param {AbortSignal} signal
+   */
   listen(listener, signal) {
     this.#listeners.add(listener);
     signal.addEventListener("abort", () => this.#listeners.delete(listener));
   }
 
-  /** @returns {Recording} */
-  snapshot() {
-    return {
-      traceEvents: [...this.#metadata, ...this.#events.slice(-EVENTS_KEPT), ...this.#open],
-      cut: null,
-    };
+  /** @param {number} tab */
+  logOf(tab) {
+    const log = this.#logs.get(tab) ?? { events: [] };
+    this.#logs.set(tab, log);
+    return log;
+  }
+
+  /** @param {number} tab */
+  forget(tab) {
+    this.#logs.delete(tab);
+    this.trace.forgetTab(tab);
   }
 
   /** @param {any} message */
   #receive(message) {
-    const { event, id, tab } = message;
+    const { event, id } = message;
     if (!event) {
       this.#awaited.get(id)?.(message);
       this.#awaited.delete(id);
       return;
     }
-    if (event === "hello") this.pid = message.pid;
-    else if (event === "trace") this.#keep(message);
-    else if (event === "crashed") this.reasons.set(tab, message.reason);
-    else if (event === "console" || event === "error") {
-      const lines = this.consoles.get(tab) ?? [];
-      lines.push({ level: message.level ?? "uncaught", text: message.text });
-      if (lines.length > CONSOLE_LINES) lines.shift();
-      this.consoles.set(tab, lines);
-    }
-    for (const listener of this.#listeners) listener(message);
+    if (event === "hello") this.#startOver(message.pid);
+    else if (event === "trace") this.trace.add(message);
+    else this.#keep(message);
+    if (this.state === "open") for (const listener of this.#listeners) listener(message);
+    else if (event === "trace") this.#setState("open");
   }
 
-  /** @param {{events: TraceEvent[], open: TraceEvent[], now: number, skipped: number}} batch */
-  #keep(batch) {
-    const metadata = batch.events.filter((event) => event.ph === "M" && event.name !== "source");
-    if (metadata.length) {
-      this.#metadata.push(...metadata);
-      this.names = new Trace(this.#metadata);
+  /** Each connection is told the whole history. @param {number} pid */
+  #startOver(pid) {
+    this.pid = pid;
+    this.trace = new LiveTrace();
+    this.#logs.clear();
+  }
+
+  /** @param {LiveEvent} message */
+  #keep(message) {
+    const log = this.logOf(message.tab);
+    if (message.event === "notice") log.notice = message;
+    else if (message.event === "document") {
+      message.from = log.url;
+      Object.assign(log, { url: message.url, notice: undefined });
+      this.trace.setProcessOfTab(message.tab, message.pid);
     }
-    this.#metadata.push(...batch.events.filter((event) => event.ph === "M" && event.name === "source"));
-    batch.events = batch.events.filter((event) => /^[Xi]$/.test(event.ph) && !isOwnTraffic(event));
-    for (const event of batch.events) this.#events.push(event);
-    if (this.#events.length > EVENTS_KEPT * 1.5) this.#events = this.#events.slice(-EVENTS_KEPT);
-    this.#open = batch.open.map((slice) => ({
-      ...slice,
-      ph: "X",
-      dur: batch.now - slice.ts,
-      args: { unfinished: true },
-    }));
-    this.skipped += batch.skipped;
+    if (log.events.push(message) > LIVE_LINES) log.events.shift();
   }
 }
 

@@ -1,8 +1,9 @@
 // The browser process on top, a wire down to each child, and the threads inside each.
 
-import { fill, h, mayAnimate, setText } from "inspector/dom.js";
+import { fill, h, mayAnimate, setText, svg } from "inspector/dom.js";
 import { formatBytes } from "inspector/format.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
+import { drawWires } from "inspector/processes/wires.js";
 import { compareThreadNames, roleOf } from "inspector/trace/trace.js";
 import { processName, stateName, threadJob } from "inspector/trace/words.js";
 import { consoleList } from "inspector/widgets/console.js";
@@ -26,7 +27,7 @@ export class ProcessCard {
   #title = h("span", "title");
   #state = h("span", "state");
   #numbers = h("span", "numbers");
-  #threads = h("ul", { class: "threads small", "aria-label": t("Threads", "线程") });
+  #threads = h("ul", { class: "threads small", "aria-label": say("processes.threads") });
   /** @type {Map<string, HTMLElement>} */
   #lamps = new Map();
   #wire = h("div", { class: "wire", "aria-hidden": "true" });
@@ -47,7 +48,7 @@ export class ProcessCard {
     Object.assign(this.element.dataset, { state, tab });
     setText(this.#name, processName(facts));
     setText(this.#title, title);
-    setText(this.#state, stateName(state));
+    setText(this.#state, state === "waiting" ? say("processes.waiting") : stateName(state));
     const numbers = [`pid ${pid}`, memory ? formatBytes(memory) : "", reason];
     setText(this.#numbers, numbers.filter(Boolean).join(" · "));
     const extra = threads.filter((name) => /^(worker|pool)-/.test(name)).sort(compareThreadNames);
@@ -93,18 +94,16 @@ export class ProcessMap {
   cards = new Map();
   #pid = h("span", "numbers");
   #children = h("ol", "children");
+  #wires = svg("svg", { class: "wires", "aria-hidden": "true" });
+  #resizes = new ResizeObserver(() => this.#drawWires());
   browser = h(
     "div",
     { class: "panel browser-process", "data-role": "browser" },
     h("h2", {}, processName({ kind: "browser" })),
     this.#pid,
-    h(
-      "span",
-      "faint",
-      t("Manages tabs, network and storage. Runs no page code.", "管理标签页、网络和存储，不执行页面代码。"),
-    ),
+    h("span", "faint", say("processes.browser-job")),
   );
-  element = h("div", "process-map", this.browser, this.#children);
+  element = h("div", "process-map", this.browser, h("div", "wired", this.#wires, this.#children));
 
   /** Makes, updates and removes cards to match. @param {number} browserPid @param {Facts[]} children */
   update(browserPid, children) {
@@ -112,6 +111,7 @@ export class ProcessMap {
     const keys = children.map(keyOf);
     for (const [key, card] of this.cards) {
       if (keys.includes(key)) continue;
+      this.#resizes.unobserve(card.element);
       card.element.remove();
       this.cards.delete(key);
     }
@@ -121,7 +121,17 @@ export class ProcessMap {
       const occupant = this.#children.children[index] ?? null;
       if (occupant !== card.element) this.#children.insertBefore(card.element, occupant);
       card.update(facts);
+      this.#resizes.observe(card.element);
     });
+    this.#resizes.observe(this.element);
+    this.element.style.setProperty("--cards", `${children.length}`);
+    this.#drawWires();
+  }
+
+  #drawWires() {
+    if (!this.element.isConnected) return;
+    const stretches = /** @type {HTMLElement[]} */ ([...this.#children.querySelectorAll(".wire")]);
+    drawWires(this.#wires, stretches, parseFloat(getComputedStyle(this.#children).columnGap));
   }
 }
 

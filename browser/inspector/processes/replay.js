@@ -1,17 +1,17 @@
 // The process map at any time in a trace, one message or hand-over after another.
 
 import { fill, h } from "inspector/dom.js";
-import { formatBytes, formatDuration, formatTime, shorten } from "inspector/format.js";
-import { t, translated } from "inspector/language.js";
+import { formatTime, shorten } from "inspector/format.js";
 import { keyOf, ProcessMap } from "inspector/processes/map.js";
+import { stopsOfLesson, stopsOfTrace } from "inspector/processes/replay-stops.js";
+import { describeStop } from "inspector/processes/replay-words.js";
+import { wordsOf } from "inspector/server.js";
 import { bisect, endOf } from "inspector/trace/trace.js";
-import { categoryName, eventName, messageName, processName } from "inspector/trace/words.js";
-import { drawConsole, lineOf } from "inspector/widgets/console.js";
+import { messageName } from "inspector/trace/words.js";
+import { documentLine, drawConsole, lineOf } from "inspector/widgets/console.js";
 
 /** @import { Facts } from "inspector/processes/map.js" */
-/** @import { Trace } from "inspector/trace/trace.js" */
-
-/** @typedef {{time: number, event?: TraceEvent, entry?: TranscriptEntry}} Stop */
+/** @import { Process, Trace } from "inspector/trace/trace.js" */
 
 /** @type {Record<string, string | undefined>} */
 const STATE_AFTER = {
@@ -23,98 +23,106 @@ const STATE_AFTER = {
   continue: "running",
 };
 
-// A lesson tells of the messages that its commands cause, and not of every renderer's setting up.
-const ROUTINE = /^(Configure|Sandboxed|Title|History)$/;
-
 export class Replay {
   map = new ProcessMap();
   #words = h("p", { "aria-live": "polite" });
   #clock = h("span", "clock");
   narration = h("div", "narration", this.#words, this.#clock);
   #trace;
-  #fates;
   #entries;
+  /** By the pid that they tell of. */
+  #fates;
+  /** By pid. */
+  #output;
+  /** Each tab's processes, from the oldest. */
+  #tabs;
 
-  /** @param {Trace} trace @param {boolean} withThreads @param {TranscriptEntry[]} [entries] A lesson's. */
-  constructor(trace, withThreads, entries) {
+  /**
+   * @param {Trace} trace
+   * @param {{threads: boolean, ticks: boolean} | false} wanted What to stop at besides messages.
+   * @param {TranscriptEntry[]} [entries] A lesson's, which has stops of its own.
+   */
+  constructor(trace, wanted, entries = []) {
     this.#trace = trace;
-    this.#entries = entries ?? [];
-    this.#fates = trace.events.filter(({ cat }) => cat === "process" || cat === "crash");
-    const lastCommand = entries?.findLast((entry) => entry.reply);
-    // A lesson follows a lone timer through the threads. A ticking one would drown out its story.
-    const timers = [...trace.jobs.values()].filter((job) => job.args.source === "timer");
-    const isStop = (/** @type {TraceEvent} */ event) => {
-      const { cat, name, args } = event;
-      if (cat === "ipc") return args.direction === "send" && !(entries && ROUTINE.test(name));
-      if (cat === "process") return !(entries && name === "exit");
-      if (entries && timers.length === 1 && (args.task ?? args.id) === timers[0].args.id) return true;
-      return cat === "crash" || (withThreads && ["task", "handover", "gui"].includes(cat));
-    };
-    const closing = trace.events.find(
-      (event) => event.name === "Unload" && event.ts > (lastCommand?.ts ?? Infinity),
-    );
-    const end = closing ? closing.ts - 1 : trace.end;
-    /** @type {Stop[]} */
-    this.stops = [
-      ...this.#entries.map((entry) => ({ time: entry.ts, entry })),
-      ...trace.events
-        .filter((event) => event.ts <= end && isStop(event))
-        .map((event) => ({ time: event.ts, event })),
-      { time: end },
-    ].sort((a, b) => a.time - b.time);
+    this.#entries = entries;
+    const inCategories = (/** @type {string[]} */ ...names) =>
+      trace.events.filter(({ cat }) => names.includes(cat));
+    this.#fates = Map.groupBy(inCategories("process", "crash"), ({ args }) => args.pid);
+    this.#output = Map.groupBy(inCategories("console"), ({ pid }) => pid);
+    const children = [...trace.processes.values()].filter(({ tab, url }) => tab || url);
+    children.sort((a, b) => keyOf(a) - keyOf(b) || this.#startOf(a) - this.#startOf(b));
+    this.#tabs = [...Map.groupBy(children, keyOf).values()];
+    this.stops = wanted ? stopsOfTrace(trace, wanted) : stopsOfLesson(trace, entries);
   }
 
   /** @param {number} index */
   show(index) {
-    const { time, event, entry } = this.stops[index];
+    const { time, event } = this.stops[index];
     const trace = this.#trace;
-    const past = trace.events.slice(
-      0,
-      bisect(trace.events, (each) => each.ts > time),
-    );
-    const working = past.filter((each) => each === event || (time < endOf(each) && each.cat !== "phase"));
+    const { send, receive } = (event?.cat === "ipc" && trace.messages.get(event.args.id)) || {};
+    const involved = [event?.pid, event?.args.pid, receive?.pid];
+    const histories = this.#tabs
+      .map((all) => this.#begun(all, time, involved))
+      .filter(({ length }) => length);
+    const children = histories.map((history) => this.#factsAt(history[history.length - 1], time));
     const browser = [...trace.processes.values()].find((process) => process.kind === "browser");
-    const children = this.#childrenAt(time);
     this.map.update(browser?.pid ?? 0, children);
     this.map.browser.classList.toggle("active", event !== undefined && event.pid === browser?.pid);
 
-    const { send, receive } = (event?.cat === "ipc" && trace.messages.get(event.args.id)) || {};
-    for (const child of children) {
+    const working = trace.events.filter((each) => each === event || isUnderWay(each, time));
+    children.forEach((child, position) => {
       const card = this.map.cards.get(keyOf(child));
-      if (!card) continue;
+      if (!card) return;
       const threads = working.filter(({ pid }) => pid === child.pid).map((each) => trace.threadOf(each).name);
       card.light((name) => child.state !== "crashed" && threads.includes(name));
       card.clearWire();
-      if (send && (send.pid === child.pid || receive?.pid === child.pid))
-        card.carry(messageName(send), send.pid !== child.pid, true);
-      drawConsole(
-        card.console,
-        past.filter(({ cat, pid }) => cat === "console" && pid === child.pid).map(lineOf),
-      );
-    }
-    fill(this.#words, entry ? describeEntry(entry) : event ? this.#describe(event) : t("The end.", "结束。"));
+      if (send && involved.includes(child.pid)) card.carry(messageName(send), send.pid !== child.pid, true);
+      drawConsole(card.console, this.#linesAt(histories[position], time));
+    });
+    fill(this.#words, describeStop(trace, this.stops[index]));
     this.#clock.textContent = formatTime(time);
   }
 
-  /** The newest process of each tab. @param {number} time */
-  #childrenAt(time) {
-    /** @type {Map<number, Facts>} */
-    const byTab = new Map();
-    for (const process of this.#trace.processes.values()) {
-      const fates = this.#fates.filter((event) => event.args.pid === process.pid);
-      const spawn = fates.find((event) => event.name === "spawn");
-      if (process.kind === "browser" || (spawn?.ts ?? 0) > time || !(process.tab || process.url)) continue;
-      const past = fates.filter((event) => event.ts <= time && STATE_AFTER[event.name]);
-      const fate = past.find((event) => event.cat === "crash") ?? past.at(-1);
-      byTab.set(keyOf(process), {
-        ...process,
-        title: this.#titleOf(process.tab) ?? shorten(process.url ?? "", 60),
-        state: STATE_AFTER[fate?.name ?? ""] ?? "running",
-        reason: fate?.args.reason,
-        threads: process.threads.map(({ name }) => name),
-      });
-    }
-    return [...byTab.values()].sort((a, b) => keyOf(a) - keyOf(b));
+  /** @param {Process} process */
+  #startOf({ pid }) {
+    return this.#fates.get(pid)?.find(({ name }) => name === "spawn")?.ts ?? 0;
+  }
+
+  /**
+   * A tab's processes up to the one on show. Two overlap in a reload, and the old one is shown when a stop is about it.
+   * @param {Process[]} processes
+   * @param {number} time
+   * @param {(number | undefined)[]} involved
+   */
+  #begun(processes, time, involved) {
+    const begun = processes.filter((process) => this.#startOf(process) <= time);
+    return begun.slice(0, begun.findLastIndex(({ pid }) => involved.includes(pid)) + 1 || begun.length);
+  }
+
+  /** @param {Process} process @param {number} time @returns {Facts} */
+  #factsAt(process, time) {
+    const past = (this.#fates.get(process.pid) ?? []).filter(
+      ({ ts, name }) => ts <= time && STATE_AFTER[name],
+    );
+    const fate = past.find(({ cat }) => cat === "crash") ?? past.at(-1);
+    return {
+      ...process,
+      title: this.#titleOf(process.tab) ?? shorten(process.url ?? "", 60),
+      state: STATE_AFTER[fate?.name ?? ""] ?? "running",
+      reason: fate?.args.reason && wordsOf(fate.args, fate.args.reason),
+      threads: process.threads.map(({ name }) => name),
+    };
+  }
+
+  /** @param {Process[]} history @param {number} time */
+  #linesAt(history, time) {
+    const lines = history.flatMap(({ pid, url = "" }, index) => {
+      const output = this.#output.get(pid) ?? [];
+      const count = bisect(output, ({ ts }) => ts > time);
+      const mark = index > 0 ? [documentLine(history[index - 1].url ?? "", url)] : [];
+      return [...mark, ...output.slice(0, count).map(lineOf)];
+    });
+    return lines.some(({ level }) => level !== "document") ? lines : [];
   }
 
   /** @param {number | undefined} tab */
@@ -123,51 +131,10 @@ export class Replay {
     const listed = this.#entries.flatMap((entry) => entry.reply?.tabs ?? []);
     return listed.find((each) => each.tab === tab && each.title)?.title;
   }
-
-  /** @param {TraceEvent} event */
-  #describe(event) {
-    const { cat, name, args } = event;
-    const trace = this.#trace;
-    const nameOf = (/** @type {number} */ pid) => processName(trace.process(pid));
-    if (cat === "ipc") {
-      const { receive } = trace.messages.get(args.id) ?? {};
-      const latency = receive
-        ? formatDuration(Math.max(0, receive.ts - event.ts))
-        : t("never received", "未被接收");
-      const route = `${nameOf(event.pid)} → ${receive ? nameOf(receive.pid) : "?"}${t(": ", "：")}`;
-      const payload = h("code", {}, shorten(`${name} ${args.summary ?? ""}`.trim(), 70));
-      return [route, payload, h("small", {}, ` ${formatBytes(args.size)}, ${latency}`)];
-    }
-    if (cat === "process" || cat === "crash") return describeFate(event, nameOf(args.pid));
-    const place = `${nameOf(event.pid)} · ${trace.threadOf(event).name} · ${categoryName(cat)} `;
-    return [
-      place,
-      h("code", {}, shorten(eventName(event), 70)),
-      event.dur ? h("small", {}, ` ${formatDuration(event.dur)}`) : "",
-    ];
-  }
 }
 
-/** @param {TranscriptEntry} entry */
-function describeEntry({ say, command }) {
-  return say ? [translated(say)] : [t("Command: ", "命令："), h("code", {}, command)];
-}
-
-/** @param {TraceEvent} event @param {string} who */
-function describeFate({ name, args }, who) {
-  const sentence = {
-    spawn: t(
-      `The browser process starts a process, pid ${args.pid}.`,
-      `浏览器进程启动了一个新进程，pid ${args.pid}。`,
-    ),
-    signal: t(`${who} is sent a signal.`, `${who} 收到一个信号。`),
-    stop: t(`${who} is stopped.`, `${who} 被暂停。`),
-    continue: t(`${who} goes on.`, `${who} 继续运行。`),
-    exit: t(`${who} has exited.`, `${who} 已退出。`),
-    unresponsive: t(`${who} is reported unresponsive.`, `${who} 被报告为无响应。`),
-    responsive: t(`${who} answers again.`, `${who} 恢复了响应。`),
-    crash: t(`${who} has crashed.`, `${who} 崩溃了。`),
-  }[name];
-  const detail = name !== "spawn" && (args.reason ?? args.detail);
-  return [`${sentence ?? name} `, detail && h("code", {}, shorten(detail, 70))];
+/** A slice that was cut off was still at work when it ended. @param {TraceEvent} event @param {number} time */
+function isUnderWay(event, time) {
+  const lasts = time < endOf(event) || (event.args.unfinished && time === endOf(event));
+  return event.ts <= time && lasts && event.cat !== "phase";
 }

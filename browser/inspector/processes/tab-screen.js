@@ -1,5 +1,5 @@
 import { h } from "inspector/dom.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { routeUrl } from "inspector/server.js";
 
 const PICTURE_INTERVAL_MS = 60;
@@ -14,17 +14,14 @@ export class TabScreen {
   #stale = false;
   #scrolling = false;
 
-  /** @param {number} tab @param {(command: string) => Promise<unknown>} run */
+  /** @param {number} tab @param {(verb: string, text: string) => Promise<unknown>} run */
   constructor(tab, run) {
     this.#tab = tab;
     this.#run = run;
-    const label = t(
-      `Picture of tab ${tab}. It takes clicks and keys.`,
-      `标签页 ${tab} 的画面，可以点击和输入。`,
-    );
+    const label = say("processes.picture", { tab });
     const attributes = { class: "tab-screen", tabindex: 0, role: "application", "aria-label": label };
     this.element = h("div", attributes, this.#canvas);
-    this.#canvas.addEventListener("click", (event) => run(`mouse ${tab} ${this.#pointOf(event)}`));
+    this.#canvas.addEventListener("click", (event) => run("mouse", this.#pointOf(event)));
     this.#canvas.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
   }
@@ -68,7 +65,7 @@ export class TabScreen {
     event.preventDefault();
     if (this.#scrolling) return;
     this.#scrolling = true;
-    await this.#run(`wheel ${this.#tab} ${this.#pointOf(event)} ${Math.round(event.deltaY)}`);
+    await this.#run("wheel", `${this.#pointOf(event)} ${Math.round(event.deltaY)}`);
     this.#scrolling = false;
   }
 
@@ -77,6 +74,6 @@ export class TabScreen {
     const { key } = event;
     if (key === "Tab" || MODIFIERS.includes(key) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    this.#run(`press ${this.#tab} ${{ " ": "Space", F2: "Tab" }[key] ?? key}`);
+    this.#run("press", { " ": "Space", F2: "Tab" }[key] ?? key);
   }
 }

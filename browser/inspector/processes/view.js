@@ -1,10 +1,13 @@
 import { boot } from "inspector/boot.js";
 import { fill, h } from "inspector/dom.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
+import { recall, remember } from "inspector/preferences.js";
+import { addressBar, openTab } from "inspector/processes/address-bar.js";
 import { LiveMap } from "inspector/processes/live-map.js";
 import { live } from "inspector/processes/live.js";
+import { lastAction } from "inspector/processes/replay-stops.js";
 import { Replay } from "inspector/processes/replay.js";
-import { recall, remember } from "inspector/preferences.js";
+import { unreachable } from "inspector/server.js";
 import { Run, session } from "inspector/session.js";
 import { bisect } from "inspector/trace/trace.js";
 import { button, icon, notice, placeholder, prose, toggle } from "inspector/widgets/controls.js";
@@ -13,94 +16,93 @@ import { Slot } from "inspector/widgets/slot.js";
 import { Transport } from "inspector/widgets/transport.js";
 
 const SAMPLES = ["about:ticker", "about:fetch", "about:worker"];
-const REWIND_STOPS = 20;
+
+/** The live tabs as they were paused. It outlives a change of view or language. @type {Run | undefined} */
+let paused;
 
 /** @type {View} */
 export function processesView(signal) {
   const slot = new Slot(signal, h("div", "view"));
-  if (boot.mode === "live") watch(slot);
-  else if (session.run) replay(slot, session.run);
+  slot.element.addEventListener("click", ignoreSecondClick, { capture: true });
+  if (boot.mode === "live") session.prefersLive = true;
+  const run = boot.mode === "live" ? paused : session.run;
+  if (run) replay(slot, run);
+  else if (boot.mode === "live") watch(slot);
   else fill(slot.element, noRunYet());
   return slot.element;
 }
 
+/** The first click of a double click may have put another tab's button under the pointer. @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  const pressed = event.target instanceof Element && event.target.closest("button");
+  if (event.detail < 2 || !pressed || pressed.closest(".transport")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 /** @param {Slot} slot */
 function watch(slot) {
-  session.prefersLive = true;
-  const problem = h("div", "contents");
-  const how = t(
-    "Each tab is a real process. Open two, hang one, and watch the other go on.",
-    "每个标签页都是一个真实的进程。打开两个，让其中一个卡死，看看另一个是否照常运行。",
-  );
+  paused = undefined;
+  const signal = slot.renew();
   const openSamples = async () => {
-    for (const sample of SAMPLES) await tabs.run(`open ${sample}`);
+    for (const sample of SAMPLES) await openTab(sample);
   };
-  const start = button(t("Open three sample tabs", "打开三个示例标签页"), openSamples, { class: "primary" });
-  const empty = placeholder(t("No tabs yet", "还没有标签页"), h("p", {}, how), start);
+  const start = button(say("processes.open-samples"), openSamples, { class: "primary" });
+  const empty = placeholder(say("processes.no-tabs"), h("p", {}, say("processes.no-tabs-hint")), start);
   empty.hidden = true;
-  const tabs = new LiveMap(
-    (error) =>
-      fill(problem, error && notice("error", h("span", {}, live.state === "closed" ? prose(error) : error))),
-    (count) => (empty.hidden = count > 0),
-    slot.renew(),
-  );
+  const tabs = new LiveMap((count) => (empty.hidden = count > 0), signal);
   tabs.map.element.append(empty);
+  tabs.map.element.classList.add("live");
 
-  const hint = t("A URL, or the path of a page or script", "网址，或页面、脚本的路径");
-  const target = h("input", {
-    name: "target",
-    placeholder: hint,
-    "aria-label": hint,
-    required: true,
-    spellcheck: "false",
-  });
-  const onsubmit = async (/** @type {Event} */ event) => {
-    event.preventDefault();
-    const typed = target.value;
-    const reply = await tabs.run(`open ${typed.trim()}`);
-    if (reply.ok && target.value === typed) target.value = "";
-  };
+  const connection = notice("error", h("span", {}, prose(unreachable())));
+  const showConnection = () => (live.state === "closed" ? bar.after(connection) : connection.remove());
+  live.listen(({ event }) => event === "connection" && showConnection(), signal);
+
   const pause = () => {
-    replay(slot, new Run(live.snapshot()), () => watch(slot));
+    replay(slot, (paused = new Run(live.trace.snapshot())));
     document.querySelector("main")?.focus({ preventScroll: true });
   };
+  const { form, banners } = addressBar();
   const bar = h(
     "div",
     "bar",
-    h("form", { class: "bar address", onsubmit }, target, h("button", "primary", t("Open", "打开"))),
-    SAMPLES.map((sample) =>
-      button(h("code", {}, sample), () => tabs.run(`open ${sample}`), { class: "quiet" }),
-    ),
+    form,
+    SAMPLES.map((sample) => button(h("code", {}, sample), () => openTab(sample), { class: "quiet" })),
     h("span", "spacer"),
-    button([icon("pause"), t("Pause and replay", "暂停并慢放")], pause, { class: "pause" }),
+    button([icon("pause"), say("processes.pause")], pause, { class: "pause" }),
   );
-  fill(slot.element, bar, problem, tabs.map.element);
+  fill(slot.element, bar, banners, tabs.map.element, tabs.enlarged.element);
+  showConnection();
 }
 
-/** @param {Slot} slot @param {Run} run @param {() => void} [resume] Back to the live map. */
-function replay(slot, run, resume) {
-  const withThreads = recall("replay.threads", true);
-  const replayed = new Replay(run.trace, withThreads);
+/** @param {Slot} slot @param {Run} run */
+function replay(slot, run) {
+  const wanted = { threads: recall("replay.threads", true), ticks: recall("replay.ticks", false) };
+  const replayed = new Replay(run.trace, wanted);
   const { stops } = replayed;
   const show = (/** @type {number} */ index) => {
-    run.time = stops[index].time;
+    const { time, event } = stops[index];
+    run.moveTo(time, event?.pid);
     replayed.show(index);
   };
   const transport = new Transport(stops.length, show, slot.renew());
-  const change = (/** @type {boolean} */ on) => {
-    remember("replay.threads", on);
-    replay(slot, run, resume);
-    /** @type {HTMLElement | null} */ (slot.element.querySelector("[name=threads]"))?.focus();
+  const option = (/** @type {"threads" | "ticks"} */ name, /** @type {string} */ label) => {
+    const change = (/** @type {boolean} */ on) => {
+      remember(`replay.${name}`, on);
+      replay(slot, run);
+      /** @type {HTMLElement | null} */ (slot.element.querySelector(`[name=${name}]`))?.focus();
+    };
+    return toggle(label, wanted[name], change, name);
   };
   const bar = h(
     "div",
     "bar",
     transport.element,
-    toggle(t("Threads too", "包含线程"), withThreads, change, "threads"),
-    resume && button(t("Back to live", "回到实时"), resume, { class: "resume" }),
+    option("threads", say("replay.threads")),
+    option("ticks", say("replay.ticks")),
+    run === paused && button(say("replay.back-to-live"), () => watch(slot), { class: "resume" }),
   );
-  fill(slot.element, bar, replayed.narration, replayed.map.element);
-  const { time } = run;
-  const opening = resume ? stops.length - REWIND_STOPS : 0;
-  transport.go(time === undefined ? opening : bisect(stops, (stop) => stop.time >= time));
+  fill(slot.element, h("div", "dock", bar, replayed.narration), replayed.map.element);
+  if (run === paused) run.time ??= stops[lastAction(stops)].time;
+  run.keepingPlace(() => transport.go(bisect(stops, (stop) => stop.time >= (run.time ?? -Infinity))));
 }

@@ -29,7 +29,7 @@ export function play(host, run, code, signal) {
   }
   focusOn(run);
   const slot = new Slot(signal, host);
-  let { pid } = processes[0];
+  let { pid } = processes.find((each) => each.pid === run.pid) ?? processes[0];
 
   /** @param {string} name */
   function redrawKeepingFocus(name) {
@@ -38,7 +38,10 @@ export function play(host, run, code, signal) {
   }
 
   function options() {
-    const choose = (/** @type {string} */ value) => ((pid = Number(value)), redrawKeepingFocus("select"));
+    const choose = (/** @type {string} */ value) => (
+      (pid = run.pid = Number(value)),
+      redrawKeepingFocus("select")
+    );
     const names = processes.map(
       (each) => /** @type {[string, string]} */ ([`${each.pid}`, `${processName(each)} · ${each.pid}`]),
     );
@@ -56,13 +59,15 @@ export function play(host, run, code, signal) {
     const story = new Story(run, pid, recall("everything", false));
     const stage = new Stage(run, story, code);
     const show = (/** @type {number} */ index, /** @type {boolean} */ adjacent) => {
-      run.time = story.moments[index].time;
+      run.moveTo(story.moments[index].time, pid);
       stage.show(index, adjacent);
     };
     const transport = new Transport(story.moments.length, show, slot.renew());
     const bar = h("div", "bar", transport.element, options());
     fill(host, limitNotices(run), h("div", "dock", bar, stage.narration), stage.panels);
-    transport.go(bisect(story.moments, (moment) => moment.time >= (run.time ?? -Infinity)));
+    run.keepingPlace(() =>
+      transport.go(bisect(story.moments, (moment) => moment.time >= (run.time ?? -Infinity))),
+    );
   }
 
   draw();

@@ -1,7 +1,7 @@
 // The timeline's window onto a trace: what is in view, what is selected, and how both are moved.
 
 import { h } from "inspector/dom.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { Lanes, nearestIn } from "inspector/timeline/lanes.js";
 import { paint, readPalette } from "inspector/timeline/painter.js";
 import { endOf } from "inspector/trace/trace.js";
@@ -44,7 +44,7 @@ export class Chart {
     this.arrows = [...trace.messages.values()]
       .flatMap(({ send, receive }) => (send && receive ? [[send, receive]] : []))
       .sort((a, b) => a[1].ts - b[1].ts);
-    const label = t("Timeline. The arrow keys select events.", "时间线。用方向键选择事件。");
+    const label = say("timeline.chart");
     const attributes = { class: "panel chart", tabindex: 0, role: "application", "aria-label": label };
     this.element = h("div", attributes, this.#extent);
     this.element.addEventListener("scroll", () => this.redraw());
@@ -63,6 +63,19 @@ export class Chart {
     addEventListener("themechange", () => this.#measure(), { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#measure(), { signal });
     this.fit();
+  }
+
+  /** What is in view, for `restore`. A chart that shows everything goes on doing so when the trace has grown. */
+  get place() {
+    const showsAll = this.from <= this.#trace.start && this.to >= this.#trace.end;
+    return { window: showsAll ? undefined : [this.from, this.to], scrolled: this.scrolled };
+  }
+
+  /** @param {Chart["place"]} place */
+  restore({ window, scrolled }) {
+    if (window) this.#look(window[0], window[1] - window[0]);
+    this.#measure();
+    this.element.scrollTop = scrolled;
   }
 
   /** Pixels per microsecond. */
@@ -111,7 +124,7 @@ export class Chart {
   #paint() {
     this.#paintIsDue = false;
     const pen = this.#canvas.getContext("2d");
-    if (!pen || !this.width) return;
+    if (!pen || !this.width || !this.element.isConnected) return;
     this.scrolled = this.element.scrollTop;
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     paint(pen, this);

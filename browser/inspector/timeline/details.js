@@ -1,6 +1,7 @@
 import { h } from "inspector/dom.js";
 import { formatBytes, formatDuration, formatTime, shorten } from "inspector/format.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
+import { wordsOf } from "inspector/server.js";
 import { COLOURS } from "inspector/timeline/painter.js";
 import { fileName, parseSite, sourceLine } from "inspector/trace/sites.js";
 import { categoryName, eventName, processName, queueName } from "inspector/trace/words.js";
@@ -18,7 +19,13 @@ function swatch(category) {
 /** @param {TraceEvent} event */
 function kindOf({ cat, args }) {
   if (cat !== "ipc") return categoryName(cat);
-  return args.direction === "send" ? t("Message sent", "发出消息") : t("Message received", "收到消息");
+  return args.direction === "send" ? say("timeline.sent") : say("timeline.received");
+}
+
+/** @param {TraceEvent} event */
+function detailOf({ args }) {
+  const text = args.detail ?? args.reason;
+  return text && wordsOf(args, text);
 }
 
 export function legend() {
@@ -34,15 +41,15 @@ export function legend() {
     "console",
   ];
   const keys = [
-    ["← → ↑ ↓", t("select", "选择")],
-    ["W S", t("zoom, or the wheel", "缩放（或用滚轮）")],
-    ["A D", t("move, or drag", "平移（或拖动）")],
-    ["F", t("zoom to the selection", "放大到所选事件")],
-    ["0", t("show everything", "显示全部")],
+    ["← → ↑ ↓", say("timeline.key-select")],
+    ["W S", say("timeline.key-zoom")],
+    ["A D", say("timeline.key-move")],
+    ["F", say("timeline.key-frame")],
+    ["0", say("timeline.key-fit")],
   ];
   return [
-    h("h1", {}, t("Why did this run now?", "它为什么此刻执行？")),
-    h("p", "faint", t("Select an event to see its chain of causes.", "选中一个事件，查看它的因果链。")),
+    h("h1", {}, say("timeline.why")),
+    h("p", "faint", say("timeline.select-hint")),
     h(
       "ul",
       "legend",
@@ -80,19 +87,19 @@ function sourceOf(trace, event) {
 export function facts(trace, event) {
   const { cat, args, ts, dur } = event;
   const { send, receive } = (cat === "ipc" && trace.messages.get(args.id)) || {};
-  const unfinished = args.unfinished ? t(", unfinished", "，未结束") : "";
-  const limit = args.timeout < 0 ? t("none", "不限") : `${args.timeout} ms`;
+  const unfinished = args.unfinished ? say("timeline.unfinished") : "";
+  const limit = args.timeout < 0 ? say("timeline.no-timeout") : `${args.timeout} ms`;
   /** @type {[string, string | false | undefined][]} */
   const rows = [
-    [t("Thread", "线程"), placeOf(trace, event)],
-    [t("At", "时间"), formatTime(ts)],
-    [t("Took", "耗时"), dur !== undefined && formatDuration(dur) + unfinished],
-    [t("Waited", "排队"), args.ready !== undefined && formatDuration(Math.max(0, ts - args.ready))],
-    [t("Queue", "队列"), args.source && queueName(args.source)],
-    [t("Timeout", "超时"), args.timeout !== undefined && limit],
-    [t("Size", "大小"), args.size !== undefined && formatBytes(args.size)],
-    [t("Latency", "延迟"), send && receive && formatDuration(Math.max(0, receive.ts - send.ts))],
-    [t("Detail", "详情"), args.summary ?? args.detail ?? args.reason],
+    [say("timeline.thread"), placeOf(trace, event)],
+    [say("timeline.at"), formatTime(ts)],
+    [say("timeline.took"), dur !== undefined && formatDuration(dur) + unfinished],
+    [say("timeline.waited"), args.ready !== undefined && formatDuration(Math.max(0, ts - args.ready))],
+    [say("timeline.queue"), args.source && queueName(args.source)],
+    [say("timeline.timeout"), args.timeout !== undefined && limit],
+    [say("timeline.size"), args.size !== undefined && formatBytes(args.size)],
+    [say("timeline.latency"), send && receive && formatDuration(Math.max(0, receive.ts - send.ts))],
+    [say("timeline.detail"), args.summary ?? detailOf(event)],
   ];
   return [
     h("p", "faint", swatch(cat), kindOf(event)),
@@ -126,10 +133,5 @@ export function causeList(trace, { links, complete }, select) {
       button(content, () => select(event), { class: "quiet" }),
     );
   });
-  return h(
-    "ol",
-    "causes",
-    items,
-    !complete && h("li", "faint", t("Earlier causes are left out.", "更早的原因已省略。")),
-  );
+  return h("ol", "causes", items, !complete && h("li", "faint", say("timeline.earlier-causes")));
 }

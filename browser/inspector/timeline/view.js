@@ -1,16 +1,22 @@
 import { boot } from "inspector/boot.js";
 import { fill, h } from "inspector/dom.js";
 import { formatCount } from "inspector/format.js";
-import { t } from "inspector/language.js";
+import { say } from "inspector/language.js";
 import { live } from "inspector/processes/live.js";
 import { Run, session } from "inspector/session.js";
 import { Chart } from "inspector/timeline/chart.js";
 import { causeList, facts, legend } from "inspector/timeline/details.js";
 import { chainOfCauses } from "inspector/trace/causes.js";
 import { eventName } from "inspector/trace/words.js";
-import { button, iconButton, notice, placeholder, select } from "inspector/widgets/controls.js";
+import { busy, button, iconButton, placeholder, select } from "inspector/widgets/controls.js";
 import { limitNotices, noRunYet } from "inspector/widgets/run-notices.js";
 import { Slot } from "inspector/widgets/slot.js";
+
+/**
+ * Where the reader was in each run, and in the live tabs. It outlives Refresh, and a change of view or language.
+ * @type {WeakMap<object, Chart["place"] & {selected?: TraceEvent, query: string}>}
+ */
+const places = new WeakMap();
 
 /** @type {View} */
 export function timelineView(signal) {
@@ -18,7 +24,11 @@ export function timelineView(signal) {
 
   /** @param {string} [focused] The control to go back to. */
   function draw(focused) {
-    const run = session.prefersLive ? new Run(live.snapshot()) : session.run;
+    if (session.prefersLive && live.state === "connecting") {
+      live.listen(() => draw(), slot.renew());
+      return fill(slot.element, busy(say("timeline.connecting")));
+    }
+    const run = session.prefersLive ? new Run(live.trace.snapshot()) : session.run;
     fill(
       slot.element,
       run ? timeline(run, boot.mode === "live" ? sourceControls(draw) : [], slot.renew()) : noRunYet(),
@@ -33,36 +43,23 @@ export function timelineView(signal) {
 /** @param {(focused: string) => void} redraw */
 function sourceControls(redraw) {
   /** @type {[string, string][]} */
-  const options = [["live", t("Live tabs", "实时标签页")]];
-  if (session.run) options.push(["run", t("Last run", "最近一次运行")]);
+  const options = [["live", say("timeline.live-tabs")]];
+  if (session.run) options.push(["run", say("timeline.last-run")]);
   const choose = (/** @type {string} */ value) => (
     (session.prefersLive = value === "live"),
     redraw("select")
   );
-  const choice = select(t("Recording", "录制"), options, session.prefersLive ? "live" : "run", choose);
+  const choice = select(say("timeline.recording"), options, session.prefersLive ? "live" : "run", choose);
   if (!session.prefersLive) return [choice];
-  const skipped = formatCount(live.skipped);
-  return [
-    choice,
-    button(t("Refresh", "刷新"), () => redraw(".refresh"), { class: "refresh" }),
-    ...(live.skipped
-      ? [notice("warning", t(`${skipped} events were skipped`, `跳过了 ${skipped} 个事件`))]
-      : []),
-  ];
+  return [choice, button(say("timeline.refresh"), () => redraw(".refresh"), { class: "refresh" })];
 }
 
 /** @param {Run} run @param {HTMLElement[]} controls @param {AbortSignal} signal */
 function timeline(run, controls, signal) {
   const { trace } = run;
   if (trace.events.length === 0) {
-    const how = t(
-      "Open a tab under Processes, or run some code under Steps.",
-      "在“进程”里打开标签页，或在“单步”里运行代码。",
-    );
-    return [
-      h("div", "bar", controls),
-      placeholder(t("Nothing has been recorded", "还没有记录到事件"), boot.mode === "live" && how),
-    ];
+    const how = say("timeline.empty-hint");
+    return [h("div", "bar", controls), placeholder(say("timeline.empty"), boot.mode === "live" && how)];
   }
   const details = h("aside", "panel details", legend());
   const chart = new Chart(trace, choose, signal);
@@ -75,32 +72,51 @@ function timeline(run, controls, signal) {
     chart.chain = chain?.links ?? [];
     chart.redraw();
     if (!chain) return fill(details, legend());
-    run.time = event.ts;
+    run.moveTo(event.ts, event.pid);
     chart.bringIntoView(event);
-    const zoom = button(t("Zoom to it", "放大查看"), () => chart.frame(chain.links));
-    const heading = h("div", "bar", h("h2", {}, t("Chain of causes", "因果链")), h("span", "spacer"), zoom);
+    const zoom = button(say("timeline.zoom-to-chain"), () => chart.frame(chain.links));
+    const heading = h("div", "bar", h("h2", {}, say("timeline.chain")), h("span", "spacer"), zoom);
     fill(details, facts(trace, event), heading, causeList(trace, chain, choose));
   }
+
+  const owner = session.prefersLive ? live.trace : run;
+  const place = places.get(owner);
+  const search = searchBox(trace.events, place?.query ?? "", chart, choose);
+  signal.addEventListener("abort", () =>
+    places.set(owner, { ...chart.place, selected: chart.selected, query: search.field.value }),
+  );
+  // The chart has its size once it is in the page.
+  queueMicrotask(() => {
+    if (!place) return;
+    if (place.selected && chart.layout.rowOf.has(place.selected))
+      run.keepingPlace(() => choose(place.selected));
+    chart.restore(place);
+  });
 
   const count = formatCount(trace.events.length);
   const bar = h(
     "div",
     "bar",
     controls,
-    searchBox(trace.events, chart, choose),
+    search.element,
     h("span", "spacer"),
-    h("span", "faint event-count", t(`${count} events`, `${count} 个事件`)),
-    iconButton("minus", t("Zoom out", "缩小"), () => chart.zoom(2)),
-    iconButton("plus", t("Zoom in", "放大"), () => chart.zoom(0.5)),
-    button(t("Fit", "全部"), () => chart.fit()),
+    h("span", "faint event-count", say("timeline.events", { count })),
+    iconButton("minus", say("timeline.zoom-out"), () => chart.zoom(2)),
+    iconButton("plus", say("timeline.zoom-in"), () => chart.zoom(0.5)),
+    button(say("timeline.fit"), () => chart.fit()),
   );
   return [...limitNotices(run), bar, h("div", "timeline", chart.element, details)];
 }
 
-/** @param {TraceEvent[]} events @param {Chart} chart @param {(event: TraceEvent) => void} choose */
-function searchBox(events, chart, choose) {
-  const label = t("Search events and output", "搜索事件和输出");
-  const field = h("input", { type: "search", placeholder: label, "aria-label": label });
+/**
+ * @param {TraceEvent[]} events
+ * @param {string} value
+ * @param {Chart} chart
+ * @param {(event: TraceEvent) => void} choose
+ */
+function searchBox(events, value, chart, choose) {
+  const label = say("timeline.search");
+  const field = h("input", { type: "search", value, placeholder: label, "aria-label": label });
   const status = h("span", { class: "faint found", role: "status" });
   /** @type {string[] | undefined} */
   let texts;
@@ -108,7 +124,7 @@ function searchBox(events, chart, choose) {
   let found = [];
   let position = -1;
 
-  field.addEventListener("input", () => {
+  function find() {
     const query = field.value.trim().toLowerCase();
     const all = (texts ??= events.map((event) =>
       `${event.name} ${eventName(event)} ${event.args.summary ?? ""}`.toLowerCase(),
@@ -118,8 +134,11 @@ function searchBox(events, chart, choose) {
     chart.matches = query ? new Set(found) : undefined;
     chart.redraw();
     const count = formatCount(found.length);
-    status.textContent = query && t(`${count} found`, `找到 ${count} 个`);
-  });
+    status.textContent = query && say("timeline.found", { count });
+  }
+
+  field.addEventListener("input", find);
+  if (value) find();
 
   /** @param {number} direction */
   function step(direction) {
@@ -130,12 +149,13 @@ function searchBox(events, chart, choose) {
   }
 
   field.addEventListener("keydown", (event) => event.key === "Enter" && step(event.shiftKey ? -1 : 1));
-  return h(
+  const element = h(
     "div",
     { class: "bar search", role: "search" },
     field,
-    iconButton("back", t("Previous match (Shift+Enter)", "上一个（Shift+Enter）"), () => step(-1)),
-    iconButton("forward", t("Next match (Enter)", "下一个（Enter）"), () => step(1)),
+    iconButton("back", say("timeline.previous"), () => step(-1)),
+    iconButton("forward", say("timeline.next"), () => step(1)),
     status,
   );
+  return { element, field };
 }
