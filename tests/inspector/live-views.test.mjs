@@ -6,7 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import * as harness from "./harness.mjs";
-import { clickInTab, dataUrl, enterAddress, openTab } from "./live-tabs.mjs";
+import { clickInTab, dataUrl, enterAddress, openTab, waitForColour } from "./live-tabs.mjs";
 
 const { click, inspect, openPage, tabscope, temporaryFolder, texts, waitForText, walk } = harness;
 
@@ -132,6 +132,27 @@ test("with 12 tabs each wire runs from the browser process to its card, behind n
     await page.setViewport({ width, height: 800 });
     await page.waitForFunction(areWired);
   }
+});
+
+test("a dead tab keeps its last picture through a change of language", async (t) => {
+  const page = await inspect(t, "processes", dataUrl("<body style='background: red'>"));
+  await page.waitForSelector("[data-drawn]");
+  await waitForColour(page, 1, "255,0,0");
+  await click(page, "[data-command=kill]");
+  await page.waitForSelector('[data-state="crashed"]');
+  await click(page, "#language");
+  await waitForText(page, ".caption", "重新加载");
+  await waitForColour(page, 1, "255,0,0");
+});
+
+test("on a phone, Replay shows the tab that it speaks of", async (t) => {
+  const page = await inspect(t, "processes", ...Array(6).fill(dataUrl("<p>tab")));
+  await page.setViewport({ width: 390, height: 700 });
+  await click(page, '[data-tab="6"] [data-command=crash]');
+  await page.waitForSelector('[data-state="crashed"]');
+  await click(page, ".pause");
+  const message = await page.waitForSelector('[data-tab="6"] .message');
+  assert.ok(await message.isIntersectingViewport({ threshold: 0.9 }));
 });
 
 test("banners clear when their cause does", async (t) => {

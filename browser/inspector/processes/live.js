@@ -13,6 +13,7 @@ const RECONNECT_MS = 2000;
  * @property {LiveEvent[]} events The latest of the shell's events. A `document` has the URL before it in `from`.
  * @property {string} [url] Of the last `document`.
  * @property {LiveEvent} [notice] The last one about the present document.
+ * @property {ImageBitmap} [picture] The last one fetched. A tab that has died cannot give it again.
  */
 
 class Live {

@@ -44,7 +44,7 @@ export function stopsOfLesson(trace, entries) {
   const closing = trace.events.find(
     ({ cat, name, ts }) => cat === "ipc" && name === "Unload" && ts > lastEntry,
   );
-  const end = Math.max(lastEntry, closing ? closing.ts - 1 : trace.end);
+  const end = Math.max(lastEntry + 1, closing ? closing.ts - 1 : trace.end);
   const stops = [
     ...entries.map((entry) => ({ time: entry.ts, entry })),
     ...trace.events.filter((event) => event.ts <= end && isStop(event)).map(stopAt),

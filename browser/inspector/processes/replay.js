@@ -77,6 +77,9 @@ export class Replay {
       card.light((name) => child.state !== "crashed" && threads.includes(name));
       card.clearWire();
       if (send && involved.includes(child.pid)) card.carry(messageName(send), send.pid !== child.pid, true);
+      // The map may not be in the page yet.
+      if (involved.includes(child.pid))
+        queueMicrotask(() => card.element.scrollIntoView({ block: "nearest" }));
       drawConsole(card.console, this.#linesAt(histories[position], time));
     });
     fill(this.#words, describeStop(trace, this.stops[index]));

@@ -1,5 +1,6 @@
 import { h } from "inspector/dom.js";
 import { say } from "inspector/language.js";
+import { live } from "inspector/processes/live.js";
 import { routeUrl } from "inspector/server.js";
 
 const PICTURE_INTERVAL_MS = 60;
@@ -8,6 +9,7 @@ const MODIFIERS = ["Shift", "Control", "Alt", "Meta", "CapsLock", "Dead", "Proce
 /** A tab's real picture, which passes clicks, keys and the wheel on to the tab. */
 export class TabScreen {
   #tab;
+  #log;
   #run;
   #canvas = h("canvas", { width: 800, height: 600 });
   #loading = false;
@@ -17,6 +19,7 @@ export class TabScreen {
   /** @param {number} tab @param {(verb: string, text: string) => Promise<unknown>} run */
   constructor(tab, run) {
     this.#tab = tab;
+    this.#log = live.logOf(tab);
     this.#run = run;
     const label = say("processes.picture", { tab });
     const attributes = { class: "tab-screen", tabindex: 0, role: "application", "aria-label": label };
@@ -24,6 +27,7 @@ export class TabScreen {
     this.#canvas.addEventListener("click", (event) => run("mouse", this.#pointOf(event)));
     this.#canvas.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     this.element.addEventListener("keydown", (event) => this.#onKey(event));
+    this.#draw();
   }
 
   /** Fetches the last frame. Calls that come meanwhile make one more fetch. */
@@ -35,7 +39,8 @@ export class TabScreen {
       this.#stale = false;
       const start = performance.now();
       // A tab that died has no picture to give, and keeps the one on show.
-      await this.#draw().catch(() => {});
+      await this.#fetch().catch(() => {});
+      this.#draw();
       // The tab's own gui thread makes the picture, so it gets as long again for its frames.
       const rest = Math.max(PICTURE_INTERVAL_MS, performance.now() - start);
       await new Promise((resolve) => setTimeout(resolve, rest));
@@ -43,12 +48,18 @@ export class TabScreen {
     this.#loading = false;
   }
 
-  async #draw() {
+  async #fetch() {
     const response = await fetch(routeUrl("/api/picture", { tab: `${this.#tab}` }), { cache: "no-store" });
     const picture = await createImageBitmap(await response.blob());
+    this.#log.picture?.close();
+    this.#log.picture = picture;
+  }
+
+  #draw() {
+    const { picture } = this.#log;
+    if (!picture) return;
     Object.assign(this.#canvas, { width: picture.width, height: picture.height });
     this.#canvas.getContext("2d")?.drawImage(picture, 0, 0);
-    picture.close();
     this.element.dataset.drawn = "";
   }
 
