@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { serve } from "../support/server.mjs";
 import {
   assertNothingInjected,
   click,
@@ -11,7 +12,7 @@ import {
   useChromium,
   waitForText,
 } from "./harness.mjs";
-import { clickInTab, dataUrl, enterAddress, openTab, serve } from "./live-tabs.mjs";
+import { clickInTab, dataUrl, enterAddress, openTab } from "./live-tabs.mjs";
 
 useChromium();
 
@@ -101,7 +102,7 @@ test("Replay knows that a tab is dead when its other events are gone", async (t)
 
 test("a 404 is told on its card until the tab has another document", async (t) => {
   let status = 404;
-  const origin = await serve(t, (_, response) => response.writeHead(status).end());
+  const { origin } = await serve(t, { "/": (_, response) => response.writeHead(status).end() });
   const page = await inspect(t, "processes", origin);
   await waitForText(page, '[data-tab="1"] .notice.warning:not([hidden])', "404");
   status = 200;
@@ -160,7 +161,7 @@ test("a slow address shows that it is loading, and Enter again opens no second t
   const held = [];
   let arrived;
   const asked = new Promise((resolve) => (arrived = resolve));
-  const origin = await serve(t, (_, response) => arrived(held.push(response)));
+  const { origin } = await serve(t, { "/": (_, response) => arrived(held.push(response)) });
   const page = await inspect(t, "processes");
   await enterAddress(page, origin);
   await waitForText(page, ".opening", origin);

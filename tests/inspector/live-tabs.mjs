@@ -1,7 +1,5 @@
 // Driving the live tabs of the Processes view.
 
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { click } from "./harness.mjs";
 
 export const dataUrl = (html) => `data:text/html,${encodeURIComponent(html)}`;
@@ -11,14 +9,6 @@ export async function enterAddress(page, address) {
   await page.$eval("[name=target]", (field) => field.select());
   await page.keyboard.sendCharacter(address);
   await page.keyboard.press("Enter");
-}
-
-/** Gives the origin of a loopback server. */
-export async function serve(t, handler) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  t.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
 }
 
 /** Clicks at a point of the tab's own viewport. */
