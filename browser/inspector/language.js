@@ -37,15 +37,6 @@ export function say(key, values = {}) {
     .join("");
 }
 
-/**
- * Both wordings stand side by side where they are used, so neither can be forgotten.
- * @param {string} english
- * @param {string} chinese
- */
-export function t(english, chinese) {
-  return language === "zh" ? chinese : english;
-}
-
 /** @param {Translated} words */
 export function translated(words) {
   return words[language] || words.en;
