@@ -30,3 +30,8 @@ export function shorten(text, length) {
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** An error's hint may end with a command to type. The editor offers a button for the same thing. @param {string} text */
+export function withoutShellAdvice(text) {
+  return text.replace(/: run this script with "tabscope \w+ FILE"$/m, "");
+}

@@ -7,7 +7,7 @@ import { change, draft, draftsSetAside, takeDraftSetAside, undoHistory } from "i
 import { guessKind } from "inspector/code/guess-kind.js";
 import { Listing } from "inspector/code/listing.js";
 import { fill, h, setText } from "inspector/dom.js";
-import { say, translated } from "inspector/language.js";
+import { pieces, say, translated } from "inspector/language.js";
 import {
   button,
   dropSecondClicks,
@@ -137,6 +137,7 @@ export class Editor {
     this.#undo.disabled = !undoHistory.canUndo();
     this.#redo.disabled = !undoHistory.canRedo();
     if (this.#commands.value !== draft.commands) this.#commands.value = draft.commands;
+    this.#commands.rows = draft.commands.split("\n").length;
     this.#commandsLabel.hidden = isNode;
     const url = `${isNode ? "process.env.PLAYGROUND + " : ""}"/api/delay?ms=300&body=hi"`;
     fill(this.#help, prose(say("editor.server", { url })));
@@ -182,5 +183,9 @@ function kindNames() {
 /** @param {FailedCommand} failed */
 export function describeFailure({ command, error, words }) {
   const reason = words ? translated(words) : error;
-  return h("span", {}, say("editor.command-failed"), h("code", {}, command), " ", reason);
+  const values = { command: h("code", {}, command), reason };
+  const sentence = pieces("editor.command-failed").map((piece, index) =>
+    index % 2 ? values[/** @type {keyof typeof values} */ (piece)] : piece,
+  );
+  return h("span", {}, sentence);
 }

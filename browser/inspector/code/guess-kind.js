@@ -2,9 +2,9 @@ import { isMarkup, isModule } from "inspector/code/syntax.js";
 import { withoutStringsAndComments } from "inspector/code/tokens.js";
 
 const NODE_GLOBALS =
-  /(?<![.\w$])(process(?=\.)|require(?=\()|setImmediate|Buffer(?=\.)|__dirname|__filename)\b/;
+  /(?<![.\w$])(process(?=\.)|require(?=\()|setImmediate|(?:Buffer|global)(?=\.)|module(?=\.exports)|__dirname|__filename)\b/;
 const PAGE_GLOBALS =
-  /(?<![.\w$])((?:document|window|location)(?=\.)|(?:request(?:AnimationFrame|IdleCallback)|alert|MutationObserver|XMLHttpRequest)(?=\())/;
+  /(?<![.\w$])((?:document|window|location|localStorage)(?=\.)|(?:request(?:AnimationFrame|IdleCallback)|alert|MutationObserver|XMLHttpRequest)(?=\())/;
 
 /** How a page should take this code. @param {string} code @returns {"html" | "module" | "script"} */
 export function guessKind(code) {

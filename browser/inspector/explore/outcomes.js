@@ -1,7 +1,7 @@
 import { describeFailure } from "inspector/code/editor.js";
 import { h } from "inspector/dom.js";
 import { markupDifference, Pictures } from "inspector/explore/page-preview.js";
-import { formatCount } from "inspector/format.js";
+import { formatCount, withoutShellAdvice } from "inspector/format.js";
 import { say, translated } from "inspector/language.js";
 import { consoleList, drawConsole } from "inspector/widgets/console.js";
 import { button, notice } from "inspector/widgets/controls.js";
@@ -97,7 +97,7 @@ function outputOf({ console, warnings, errors }, first) {
   const lines = [
     ...console.map((text, index) => ({ level: "log", text, fresh: text !== first.console[index] })),
     ...warnings.map((text, index) => ({ level: "warn", text, fresh: text !== first.warnings[index] })),
-    ...errors.map((text) => ({ level: "uncaught", text })),
+    ...errors.map((text) => ({ level: "uncaught", text: withoutShellAdvice(text) })),
   ];
   const output = consoleList();
   drawConsole(output, lines);

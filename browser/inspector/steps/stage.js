@@ -4,6 +4,7 @@ import { withFlights } from "inspector/steps/chips.js";
 import { Machine } from "inspector/steps/machine.js";
 import { narrate } from "inspector/steps/narration.js";
 import { parseSite } from "inspector/trace/sites.js";
+import { roleOf } from "inspector/trace/trace.js";
 
 /** @import { CodePane } from "inspector/code/code-pane.js" */
 /** @import { Run } from "inspector/session.js" */
@@ -37,7 +38,7 @@ export class Stage {
     this.#clock.textContent = moment.event ? formatTime(moment.time) : "";
     this.#code.mark(trace, site, moment.event?.name === "uncaught" ? "error" : "current");
     this.#fitNarration();
-    const redraw = () => (this.#machine.show(moment), this.#revealQueue(moment));
+    const redraw = () => (this.#machine.show(moment), this.#revealSubject(moment));
     if (animate) withFlights(this.panels, redraw);
     else redraw();
   }
@@ -48,10 +49,17 @@ export class Stage {
     this.narration.classList.toggle("long", this.#words.scrollHeight > this.#words.clientHeight);
   }
 
-  /** A small screen may not have room for every queue. @param {Moment} moment */
-  #revealQueue({ job, effects }) {
-    const source = (effects.find((effect) => effect.job)?.job ?? job)?.source;
-    const row = source && this.panels.querySelector(`.queue[data-source="${CSS.escape(source)}"]`);
-    if (row && row.parentElement) reveal(row.parentElement, row);
+  /** A small screen may not have room for every queue, timer and stack. @param {Moment} moment */
+  #revealSubject({ effects, job, thread }) {
+    const subject = effects.find((effect) => effect.job)?.job ?? job;
+    const selectors = [
+      thread && `.call[data-role="${roleOf(thread.name)}"]`,
+      subject && `.queue[data-source="${CSS.escape(subject.source)}"]`,
+      subject && `.waiting [data-job="${CSS.escape(`${subject.id}`)}"]`,
+    ];
+    for (const selector of selectors) {
+      const part = selector && this.panels.querySelector(selector);
+      if (part && part.parentElement) reveal(part.parentElement, part);
+    }
   }
 }

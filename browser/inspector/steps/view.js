@@ -3,7 +3,7 @@ import { CodePane } from "inspector/code/code-pane.js";
 import { currentProgram, isCurrent } from "inspector/code/draft.js";
 import { Editor } from "inspector/code/editor.js";
 import { fill, h } from "inspector/dom.js";
-import { shorten } from "inspector/format.js";
+import { shorten, withoutShellAdvice } from "inspector/format.js";
 import { say } from "inspector/language.js";
 import { record } from "inspector/server.js";
 import { Run, session } from "inspector/session.js";
@@ -48,7 +48,12 @@ function playground(signal) {
   function start() {
     const program = currentProgram();
     fill(errors);
-    const work = async (/** @type {AbortSignal} */ stop) => new Run(await record(program, stop), program);
+    const work = async (/** @type {AbortSignal} */ stop) => {
+      const recording = await record(program, stop);
+      for (const { name, args } of recording.traceEvents)
+        if (name === "uncaught") args.text = withoutShellAdvice(args.text);
+      return new Run(recording, program);
+    };
     slot.load(say("editor.running"), work, (run, stop) => {
       if (document.activeElement === editor.button)
         document.querySelector("main")?.focus({ preventScroll: true });
