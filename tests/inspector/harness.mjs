@@ -18,12 +18,10 @@ const ENV = { ...process.env, LC_ALL: "C.UTF-8", LANG: "C.UTF-8", LANGUAGE: "" }
 
 export const MARKUP = `</script><img id="injected" src="x" onerror="window.injected = true">`;
 
-function findChromium() {
+function findProgram(...names) {
   const folders = process.env.PATH.split(path.delimiter);
-  const candidates = ["chromium", "chromium-browser"].flatMap((name) =>
-    folders.map((dir) => path.join(dir, name)),
-  );
-  return candidates.find(existsSync) ?? assert.fail("chromium is not on PATH");
+  const candidates = names.flatMap((name) => folders.map((dir) => path.join(dir, name)));
+  return candidates.find(existsSync) ?? assert.fail(`${names[0]} is not on PATH`);
 }
 
 let browser;
@@ -32,9 +30,20 @@ export function useChromium() {
   before(async () => {
     const args = ["--disable-gpu", "--disable-background-networking", "--lang=en-US"];
     if (process.getuid() === 0) args.push("--no-sandbox");
-    browser = await puppeteer.launch({ executablePath: findChromium(), args, pipe: true });
+    browser = await puppeteer.launch({
+      executablePath: findProgram("chromium", "chromium-browser"),
+      args,
+      pipe: true,
+    });
   });
   after(() => browser?.close());
+}
+
+export async function launchFirefox(t) {
+  const executablePath = findProgram("firefox-esr", "firefox");
+  const firefox = await puppeteer.launch({ browser: "firefox", executablePath, timeout: 120_000 });
+  t.after(() => firefox.close());
+  return firefox;
 }
 
 export function tabscope(...args) {
@@ -109,6 +118,23 @@ export async function typeCode(page, code) {
   const editor = await page.waitForSelector(".listing textarea");
   await editor.evaluate((field) => (field.focus(), field.select()));
   await page.keyboard.sendCharacter(code);
+}
+
+/** Presses keys together: `chord(page, "Control", "z")`. */
+export async function chord(page, ...keys) {
+  for (const key of keys) await page.keyboard.down(key);
+  for (const key of keys.toReversed()) await page.keyboard.up(key);
+}
+
+/** Changes the address after its `#`, and waits until the page has followed. */
+export function goTo(page, hash) {
+  const change = (hash) =>
+    location.hash === `#${hash}` ||
+    new Promise((resolve) => {
+      addEventListener("hashchange", () => resolve(), { once: true });
+      location.hash = hash;
+    });
+  return page.evaluate(change, hash);
 }
 
 /** Presses `key` until the step no longer changes, and gives what was on show at each. */

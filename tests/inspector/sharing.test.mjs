@@ -74,39 +74,3 @@ test("a timeline of 100,000 events opens, zooms and searches", async (t) => {
   await findLast(page, "finished");
   await waitForText(page, ".causes", "Earlier causes are left out");
 });
-
-test("the exported site plays every lesson from disk, in both languages", async (t) => {
-  const folder = temporaryFolder(t);
-  await tabscope("demo", "--export", folder);
-  const page = await openPage(t, pathToFileURL(path.join(folder, "index.html")).href);
-  const names = (await tabscope("demo", "--list")).stdout
-    .trim()
-    .split("\n")
-    .map((line) => line.split(" ")[0]);
-  assert.equal((await texts(page, ".lesson-list a")).length, names.length);
-
-  await click(page, 'a[href="#lessons/await"]');
-  await click(page, "[name=predict]");
-  for (const chinese of [false, true]) {
-    for (const [index, name] of names.entries()) {
-      await page.evaluate((name) => (location.hash = `lessons/${name}`), name);
-      await waitForText(page, ".lesson-heading", `${index + 1} / ${names.length}`);
-      await click(page, "[data-icon=last]");
-      const [words] = await texts(page, ".lesson-text");
-      assert.equal(/\p{Script=Han}/u.test(words), chinese, name);
-      assert.notDeepEqual(await texts(page, ".output li, .transcript samp"), [], name);
-      assert.deepEqual(await texts(page, '.notice, [data-level="uncaught"]'), [], name);
-    }
-    await click(page, "#language");
-  }
-
-  await page.evaluate(() => (location.hash = "lessons/node10"));
-  await click(page, "[name=node10]");
-  await click(page, "[data-icon=last]");
-  assert.deepEqual(await texts(page, ".output li"), ["timer A", "timer B", "promise A", "promise B"]);
-
-  await page.evaluate(() => (location.hash = "explore/lost-update"));
-  await click(page, ".compare");
-  await click(page, "[data-icon=last]");
-  assert.deepEqual(await texts(page, ".side .output li"), ["balance 20", "balance 10"]);
-});
