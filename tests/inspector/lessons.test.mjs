@@ -10,7 +10,6 @@ import * as harness from "./harness.mjs";
 
 const { click, goTo, openPage, tabscope, texts, waitForText } = harness;
 
-const HAN = /\p{Script=Han}/u;
 const folder = mkdtempSync(path.join(tmpdir(), "tabscope 课程 "));
 const site = pathToFileURL(path.join(folder, "index.html")).href;
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as harness from "./harness.mjs";
 
-const { assertNothingInjected, chord, click, inspect, MARKUP, texts, typeCode } = harness;
+const { assertNothingInjected, chord, inspect, MARKUP, texts, typeCode } = harness;
 
 harness.useChromium();
 
