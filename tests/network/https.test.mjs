@@ -9,7 +9,7 @@ import { certificateFor } from "../support/tls.mjs";
 
 async function serveSecurely(t, name, routes = {}) {
   const { key, cert, authority } = certificateFor(t, name);
-  const { server, host } = await serve(t, routes, createServer({ key, cert }));
+  const { server, host } = await serve(t, routes, { server: createServer({ key, cert }) });
   return { server, origin: `https://${host}`, env: { SSL_CERT_FILE: authority } };
 }
 

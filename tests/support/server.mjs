@@ -33,9 +33,12 @@ export function filesOf(folder) {
 /**
  * Listens until `close` is called. `/` is an empty page unless it has a route.
  * @param {Routes} routes
- * @param {import("node:http").Server} server One that speaks TLS, or that has listeners of its own.
+ * @param {object} [options]
+ * @param {import("node:http").Server} [options.server] One that speaks TLS, or that has listeners of its own.
+ * @param {string} [options.address]
+ * @param {number} [options.port]
  */
-export async function listen(routes, server = createServer(), address = "127.0.0.1") {
+export async function listen(routes, { server = createServer(), address = "127.0.0.1", port = 0 } = {}) {
   /** Such as "GET /path?query", in the order of their arrival. @type {string[]} */
   const requests = [];
   /** @type {Set<import("node:net").Socket>} */
@@ -53,8 +56,8 @@ export async function listen(routes, server = createServer(), address = "127.0.0
     );
     response.end(route);
   });
-  await once(server.listen(0, address), "listening");
-  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  await once(server.listen(port, address), "listening");
+  port = /** @type {import("node:net").AddressInfo} */ (server.address()).port;
   const host = `${address.includes(":") ? `[${address}]` : address}:${port}`;
   function close() {
     server.close();

@@ -39,6 +39,6 @@ export async function serveSources(t, app) {
   t.after(() => devServer?.close());
   const config = configure(t, app);
   devServer = await vite.createServer({ ...config, server: { middlewareMode: true, hmr: { server } } });
-  const { origin } = await serve(t, { ...API, "*": devServer.middlewares }, server);
+  const { origin } = await serve(t, { ...API, "*": devServer.middlewares }, { server });
   return { url: `${origin}/`, root: config.root };
 }
