@@ -39,6 +39,13 @@ function assertLeftOut({ code, exhausted, kinds, left_out, outcomes }, kind, wor
 }
 
 const PAGES = [
+  [
+    "unexplored",
+    "a write that only another order makes",
+    script(
+      `let first; for (const name of "ab") fetch(name + ".txt").then(() => (first ??= name) === name && fetch("save", { method: "POST", body: name }));`,
+    ),
+  ],
   ["socket", "a WebSocket", script(`new WebSocket("/");`)],
   [
     "chunks",
