@@ -1,9 +1,9 @@
 //! What the browser process needs from Linux itself.
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::signal::{SigHandler, SigSet, Signal, raise, signal};
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
 
 /// Still this very program when the file has since been replaced.
 pub const OWN_PROGRAM: &str = "/proc/self/exe";
@@ -36,18 +36,29 @@ pub fn check_free_descriptors(count: usize) -> io::Result<()> {
     (0..count).map(|_| File::open("/dev/null")).collect::<io::Result<Vec<_>>>().map(drop)
 }
 
-pub fn has_fonts() -> bool {
-    fn holds_font(path: &Path) -> bool {
-        let is_font = path
-            .extension()
-            .is_some_and(|ending| ["ttf", "otf", "ttc"].iter().any(|font| ending.eq_ignore_ascii_case(font)));
-        is_font || fs::read_dir(path).into_iter().flatten().flatten().any(|entry| holds_font(&entry.path()))
+/// With SIGCHLD ignored, as a parent may leave it, the kernel would reap children before anyone saw how they ended.
+pub(crate) fn keep_exit_statuses() {
+    // SAFETY: the default action runs no code of ours.
+    unsafe { signal(Signal::SIGCHLD, SigHandler::SigDfl) }.ok();
+}
+
+/// As `nohup` leaves SIGHUP.
+pub fn is_ignored(signal: Signal) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal as i32, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
     }
-    Path::new("/etc/fonts").exists() && tabscope_renderer::os::font_folders().iter().any(|folder| holds_font(folder))
+}
+
+/// Lets SIGTSTP, which this thread blocks, do what it does by default.
+pub(crate) fn stop_this_process() {
+    let stop = SigSet::from(Signal::SIGTSTP);
+    raise(Signal::SIGTSTP).and_then(|()| stop.thread_unblock()).and_then(|()| stop.thread_block()).ok();
 }
 
 /// Enters the renderer's sandbox and tries, on things of its own, what a renderer must not do.
-pub fn check_sandbox() -> anyhow::Result<serde_json::Value> {
+pub fn check_sandbox() -> io::Result<serde_json::Value> {
     use nix::unistd::{ForkResult, fork};
     let (own_file, parent) = (std::env::current_exe()?, nix::unistd::getppid());
     let sandbox = tabscope_renderer::os::enter_sandbox();

@@ -1,11 +1,11 @@
 //! What the user asked to open.
 
-use crate::output::describe;
-use anyhow::{Context, Result, anyhow, bail};
+use crate::Result;
 use std::io::Read;
 use std::path::Path;
 use tabscope_protocol::limits::DOCUMENT_BYTES;
 use tabscope_protocol::messages::{NodeScript, RunPlan, ScriptKind};
+use tabscope_words::{Phrase, say};
 use url::Url;
 
 #[derive(Clone)]
@@ -36,15 +36,20 @@ impl Page {
 }
 
 fn file_url(path: impl AsRef<Path>) -> Result<Url> {
-    let url = Url::from_file_path(std::path::absolute(path)?).map_err(|()| anyhow!("the path has no URL"))?;
+    let url = Url::from_file_path(std::path::absolute(path)?).expect("an absolute path has a URL");
     // Parsing takes `..` out.
-    Ok(url.as_str().parse()?)
+    url.as_str().parse().map_err(Phrase::verbatim)
 }
 
 fn read_standard_input() -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    std::io::stdin().take(DOCUMENT_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
-    anyhow::ensure!(bytes.len() <= DOCUMENT_BYTES, "standard input is longer than {} MB", DOCUMENT_BYTES >> 20);
+    std::io::stdin()
+        .take(DOCUMENT_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| say!("target.no-input", error))?;
+    if bytes.len() > DOCUMENT_BYTES {
+        return Err(say!("target.long-input", mb = DOCUMENT_BYTES >> 20));
+    }
     Ok(bytes)
 }
 
@@ -79,16 +84,19 @@ impl Target {
         if Path::new(text).exists() {
             return file_url(text).map(Page::local);
         }
-        let parse = |text: &str| Url::parse(text).map_err(|error| anyhow!("{text} is not a valid URL: {error}"));
+        let parse =
+            |text: &str| Url::parse(text).map_err(|error| say!("target.bad-url", text, why = error.to_string()));
         let scheme = text.split_once(':').map(|(scheme, _)| scheme.to_lowercase());
         match scheme.as_deref() {
             Some("http" | "https" | "data" | "about") => parse(text).map(Page::at),
             Some("file") => parse(text).map(Page::local),
             _ if looks_like_host(text) => parse(&format!("http://{text}")).map(Page::at),
-            Some(scheme) if text.contains("://") => bail!("cannot open {text}: {scheme}: URLs are not supported"),
+            Some(scheme) if text.contains("://") => Err(say!("target.scheme", text, scheme)),
             _ => match text.split_once(['?', '#']).filter(|(path, _)| Path::new(path).exists()) {
-                Some((path, _)) => Ok(Page::local(file_url(path)?.join(&text[path.len()..])?)),
-                None => bail!("cannot open {text}: no such file"),
+                Some((path, _)) => {
+                    Ok(Page::local(file_url(path)?.join(&text[path.len()..]).map_err(Phrase::verbatim)?))
+                }
+                None => Err(say!("target.no-file", text)),
             },
         }
     }
@@ -101,9 +109,9 @@ impl Target {
             let found = Path::new(file)
                 .canonicalize()
                 .or_else(|error| Path::new(&format!("{file}.js")).canonicalize().or(Err(error)));
-            (found.map_err(|error| anyhow!("cannot open {file}: {}", describe(&error)))?, None)
+            (found.map_err(|error| say!("tab.cannot-open", target = file, why = error))?, None)
         };
-        let path = path.to_str().context("the script's path is not UTF-8")?.into();
+        let path = path.to_str().ok_or_else(|| say!("target.bad-path"))?.into();
         Ok(NodeScript {
             path,
             source,

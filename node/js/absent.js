@@ -1,7 +1,11 @@
 // What Node has and tabscope lacks says so by name, where the engine would say "not a function".
 
-/** @param {string} name */
-function notImplemented(name, afterword = "") {
+/**
+ * The user is told even if the script catches the error.
+ * @param {string} name
+ */
+function notImplemented(name, afterword = "", api = name) {
+  require("runtime/native").noteAbsent(api);
   const message = `${name} is not implemented in tabscope${afterword}`;
   return require("node/errors").codedError(Error, "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM", message);
 }

@@ -2,7 +2,7 @@
 
 const { isTerminal } = require("node/native");
 const { process } = require("node/process/object");
-const { print } = require("node/process/stdio");
+const { print, writeIgnoringErrors } = require("node/process/stdio");
 const { createConsole } = require("runtime/console/console");
 
 const COLORED = { colors: true };
@@ -28,11 +28,13 @@ class Console {
       const message = "Console expects a writable stream instance for stdout and stderr";
       throw require("node/errors").codedError(TypeError, "ERR_CONSOLE_WRITABLE_STREAM", message);
     }
-    const { colorMode = "auto", inspectOptions, groupIndentation } = options;
+    const { colorMode = "auto", inspectOptions, groupIndentation, ignoreErrors = true } = options;
+    /** @type {typeof writeIgnoringErrors} */
+    const write = ignoreErrors ? writeIgnoringErrors : (stream, text) => stream.write(text);
     /** @param {string} level */
     const colorsFor = (level) =>
       colorMode === "auto" ? colorOptions(streams[fdFor(level)].isTTY) : { colors: colorMode };
-    const methods = createConsole((level, text) => streams[fdFor(level)].write(`${text}\n`), "node", {
+    const methods = createConsole((level, text) => write(streams[fdFor(level)], `${text}\n`), "node", {
       groupIndentation,
       inspectOptions: (level) => ({ ...colorsFor(level), ...inspectOptions }),
     });

@@ -5,7 +5,7 @@ const { launch, setNodeHooks } = require("node/native");
 const process = require("node/process");
 const { emitBeforeExit, finish } = require("node/process/exit");
 const { installNodeGlobals } = require("runtime/globals");
-const { setHooks } = require("runtime/native");
+const { createWatchedObject, setHooks } = require("runtime/native");
 const { defineLazy, defineLazyGlobals } = require("runtime/webidl");
 
 const esm = () => require("node/modules/esm");
@@ -32,6 +32,9 @@ function installGlobals() {
       "clearImmediate",
     ],
   });
+  const prototype = createWatchedObject(Object.prototype);
+  Object.setPrototypeOf(globalThis, prototype);
+  require("runtime/absent").watchForAbsentApis(require("node/absent-names"), prototype);
 }
 
 function installHooks() {

@@ -1,4 +1,4 @@
-// Node's dialect of MessagePort and BroadcastChannel: one that listens keeps the process alive.
+// Node's version of MessagePort and BroadcastChannel: one that listens keeps the process alive.
 // https://nodejs.org/api/worker_threads.html#class-messageport
 
 const { keepAlive, queueClose, startImmediate } = require("node/native");
@@ -73,7 +73,7 @@ const portMethods = {
     closed.add(this);
     closeWebPort.call(this);
     setReferenced(this, false);
-    queueClose("MessagePort close", () => fireEvent(this, "close"));
+    queueClose("port-close", () => fireEvent(this, "close"));
     if (referenced.has(peers.get(this))) closeAfterReading(peers.get(this));
   },
 };

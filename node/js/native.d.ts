@@ -4,6 +4,8 @@
 // callback it drains ticks and microtasks and calls the `notifyRejections` hook, until all are
 // done. Exceptions go to the `reportError` hook. `runCallback` performs no checkpoint here.
 
+import type { Label } from "runtime/native";
+
 export interface NodeHooks {
   /** The loop has no more work. It turns again if the listeners made some. */
   beforeExit(): void;
@@ -13,7 +15,7 @@ export interface NodeHooks {
 export function setNodeHooks(hooks: NodeHooks): void;
 
 /** A failed system call. Synchronous functions return it and do not throw. */
-export class SystemFailure {
+export interface SystemFailure {
   failed: true;
   /** Such as "ENOENT". */
   code: string;
@@ -87,7 +89,7 @@ export function setReferenced(handle: number, referenced: boolean): void;
 /** Counts something outside the loop, such as a listening MessagePort, as an active handle. */
 export function keepAlive(change: 1 | -1): void;
 /** Runs `callback` in the close phase. */
-export function queueClose(label: string, callback: () => void): void;
+export function queueClose(label: Label, callback: () => void): void;
 export function loopTimes(): { idleMs: number; turns: number };
 
 // ---- Work that blocks ----
@@ -151,9 +153,9 @@ export function runNow<Name extends keyof Operations>(
   name: Name,
   args: Parameters<Operations[Name]>,
 ): Outcome<Name>;
-/** Runs it on the pool, and `callback` in the poll phase. `label` names it: "fs.readFile a.txt: open". */
+/** Runs it on the pool, and `callback` in the poll phase. `callName` names it: "fs.readFile a.txt: open". */
 export function runOnPool<Name extends keyof Operations>(
-  label: string,
+  callName: string,
   name: Name,
   args: Parameters<Operations[Name]>,
   callback: (outcome: Outcome<Name>) => void,
@@ -244,3 +246,5 @@ export function resolve(
   | { error: "not-found" | "not-exported" | "invalid"; message: string };
 /** Whether the source has `import` or `export` declarations, `import.meta` or a top-level `await`. */
 export function hasModuleSyntax(source: string): boolean;
+/** The names that a CommonJS source exports, and the modules whose exports it passes on. */
+export function exportNames(source: string): { names: string[]; forwarded: string[] };

@@ -21,7 +21,7 @@ module.exports = {
   devNull: "/dev/null",
   arch: () => process.arch,
   availableParallelism: () => cores,
-  /** Good for its length, which is what scripts want of it. A core's model and times are not known. */
+  /** Only its length is meaningful, which is what scripts use. A core's model and times are not known. */
   cpus: () => Array.from({ length: cores }, () => ({ model: "unknown", speed: 0 })),
   endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] === 1 ? "LE" : "BE"),
   freemem: () => systemInfo().freemem,

@@ -1,7 +1,8 @@
 //! The two queues that drain after each callback: `process.nextTick`'s, and then the microtasks.
 
-use std::cell::RefCell;
+use crate::state::the_loop;
 use std::collections::VecDeque;
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::trace::{self, Record, Source};
 use tabscope_protocol::{Id, os};
 use tabscope_runtime::engine::{Js, Natives, Value, call, undefined};
@@ -14,8 +15,6 @@ pub struct Callback {
     function: Value,
     arguments: Vec<Value>,
 }
-
-thread_local!(static TICKS: RefCell<VecDeque<Callback>> = RefCell::default());
 
 impl Callback {
     pub fn new(plan: Plan, function: Value, arguments: Vec<Value>) -> Callback {
@@ -77,14 +76,14 @@ fn process_ticks_and_rejections(stops_at_a_throw: bool) {
             }
         }
         microtasks::run_all();
-        if TICKS.with_borrow(VecDeque::is_empty) && !microtasks::notify_about_rejections() {
+        if the_loop().ticks.read(VecDeque::is_empty) && !microtasks::notify_about_rejections() {
             return;
         }
     }
 }
 
 fn change_ticks<T>(change: impl FnOnce(&mut VecDeque<Callback>) -> T) -> T {
-    TICKS.with_borrow_mut(|ticks| counted(Source::Tick, ticks, change))
+    the_loop().ticks.change(|ticks| counted(Source::Tick, ticks, change))
 }
 
 /// Changes a queue, and puts its new length into the trace.
@@ -102,7 +101,7 @@ pub fn counted<Item, T>(
 
 pub fn install(natives: &Natives) {
     natives.add("nextTick", |callback: Value| {
-        let tick = Callback::new(Plan::new(Source::Tick, "nextTick"), callback, Vec::new());
+        let tick = Callback::new(Plan::new(Source::Tick, Kind::NextTick), callback, Vec::new());
         change_ticks(|ticks| ticks.push_back(tick));
     });
     natives.add("drainQueues", drain_queues);

@@ -42,6 +42,16 @@ fn parse_head(Binary(bytes): Binary, is_request: bool) -> Js<Value> {
     }
 }
 
+/// Whether the bytes are nothing, or exactly one request that changes no server.
+pub fn only_reads(bytes: &[u8]) -> bool {
+    let mut headers = [EMPTY_HEADER; 64];
+    let mut request = Request::new(&mut headers);
+    bytes.is_empty()
+        || (request.parse(bytes) == Ok(Status::Complete(bytes.len()))
+            && request.method.is_some_and(|method| !tabscope_protocol::net::may_change_server(method))
+            && !request.headers.iter().any(|header| header.name.eq_ignore_ascii_case("upgrade")))
+}
+
 pub fn install(natives: &Natives) {
     natives.add("parseHttpHead", parse_head);
 }

@@ -2,7 +2,9 @@
 
 mod callbacks;
 mod event_loop;
+mod export_names;
 mod failure;
+mod files;
 mod http;
 mod modules;
 mod operations;
@@ -12,6 +14,7 @@ mod own_requests;
 mod phases;
 mod pool;
 mod process;
+mod state;
 mod tcp;
 mod zlib;
 
@@ -19,13 +22,14 @@ use crossbeam_channel::{Sender, bounded, unbounded};
 use std::sync::OnceLock;
 use tabscope_protocol::messages::{BrowserToRenderer, Level, NodeScript, RendererToBrowser, Sandbox};
 use tabscope_protocol::schedule::Name;
-use tabscope_protocol::{Id, trace};
+use tabscope_protocol::{DocumentId, Id, trace};
 use tabscope_runtime::agent::{self, STACK_BYTES, Scope};
-use tabscope_runtime::browser::{self, Birth};
+use tabscope_runtime::browser::{self, Inheritance};
 use tabscope_runtime::engine::{Js, Natives, glue, must};
 use tabscope_runtime::event_loop::{Delivery, Inbox, Ticket, idle};
 use tabscope_runtime::host::{self, Host};
 use tabscope_runtime::network::{self, Job};
+use tabscope_runtime::realm::{self, Client, realm};
 use url::Url;
 
 static SCRIPT: OnceLock<NodeScript> = OnceLock::new();
@@ -56,7 +60,7 @@ impl Host for NodeHost {
     }
 
     fn network(&self, job: Job) {
-        if let Job::Start(_, request, ..) = &job {
+        if let Job::Start { request, .. } = &job {
             own_requests::note_sent(request);
         }
         let http = self.http.get_or_init(|| {
@@ -70,34 +74,41 @@ impl Host for NodeHost {
         http.send((job, trace::cause())).ok();
     }
 
-    fn show(&self, level: Level, text: String) {
+    fn show(&self, _: Option<DocumentId>, level: Level, text: String) {
         output::show(level, text);
     }
 }
 
-pub fn main(birth: Birth) -> std::io::Result<std::convert::Infallible> {
-    let receiver = browser::connect(birth)?;
+pub fn main(inheritance: Inheritance) -> std::io::Result<std::convert::Infallible> {
+    let receiver = browser::connect(inheritance)?;
     browser::send(RendererToBrowser::Sandboxed(Sandbox::default()));
     host::install(NodeHost::default());
     idle::let_connections_hold();
     let (sender, arrival) = bounded(1);
     std::thread::Builder::new().name("js".into()).stack_size(STACK_BYTES).spawn(move || {
         must(prepare());
-        if let Ok(cause) = arrival.recv() {
+        if let Ok((document, cause)) = arrival.recv() {
+            realm().client.get_or_init(|| Client {
+                document,
+                url: script().path.as_str().into(),
+                origin: "null".into(),
+            });
             trace::set_cause(cause);
             event_loop::run_script();
         }
     })?;
-    browser::read(&receiver, |message| {
+    browser::read(receiver, |document, message| {
         if let BrowserToRenderer::RunScript(script) = message {
             SCRIPT.get_or_init(|| *script);
-            sender.send(trace::cause()).ok();
+            sender.send((document, trace::cause())).ok();
         }
     })
 }
 
 fn prepare() -> Js<()> {
     agent::start(Scope::Node, Inbox::new("js", Name::default()))?;
+    agent::agent().embedder.set(state::Loop::new()?);
+    realm::create()?;
     glue::add_table(include!(concat!(env!("OUT_DIR"), "/glue.rs")));
     let natives = Natives::module("node/native")?;
     process::install(&natives);

@@ -2,21 +2,25 @@
 //! any thread.
 
 use crate::failure::name_not_found;
+use crate::files::{self, Stat, files};
+use nix::fcntl::OFlag;
 use nix::sys::time::TimeSpec;
 use nix::unistd::AccessFlags;
 use pbkdf2::hmac::{Hmac, KeyInit, Mac};
 use rquickjs::{FromJs, IntoJs};
 use sha2::Digest;
-use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
 use std::net::ToSocketAddrs;
-use std::os::fd::{FromRawFd, IntoRawFd};
-use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, PermissionsExt};
+use std::os::fd::FromRawFd;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
+use tabscope_protocol::messages::Finding;
 use tabscope_runtime::engine::{Binary, Ctx, Js, List, Text, Value, to_js, type_error, undefined};
-use tabscope_runtime::{object, seam};
+use tabscope_runtime::{findings, object, scheduler};
+use tabscope_scheduler::enabled::thread_pool::Access;
 
 /// A result that becomes a JavaScript value once it is back on `js`.
 pub struct Output(Box<dyn FnOnce() -> Js<Value> + Send>);
@@ -47,14 +51,22 @@ fn file(descriptor: i32) -> io::Result<ManuallyDrop<File>> {
         .ok_or_else(|| nix::Error::EBADF.into())
 }
 
-struct Stat(Metadata);
+/// A path, as glue gives it.
+struct At(PathBuf);
+
+impl FromJs<'static> for At {
+    fn from_js(_: &Ctx, value: Value) -> Js<At> {
+        Ok(At(value.get::<Text>()?.0.into()))
+    }
+}
 
 impl IntoJs<'static> for Stat {
     fn into_js(self, _: &Ctx) -> Js<Value> {
-        let (stat, ms) = (self.0, |seconds: i64, nanoseconds: i64| seconds as f64 * 1e3 + nanoseconds as f64 / 1e6);
+        let (stat, ms) =
+            (self.metadata, |seconds: i64, nanoseconds: i64| seconds as f64 * 1e3 + nanoseconds as f64 / 1e6);
         let birth = stat.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
         object! {
-            "dev": stat.dev() as f64, "mode": stat.mode(), "nlink": stat.nlink() as f64, "uid": stat.uid(), "gid": stat.gid(),
+            "dev": stat.dev() as f64, "mode": self.mode, "nlink": self.links as f64, "uid": stat.uid(), "gid": stat.gid(),
             "rdev": stat.rdev() as f64, "blksize": stat.blksize() as f64, "ino": stat.ino() as f64,
             "size": stat.size() as f64, "blocks": stat.blocks() as f64,
             "atimeMs": ms(stat.atime(), stat.atime_nsec()), "mtimeMs": ms(stat.mtime(), stat.mtime_nsec()),
@@ -74,40 +86,15 @@ fn read(descriptor: i32, length: usize, position: f64) -> io::Result<Binary> {
     Ok(Binary(bytes))
 }
 
-fn list(folder: &str) -> io::Result<Vec<List<(String, u32)>>> {
-    let describe = |entry: io::Result<fs::DirEntry>| {
-        entry.map(|entry| {
-            (text(entry.file_name().into()), entry.metadata().map_or(0, |stat| stat.mode() & libc::S_IFMT))
-        })
-    };
-    let mut entries = fs::read_dir(folder)?.map(describe).collect::<io::Result<Vec<_>>>()?;
-    entries.sort();
-    Ok(entries.into_iter().map(List).collect())
+fn list(folder: &Path) -> io::Result<Vec<List<(String, u32)>>> {
+    let mut names = files().list(folder)?;
+    names.sort();
+    let kind = |name| files().stat(&folder.join(name), false).map_or(0, |stat| stat.kind());
+    Ok(names.iter().map(|name| List((text(name.into()), kind(name)))).collect())
 }
 
-fn copy(from: &str, to: &str, exclusive: bool) -> io::Result<()> {
-    let source = fs::metadata(from)?;
-    if source.is_dir() {
-        return Err(nix::Error::EISDIR.into());
-    } else if exclusive {
-        File::create_new(to)?;
-    } else if fs::metadata(to).is_ok_and(|target| (target.dev(), target.ino()) == (source.dev(), source.ino())) {
-        // Copying a file onto itself would empty it.
-        return Ok(());
-    }
-    fs::copy(from, to).map(drop)
-}
-
-fn set_times(path: &str, accessed: f64, modified: f64) -> io::Result<()> {
-    let [accessed, modified] =
-        [accessed, modified].map(|seconds| TimeSpec::from(Duration::try_from_secs_f64(seconds).unwrap_or_default()));
-    Ok(nix::sys::stat::utimensat(
-        nix::fcntl::AT_FDCWD,
-        path,
-        &accessed,
-        &modified,
-        nix::sys::stat::UtimensatFlags::FollowSymlink,
-    )?)
+fn time(seconds: f64) -> TimeSpec {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default().into()
 }
 
 fn look_up(host: &str) -> io::Result<Vec<String>> {
@@ -129,28 +116,13 @@ macro_rules! with_digest {
     };
 }
 
-/// What an operation does with files.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Access {
-    None,
-    Looks,
-    Changes,
-}
-
-impl Access {
-    pub fn of(name: &str, arguments: &[Value]) -> Js<Access> {
-        Ok(match name {
-            "close" | "getaddrinfo" | "randomBytes" | "hash" | "hmac" | "pbkdf2" => Access::None,
-            "read" | "stat" | "lstat" | "fstat" | "scandir" | "readlink" | "realpath" | "access" => Access::Looks,
-            "open" if argument::<i32>(arguments, 1)? == libc::O_RDONLY => Access::Looks,
-            _ => Access::Changes,
-        })
-    }
-
-    /// Whether it can matter which of the two comes first.
-    pub fn conflicts_with(self, other: Access) -> bool {
-        matches!((self, other), (Access::Changes, Access::Looks | Access::Changes) | (Access::Looks, Access::Changes))
-    }
+pub fn access_of(name: &str, arguments: &[Value]) -> Js<Access> {
+    Ok(match name {
+        "close" | "getaddrinfo" | "randomBytes" | "hash" | "hmac" | "pbkdf2" => Access::None,
+        "read" | "stat" | "lstat" | "fstat" | "scandir" | "readlink" | "realpath" | "access" => Access::Reads,
+        "open" if argument::<i32>(arguments, 1)? == libc::O_RDONLY => Access::Reads,
+        _ => Access::Changes,
+    })
 }
 
 pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
@@ -162,49 +134,44 @@ pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
             operation(move || $body)
         }};
     }
-    use nix::{fcntl, sys::stat::Mode, unistd};
-    if seam::is_exploring() && Access::of(name, arguments)? == Access::Changes {
-        seam::quiet::note_that_they_matter();
-        crate::process::note_side_effect();
+    if access_of(name, arguments)? == Access::Changes {
+        findings::note(Finding::QuietStepsMatter);
     }
     Ok(match name {
-        "open" => with!(Text(path) => _, flags => i32, mode => u32; {
-            let flags = fcntl::OFlag::from_bits_retain(flags) | fcntl::OFlag::O_CLOEXEC;
-            Ok(fcntl::open(path.as_str(), flags, Mode::from_bits_truncate(mode))?.into_raw_fd())
-        }),
-        "close" => with!(descriptor => i32; Ok(unistd::close(descriptor)?)),
+        "open" => {
+            with!(At(path) => _, flags => i32, mode => u32; files().open(&path, OFlag::from_bits_retain(flags), mode))
+        }
+        "close" => with!(descriptor => i32; files().close(descriptor)),
         "read" => with!(descriptor => i32, length => usize, position => f64; read(descriptor, length, position)),
         "write" => with!(descriptor => i32, Binary(bytes) => _, position => f64; {
             if position < 0.0 { file(descriptor)?.write(&bytes) } else { file(descriptor)?.write_at(&bytes, position as u64) }
         }),
-        "stat" => with!(Text(path) => _; fs::metadata(path).map(Stat)),
-        "lstat" => with!(Text(path) => _; fs::symlink_metadata(path).map(Stat)),
-        "fstat" => with!(descriptor => i32; file(descriptor)?.metadata().map(Stat)),
-        "scandir" => with!(Text(path) => _; list(&path)),
-        "mkdir" => with!(Text(path) => _, mode => u32; DirBuilder::new().mode(mode).create(path)),
-        "mkdtemp" => with!(Text(prefix) => _; Ok(text(unistd::mkdtemp(Path::new(&format!("{prefix}XXXXXX")))?))),
-        "rmdir" => with!(Text(path) => _; fs::remove_dir(path)),
-        "unlink" => with!(Text(path) => _; fs::remove_file(path)),
-        "rename" => with!(Text(from) => _, Text(to) => _; fs::rename(from, to)),
-        "copyfile" => with!(Text(from) => _, Text(to) => _, exclusive => bool; copy(&from, &to, exclusive)),
-        "link" => with!(Text(existing) => _, Text(path) => _; fs::hard_link(existing, path)),
-        "symlink" => with!(Text(target) => _, Text(path) => _; std::os::unix::fs::symlink(target, path)),
-        "readlink" => with!(Text(path) => _; fs::read_link(path).map(text)),
-        "realpath" => with!(Text(path) => _; fs::canonicalize(path).map(text)),
-        "access" => {
-            with!(Text(path) => _, mode => i32; Ok(unistd::access(path.as_str(), AccessFlags::from_bits_retain(mode))?))
+        "stat" => with!(At(path) => _; files().stat(&path, true)),
+        "lstat" => with!(At(path) => _; files().stat(&path, false)),
+        "fstat" => with!(descriptor => i32; files().fstat(&*file(descriptor)?)),
+        "scandir" => with!(At(path) => _; list(&path)),
+        "mkdir" => with!(At(path) => _, mode => u32; files().mkdir(&path, mode)),
+        "mkdtemp" => with!(Text(prefix) => _; files().mkdtemp(&prefix).map(text)),
+        "rmdir" => with!(At(path) => _; files().rmdir(&path)),
+        "unlink" => with!(At(path) => _; files().unlink(&path)),
+        "rename" => with!(At(from) => _, At(to) => _; files().rename(&from, &to)),
+        "copyfile" => with!(At(from) => _, At(to) => _, exclusive => bool; files::copy(&from, &to, exclusive)),
+        "link" => with!(At(existing) => _, At(path) => _; files().link(&existing, &path)),
+        "symlink" => with!(At(target) => _, At(path) => _; files().symlink(&target, &path)),
+        "readlink" => with!(At(path) => _; files().readlink(&path).map(text)),
+        "realpath" => with!(At(path) => _; files().realpath(&path).map(text)),
+        "access" => with!(At(path) => _, mode => i32; files().access(&path, AccessFlags::from_bits_retain(mode))),
+        "chmod" => with!(At(path) => _, mode => u32; files().chmod(&path, mode)),
+        "fchmod" => with!(descriptor => i32, mode => u32; files().fchmod(&*file(descriptor)?, mode)),
+        "utime" => {
+            with!(At(path) => _, accessed => f64, modified => f64; files().utime(&path, time(accessed), time(modified)))
         }
-        "chmod" => with!(Text(path) => _, mode => u32; fs::set_permissions(path, Permissions::from_mode(mode))),
-        "fchmod" => {
-            with!(descriptor => i32, mode => u32; file(descriptor)?.set_permissions(Permissions::from_mode(mode)))
-        }
-        "utime" => with!(Text(path) => _, accessed => f64, modified => f64; set_times(&path, accessed, modified)),
         "ftruncate" => with!(descriptor => i32, length => f64; file(descriptor)?.set_len(length as u64)),
         "fsync" => with!(descriptor => i32; file(descriptor)?.sync_all()),
         "getaddrinfo" => with!(Text(host) => _; look_up(&host)),
         "randomBytes" => {
             // Drawn here, so that on virtual time the pool's threads cannot change their order.
-            let bytes = seam::random_bytes(argument(arguments, 0)?);
+            let bytes = scheduler::random_bytes(argument(arguments, 0)?);
             operation(|| bytes.map(Binary))
         }
         "hash" => with!(Text(digest) => _, Binary(data) => _; with_digest!(digest, D => D::digest(&data).to_vec())),

@@ -1,9 +1,13 @@
 //! What only Linux tells in this way.
 
+use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::socket::{setsockopt, sockopt};
 use nix::unistd::{User, getgid, getuid};
-use std::io;
-use std::os::fd::AsFd;
+use std::fs::{File, Metadata};
+use std::io::{self, Seek, SeekFrom};
+use std::os::fd::{AsFd, AsRawFd, RawFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 use tabscope_runtime::engine::{Js, Value};
 use tabscope_runtime::object;
 
@@ -40,4 +44,38 @@ pub fn system_info() -> Js<Value> {
 pub fn set_keep_alive(socket: &impl AsFd, on: bool, delay_seconds: u32) -> nix::Result<()> {
     setsockopt(socket, sockopt::KeepAlive, &on)?;
     if on && delay_seconds > 0 { setsockopt(socket, sockopt::TcpKeepIdle, &delay_seconds) } else { Ok(()) }
+}
+
+pub fn memory_file() -> io::Result<File> {
+    Ok(memfd_create(c"tabscope-overlay", MFdFlags::MFD_CLOEXEC)?.into())
+}
+
+pub fn is_memory_file(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.nlink() == 0)
+        && nix::fcntl::fcntl(file, nix::fcntl::F_GET_SEALS).is_ok()
+}
+
+/// Opening this gives a descriptor with a position and flags of its own.
+pub fn path_of(file: &File) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+}
+
+/// Links there lead to what has no path, so only the kernel can follow them.
+pub fn is_kernel_path(path: &Path) -> bool {
+    path.starts_with("/proc")
+}
+
+pub fn is_null_device(metadata: &Metadata) -> bool {
+    std::fs::metadata("/dev/null").is_ok_and(|null| null.rdev() == metadata.rdev())
+}
+
+/// From now on the descriptor reads that file, from the position that it had.
+pub fn point_descriptor_at(descriptor: RawFd, file: &File) -> io::Result<()> {
+    let mut reader = File::open(path_of(file))?;
+    // SAFETY: both calls only take descriptors, and the script owns the one that is replaced.
+    unsafe {
+        reader.seek(SeekFrom::Start(libc::lseek(descriptor, 0, libc::SEEK_CUR).max(0) as u64))?;
+        nix::Error::result(libc::dup3(reader.as_raw_fd(), descriptor, libc::O_CLOEXEC))?;
+    }
+    Ok(())
 }

@@ -2,28 +2,46 @@
 
 use crate::failure::or_failure;
 use crate::script;
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use parking_lot::Mutex;
-use std::io::{self, IsTerminal, Read};
-use std::os::fd::AsFd;
+use std::io::{self, IsTerminal};
+use std::os::fd::{AsFd, BorrowedFd};
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::limits::CONSOLE_BYTES;
 use tabscope_protocol::messages::{Level, RendererToBrowser};
 use tabscope_protocol::text::clip;
-use tabscope_protocol::trace::{self, Source};
+use tabscope_protocol::trace::{self, Handover, Source};
 use tabscope_runtime::engine::{Binary, Handle, Js, List, Natives, Text, Value, call, to_js, undefined};
-use tabscope_runtime::event_loop::{self, Plan, Wait};
-use tabscope_runtime::seam::agenda::Lane;
+use tabscope_runtime::event_loop::{self, Plan};
+use tabscope_runtime::scheduler::{Lane, Wait};
 use tabscope_runtime::{browser, console};
 
 /// For standard output and standard error: what has been written since the last line's end.
 static UNFINISHED: Mutex<[Vec<u8>; 2]> = Mutex::new([Vec::new(), Vec::new()]);
 
+/// Another program that shares the stream may have made it non-blocking.
+fn wait_until_ready(stream: BorrowedFd, wanted: PollFlags) {
+    poll(&mut [PollFd::new(stream, wanted)], PollTimeout::NONE).ok();
+}
+
+/// Empty at the end of the input.
+fn read_some() -> Vec<u8> {
+    let (input, mut bytes) = (io::stdin(), vec![0; 64 << 10]);
+    loop {
+        match nix::unistd::read(&input, &mut bytes) {
+            Err(nix::Error::EAGAIN | nix::Error::EINTR) => wait_until_ready(input.as_fd(), PollFlags::POLLIN),
+            length => return bytes[..length.unwrap_or(0)].into(),
+        }
+    }
+}
+
 fn write_all(to_output: bool, mut bytes: &[u8]) -> io::Result<()> {
     let (output, error) = (io::stdout(), io::stderr());
+    let stream = if to_output { output.as_fd() } else { error.as_fd() };
     while !bytes.is_empty() {
-        match nix::unistd::write(if to_output { output.as_fd() } else { error.as_fd() }, bytes) {
+        match nix::unistd::write(stream, bytes) {
             Ok(written) => bytes = &bytes[written..],
-            // Another program that shares the stream may have made it non-blocking.
-            Err(nix::Error::EAGAIN | nix::Error::EINTR) => std::thread::sleep(std::time::Duration::from_millis(1)),
+            Err(nix::Error::EAGAIN | nix::Error::EINTR) => wait_until_ready(stream, PollFlags::POLLOUT),
             Err(errno) => return Err(errno.into()),
         }
     }
@@ -82,18 +100,20 @@ fn read_input(callback: Value) -> Js<Handle> {
         let bytes = UNREAD.lock().take().unwrap_or_default();
         call(&callback, &undefined(), &[to_js(Binary(bytes))?]).map(drop)
     };
-    let ticket =
-        event_loop::wait_for(Plan::new(Source::Io, "standard input"), Wait::Outside, Lane::of(Source::Io), steps);
+    let ticket = event_loop::wait_for(
+        Plan::new(Source::Io, Kind::StandardInput),
+        Wait::Outside,
+        Lane::Source(Source::Io),
+        steps,
+    );
     let id = ticket.id();
     std::thread::Builder::new().name("stdin".into()).spawn(move || {
         let _one_at_a_time = READING.lock();
         if UNREAD.lock().is_none() {
-            let mut bytes = vec![0; 64 << 10];
-            let length = io::stdin().read(&mut bytes).unwrap_or(0);
-            bytes.truncate(length);
+            let bytes = read_some();
             *UNREAD.lock() = Some(bytes);
         }
-        ticket.redeem("input", ());
+        ticket.redeem(Handover::Input, ());
     })?;
     Ok(Handle(id))
 }

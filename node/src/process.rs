@@ -1,6 +1,7 @@
 //! What `process` knows and does.
 
 use crate::failure::or_failure;
+use crate::files::files;
 use crate::{os, output, script};
 use nix::errno::Errno;
 use nix::sys::resource::{UsageWho, getrusage};
@@ -8,11 +9,13 @@ use nix::sys::signal::Signal;
 use nix::sys::time::TimeValLike;
 use nix::unistd::Pid;
 use std::collections::BTreeMap;
-use std::sync::Once;
-use tabscope_protocol::messages::{Command, RendererToBrowser, Reply};
-use tabscope_runtime::agent::agent;
+use tabscope_protocol::Private;
+use tabscope_protocol::left_out::Effect;
+use tabscope_protocol::messages::{Command, Finding, RendererToBrowser, Reply};
 use tabscope_runtime::engine::{Js, Natives, Object, Text, Value, caught, ctx};
-use tabscope_runtime::{browser, memory, object, seam};
+use tabscope_runtime::realm::realm;
+use tabscope_runtime::{browser, findings, memory, object, scheduler};
+use tabscope_words::Phrase;
 
 fn launch() -> Js<Value> {
     let lossy = |text: &std::ffi::OsStr| text.to_string_lossy().into_owned();
@@ -38,29 +41,21 @@ fn evaluate(expression: &str) -> Result<Text, String> {
 
 /// How many milliseconds of `--for` are left at that time.
 pub fn time_left_at(time: u64) -> Option<u64> {
-    script().plan.duration.map(|duration| (duration.as_secs_f64() * 1e3 - seam::time_stamp(time)).ceil() as u64)
+    script().plan.duration.map(|duration| (duration.as_secs_f64() * 1e3 - scheduler::time_stamp(time)).ceil() as u64)
 }
 
 /// `--until` and `--for`, which a script is held to between turns.
 pub fn end_if_the_run_is_over() {
     let holds = |until: &String| evaluate(&format!("!!({until})")).is_ok_and(|value| value.0 == "true");
-    if time_left_at(seam::now()) == Some(0) || script().plan.until.as_ref().is_some_and(holds) {
+    if time_left_at(scheduler::now()) == Some(0) || script().plan.until.as_ref().is_some_and(holds) {
         browser::send(RendererToBrowser::Finished);
         exit(0);
     }
 }
 
-/// Tells an exploration that its runs could get in each other's way.
-pub fn note_side_effect() {
-    static TOLD: Once = Once::new();
-    if seam::is_exploring() {
-        TOLD.call_once(|| browser::send(RendererToBrowser::SideEffect));
-    }
-}
-
 pub fn end_as_stuck() -> ! {
     report_last_things();
-    browser::send(RendererToBrowser::Stuck);
+    findings::note(Finding::Stuck);
     tabscope_runtime::os::exit(0)
 }
 
@@ -71,11 +66,13 @@ pub fn exit(code: i32) -> ! {
 
 fn report_last_things() {
     output::flush();
-    seam::check_schedule_was_used();
     // Exploration's `--check` is asked of the globals that the script leaves.
     for (id, command) in &script().plan.commands {
         if let Command::Eval(expression) = command {
-            browser::reply(*id, evaluate(expression).map(|json| Reply::Text(json.0)));
+            browser::reply(
+                *id,
+                evaluate(expression).map(|json| Reply::Json(Private(json.0))).map_err(Phrase::verbatim),
+            );
         }
     }
 }
@@ -86,6 +83,9 @@ fn kill(pid: i32, signal: Value) -> Js<Value> {
         Some(number) => Signal::try_from(number as i32).map(Some),
         None => signal.get::<Text>()?.0.parse().map(Some),
     };
+    if matches!(signal, Ok(Some(_))) && pid != std::process::id() as i32 {
+        findings::before_effect(|| Effect::Signal(pid));
+    }
     or_failure(signal.and_then(|signal| nix::sys::signal::kill(Pid::from_raw(pid), signal)).map_err(Errno::into))
 }
 
@@ -100,14 +100,14 @@ fn resource_usage() -> Js<Value> {
 }
 
 pub fn install(natives: &Natives) {
-    natives.add("setNodeHooks", |hooks: Object| agent().hooks.set_all(&hooks));
+    natives.add("setNodeHooks", |hooks: Object| realm().hooks.set_all(&hooks));
     natives.add("launch", launch);
     natives.add("exit", |code: i32| -> () { exit(code) });
-    natives.add("cwd", || std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned());
+    natives.add("cwd", || files().cwd().unwrap_or_default().to_string_lossy().into_owned());
     natives.add("chdir", |Text(path)| {
         // A relative path means another file now.
-        seam::quiet::note_that_they_matter();
-        or_failure(std::env::set_current_dir(path))
+        findings::note(Finding::QuietStepsMatter);
+        or_failure(files().chdir(path.as_ref()))
     });
     natives.add("kill", kill);
     natives.add("resourceUsage", resource_usage);

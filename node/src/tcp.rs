@@ -1,22 +1,25 @@
 //! TCP handles. They never block: the poll phase asks each one that is ready for its next event.
 
 use crate::failure::{describe, or_failure};
-use crate::phases::{close, pending, poll};
-use crate::{os, own_requests};
+use crate::phases::{close, pending};
+use crate::state::{Guarded, the_loop};
+use crate::{http, os, own_requests};
 use mio::net::{TcpListener, TcpStream};
 use nix::sys::socket::{setsockopt, sockopt};
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{IpAddr, Shutdown, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use tabscope_protocol::label::{Kind, Label};
+use tabscope_protocol::left_out::{Effect, LeftOut};
+use tabscope_protocol::messages::Finding;
 use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::Source;
 use tabscope_protocol::{Id, trace};
 use tabscope_runtime::engine::{Binary, Handle, Js, List, Natives, Text, Value, call, null, to_js, undefined};
 use tabscope_runtime::event_loop::Plan;
-use tabscope_runtime::seam;
+use tabscope_runtime::findings;
 
 const READ_BYTES: usize = 64 << 10;
 
@@ -28,13 +31,16 @@ struct Interest {
     origin: Option<Arc<Event>>,
 }
 
-enum Kind {
+enum Endpoint {
     Listener(TcpListener),
     Stream(TcpStream),
 }
 
 struct Socket {
-    kind: Kind,
+    endpoint: Endpoint,
+    port: u16,
+    /// Its peer, unless that is this very script.
+    other_program: Option<SocketAddr>,
     referenced: bool,
     readable: bool,
     writable: bool,
@@ -50,13 +56,17 @@ struct Socket {
     receipts: u32,
 }
 
-thread_local! {
-    static SOCKETS: RefCell<BTreeMap<Id, Socket>> = RefCell::default();
-    static READY: RefCell<BTreeSet<Id>> = RefCell::default();
+#[derive(Default)]
+pub struct Sockets {
+    by_handle: Guarded<BTreeMap<Id, Socket>>,
+    /// Those for which the poll phase has something to do.
+    ready: Guarded<BTreeSet<Id>>,
+    /// The ports that the script has connected to itself from.
+    own_clients: Guarded<BTreeSet<u16>>,
 }
 
-fn interest(label: &str, callback: Value) -> Interest {
-    Interest { callback, cause: trace::cause(), origin: Plan::origin(label) }
+fn interest(kind: Kind, callback: Value) -> Interest {
+    Interest { callback, cause: trace::cause(), origin: Plan::origin(kind) }
 }
 
 impl Socket {
@@ -66,29 +76,20 @@ impl Socket {
     }
 
     fn stream(&mut self) -> io::Result<&mut TcpStream> {
-        if let Kind::Stream(stream) = &mut self.kind { Ok(stream) } else { Err(nix::Error::ENOTCONN.into()) }
+        if let Endpoint::Stream(stream) = &mut self.endpoint { Ok(stream) } else { Err(nix::Error::ENOTCONN.into()) }
     }
 
     fn address(&self, peer: bool) -> Option<SocketAddr> {
-        match &self.kind {
-            Kind::Listener(listener) => listener.local_addr().ok().filter(|_| !peer),
-            Kind::Stream(stream) => if peer { stream.peer_addr() } else { stream.local_addr() }.ok(),
+        match &self.endpoint {
+            Endpoint::Listener(listener) => listener.local_addr().ok().filter(|_| !peer),
+            Endpoint::Stream(stream) => if peer { stream.peer_addr() } else { stream.local_addr() }.ok(),
         }
-    }
-
-    fn port(&self, peer: bool) -> Option<u16> {
-        self.address(peer).map(|address| address.port())
-    }
-
-    /// Only virtual time follows a script's requests to itself, which costs a system call.
-    fn port_on_virtual_time(&self) -> Option<u16> {
-        seam::is_virtual().then(|| self.port(false))?
     }
 
     /// True once all of the bytes have gone.
     fn send(&mut self, bytes: &mut Vec<u8>) -> io::Result<bool> {
         self.asked = Some(Instant::now());
-        self.port_on_virtual_time().into_iter().for_each(own_requests::note_answered);
+        own_requests::note_answered(self.port);
         while !bytes.is_empty() {
             match self.stream()?.write(bytes) {
                 Ok(written) => drop(bytes.drain(..written)),
@@ -105,14 +106,14 @@ impl Socket {
     fn shut_down_when_written(&mut self) {
         if let Some(callback) = self.shutdown.take_if(|_| self.writes.is_empty() && self.connecting.is_none()) {
             let outcome = or_failure(self.stream().and_then(|stream| stream.shutdown(Shutdown::Write)));
-            pending::queue("TCP shutdown", callback, outcome.unwrap_or_else(|_| undefined()));
+            pending::queue(Kind::TcpShutdown, callback, outcome.unwrap_or_else(|_| undefined()));
         }
     }
 
     /// The result of a connection or of a write.
-    fn finish_request(&mut self) -> Option<(&'static str, Interest, Js<Value>)> {
+    fn finish_request(&mut self) -> Option<(Kind, Interest, Js<Value>)> {
         let finished = if let Some(interest) = self.connecting.take() {
-            ("TCP connect", interest, self.stream().and_then(|stream| stream.take_error()?.map_or(Ok(()), Err)))
+            (Kind::TcpConnect, interest, self.stream().and_then(|stream| stream.take_error()?.map_or(Ok(()), Err)))
         } else {
             let (mut bytes, interest) = self.writes.pop_front()?;
             match self.send(&mut bytes) {
@@ -120,67 +121,78 @@ impl Socket {
                     self.writes.push_front((bytes, interest));
                     return None;
                 }
-                result => ("TCP write", interest, result.map(drop)),
+                result => (Kind::TcpWrite, interest, result.map(drop)),
             }
         };
         self.shut_down_when_written();
         Some((finished.0, finished.1, or_failure(finished.2)))
     }
 
-    fn receive(&mut self) -> Option<(&'static str, Interest, io::Result<Received>)> {
+    fn receive(&mut self) -> Option<(Kind, Interest, io::Result<Received>)> {
         let mut interest = self.reading.clone()?;
-        let (label, result) = match &mut self.kind {
-            Kind::Listener(listener) => {
-                ("TCP connection", listener.accept().map(|(stream, _)| Received::Connection(stream)))
+        let (kind, result) = match &mut self.endpoint {
+            Endpoint::Listener(listener) => {
+                (Kind::TcpConnection, listener.accept().map(|(stream, peer)| Received::Connection(stream, peer)))
             }
-            Kind::Stream(stream) => {
+            Endpoint::Stream(stream) => {
                 let mut bytes = vec![0; READ_BYTES];
-                ("TCP data", stream.read(&mut bytes).map(|length| Received::Data(bytes[..length].into())))
+                (Kind::TcpData, stream.read(&mut bytes).map(|length| Received::Data(bytes[..length].into())))
             }
         };
-        let is_listener = matches!(self.kind, Kind::Listener(_));
+        let is_listener = matches!(self.endpoint, Endpoint::Listener(_));
         if result.as_ref().is_err_and(|error| is_listener || error.kind() == ErrorKind::WouldBlock) {
             self.readable = false;
             return None;
         }
-        if let (Ok(Received::Data(bytes)), Some(port)) = (&result, self.port_on_virtual_time()) {
+        if let Ok(Received::Data(bytes)) = &result {
             // A request begins a connection, or follows an answer.
-            own_requests::note_heard(port, bytes.len(), self.receipts == 0 || self.asked.is_some());
+            own_requests::note_heard(self.port, bytes.len(), self.receipts == 0 || self.asked.is_some());
         }
         (self.asked, self.receipts) = (None, self.receipts + 1);
         // They all have one origin, and a schedule must tell them apart.
-        if let Some(origin) = interest.origin.as_mut().filter(|_| seam::is_steered_since_version_2()) {
-            Arc::make_mut(origin).name = origin.name.child(label, self.receipts);
+        if let Some(origin) = interest.origin.as_mut() {
+            Arc::make_mut(origin).name = origin.name.child(&Label::from(kind).spelling(), self.receipts);
         }
         self.reading.take_if(|_| !is_listener && !matches!(&result, Ok(Received::Data(bytes)) if !bytes.is_empty()));
-        Some((label, interest, result))
+        Some((kind, interest, result))
     }
 }
 
 enum Received {
-    Connection(TcpStream),
+    Connection(TcpStream, SocketAddr),
     Data(Vec<u8>),
 }
 
 /// Changes a socket, and notes whether the poll phase has something to do for it.
 fn with<T>(handle: Id, change: impl FnOnce(&mut Socket) -> T) -> Option<T> {
-    SOCKETS.with_borrow_mut(|sockets| {
+    the_loop().sockets.by_handle.change(|sockets| {
         let socket = sockets.get_mut(&handle)?;
         let result = change(socket);
-        READY.with_borrow_mut(|ready| if socket.has_event() { ready.insert(handle) } else { ready.remove(&handle) });
+        the_loop()
+            .sockets
+            .ready
+            .change(|ready| if socket.has_event() { ready.insert(handle) } else { ready.remove(&handle) });
         Some(result)
     })
 }
 
-fn add(mut kind: Kind, reading: Option<Interest>, connecting: Option<Interest>) -> io::Result<Handle> {
+fn add(
+    mut endpoint: Endpoint,
+    other_program: Option<SocketAddr>,
+    reading: Option<Interest>,
+    connecting: Option<Interest>,
+) -> io::Result<Handle> {
+    other_program.into_iter().for_each(|address| findings::leave_out(LeftOut::Socket(address.to_string())));
     let handle = Id::next();
-    match &mut kind {
-        Kind::Listener(listener) => poll::register(listener, handle)?,
-        Kind::Stream(stream) => poll::register(stream, handle)?,
+    match &mut endpoint {
+        Endpoint::Listener(listener) => the_loop().poll.register(listener, handle)?,
+        Endpoint::Stream(stream) => the_loop().poll.register(stream, handle)?,
     }
     let (asked, writes) = (connecting.as_ref().map(|_| Instant::now()), VecDeque::new());
-    let socket = Socket {
-        kind,
+    let mut socket = Socket {
+        endpoint,
+        port: 0,
+        other_program,
         referenced: true,
         readable: false,
         writable: false,
@@ -191,8 +203,22 @@ fn add(mut kind: Kind, reading: Option<Interest>, connecting: Option<Interest>) 
         asked,
         receipts: 0,
     };
-    SOCKETS.with_borrow_mut(|sockets| sockets.insert(handle, socket));
+    socket.port = socket.address(false).map_or(0, |address| address.port());
+    the_loop().sockets.by_handle.change(|sockets| sockets.insert(handle, socket));
     Ok(Handle(handle))
+}
+
+fn accept(stream: TcpStream, peer: SocketAddr) -> io::Result<Handle> {
+    let is_own = the_loop().sockets.own_clients.change(|ports| ports.remove(&peer.port()))
+        || own_requests::went_to(stream.local_addr()?.port());
+    add(Endpoint::Stream(stream), (!is_own).then_some(peer), None, None)
+}
+
+fn connect(address: SocketAddr, callback: Value) -> io::Result<Handle> {
+    let (stream, is_own) = (TcpStream::connect(address)?, listens_at(address));
+    let own_port = stream.local_addr().ok().filter(|_| is_own).map(|own| own.port());
+    the_loop().sockets.own_clients.change(|ports| ports.extend(own_port));
+    add(Endpoint::Stream(stream), (!is_own).then_some(address), None, Some(interest(Kind::Connect, callback)))
 }
 
 pub fn note_readiness(event: &mio::event::Event) {
@@ -203,70 +229,66 @@ pub fn note_readiness(event: &mio::event::Event) {
 }
 
 pub fn has_ready() -> bool {
-    !READY.with_borrow(BTreeSet::is_empty)
+    !the_loop().sockets.ready.read(BTreeSet::is_empty)
 }
 
 pub fn ready_handles() -> Vec<Id> {
-    READY.with_borrow(|ready| ready.iter().copied().collect())
+    the_loop().sockets.ready.read(|ready| ready.iter().copied().collect())
 }
 
 /// Makes the socket's next system call, and gives the task that tells the script of it.
 pub fn next_event(handle: Id) -> Option<(Plan, impl FnOnce() -> Js<()> + use<>)> {
     let request = || with(handle, |socket| socket.writable.then(|| socket.finish_request())?)?;
     let data = || {
-        let (label, interest, received) =
+        let (kind, interest, received) =
             with(handle, |socket| (socket.readable && socket.connecting.is_none()).then(|| socket.receive())?)??;
         let argument = match received {
-            Ok(Received::Connection(stream)) => to_js(add(Kind::Stream(stream), None, None).ok()?),
+            Ok(Received::Connection(stream, peer)) => to_js(accept(stream, peer).ok()?),
             Ok(Received::Data(bytes)) if bytes.is_empty() => Ok(null()),
             Ok(Received::Data(bytes)) => to_js(Binary(bytes)),
             Err(error) => describe(&error),
         };
-        Some((label, interest, argument))
+        Some((kind, interest, argument))
     };
-    let (label, Interest { callback, cause, origin }, argument) = request().or_else(data)?;
+    let (kind, Interest { callback, cause, origin }, argument) = request().or_else(data)?;
     let outer = trace::set_cause(cause);
-    let plan = Plan::on_behalf_of(origin, Source::Io, label);
+    let plan = Plan::on_behalf_of(origin, Source::Io, kind);
     trace::set_cause(outer);
-    let is_open = move || SOCKETS.with_borrow(|sockets| sockets.contains_key(&handle));
+    let is_open = move || the_loop().sockets.by_handle.read(|sockets| sockets.contains_key(&handle));
     Some((plan, move || if is_open() { call(&callback, &undefined(), &[argument?]).map(drop) } else { Ok(()) }))
 }
 
 pub fn is_listener(handle: Id) -> bool {
-    with(handle, |socket| matches!(socket.kind, Kind::Listener(_))) == Some(true)
+    with(handle, |socket| matches!(socket.endpoint, Endpoint::Listener(_))) == Some(true)
 }
 
 pub fn is_active() -> bool {
     let is_active = |socket: &Socket| {
         (socket.referenced && socket.reading.is_some()) || socket.connecting.is_some() || !socket.writes.is_empty()
     };
-    SOCKETS.with_borrow(|sockets| sockets.values().any(is_active))
+    the_loop().sockets.by_handle.read(|sockets| sockets.values().any(is_active))
 }
 
-/// Whether such a socket is connected to another program.
-fn any_to_a_stranger(is_such: impl Fn(&Socket) -> bool) -> bool {
-    SOCKETS.with_borrow(|sockets| {
-        let is_own = |socket: &Socket| {
-            sockets.values().any(|own| own.port(false) == socket.port(true))
-                || socket.port(false).is_some_and(own_requests::went_to)
-        };
-        sockets.values().any(|socket| is_such(socket) && !is_own(socket))
-    })
+fn any_socket(is_such: impl Fn(&Socket) -> bool) -> bool {
+    the_loop().sockets.by_handle.read(|sockets| sockets.values().any(is_such))
 }
 
-/// Whether an answer from another process is less than `limit` overdue. Virtual time waits for it.
-pub fn awaits_a_stranger(limit: Duration) -> bool {
-    any_to_a_stranger(|socket| socket.asked.is_some_and(|asked| asked.elapsed() < limit))
+/// Whether its answer is less than `limit` overdue. Virtual time waits for it.
+pub fn awaits_another_program(limit: Duration) -> bool {
+    any_socket(|socket| socket.other_program.is_some() && socket.asked.is_some_and(|asked| asked.elapsed() < limit))
 }
 
-pub fn is_connected_to_a_stranger() -> bool {
-    any_to_a_stranger(|socket| socket.connecting.is_some() || socket.port(true).is_some())
+pub fn is_connected_to_another_program() -> bool {
+    any_socket(|socket| socket.other_program.is_some())
 }
 
-pub fn listens_at(matches: impl Fn(SocketAddr) -> bool) -> bool {
-    SOCKETS.with_borrow(|sockets| {
-        let listeners = sockets.values().filter(|socket| matches!(socket.kind, Kind::Listener(_)));
-        listeners.filter_map(|listener| listener.address(false)).any(matches)
+pub fn listens_at(address: SocketAddr) -> bool {
+    let is_local = address.ip().is_loopback() || address.ip().is_unspecified();
+    let reaches = |bound: SocketAddr| bound.ip() == address.ip() || (bound.ip().is_unspecified() && is_local);
+    any_socket(|socket| {
+        socket.port == address.port()
+            && matches!(socket.endpoint, Endpoint::Listener(_))
+            && socket.address(false).is_some_and(reaches)
     })
 }
 
@@ -279,49 +301,50 @@ fn socket_address(host: &str, port: u16) -> io::Result<SocketAddr> {
 }
 
 fn write(Handle(handle): Handle, Binary(mut bytes): Binary, callback: Value) -> Js<Value> {
+    if let Some(address) = with(handle, |socket| socket.other_program).flatten().filter(|_| !http::only_reads(&bytes)) {
+        findings::before_effect(|| Effect::Send(address.to_string()));
+    }
     let try_now = |socket: &mut Socket| {
         if socket.writes.is_empty() && socket.connecting.is_none() { socket.send(&mut bytes) } else { Ok(false) }
     };
     let sent = with(handle, try_now).unwrap_or_else(|| Err(nix::Error::EBADF.into()));
     if let Ok(false) = sent {
-        let interest = interest("TCP write", callback);
+        let interest = interest(Kind::TcpWrite, callback);
         with(handle, |socket| socket.writes.push_back((bytes, interest)));
     }
     or_failure(sent)
 }
 
 fn close_handle(Handle(handle): Handle, callback: Value) -> Js<()> {
-    close::queue("TCP close", callback, Vec::new());
-    READY.with_borrow_mut(|ready| ready.remove(&handle));
-    let closed = SOCKETS.with_borrow_mut(|sockets| sockets.remove(&handle));
+    close::queue(Kind::TcpClose, callback, Vec::new());
+    the_loop().sockets.ready.change(|ready| ready.remove(&handle));
+    let closed = the_loop().sockets.by_handle.change(|sockets| sockets.remove(&handle));
     // The close phase runs the last first.
     for (_, write) in closed.into_iter().flat_map(|socket| socket.writes).rev() {
-        close::queue("TCP write", write.callback, vec![describe(&nix::Error::ECANCELED.into())?]);
+        close::queue(Kind::TcpWrite, write.callback, vec![describe(&nix::Error::ECANCELED.into())?]);
     }
     Ok(())
 }
 
 pub fn install(natives: &Natives) {
     natives.add("listen", |Text(host), port: u16, on_connection| {
-        crate::process::note_side_effect();
+        findings::note(Finding::Listens);
         let listener = socket_address(&host, port).and_then(TcpListener::bind);
-        or_failure(
-            listener.and_then(|listener| add(Kind::Listener(listener), Some(interest("listen", on_connection)), None)),
-        )
+        or_failure(listener.and_then(|listener| {
+            add(Endpoint::Listener(listener), None, Some(interest(Kind::Listen, on_connection)), None)
+        }))
     });
     natives.add("connect", |Text(host), port: u16, callback: Value| {
-        match socket_address(&host, port).and_then(TcpStream::connect) {
+        match socket_address(&host, port).and_then(|address| connect(address, callback.clone())) {
             Err(error) if error.kind() == ErrorKind::ConnectionRefused => {
-                pending::queue("TCP connect", callback, describe(&error)?);
+                pending::queue(Kind::TcpConnect, callback, describe(&error)?);
                 to_js(Handle(Id::next()))
             }
-            stream => or_failure(
-                stream.and_then(|stream| add(Kind::Stream(stream), None, Some(interest("connect", callback)))),
-            ),
+            handle => or_failure(handle),
         }
     });
     natives.add("startReading", |Handle(handle), on_data| {
-        let reading = interest("read", on_data);
+        let reading = interest(Kind::Read, on_data);
         with(handle, |socket| socket.reading = Some(reading))
     });
     natives.add("stopReading", |Handle(handle)| with(handle, |socket| socket.reading = None));

@@ -1,13 +1,14 @@
 //! The state behind one `zlib` stream, which works on the pool or, for the `Sync` functions, on `js`.
 
 use crate::failure::or_failure;
-use crate::operations::{Access, operation};
+use crate::operations::operation;
 use crate::pool;
 use parking_lot::Mutex;
 use rquickjs::IntoJs;
 use std::sync::Arc;
 use tabscope_runtime::engine::{Binary, Ctx, Js, Natives, Text, Value, function, range_error, undefined};
 use tabscope_runtime::object;
+use tabscope_scheduler::enabled::thread_pool::Access;
 use zlib_rs::{Deflate, DeflateConfig, DeflateFlush, Inflate, InflateError, InflateFlush, Status};
 
 const Z_FINISH: i32 = 4;

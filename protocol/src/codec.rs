@@ -14,6 +14,16 @@ impl std::fmt::Debug for Bytes {
     }
 }
 
+/// A value that traces and `--messages` never show.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Private<T>(pub T);
+
+impl<T> std::fmt::Debug for Private<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("<private>")
+    }
+}
+
 fn config() -> impl Config {
     standard().with_limit::<MESSAGE_BYTES>()
 }

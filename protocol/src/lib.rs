@@ -3,15 +3,18 @@
 pub mod clone;
 pub mod codec;
 mod id;
+pub mod label;
+pub mod left_out;
 pub mod limits;
 pub mod link;
 pub mod messages;
 pub mod net;
 pub mod os;
 pub mod schedule;
+pub mod settings;
 pub mod text;
 pub mod trace;
 pub mod zygote;
 
-pub use codec::Bytes;
-pub use id::Id;
+pub use codec::{Bytes, Private};
+pub use id::{BrowserId, CommandId, DocumentId, Id, ProcessId, QuestionId, RequestId, TabId};

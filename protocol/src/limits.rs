@@ -36,3 +36,5 @@ pub const TREE_DEPTH: usize = 2048;
 pub const PARSER_DEPTH: usize = 512;
 /// Levels of a value that is cloned.
 pub const CLONE_DEPTH: usize = 4096;
+/// A file that an explored Node script changes, and that is therefore copied into memory.
+pub const OVERLAY_COPY_BYTES: usize = 512 * MB;

@@ -1,28 +1,30 @@
-//! The connection between the browser process and one child.
+//! The connection between the browser process and one child: a socket pair that the child inherits.
 //!
-//! A message is bincode, cut into frames that each fit one packet of ipc-channel: larger packets
-//! would cost a descriptor each. A frame's last byte says whether more follow.
+//! A message is its length in four bytes, and then bincode of its id, its document and itself.
 
 use crate::limits::MESSAGE_BYTES;
+use crate::messages::Message;
 use crate::trace::{self, Record};
-use crate::{Id, codec, os, text};
-use ipc_channel::ipc::{self, IpcBytesReceiver, IpcBytesSender, IpcOneShotServer, IpcSender};
+use crate::{DocumentId, Id, codec, os, text};
 use parking_lot::Mutex;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use std::fmt::Debug;
-use std::io;
+use std::io::{self, BufReader, Read, Write};
 use std::marker::PhantomData;
-
-const FRAME_BYTES: usize = 64 << 10;
-const LAST: u8 = 0;
-const MORE: u8 = 1;
-
-type Ends = (IpcBytesSender, IpcBytesReceiver);
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
 
 /// Blocks while the other side does not read.
-pub struct Sender<M>(Mutex<IpcBytesSender>, PhantomData<fn(M)>);
-pub struct Receiver<M>(IpcBytesReceiver, PhantomData<fn() -> M>);
+pub struct Sender<M>(Mutex<Socket>, PhantomData<fn(M)>);
+
+pub struct Receiver<M>(BufReader<Socket>, PhantomData<fn() -> M>);
+
+/// Both directions share one descriptor.
+struct Socket(Arc<UnixStream>);
+
+impl Read for Socket {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        (&*self.0).read(bytes)
+    }
+}
 
 #[derive(Debug, PartialEq)]
 pub enum ReceiveError {
@@ -30,96 +32,50 @@ pub enum ReceiveError {
     Malformed(String),
 }
 
-/// Where the browser process waits for a child to call.
-pub struct Listener(IpcOneShotServer<Option<Ends>>);
-
-impl Listener {
-    pub fn new() -> io::Result<(Listener, String)> {
-        IpcOneShotServer::new().map(|(server, address)| (Listener(server), address))
-    }
-
-    pub fn accept<S, R>(self) -> io::Result<(Sender<S>, Receiver<R>)> {
-        let (_, ends) = self.0.accept().map_err(io::Error::other)?;
-        ends.map(wrap).ok_or_else(|| io::Error::other("it ended before it connected"))
-    }
-
-    /// Ends an `accept` whose child has died.
-    pub fn release(address: &str) {
-        if let Ok(sender) = IpcSender::<Option<Ends>>::connect(address.into()) {
-            sender.send(None).ok();
-        }
-    }
+pub fn over<S, R>(socket: UnixStream) -> (Sender<S>, Receiver<R>) {
+    let socket = Arc::new(socket);
+    (Sender(Mutex::new(Socket(socket.clone())), PhantomData), Receiver(BufReader::new(Socket(socket)), PhantomData))
 }
 
-pub fn connect<S, R>(address: &str) -> io::Result<(Sender<S>, Receiver<R>)> {
-    let (up_sender, up_receiver) = ipc::bytes_channel()?;
-    let (down_sender, down_receiver) = ipc::bytes_channel()?;
-    let bootstrap = IpcSender::<Option<Ends>>::connect(address.into())?;
-    bootstrap.send(Some((down_sender, up_receiver))).map_err(io::Error::other)?;
-    Ok(wrap((up_sender, down_receiver)))
-}
-
-fn wrap<S, R>((sender, receiver): Ends) -> (Sender<S>, Receiver<R>) {
-    (Sender(Mutex::new(sender), PhantomData), Receiver(receiver, PhantomData))
-}
-
-impl<M: Serialize + Debug> Sender<M> {
-    pub fn send(&self, message: &M, cause: Id) -> io::Result<()> {
+impl<M: Message> Sender<M> {
+    /// A message with no document concerns the whole process.
+    pub fn send(&self, document: Option<DocumentId>, message: &M, cause: Id) -> io::Result<()> {
         let (id, start) = (Id::next(), os::now());
-        let bytes = codec::encode(&(id, message));
+        let bytes = codec::encode(&(id, document, message));
         // Recorded first, so that no trace has a receipt without its send.
         record(message, id, Some(cause), bytes.len(), start);
         self.send_bytes(bytes)
     }
 
     pub fn send_bytes(&self, mut bytes: Vec<u8>) -> io::Result<()> {
-        let sender = self.0.lock();
-        if bytes.len() <= FRAME_BYTES {
-            bytes.push(LAST);
-            return sender.send(&bytes);
-        }
-        let mut frames = bytes.chunks(FRAME_BYTES).peekable();
-        while let Some(frame) = frames.next() {
-            let mark = if frames.peek().is_some() { MORE } else { LAST };
-            sender.send(&[frame, &[mark]].concat())?;
-        }
-        Ok(())
+        let length = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
+        bytes.splice(..0, length.to_le_bytes());
+        (&*self.0.lock().0).write_all(&bytes)
     }
 }
 
-impl<M: DeserializeOwned + Debug> Receiver<M> {
+impl<M: Message> Receiver<M> {
     /// The message also becomes this thread's current cause.
-    pub fn receive(&self) -> Result<M, ReceiveError> {
-        let malformed = |why: &str| Err(ReceiveError::Malformed(why.into()));
-        let mut bytes = Vec::new();
-        loop {
-            let mut frame = self.0.recv().map_err(|_| ReceiveError::Closed)?;
-            let mark = frame.pop();
-            if bytes.len() + frame.len() > MESSAGE_BYTES {
-                return malformed(&format!("it is larger than {} MB", MESSAGE_BYTES >> 20));
-            }
-            if bytes.is_empty() {
-                bytes = frame
-            } else {
-                bytes.append(&mut frame)
-            }
-            match mark {
-                Some(LAST) => break,
-                Some(MORE) => {}
-                _ => return malformed("a frame has no end mark"),
-            }
+    pub fn receive(&mut self) -> Result<(Option<DocumentId>, M), ReceiveError> {
+        let mut length = [0; 4];
+        self.0.read_exact(&mut length).map_err(|_| ReceiveError::Closed)?;
+        let length = u32::from_le_bytes(length) as usize;
+        if length > MESSAGE_BYTES {
+            return Err(ReceiveError::Malformed(format!("it is larger than {} MB", MESSAGE_BYTES >> 20)));
         }
+        let mut bytes = vec![0; length];
+        self.0.read_exact(&mut bytes).map_err(|_| ReceiveError::Closed)?;
         let start = os::now();
-        let (id, message) = codec::decode::<(Id, M)>(&bytes).map_err(ReceiveError::Malformed)?;
-        record(&message, id, None, bytes.len(), start);
+        let (id, document, message) = codec::decode(&bytes).map_err(ReceiveError::Malformed)?;
+        record(&message, id, None, length, start);
         trace::set_cause(id);
-        Ok(message)
+        Ok((document, message))
     }
 }
 
-fn record(message: &impl Debug, id: Id, sent_because: Option<Id>, size: usize, start: u64) {
+fn record(message: &impl Message, id: Id, sent_because: Option<Id>, size: usize, start: u64) {
     if trace::is_recording() {
-        let (name, summary) = &text::describe(message);
-        trace::record(Record::Message { id, sent_because, name, summary, size, start });
+        let (name, variant, summary) = (message.name(), message.variant(), &text::fields_of(message));
+        trace::record(Record::Message { id, sent_because, name, variant, summary, size, start });
     }
 }

@@ -1,32 +1,51 @@
 //! One enum for each direction. A Node process speaks as a renderer does.
+//!
+//! Traces show the start of each message, so whatever may be a cookie, a stored value or typed text is `Private`.
 
+use crate::left_out::{Effect, LeftOut};
 use crate::net::{Head, Request, SocketData, SocketEvent};
-use crate::schedule::{Schedule, Step};
-use crate::{Bytes, Id};
+use crate::schedule::{Event, Name, Offer, Turn};
+use crate::settings::Settings;
+use crate::trace::Source;
+use crate::{Bytes, CommandId, Private, QuestionId, RequestId};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::fmt::{self, Debug};
+use std::sync::Arc;
 use std::time::Duration;
+use strum::IntoStaticStr;
+use tabscope_words::Phrase;
 use url::Url;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub trait Message: Serialize + DeserializeOwned + Debug {
+    fn name(&self) -> &'static str;
+    /// Which command, question or reply it carries.
+    fn variant(&self) -> Option<&'static str>;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 pub enum BrowserToRenderer {
     /// Always the first message.
     Configure(Settings),
-    /// The one document of this process's life.
-    LoadDocument(Box<Document>),
+    /// Makes a document, with a realm of its own.
+    LoadDocument(Box<DocumentInit>),
     /// The one script of a Node process's life.
     RunScript(Box<NodeScript>),
     /// Answered by `Reply` with the same id.
-    Command(Id, Command),
+    Command(CommandId, Command),
     /// To an `Ask`.
-    Answer(Id, Answer),
-    ResponseHead(Id, Box<Head>),
-    /// Part of a body, within the request's credit. True on the last part.
-    ResponseBody(Id, Bytes, bool),
-    RequestFailed(Id, String),
-    Socket(Id, SocketEvent),
-    /// From another tab's BroadcastChannel of that name. Answered by `RelayHandled`.
+    Answer(QuestionId, Answer),
+    /// The status and headers of a response.
+    ResponseHead(RequestId, Box<Head>),
+    /// Part of a body, no larger than flow control allows.
+    ResponseBody { request: RequestId, bytes: Bytes, is_last: bool },
+    /// With the cause, in the user's language.
+    RequestFailed(RequestId, String),
+    /// Something has happened on a WebSocket.
+    Socket(RequestId, SocketEvent),
+    /// From another document's BroadcastChannel of that name. Answered by `RelayHandled`.
     Broadcast(String, Bytes),
-    /// Another tab changed localStorage. Answered by `RelayHandled`.
+    /// Another document changed localStorage. Answered by `RelayHandled`.
     StorageChanged(Box<StorageChange>),
     /// This document stays after all.
     NavigationFailed,
@@ -34,106 +53,103 @@ pub enum BrowserToRenderer {
     Unload,
     /// Make a real fault.
     Crash,
+    /// On virtual time: what the child may run.
+    Turn(Turn),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 pub enum RendererToBrowser {
-    /// The layers that the process has dropped to. Sent once, before it sees a document.
+    /// The layers of the sandbox that are in force. Sent once, before the process sees a document.
     Sandboxed(Sandbox),
     /// The `load` event has fired.
     Loaded,
+    /// The document's title has changed.
     Title(String),
+    /// A line of output.
     Console(Level, String),
-    Reply(Id, Result<Reply, String>),
+    /// To a `Command`.
+    Reply(CommandId, Result<Reply, Phrase>),
     /// The asking thread blocks until the `Answer`.
-    Ask(Id, Question),
+    Ask(QuestionId, Question),
     /// One task has run for longer than the hang timeout.
     Unresponsive,
     /// That task has ended.
     Responsive,
     /// `--until` or `--for` was met.
     Finished,
+    /// The system has no fonts, so text has no size.
+    NoFonts,
+    /// The page wants another document.
     Navigate(Box<Navigation>),
     /// Moves by that many documents in the tab's history; 0 reloads.
     Traverse(i32),
-    /// The document's own history changed.
-    History {
-        url: Url,
-        before: u32,
-        after: u32,
-        pushed: bool,
-    },
-    StartRequest(Id, Box<Request>),
-    /// That many more bytes of a response or a socket may be sent.
-    Credit(Id, usize),
-    AbortRequest(Id),
-    OpenSocket(Id, Url, Vec<String>),
-    SendToSocket(Id, SocketData),
-    CloseSocket(Id, Option<u16>, String),
+    /// The document has changed its own URL.
+    History { url: Url, pushed: bool },
+    /// Answered by `ResponseHead` and `ResponseBody`, or by `RequestFailed`.
+    StartRequest(RequestId, Box<Request>),
+    /// Flow control: that many more bytes of a response or a socket may be sent.
+    Credit(RequestId, usize),
+    /// Ends a request or a WebSocket at once.
+    AbortRequest(RequestId),
+    /// With the subprotocols to offer.
+    OpenSocket(RequestId, Url, Vec<String>),
+    /// One WebSocket message.
+    SendToSocket(RequestId, SocketData),
+    /// Starts the closing handshake, with a code and a reason.
+    CloseSocket(RequestId, Option<u16>, String),
+    /// A script has read the rules of a style sheet from a file.
+    ReadLocalFile(Url),
+    /// A BroadcastChannel of that name was opened.
     JoinChannel(String),
+    /// One was closed.
     LeaveChannel(String),
+    /// For the other documents of the origin that have the channel open.
     Broadcast(String, Bytes),
-    /// The oldest message from another tab has had its tasks.
+    /// The oldest message from another document has had its tasks.
     RelayHandled,
-    /// A choice of what runs next, under exploration.
-    Step(Step),
+    /// On virtual time: answered by a `Turn`, once it is this child's.
+    Offer(Offer),
+    /// The task of that round's `Turn` is starting.
+    TurnTaken(u32),
+    /// Something that an exploration must know of the run.
+    Finding(Finding),
+}
+
+impl Message for BrowserToRenderer {
+    fn name(&self) -> &'static str {
+        self.into()
+    }
+
+    fn variant(&self) -> Option<&'static str> {
+        if let BrowserToRenderer::Command(_, command) = self { Some(command.into()) } else { None }
+    }
+}
+
+impl Message for RendererToBrowser {
+    fn name(&self) -> &'static str {
+        self.into()
+    }
+
+    fn variant(&self) -> Option<&'static str> {
+        match self {
+            RendererToBrowser::Reply(_, Ok(reply)) => Some(reply.into()),
+            RendererToBrowser::Ask(_, question) => Some(question.into()),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Finding {
     /// The last step ran no page code: it only moved a document's loading on, or the reading of a file.
     StepWasQuiet,
     /// The program could tell where such steps fall, so none counts as quiet.
     QuietStepsMatter,
-    /// The program has left the schedule that it was given.
-    ScheduleMisfit(String),
-    /// Under exploration, a script is about to change a file or to listen on a port.
-    SideEffect,
-    /// An explored Node script waits for something that it will never bring about.
+    /// A script listens on a port, so two runs of it cannot go on at once.
+    Listens,
+    /// A Node script waits for something that it will never bring about.
     Stuck,
-}
-
-/// What a child must know before it runs any JavaScript.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
-    pub sandbox: bool,
-    pub hang_timeout: Duration,
-    pub memory_limit_mb: usize,
-    pub viewport: (u32, u32),
-    pub pace: Pace,
-    pub instrument: Instrument,
-    pub explain: bool,
-    pub language: Language,
-}
-
-/// The policy behind the seam for nondeterminism.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Pace {
-    Real,
-    Virtual,
-    /// Virtual time, in the order of a schedule from a token of this version.
-    Replay {
-        version: u8,
-    },
-    /// As `Replay`, and every choice is reported.
-    Explore,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Instrument {
-    Off,
-    /// Microtasks get source positions.
-    Sites,
-    /// Each statement and each changed frame is recorded as well.
-    Steps,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Language {
-    English,
-    Chinese,
-}
-
-impl Language {
-    pub fn pick<T>(self, english: T, chinese: T) -> T {
-        if self == Language::Chinese { chinese } else { english }
-    }
+    LeftOut(LeftOut),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -143,7 +159,7 @@ pub struct Sandbox {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Document {
+pub struct DocumentInit {
     pub url: Url,
     pub content_type: String,
     pub body: Bytes,
@@ -155,8 +171,8 @@ pub struct Document {
     pub plan: RunPlan,
 }
 
-impl std::fmt::Debug for Document {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl Debug for DocumentInit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} {:?}", self.url, self.body)
     }
 }
@@ -167,18 +183,21 @@ pub enum ScriptKind {
     Module,
 }
 
-/// How one run is steered and ended.
+/// How one run is driven and ended.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunPlan {
     pub until: Option<String>,
     pub duration: Option<Duration>,
-    pub schedule: Schedule,
     /// On virtual time the renderer gives itself these after `load`, one after another, so that
     /// they land at a repeatable moment.
-    pub commands: Vec<(Id, Command)>,
+    pub commands: Vec<(CommandId, Command)>,
+    /// The names of the document's events descend from this, so that they differ from another document's.
+    pub root: Name,
+    /// How many events the schedule holds back.
+    pub delays: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct NodeScript {
     pub path: String,
     /// The text, when it is not in the file.
@@ -191,12 +210,19 @@ pub struct NodeScript {
     pub plan: RunPlan,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+impl Debug for NodeScript {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.path)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 pub enum Command {
     Eval(String),
     Click(String),
-    Type(String, String),
-    Press(String),
+    /// A selector, and the text.
+    Type(String, Private<String>),
+    Press(Private<String>),
     Mouse(f64, f64),
     Wheel(f64, f64, f64),
     WaitUntil(String),
@@ -209,17 +235,29 @@ pub enum Command {
     Picture,
     /// What keeps the tab from being idle.
     ListPending,
+    /// The document as it stands, with the values of its form controls.
+    Snapshot,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 pub enum Reply {
     Done,
-    Text(String),
+    Json(Private<String>),
     Png(Bytes),
+    Pending(Pending),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// What keeps a tab from being idle.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pending {
+    pub counts: Vec<(Source, usize)>,
+    /// The oldest few timers and requests.
+    pub examples: Vec<Event>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Level {
     Log,
     Info,
@@ -233,16 +271,12 @@ pub enum Level {
 }
 
 impl Level {
-    pub fn name(self) -> &'static str {
-        ["log", "info", "debug", "warn", "error", "uncaught", "explain"][self as usize]
-    }
-
     pub fn is_standard_output(self) -> bool {
         matches!(self, Level::Log | Level::Info | Level::Debug)
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 pub enum Question {
     Dialog {
         kind: DialogKind,
@@ -250,15 +284,20 @@ pub enum Question {
         default: String,
     },
     Cookies,
-    SetCookie(String),
+    SetCookie(Private<String>),
     StorageKeys(Area),
     StorageGet(Area, String),
     /// No value removes the key, and no key clears the area.
-    StorageSet(Area, Option<String>, Option<String>),
+    StorageSet(Area, Option<String>, Option<Private<String>>),
+    /// In the middle of its turn: which of these comes first?
+    Choose(Vec<Arc<Event>>),
+    /// In an explored run: may this happen?
+    Permit(Effect),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum DialogKind {
     Alert,
     Confirm,
@@ -273,9 +312,11 @@ pub enum Area {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
-    Text(Option<String>),
+    Text(Option<Private<String>>),
     Keys(Vec<String>),
-    /// The document's origin is opaque.
+    Number(usize),
+    Granted,
+    /// The document's origin is opaque, or the effect may not happen again.
     Denied,
     OverQuota,
 }
@@ -283,15 +324,21 @@ pub enum Answer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StorageChange {
     pub key: Option<String>,
-    pub old: Option<String>,
-    pub new: Option<String>,
+    pub old: Option<Private<String>>,
+    pub new: Option<Private<String>>,
     pub url: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Navigation {
     pub url: Url,
     pub replace: bool,
     /// A form's content type and body.
     pub post: Option<(String, Bytes)>,
+}
+
+impl Debug for Navigation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", if self.post.is_some() { "POST" } else { "GET" }, self.url)
+    }
 }

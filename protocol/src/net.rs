@@ -1,6 +1,6 @@
 //! Requests and responses, as they cross between a renderer and the browser process.
 
-use crate::Bytes;
+use crate::{Bytes, Private};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -17,7 +17,7 @@ pub struct Request {
     pub credentials: Credentials,
     pub redirect: Redirect,
     pub destination: Destination,
-    /// On virtual time: a Node script asks a server of its own, so no recording may answer.
+    /// A Node script asks a server of its own, so no recording may answer.
     pub is_to_itself: bool,
 }
 
@@ -74,10 +74,15 @@ pub enum Destination {
     Fetch,
     Script,
     Module,
+    JsonModule,
     Worker,
     Style,
     Image,
     Font,
+    /// A navigation. Only the browser process asks for one.
+    Document,
+    /// No script sees it.
+    SourceMap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -131,14 +136,14 @@ pub fn header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SocketData {
-    Text(String),
+    Text(Private<String>),
     Binary(Bytes),
 }
 
 impl SocketData {
     pub fn size(&self) -> usize {
         match self {
-            SocketData::Text(text) => text.len(),
+            SocketData::Text(text) => text.0.len(),
             SocketData::Binary(bytes) => bytes.0.len(),
         }
     }
@@ -158,4 +163,8 @@ pub enum SocketEvent {
         reason: String,
         error: Option<String>,
     },
+}
+
+pub fn may_change_server(method: &str) -> bool {
+    !matches!(method, "GET" | "HEAD" | "OPTIONS")
 }

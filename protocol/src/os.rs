@@ -13,7 +13,8 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::os::fd::{AsFd, OwnedFd};
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 /// Nanoseconds on the monotonic clock, which all processes share.
 #[inline]
@@ -21,17 +22,60 @@ pub fn now() -> u64 {
     read(ClockId::CLOCK_MONOTONIC)
 }
 
-/// The same, but cheaper to read, and up to 10 ms ahead.
-#[inline]
-pub fn now_or_later() -> u64 {
-    const LONGEST_TICK: u64 = 10_000_000;
-    read(ClockId::CLOCK_MONOTONIC_COARSE) + LONGEST_TICK
+/// Nanoseconds of processor time that this process has used.
+pub fn cpu_time() -> u64 {
+    read(ClockId::CLOCK_PROCESS_CPUTIME_ID)
 }
 
 #[inline]
 fn read(clock: ClockId) -> u64 {
-    let time = clock_gettime(clock).expect("Linux has a monotonic clock");
+    let time = clock_gettime(clock).expect("Linux has this clock");
     time.tv_sec() as u64 * 1_000_000_000 + time.tv_nsec() as u64
+}
+
+/// Nanoseconds that this process has spent stopped by Ctrl-Z.
+static SUSPENDED: AtomicU64 = AtomicU64::new(0);
+/// When the stop that is under way began, or 0.
+static SUSPENDED_SINCE: AtomicU64 = AtomicU64::new(0);
+
+/// No `Deadline` comes nearer while `stop` runs.
+pub fn suspend(stop: impl FnOnce()) {
+    let start = now();
+    SUSPENDED_SINCE.store(start, Relaxed);
+    stop();
+    SUSPENDED.fetch_add(now() - start, Relaxed);
+    SUSPENDED_SINCE.store(0, Relaxed);
+}
+
+/// A moment on a clock that stands still while the process is suspended.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Deadline(u64);
+
+impl Deadline {
+    pub const NEVER: Deadline = Deadline(u64::MAX >> 2);
+
+    pub fn after(time: Duration) -> Deadline {
+        let present = Some(SUSPENDED_SINCE.load(Relaxed)).filter(|since| *since != 0).unwrap_or_else(now);
+        Deadline(present.saturating_sub(SUSPENDED.load(Relaxed)) + time.as_nanos().min(Deadline::NEVER.0.into()) as u64)
+    }
+
+    pub fn left(self) -> Duration {
+        Duration::from_nanos(self.0.saturating_sub(Deadline::after(Duration::ZERO).0))
+    }
+
+    pub fn has_passed(self) -> bool {
+        self.left().is_zero()
+    }
+
+    /// Calls `wait` with the time that is left, until it gives something or none is.
+    pub fn wait<T>(self, mut wait: impl FnMut(Duration) -> Option<T>) -> Option<T> {
+        loop {
+            let left = self.left();
+            if let outcome @ (Some(_), _) | outcome @ (_, true) = (wait(left), left.is_zero()) {
+                return outcome.0;
+            }
+        }
+    }
 }
 
 pub fn thread_id() -> u32 {

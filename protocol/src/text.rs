@@ -31,6 +31,20 @@ pub fn clip(text: &str, bytes: usize) -> Cow<'_, str> {
     format!("{}…", &text[..text.floor_char_boundary(bytes)]).into()
 }
 
+/// With asterisks for the password of each `scheme://user:password@host`, so that columns stay where they are.
+pub fn without_url_passwords(text: &str) -> Cow<'_, str> {
+    let mut hidden = Cow::Borrowed(text);
+    for start in text.match_indices("://").map(|(at, _)| at + 3) {
+        let ends_authority = |c: char| c.is_whitespace() || "/?#\\\"`<>".contains(c);
+        let authority = text[start..].split(ends_authority).next().unwrap_or_default();
+        if let Some((user, password)) = authority.rsplit_once('@').and_then(|(before, _)| before.split_once(':')) {
+            let first = start + user.len() + 1;
+            hidden.to_mut().replace_range(first..first + password.len(), &"*".repeat(password.len()));
+        }
+    }
+    hidden
+}
+
 /// A URL or a site without its folders: `app.js:3:14`.
 pub fn file_name(url: &str) -> String {
     if url.starts_with("data:") || url.starts_with("blob:") {
@@ -49,23 +63,22 @@ pub fn file_name(url: &str) -> String {
     clip(&decoded, 80).into_owned()
 }
 
-/// The name of an enum's variant and the start of its fields.
-pub fn describe(message: &impl Debug) -> (String, String) {
+/// The start of the fields of an enum's variant, for people to read.
+pub fn fields_of(message: &impl Debug) -> String {
     struct Capped(String);
     impl Write for Capped {
         fn write_str(&mut self, text: &str) -> std::fmt::Result {
             let room = 160usize.saturating_sub(self.0.len());
-            self.0.push_str(&clip(text, room));
+            // First, since a URL that is cut inside its password no longer looks like one.
+            let text = without_url_passwords(text);
+            self.0.push_str(&clip(&text, room));
             if text.len() > room { Err(std::fmt::Error) } else { Ok(()) }
         }
     }
     let mut text = Capped(String::with_capacity(64));
     let whole = write!(text, "{message:?}").is_ok();
-    let Some((name, fields)) = text.0.split_once(['(', '{']) else {
-        return (text.0, String::new());
-    };
-    let fields = if whole { &fields[..fields.len() - 1] } else { fields };
-    (name.trim().into(), fields.trim().into())
+    let Some((_, fields)) = text.0.split_once(['(', '{']) else { return String::new() };
+    if whole { &fields[..fields.len() - 1] } else { fields }.trim().into()
 }
 
 #[cfg(test)]
@@ -78,6 +91,12 @@ mod tests {
         assert_eq!(file_name("file:///a/%E4%B8%AD%20a+b.js"), "中 a+b.js");
         assert_eq!(file_name("http://h/:1:2"), "/:1:2");
         assert_eq!(file_name("data:text/html,<b>:1:20"), "data:…:1:20");
+    }
+
+    #[test]
+    fn hides_passwords_and_nothing_else() {
+        assert_eq!(without_url_passwords("GET http://me:p@ss@h:80/a:1:2"), "GET http://me:****@h:80/a:1:2");
+        assert_eq!(without_url_passwords("http://h:80/@me ws://me@h"), "http://h:80/@me ws://me@h");
     }
 
     proptest::proptest! {

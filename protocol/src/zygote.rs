@@ -1,24 +1,17 @@
-//! How the browser process asks a zygote for a renderer. The zygote is sent the `Settings` first,
-//! and then answers each `Order` with the pid of a fork.
+//! How the browser process asks a zygote for a renderer. The zygote is sent the `Settings` first. It then answers
+//! each `ProcessId`, which comes with the new process's socket and trace ring, with the pid of a fork.
 
 use crate::codec;
 use nix::sys::socket::{
     AddressFamily, ControlMessage, ControlMessageOwned, MsgFlags, SockFlag, SockType, recvmsg, sendmsg, socketpair,
 };
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use std::io::{self, IoSlice, IoSliceMut};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 const PACKET_BYTES: usize = 1024;
-
-/// What any other child finds on its command line. The file of its trace ring travels beside it.
-#[derive(Serialize, Deserialize)]
-pub struct Order {
-    pub address: String,
-    pub serial: u32,
-}
 
 /// A socket of packets. Unlike a link, it carries descriptors.
 pub struct Line(pub UnixStream);
@@ -29,23 +22,24 @@ impl Line {
         Ok((Line(near.into()), far))
     }
 
-    pub fn send(&self, packet: &impl Serialize, file: Option<&OwnedFd>) -> io::Result<()> {
-        let (bytes, file) = (codec::encode(packet), file.map(AsRawFd::as_raw_fd));
-        let rights = [ControlMessage::ScmRights(file.as_slice())];
+    pub fn send(&self, packet: &impl Serialize, files: &[&OwnedFd]) -> io::Result<()> {
+        let (bytes, files) = (codec::encode(packet), files.iter().map(|file| file.as_raw_fd()).collect::<Vec<_>>());
+        let rights = [ControlMessage::ScmRights(&files)];
         sendmsg::<()>(self.0.as_raw_fd(), &[IoSlice::new(&bytes)], &rights, MsgFlags::empty(), None)?;
         Ok(())
     }
 
-    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Option<OwnedFd>)> {
-        let (mut bytes, mut control) = ([0; PACKET_BYTES], nix::cmsg_space!(i32));
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let (mut bytes, mut control) = ([0; PACKET_BYTES], nix::cmsg_space!([i32; 2]));
         let mut buffers = [IoSliceMut::new(&mut bytes)];
         let packet = recvmsg::<()>(self.0.as_raw_fd(), &mut buffers, Some(&mut control), MsgFlags::empty())?;
-        let file = packet.cmsgs()?.find_map(|message| match message {
-            // SAFETY: the kernel has just made this descriptor for us.
-            ControlMessageOwned::ScmRights(files) => files.first().map(|file| unsafe { OwnedFd::from_raw_fd(*file) }),
-            _ => None,
+        let received = packet.cmsgs()?.flat_map(|message| match message {
+            ControlMessageOwned::ScmRights(files) => files,
+            _ => Vec::new(),
         });
+        // SAFETY: the kernel has just made these descriptors for us.
+        let files = received.map(|file| unsafe { OwnedFd::from_raw_fd(file) }).collect();
         let length = packet.bytes;
-        Ok((codec::decode(&bytes[..length]).map_err(io::Error::other)?, file))
+        Ok((codec::decode(&bytes[..length]).map_err(io::Error::other)?, files))
     }
 }

@@ -32,6 +32,7 @@ settings.navigationTiming = () => require("renderer/loading/navigation-timing");
 function start({ script, until, language, ...facts }) {
   Object.assign(state, facts, { baseUrl: facts.url });
   settings.language = language;
+  settings.encoding = facts.characterSet;
   native.setBaseUrl(state.baseUrl);
   if (until !== undefined) require("renderer/window/commands").finishWhen(until);
   reachStage("domLoading");

@@ -6,6 +6,8 @@
 //
 // Rust loads `renderer/main` before the document is known, and then calls the `start` hook.
 
+import type { Label } from "runtime/native";
+
 /** The JavaScript object of a node. */
 export type Node = any;
 
@@ -36,7 +38,9 @@ export type Command =
   | { kind: "mouse"; x: number; y: number }
   | { kind: "wheel"; x: number; y: number; deltaY: number }
   /** Answer once the expression is true. One that throws is not true yet; bad syntax is an error. */
-  | { kind: "wait"; expression: string };
+  | { kind: "wait"; expression: string }
+  /** Answer with the markup and the state of the form controls. */
+  | { kind: "snapshot" };
 
 export interface PageHooks {
   /** Asked once for each kind of node. `localName` and `namespace` are null except for elements. */
@@ -188,6 +192,8 @@ export function setImageSource(image: Node, width: string | null, url?: string):
 export function parseFragment(context: Node, html: string): Node;
 /** A new HTML document, parsed with scripting off. */
 export function parseDocument(html: string): Node;
+/** Fills an empty document. If the text is not well formed, gives the error, and the tree up to it stays. */
+export function parseXml(document: Node, text: string): string | undefined;
 /** The "already started" flag. Clones inherit it. */
 export function isInertScript(script: Node): boolean;
 export function makeScriptInert(script: Node): void;
@@ -295,6 +301,8 @@ export function supportsCondition(condition: string): boolean;
 
 /** With `observable`, page code will run in it, so exploration treats it as a choice. */
 export function requestFrame(observable: boolean): void;
+/** Whether an idle period starts although a frame is due. The platform allows either order. */
+export function idlePeriodGoesFirst(): boolean;
 export interface AnimationEvent {
   element: Node;
   type:
@@ -319,7 +327,7 @@ export function paint(): void;
  * the element that `gui` found at the point; null with no point.
  */
 export function routeInput(
-  label: string,
+  label: Label,
   point: [x: number, y: number] | null,
   steps: (target: Node | null) => void,
 ): void;
@@ -327,21 +335,26 @@ export function routeInput(
 // ---- The browser process ----
 
 export function reply(command: number, json?: string): void;
-export function refuse(command: number, error: string): void;
+/** `key` is that of an entry of words/catalogue, and `values` fill it in. */
+export function refuse(command: number, key: string, values?: Record<string, string>): void;
 export function watchTasks(on: boolean): void;
 /** `--until` was met: no further task runs. */
 export function finish(): void;
 /** Call after the `load` event. */
 export function notifyLoaded(): void;
 export function notifyTitle(title: string): void;
-/** The document's own history changed: its URL, and how many of its entries lie on each side. */
-export function notifyHistory(url: string, ownBefore: number, ownAfter: number, pushed: boolean): void;
+/** The document's own history changed: the URL of its current entry, and whether that entry is new. */
+export function notifyHistory(url: string, pushed: boolean): void;
 /** Asks for a new document. This one runs on until the `unload` hook. */
 export function navigate(
   url: string,
   replace: boolean,
   post?: { contentType: string; body: Uint8Array },
 ): void;
+/** The next URL has a password in this parameter of its query, which traces must leave out. */
+export function notePasswordInUrl(encodedName: string): void;
+/** A script has read a `file:` URL's contents in a way that Chromium refuses. */
+export function noteLocalFileRead(url: string): void;
 /** Moves by `delta` documents in the tab's history; 0 reloads. */
 export function traverse(delta: number): void;
 /** Prints the dialog, and blocks where someone can answer. Null means dismissed. */

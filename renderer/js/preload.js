@@ -2,8 +2,7 @@
 
 // Every run ends with a look at its document.
 require("renderer/window/commands");
-require("renderer/window/result-json");
-require("renderer/dom/markup");
+require("renderer/window/snapshot");
 // Most pages show their result by setting some text.
 require("renderer/dom/character-data");
 // Most races are between responses or messages.

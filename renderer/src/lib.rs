@@ -1,4 +1,4 @@
-//! One tab: a sandboxed process with five threads and one document for life.
+//! A renderer: a sandboxed process with five threads, and the documents of one site.
 //!
 //! `js` runs the event loop and owns the DOM. It lends the DOM to `gui` and waits, so the two never
 //! work on it at once. `timer` and `http` wait for deadlines and responses, and `event-trigger`
@@ -14,37 +14,28 @@ pub mod zygote;
 
 use std::convert::Infallible;
 use std::io;
-use std::sync::Arc;
-use tabscope_protocol::link::Receiver;
-use tabscope_protocol::messages::{BrowserToRenderer, RendererToBrowser, Sandbox};
-use tabscope_runtime::browser::{self, Birth};
-use tabscope_runtime::event_loop::Inbox;
+use tabscope_protocol::messages::{RendererToBrowser, Sandbox};
+use tabscope_runtime::browser::{self, Inheritance};
 use tabscope_runtime::{host, memory};
 use threads::js;
 
-pub fn main(birth: Birth) -> io::Result<Infallible> {
-    let (receiver, page) = (connect(birth)?, js::inbox());
-    let inbox = page.clone();
-    js::thread().spawn(move || {
-        js::prepare(inbox);
-        js::run()
-    })?;
-    threads::start_helpers()?;
-    read(&receiver, &page)
+pub fn main(inheritance: Inheritance) -> io::Result<Infallible> {
+    tabscope_runtime::os::close_inherited_descriptors(&[&inheritance.socket, &inheritance.ring]);
+    let inbox = js::inbox();
+    start(inheritance, inbox.clone(), || js::prepare(inbox))
 }
 
-/// Calls the browser process, and enters the sandbox.
-fn connect(birth: Birth) -> io::Result<Receiver<BrowserToRenderer>> {
-    os::close_inherited_descriptors(Some(&birth.ring));
-    let receiver = browser::connect(birth)?;
-    let settings = browser::settings();
-    memory::set_limit(settings.memory_limit_mb);
+/// Connects, enters the sandbox and starts the threads. `prepare` gives `js` its agent.
+fn start(
+    inheritance: Inheritance,
+    inbox: std::sync::Arc<tabscope_runtime::event_loop::Inbox>,
+    prepare: impl FnOnce() + Send + 'static,
+) -> io::Result<Infallible> {
+    let receiver = browser::connect(inheritance)?;
+    memory::set_limit(browser::settings().memory_limit_mb);
     host::cores();
-    let sandbox = if settings.sandbox { os::enter_sandbox() } else { Sandbox::default() };
+    let sandbox = if browser::settings().sandbox { os::enter_sandbox() } else { Sandbox::default() };
     browser::send(RendererToBrowser::Sandboxed(sandbox));
-    Ok(receiver)
-}
-
-fn read(receiver: &Receiver<BrowserToRenderer>, page: &Arc<Inbox>) -> ! {
-    browser::read(receiver, |message| page::receive(page, message))
+    threads::start(prepare)?;
+    browser::read(receiver, |document, message| page::receive(&inbox, document, message))
 }

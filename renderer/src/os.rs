@@ -8,19 +8,11 @@ use seccompiler::{
 };
 use std::collections::BTreeMap;
 use std::error::Error;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::path::PathBuf;
+use std::ffi::{CStr, OsStr};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use tabscope_protocol::messages::Sandbox;
-
-/// Whatever the user's shell left open is not for a page.
-pub fn close_inherited_descriptors(keep: Option<&OwnedFd>) {
-    let keep = keep.map_or(libc::STDERR_FILENO, AsRawFd::as_raw_fd) as libc::c_uint;
-    for (first, last) in [(3, keep - 1), (keep + 1, libc::c_uint::MAX)] {
-        // SAFETY: this is the first thing that the process does, so nothing owns these.
-        unsafe { libc::syscall(libc::SYS_close_range, first, last, 0) };
-    }
-}
 
 /// As `fork`, but the new process is a child of this one's parent, in a group of its own. There it
 /// gives None.
@@ -58,33 +50,55 @@ fn load_what_needs_files() {
     unsafe extern "C" {
         fn tzset();
     }
-    // SAFETY: there is one thread, and the name ends in NUL.
+    // SAFETY: there is one thread.
+    unsafe { tzset() };
+}
+
+/// The folders of fonts that fontconfig is set up with, and its own files and caches.
+fn fontconfig_paths() -> [Vec<PathBuf>; 3] {
+    let Ok(library) = &*fontconfig_sys::statics::LIB_RESULT else { return Default::default() };
+    // SAFETY: the settings and each list are ours until they are destroyed, and a list's strings end in NUL.
     unsafe {
-        tzset();
-        libc::dlopen(c"libfontconfig.so.1".as_ptr(), libc::RTLD_LAZY);
+        let settings = (library.FcConfigCreate)();
+        (library.FcConfigParseAndLoad)(settings, std::ptr::null(), 0);
+        let lists = [
+            (library.FcConfigGetFontDirs)(settings),
+            (library.FcConfigGetConfigFiles)(settings),
+            (library.FcConfigGetCacheDirs)(settings),
+        ];
+        let paths = lists.map(|list| {
+            let strings = std::iter::from_fn(|| Some((library.FcStrListNext)(list)).filter(|string| !string.is_null()));
+            let paths =
+                strings.map(|string| OsStr::from_bytes(CStr::from_ptr(string.cast()).to_bytes()).into()).collect();
+            (library.FcStrListDone)(list);
+            paths
+        });
+        (library.FcConfigDestroy)(settings);
+        paths
     }
 }
 
-fn folders<const N: usize>(system: &[&str], in_home: [&str; N]) -> Vec<PathBuf> {
-    let own = std::env::home_dir().into_iter().flat_map(|home| in_home.map(|folder| home.join(folder)));
-    system.iter().map(PathBuf::from).chain(own).collect()
+/// Fonts are often linked into place from elsewhere.
+fn links_under(folder: &Path) -> Vec<PathBuf> {
+    let links = |entry: std::fs::DirEntry| match entry.file_type() {
+        Ok(kind) if kind.is_symlink() => vec![entry.path()],
+        Ok(kind) if kind.is_dir() => links_under(&entry.path()),
+        _ => Vec::new(),
+    };
+    folder.read_dir().into_iter().flatten().flatten().flat_map(links).collect()
 }
 
-pub fn font_folders() -> Vec<PathBuf> {
-    folders(&["/usr/share/fonts", "/usr/local/share/fonts"], [".fonts", ".local/share/fonts"])
-}
-
-fn readable_folders() -> Vec<PathBuf> {
-    let fontconfig = folders(&["/etc/fonts", "/var/cache/fontconfig"], [".config/fontconfig", ".cache/fontconfig"]);
+fn readable_paths() -> Vec<PathBuf> {
+    let [fonts, settings, caches] = fontconfig_paths();
+    let links: Vec<PathBuf> = fonts.iter().flat_map(|folder| links_under(folder)).collect();
     let glue = tabscope_runtime::engine::glue::folder().into_iter();
-    let glue = glue.flat_map(|checkout| ["runtime/js", "worker/js", "renderer/js"].map(|folder| checkout.join(folder)));
-    font_folders().into_iter().chain(fontconfig).chain(glue).collect()
+    let glue = glue
+        .flat_map(|checkout| ["runtime/js", "worker/js", "renderer/js", "words/catalogue"].map(|it| checkout.join(it)));
+    [fonts, links, settings, caches, glue.collect()].concat()
 }
 
 fn restrict_files() -> Result<bool, Box<dyn Error>> {
-    let rules = path_beneath_rules(readable_folders(), AccessFs::ReadFile | AccessFs::ReadDir);
-    // The settings in use link into this folder. Could fontconfig list it, it would parse the unused ones too.
-    let rules = rules.chain(path_beneath_rules(["/usr/share/fontconfig"], AccessFs::ReadFile));
+    let rules = path_beneath_rules(readable_paths(), AccessFs::ReadFile | AccessFs::ReadDir);
     let status =
         Ruleset::default().handle_access(AccessFs::from_all(ABI::V5))?.create()?.add_rules(rules)?.restrict_self()?;
     Ok(status.ruleset != RulesetStatus::NotEnforced)
@@ -95,7 +109,7 @@ const HARMLESS: &[libc::c_long] = {
     use libc::*;
     &[
         // Descriptors that are already open.
-        SYS_read, SYS_pread64, SYS_write, SYS_writev, SYS_lseek, SYS_close, SYS_sendmsg, SYS_recvmsg, SYS_ppoll,
+        SYS_read, SYS_pread64, SYS_write, SYS_writev, SYS_lseek, SYS_close, SYS_sendto, SYS_recvfrom, SYS_ppoll,
         // Looking for fonts.
         SYS_fstat, SYS_newfstatat, SYS_statx, SYS_fstatfs, SYS_getdents64, SYS_readlinkat, SYS_faccessat,
         // Memory.

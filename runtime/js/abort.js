@@ -163,12 +163,12 @@ function abortAfter(signal, delay) {
     if (busyWait !== undefined) cancelTask(busyWait);
     signalAbort(signal, timeoutError());
   };
-  queueTaskAfter("timer", "AbortSignal.timeout", delay, expire, false);
+  queueTaskAfter("timer", "abort-timeout", delay, expire, false);
   if (scope === "node") return;
   state.onListener = () => {
     // A little later than the timer itself, which cancels it.
     const left = Math.max(deadline - timeStamp(), 0) + 1;
-    busyWait ??= queueTaskAfter("timer", "AbortSignal.timeout", left, () => {});
+    busyWait ??= queueTaskAfter("timer", "abort-timeout", left, () => {});
   };
 }
 

@@ -1,16 +1,9 @@
 // The random numbers of Web Crypto. `crypto.subtle` is absent.
 // https://w3c.github.io/webcrypto/#crypto-interface
 
-const { randomBytes } = require("runtime/native");
+const { createWatchedObject, randomBytes } = require("runtime/native");
 const { TypeError, isView, typedArrayName } = require("runtime/intrinsics");
-const {
-  INTERNAL,
-  bytesOf,
-  defineInterface,
-  domException,
-  failedTo,
-  requireInternal,
-} = require("runtime/webidl");
+const { bytesOf, defineInterface, domException, failedTo, illegalConstructor } = require("runtime/webidl");
 
 const MOST_BYTES = 65536;
 const HEX = "0123456789abcdef";
@@ -29,9 +22,8 @@ function randomUUID() {
 }
 
 class Crypto {
-  /** @param {unknown} key */
-  constructor(key = undefined) {
-    requireInternal(key);
+  constructor() {
+    throw illegalConstructor();
   }
 
   /** @param {ArrayBufferView} array */
@@ -58,4 +50,8 @@ class Crypto {
   }
 }
 
-module.exports = { Crypto: defineInterface(Crypto), crypto: new Crypto(INTERNAL), randomUUID };
+module.exports = {
+  Crypto: defineInterface(Crypto),
+  crypto: createWatchedObject(Crypto.prototype),
+  randomUUID,
+};

@@ -81,7 +81,6 @@ function installNodeGlobals() {
   installStackTraces();
   installLocaleMethods();
   installPromiseAny();
-  if (native.isVirtualTime()) require("runtime/virtual-time").installVirtualTime();
   if (native.isInstrumented()) require("runtime/instrumented-source").hideProbes();
   defineLazyGlobals(EVERYWHERE);
   setLazyHooks("runtime/messaging/serialize", ["describeForClone", "createFromClone", "fillFromClone"]);

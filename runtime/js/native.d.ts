@@ -18,6 +18,12 @@ export type TaskSource =
   | "websocket"
   | "command";
 
+/**
+ * What a task is: the name of a `Kind` of protocol/src/label.rs, such as "load", perhaps with a detail such as
+ * a file's name. A `secret` tells tasks apart as a detail does, but never leaves the process.
+ */
+export type Label = string | [kind: string, detail: string, secret?: string];
+
 /** Functions that Rust calls. `setHooks` may be called many times; later ones replace earlier. */
 export interface Hooks {
   /** An exception left a callback, a script, a microtask or a task's own steps. */
@@ -48,23 +54,21 @@ export interface Hooks {
   createFromClone(tag: string, head: unknown[]): object;
   /** Called only when `contents` is not empty. */
   fillFromClone(object: any, tag: string, contents: unknown[]): void;
-  /** `event.data`, for any value but an untouched sketch. */
-  messageData(event: unknown): unknown;
-  /** The handler of a sketch has returned, and had asked for this state. */
-  endDispatch(state: any): void;
-  /** `MessagePort.postMessage`, for all but a lone message to a real port. */
-  postInFull(port: unknown, args: unknown[]): void;
   /** The id of a MessagePort in a transfer list. Throws DataCloneError for any other object. */
   portIdOf(transferable: object): number;
   /** Makes the MessagePort for a port that has arrived. */
   adoptPort(port: number): object;
+  /** A watched object lacks a property whose name was given to `watchForAbsent`. */
+  lookedForAbsent(object: object, name: string): void;
+  /** The microtask queue has drained, and `confirmAbsentLater` was called since the last time. */
+  confirmAbsent(): void;
 }
 export function setHooks(hooks: Partial<Hooks>): void;
 
 export const scope: "window" | "worker" | "node";
 export const version: string;
 export const cores: number;
-/** The serialised origin of this process's document. */
+/** The serialised origin of this realm's document. */
 export function origin(): string;
 
 // ---- The engine ----
@@ -96,7 +100,6 @@ export function setStackHook(prepare: (error: unknown, callSites: any[]) => unkn
 // ---- The event loop ----
 // A task's `steps` are glue and do not count as being on the stack. Page code is entered through
 // `runCallback`, `runScript` or `evaluateModule`. A checkpoint also ends every task.
-// A `label` names the task for people, in traces and explanations: "load event", "fetch a.txt".
 
 /**
  * Calls page code, reports what it throws (and then returns undefined), and performs a microtask
@@ -104,13 +107,13 @@ export function setStackHook(prepare: (error: unknown, callSites: any[]) => unkn
  */
 export function runCallback(callback: Function, thisValue: unknown, ...args: unknown[]): any;
 /** Returns an id for `cancelTask`. An "idle" task runs only when no other is ready. */
-export function queueTask(source: TaskSource, label: string, steps: () => void): number;
+export function queueTask(source: TaskSource, label: Label, steps: () => void): number;
 /** The same for a read of a blob, which exploration lets take any time. */
-export function queueReadResult(label: string, steps: () => void): number;
+export function queueReadResult(label: Label, steps: () => void): number;
 /** Queues the task once `ms` have passed. With `keepsBusy` false, the wait does not count as work. */
 export function queueTaskAfter(
   source: TaskSource,
-  label: string,
+  label: Label,
   ms: number,
   steps: () => void,
   keepsBusy?: boolean,
@@ -124,19 +127,12 @@ export function clearInterval(id?: unknown): void;
 
 // ---- Clocks and randomness: glue reads them nowhere else ----
 
-/** When true, `Date` and `Math.random` must be replaced by ones that use `now` and `random`. */
-export function isVirtualTime(): boolean;
-/** Whether a schedule decides the order, by the rules of tokens from version 2 on. */
-export function isSteeredSinceVersion2(): boolean;
-/** Whether a schedule puts `rival` before `usual`. Both are labels, and the platform must allow either order. */
-export function comesFirst(rival: string, usual: string): boolean;
 /** Milliseconds since `timeOrigin`, in steps of 5 µs. On virtual time each reading advances it. */
 export function now(): number;
 /** The same clock without advancing it, for stamps that the page did not ask for. */
 export function timeStamp(): number;
 /** Milliseconds since 1970. */
 export function timeOrigin(): number;
-export function random(): number;
 export function randomBytes(length: number): Uint8Array<ArrayBuffer>;
 
 // ---- Scripts and modules ----
@@ -195,6 +191,22 @@ export function noteFrameCallback(what: "request" | "cancel" | "run", handle: nu
 export function print(level: "log" | "info" | "debug" | "warn" | "error", text: string): void;
 /** An uncaught error or unhandled rejection: "Uncaught TypeError: ...\n    at file:1:2". */
 export function printUncaught(text: string): void;
+/** An entry of words/catalogue, in the user's language. */
+export function say(key: string, values?: Record<string, string>): string;
+/** How many columns of a terminal the text takes. */
+export function stringWidth(text: string): number;
+
+// ---- What tabscope lacks ----
+
+/** A script wanted this API, such as "indexedDB" or "Element.animate". The user is told once. */
+export function noteAbsent(api: string): void;
+/** The page has a frame, whose document will not be loaded. */
+export function noteFrame(source: string): void;
+/** From now on, looking for one of these names on a watched object that lacks it calls `lookedForAbsent`. */
+export function watchForAbsent(names: string[]): void;
+export function confirmAbsentLater(): void;
+/** An ordinary object, except that it is watched. So is every node. */
+export function createWatchedObject(prototype: object | null): any;
 
 // ---- Messages ----
 // `transfer` holds ArrayBuffers and MessagePorts. Failures throw DataCloneError.
@@ -204,33 +216,12 @@ export function structuredClone(value: unknown, transfer?: object[]): [copy: any
 export function createPortPair(): [number, number];
 /** Clones, transfers, and queues at the other end. Still clones when the port is closed or gone. */
 export function postToPort(port: number, value: unknown, transfer?: object[]): void;
-/**
- * From now on each message is a task that calls `receive`, or `fail` if it cannot be read. But if it has
- * no ports and `onlyListener` (called on `target`) gives a function, that gets a sketch of an event.
- */
+/** From now on each message is a task that calls `receive`, or `fail` if it cannot be read. */
 export function startPort(
   port: number,
   receive: (data: any, ports: object[]) => void,
   fail: () => void,
-  target?: object,
-  onlyListener?: () => Function | undefined,
 ): void;
-/** Gives the getter of `data`, and objects that must be kept. Sketches are explained in `messaging/event.rs`. */
-export function defineSketches(
-  prototype: object,
-  isTrusted: unknown,
-): [data: () => unknown, ...kept: object[]];
-/** Undefined for any value that did not begin as a sketch. */
-export function stateOfSketch<State>(
-  event: unknown,
-  fillIn: (data: unknown, target: object, timeStamp: number, isCurrent: boolean) => State,
-): State | undefined;
-/** The one whose handler is running. */
-export function currentSketch(): any;
-/** To be called whenever the "message" listeners of any target change: what `onlyListener` gave is kept until then. */
-export function forgetOnlyListener(): void;
-/** Makes `MessagePort.postMessage`, for ports that keep their id under this private key. */
-export function shortcutForPosting(key: symbol): Function;
 export function closePort(port: number): void;
 /** False once the port was closed or transferred away. */
 export function ownsPort(port: number): boolean;
@@ -254,7 +245,7 @@ export interface RequestInit {
   credentials?: "omit" | "same-origin" | "include";
   redirect?: "follow" | "error" | "manual";
   /** Default "fetch". Only scripts, styles and images get the body of an opaque response. */
-  destination?: "fetch" | "script" | "module" | "worker" | "style" | "image" | "font";
+  destination?: "fetch" | "script" | "module" | "json-module" | "worker" | "style" | "image" | "font";
 }
 export interface ResponseHead {
   error?: undefined;
@@ -290,6 +281,14 @@ export function loadSync(init: RequestInit): WholeResponse | Failure;
 export function abortRequest(request: number): void;
 export function registerBlobUrl(url: string, bytes: Uint8Array, type: string): void;
 export function revokeBlobUrl(url: string): void;
+export interface MimeType {
+  /** Such as "text/html". */
+  essence: string;
+  parameters: [name: string, value: string][];
+  /** All of it, serialised. */
+  text: string;
+}
+export function parseMimeType(text: string): MimeType | undefined;
 
 export type SocketEvent =
   | { kind: "open"; protocol: string }
@@ -305,6 +304,8 @@ export function closeSocket(socket: number, code: number | undefined, reason: st
 // ---- Text and URLs: lone surrogates become U+FFFD on the way in ----
 
 export function encodeUtf8(text: string): Uint8Array<ArrayBuffer>;
+/** The standard's "encode": a character that the encoding lacks becomes a reference such as `&#8364;`. */
+export function encode(text: string, label: string): Uint8Array<ArrayBuffer>;
 /** The Encoding Standard's name for a label, such as "GBK". */
 export function encodingName(label: string): string | undefined;
 /** The standard's "decode": a BOM wins over `label`, which defaults to UTF-8. */
@@ -330,9 +331,9 @@ export type UrlPart =
   | "search"
   | "hash";
 export function parseUrl(input: string, base?: string): Record<UrlPart, string> | undefined;
-/** The `href` alone. */
-export function resolveUrl(input: string, base?: string): string | undefined;
+/** The `href` alone. `encoding` is that of the query, and defaults to UTF-8. */
+export function resolveUrl(input: string, base?: string, encoding?: string): string | undefined;
 /** Applies one of URL's setters, other than `href`. */
 export function setUrlPart(href: string, part: UrlPart, value: string): Record<UrlPart, string>;
 export function parseUrlEncoded(text: string): [string, string][];
-export function serializeUrlEncoded(pairs: [string, string][]): string;
+export function serializeUrlEncoded(pairs: [string, string][], encoding?: string): string;

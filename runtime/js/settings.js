@@ -15,6 +15,8 @@ const settings = {
   url: () => "about:blank",
   /** What relative URLs are resolved against. */
   baseUrl: () => "about:blank",
+  /** That of the queries in a document's URLs. */
+  encoding: "UTF-8",
   language: "en-US",
   /** When this global was created, on the clock that a page shares with its workers. */
   startTime: 0,
@@ -23,11 +25,6 @@ const settings = {
    * @type {(() => { timing: object, entry: any, timeOfStage(name: string): number | undefined }) | undefined}
    */
   navigationTiming: undefined,
-  /**
-   * The URLs of the scripts that came from another origin without CORS, whose errors a page may not read.
-   * @type {string[]}
-   */
-  mutedScripts: [],
   /**
    * Takes an error that no listener canceled. A worker passes it on to its parent.
    * @type {(error: UncaughtError) => void}

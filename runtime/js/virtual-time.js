@@ -1,6 +1,6 @@
-// On virtual time, `Date` and `Math.random` read the event loop's clock and its seeded generator.
+// On virtual time, `Date` reads the event loop's clock.
 
-const { now, random, timeOrigin } = require("runtime/native");
+const { now, timeOrigin } = require("runtime/native");
 const { Date: EngineDate, construct, defineProperty, uncurry } = require("runtime/intrinsics");
 
 const { floor } = Math;
@@ -12,7 +12,7 @@ function defineBuiltIn(object, name, value) {
   defineProperty(object, name, { value, writable: true, configurable: true });
 }
 
-function installVirtualTime() {
+function installVirtualDate() {
   /** @param {unknown[]} args */
   function Date(...args) {
     if (new.target === undefined) return dateToString(new EngineDate(currentTime()));
@@ -21,13 +21,12 @@ function installVirtualTime() {
   defineProperty(Date, "length", { value: EngineDate.length });
   defineProperty(Date, "prototype", { value: EngineDate.prototype, writable: false });
 
-  const methods = { now: () => currentTime(), random: () => random() };
+  const methods = { now: () => currentTime() };
   defineBuiltIn(Date, "now", methods.now);
   defineBuiltIn(Date, "parse", EngineDate.parse);
   defineBuiltIn(Date, "UTC", EngineDate.UTC);
   defineBuiltIn(Date.prototype, "constructor", Date);
   defineBuiltIn(globalThis, "Date", Date);
-  defineBuiltIn(Math, "random", methods.random);
 }
 
-module.exports = { installVirtualTime };
+module.exports = { installVirtualDate };

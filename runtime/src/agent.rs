@@ -1,16 +1,21 @@
-//! One JavaScript engine, its queues and its callbacks, on one thread.
+//! <https://html.spec.whatwg.org/multipage/webappapis.html#integration-with-the-javascript-agent-formalism>
+//!
+//! An agent is one thread's engine, event loop and microtask queue. Its realms share all three.
 
-use crate::engine::{Engine, Js, Natives, glue, hooks::Hooks};
+use crate::engine::{Engine, Js};
 use crate::event_loop::{self, Inbox};
-use crate::{console, encoding, engine, memory, messaging, network, seam, source, urls};
-use std::cell::RefCell;
+use crate::realm::{self, Realm, RealmId};
+use crate::{absent, memory, messaging, network};
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 /// The stack of a thread that runs JavaScript. Untouched pages cost nothing.
 pub const STACK_BYTES: usize = 128 << 20;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Scope {
     Window,
     Worker,
@@ -20,17 +25,31 @@ pub enum Scope {
 pub struct Agent {
     pub scope: Scope,
     pub inbox: Arc<Inbox>,
-    pub hooks: Hooks,
+    /// What the crate above keeps for the whole thread: Node's `Loop`, or a renderer's wrappers.
+    pub embedder: Embedder,
     pub(crate) tasks: event_loop::Tasks,
     pub(crate) microtasks: event_loop::microtasks::Microtasks,
-    pub(crate) timers: event_loop::timers::ActiveTimers,
     pub(crate) messaging: messaging::Endpoints,
     pub(crate) requests: network::Requests,
-    pub(crate) modules: source::modules::Modules,
-    pub(crate) stacks: source::stack::Stacks,
-    pub(crate) glue: glue::Glue,
+    pub(crate) absent: absent::Names,
+    pub(crate) realms: RefCell<Vec<Rc<Realm>>>,
     /// Last, because every value above must be freed before it.
     pub(crate) engine: Engine,
+}
+
+/// Holds one value, whose type this crate does not know.
+#[derive(Default)]
+pub struct Embedder(OnceCell<Rc<dyn Any>>);
+
+impl Embedder {
+    pub fn set(&self, value: impl Any) {
+        self.0.get_or_init(|| Rc::new(value));
+    }
+
+    #[inline]
+    pub fn get<T: Any>(&self) -> Rc<T> {
+        self.0.get().and_then(|value| value.clone().downcast().ok()).expect("the embedder sets its value first")
+    }
 }
 
 thread_local!(static CURRENT: RefCell<Option<Rc<Agent>>> = const { RefCell::new(None) });
@@ -45,38 +64,20 @@ pub(crate) fn try_agent() -> Option<Rc<Agent>> {
     CURRENT.with_borrow(Clone::clone)
 }
 
-/// Gives this thread its agent.
+/// Gives this thread its agent, which has no realm yet.
 pub fn start(scope: Scope, inbox: Arc<Inbox>) -> Js<()> {
-    crate::os::reserve_heap();
-    let engine = Engine::new(scope)?;
     CURRENT.set(Some(Rc::new(Agent {
         scope,
         inbox,
-        hooks: Hooks::default(),
+        embedder: Embedder::default(),
         tasks: Default::default(),
-        microtasks: event_loop::microtasks::Microtasks::new(),
-        timers: Default::default(),
+        microtasks: Default::default(),
         messaging: Default::default(),
         requests: Default::default(),
-        modules: Default::default(),
-        stacks: source::stack::Stacks::new()?,
-        glue: Default::default(),
-        engine,
+        absent: Default::default(),
+        realms: RefCell::default(),
+        engine: Engine::new()?,
     })));
-    glue::add_table(include!(concat!(env!("OUT_DIR"), "/glue.rs")));
-    let natives = Natives::module("runtime/native")?;
-    natives.constant("scope", ["window", "worker", "node"][scope as usize]);
-    natives.constant("version", env!("CARGO_PKG_VERSION"));
-    natives.constant("cores", crate::host::cores());
-    engine::install(&natives);
-    event_loop::install(&natives);
-    seam::install(&natives);
-    source::install(&natives)?;
-    console::install(&natives);
-    messaging::install(&natives);
-    network::install(&natives);
-    encoding::install(&natives);
-    urls::install(&natives);
     Ok(())
 }
 
@@ -85,10 +86,30 @@ pub fn stop() {
     let agent = agent();
     agent.inbox.close();
     agent.tasks.cancel_all();
-    agent.timers.clear_all();
+    realm::all().iter().for_each(|realm| realm.timers.clear_all());
     agent.requests.abort_all();
     agent.messaging.close_all();
     CURRENT.set(None);
     drop(agent);
-    memory::settle();
+    memory::add_to_total();
+}
+
+/// An agent on its way from the thread that prepared it to the one that will run it.
+pub struct Detached(Rc<Agent>);
+
+// SAFETY: `detach` has checked that no other reference to the agent is left, and all its values live inside it.
+unsafe impl Send for Detached {}
+
+pub fn detach() -> Detached {
+    let agent = CURRENT.take().expect("this thread runs JavaScript");
+    assert_eq!(Rc::strong_count(&agent), 1, "an agent moves only when nothing is using it");
+    Detached(agent)
+}
+
+impl Detached {
+    pub fn attach(self) {
+        CURRENT.set(Some(self.0));
+        realm::switch_to(RealmId::FIRST);
+        crate::engine::note_new_thread();
+    }
 }

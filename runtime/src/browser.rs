@@ -4,19 +4,22 @@ use crate::event_loop::idle;
 use crate::host::host;
 use crate::messaging::broadcast;
 use crate::network::Job;
-use crate::{explain, os, seam};
+use crate::scheduler::{self, scheduler};
+use crate::{explain, os, realm};
 use parking_lot::Mutex;
 use std::io::IsTerminal;
 use std::os::fd::OwnedFd;
 use std::sync::OnceLock;
 use tabscope_protocol::link::{self, Receiver, Sender};
-use tabscope_protocol::messages::{Answer, BrowserToRenderer, Command, Question, RendererToBrowser, Reply, Settings};
+use tabscope_protocol::messages::{Answer, BrowserToRenderer, Command, Question, RendererToBrowser, Reply};
+use tabscope_protocol::settings::Settings;
 use tabscope_protocol::trace::{self, Ring};
-use tabscope_protocol::{Id, text};
+use tabscope_protocol::{CommandId, DocumentId, Id, ProcessId, QuestionId, codec, text};
+use tabscope_words::{Phrase, say};
 
 static LINK: OnceLock<Sender<RendererToBrowser>> = OnceLock::new();
 static SETTINGS: OnceLock<Settings> = OnceLock::new();
-static ASKERS: Mutex<Vec<(Id, crossbeam_channel::Sender<Answer>)>> = Mutex::new(Vec::new());
+static ASKERS: Mutex<Vec<(QuestionId, crossbeam_channel::Sender<Answer>)>> = Mutex::new(Vec::new());
 
 thread_local!(static SURVIVABLE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
 
@@ -28,19 +31,19 @@ pub fn survive_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
     result.ok()
 }
 
-/// What a child finds on its command line.
-pub struct Birth {
-    pub address: String,
+/// What a child inherits from the browser process.
+pub struct Inheritance {
     pub parent: i32,
-    pub serial: u32,
+    pub id: ProcessId,
+    pub socket: OwnedFd,
     pub ring: OwnedFd,
 }
 
-/// Ties this process's life to its parent's, calls the parent and waits for the settings.
-pub fn connect(birth: Birth) -> std::io::Result<Receiver<BrowserToRenderer>> {
-    os::die_with(birth.parent)?;
-    Id::use_range(birth.serial);
-    trace::install(Ring::open(birth.ring)?);
+/// Ties this process's life to its parent's, and waits for the settings.
+pub fn connect(inheritance: Inheritance) -> std::io::Result<Receiver<BrowserToRenderer>> {
+    os::die_with(inheritance.parent)?;
+    Id::use_range_of(inheritance.id);
+    trace::install(Ring::open(inheritance.ring)?);
     // A tab with one thread fewer is of no use, so a panic anywhere ends the process.
     std::panic::set_hook(Box::new(|panic| {
         if SURVIVABLE.get() {
@@ -48,13 +51,14 @@ pub fn connect(birth: Birth) -> std::io::Result<Receiver<BrowserToRenderer>> {
         }
         let thread = std::thread::current();
         let message = text::clip(panic.payload_as_str().unwrap_or_default(), 300);
-        let place = panic.location().map(|place| text::file_name(&place.to_string())).unwrap_or_default();
-        trace::leave_last_words(&format!("panic on {}: {message} ({place})", thread.name().unwrap_or("a thread")));
+        let place = panic.location().map(|place| text::file_name(&place.to_string()));
+        let reason = say!("process.panic", thread = thread.name(), message, place);
+        trace::leave_crash_reason(&codec::encode(&reason));
         tracing::error!("{panic}");
         std::process::abort();
     }));
-    let (sender, receiver) = link::connect(&birth.address)?;
-    let Ok(BrowserToRenderer::Configure(settings)) = receiver.receive() else { os::exit(0) };
+    let (sender, mut receiver) = link::over(inheritance.socket.into());
+    let Ok((_, BrowserToRenderer::Configure(settings))) = receiver.receive() else { os::exit(0) };
     tracing::debug!(?settings, "connected");
     if settings.explain {
         trace::listen(explain::narrate);
@@ -66,7 +70,7 @@ pub fn connect(birth: Birth) -> std::io::Result<Receiver<BrowserToRenderer>> {
 
 /// The first settings hold for life.
 pub fn adopt(settings: Settings) {
-    seam::set_pace(settings.pace);
+    scheduler::start(settings.policy);
     SETTINGS.get_or_init(|| settings);
 }
 
@@ -75,63 +79,81 @@ pub fn settings() -> &'static Settings {
 }
 
 /// Ends a child that cannot start.
-pub fn give_up(why: &dyn std::fmt::Display) -> ! {
-    trace::leave_last_words(&format!("could not start: {why}"));
+pub fn give_up(why: Phrase) -> ! {
     if std::io::stderr().is_terminal() {
         eprintln!("tabscope: {why}");
     }
+    trace::leave_crash_reason(&codec::encode(&say!("process.could-not-start", why)));
     os::exit(2)
 }
 
-/// Blocks while the browser process does not read, which is how it slows a tab down.
+/// The document that the running code works for.
+pub fn current_document() -> Option<DocumentId> {
+    realm::try_realm()?.client.get().map(|client| client.document)
+}
+
 pub fn send(message: RendererToBrowser) {
-    if LINK.get().expect("a child connects first").send(&message, trace::cause()).is_err() {
+    send_about(current_document(), message);
+}
+
+/// Blocks while the browser process does not read, which is how it slows a tab down. All threads
+/// share the link, so they then all wait.
+pub fn send_about(document: Option<DocumentId>, message: RendererToBrowser) {
+    if LINK.get().expect("a child connects first").send(document, &message, trace::cause()).is_err() {
         os::exit(0);
     }
 }
 
-pub fn reply(command: Id, reply: Result<Reply, String>) {
+pub fn reply(command: CommandId, reply: Result<Reply, Phrase>) {
     send(RendererToBrowser::Reply(command, reply));
 }
 
 pub fn ask(question: Question) -> Answer {
-    let (id, (sender, answer)) = (Id::next(), crossbeam_channel::bounded(1));
+    let (id, (sender, answer)) = (QuestionId::next(), crossbeam_channel::bounded(1));
     ASKERS.lock().push((id, sender));
     send(RendererToBrowser::Ask(id, question));
     answer.recv().expect("a question stays listed until it is answered")
 }
 
-/// The reader thread. It runs no JavaScript and waits for nothing but the next message, so answers
-/// and responses get through while `js` is blocked. `other` gets what only the host understands.
-pub fn read(receiver: &Receiver<BrowserToRenderer>, mut other: impl FnMut(BrowserToRenderer)) -> ! {
+/// The reader thread. It runs no JavaScript, so answers and responses get through while `js` is
+/// blocked. `for_document` gets what only a page or a script understands.
+pub fn read(
+    mut receiver: Receiver<BrowserToRenderer>,
+    mut for_document: impl FnMut(DocumentId, BrowserToRenderer),
+) -> ! {
     use BrowserToRenderer as Message;
-    while let Ok(message) = receiver.receive() {
-        match message {
-            Message::Answer(id, answer) => {
+    while let Ok((document, message)) = receiver.receive() {
+        match (message, document) {
+            (Message::Answer(id, answer), _) => {
                 for (_, asker) in ASKERS.lock().extract_if(.., |(asked, _)| *asked == id) {
                     asker.send(answer.clone()).ok();
                 }
             }
-            Message::ResponseHead(..)
-            | Message::ResponseBody(..)
-            | Message::RequestFailed(..)
-            | Message::Socket(..) => {
-                host().network(Job::FromBrowser(message));
+            (
+                message @ (Message::ResponseHead(..)
+                | Message::ResponseBody { .. }
+                | Message::RequestFailed(..)
+                | Message::Socket(..)),
+                _,
+            ) => host().network(Job::FromBrowser(message)),
+            (Message::Turn(turn), _) => scheduler().receive(turn),
+            (Message::Command(id, Command::WaitIdle), _) => idle::when_idle(move || reply(id, Ok(Reply::Done))),
+            // It may have to read a source map, whose response comes through this thread.
+            (Message::Command(id, Command::ListPending), _) => {
+                _ = std::thread::Builder::new().spawn(move || reply(id, Ok(Reply::Pending(idle::pending()))))
             }
-            Message::Broadcast(channel, bytes) => broadcast::receive_from_other_tab(&channel, &bytes.0),
-            Message::Command(id, Command::WaitIdle) => idle::when_idle(move || {
-                seam::check_schedule_was_used();
-                reply(id, Ok(Reply::Done));
-            }),
-            Message::Command(id, Command::ListPending) => reply(id, Ok(Reply::Text(idle::describe_pending()))),
-            Message::Crash => os::fault(),
-            message => other(message),
+            (Message::Crash, _) => os::fault(),
+            (Message::Broadcast(channel, bytes), Some(document)) => {
+                broadcast::receive_relayed(document, &channel, &bytes.0)
+            }
+            (message, Some(document)) => for_document(document, message),
+            (message, None) => tracing::warn!(?message, "a message for no document"),
         }
     }
     os::exit(0)
 }
 
-/// Tells the browser process, when dropped, that a message from another tab has been dealt with.
+/// Tells the browser process, when dropped, that a message from another document has been dealt with.
 pub struct RelayReceipt;
 
 impl Drop for RelayReceipt {

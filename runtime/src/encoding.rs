@@ -31,6 +31,9 @@ fn decode_chunk(decoder: &mut Decoder, bytes: &[u8], last: bool, fatal: bool) ->
 
 pub(crate) fn install(natives: &Natives) {
     natives.add("encodeUtf8", |Text(text)| Binary(text.into_bytes()));
+    natives.add("encode", |Text(text), Text(label)| {
+        Binary(Encoding::for_label(label.as_bytes()).unwrap_or(UTF_8).encode(&text).0.into())
+    });
     natives.add("encodingName", |Text(label)| Encoding::for_label(label.as_bytes()).map(Encoding::name));
     natives.add("decode", |Binary(bytes), label: Option<Text>| {
         let encoding = label.and_then(|label| Encoding::for_label(label.0.as_bytes()));

@@ -1,8 +1,8 @@
 use crate::event_loop::{Delivery, Ticket};
 use crate::network::Job;
 use std::sync::OnceLock;
-use tabscope_protocol::Id;
 use tabscope_protocol::messages::{Level, RendererToBrowser};
+use tabscope_protocol::{DocumentId, Id};
 use url::Url;
 
 /// The threads around an agent. A renderer has its five; a Node process has its own loop.
@@ -19,8 +19,8 @@ pub trait Host: Send + Sync {
         false
     }
 
-    fn show(&self, level: Level, text: String) {
-        crate::browser::send(RendererToBrowser::Console(level, text));
+    fn show(&self, document: Option<DocumentId>, level: Level, text: String) {
+        crate::browser::send_about(document, RendererToBrowser::Console(level, text));
     }
 }
 

@@ -5,23 +5,22 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use tabscope_words::say;
 
-/// Threads count in private and settle up in steps of this size.
+/// Threads count in private and add to the total in steps of this size.
 const BATCH: isize = 64 << 10;
 
 static USED: AtomicIsize = AtomicIsize::new(0);
-static LIMIT: OnceLock<(isize, String)> = OnceLock::new();
+static LIMIT: OnceLock<(isize, Vec<u8>)> = OnceLock::new();
 
-thread_local! {
-    static UNSETTLED: Cell<isize> = const { Cell::new(0) };
-    /// How much more this thread may take before its heap is grown. A small page never gets there.
-    static ROOM: Cell<isize> = const { Cell::new(2 << 20) };
-}
+thread_local!(static UNCOUNTED: Cell<isize> = const { Cell::new(0) });
 
 /// From now on, passing the limit ends the process with that as its reason.
 pub fn set_limit(megabytes: usize) {
     let bytes = isize::try_from(megabytes.saturating_mul(1 << 20)).unwrap_or(isize::MAX);
-    LIMIT.get_or_init(|| (bytes, format!("out of memory: over the memory limit of {megabytes} MB")));
+    let reason = say!("process.out-of-memory", megabytes);
+    let reason = tabscope_protocol::codec::encode(&reason);
+    LIMIT.get_or_init(|| (bytes, reason));
 }
 
 pub fn used() -> usize {
@@ -35,26 +34,20 @@ pub(crate) fn could_fit(bytes: usize) -> bool {
 
 #[inline]
 pub(crate) fn count(bytes: isize) {
-    let unsettled = UNSETTLED.get() + bytes;
-    UNSETTLED.set(unsettled);
-    if unsettled.abs() > BATCH {
-        settle();
+    let uncounted = UNCOUNTED.get() + bytes;
+    UNCOUNTED.set(uncounted);
+    if uncounted.abs() > BATCH {
+        add_to_total();
     }
 }
 
 #[cold]
-pub(crate) fn settle() {
-    let change = UNSETTLED.replace(0);
+pub(crate) fn add_to_total() {
+    let change = UNCOUNTED.replace(0);
     let used = USED.fetch_add(change, Relaxed) + change;
     if let Some((_, reason)) = LIMIT.get().filter(|(limit, _)| used > *limit) {
-        tabscope_protocol::trace::leave_last_words(reason);
+        tabscope_protocol::trace::leave_crash_reason(reason);
         os::exit(1);
-    }
-    ROOM.set(ROOM.get() - change);
-    // Only a tab has a limit. The browser process has many threads, and each would keep its room.
-    if ROOM.get() < 0 && LIMIT.get().is_some() {
-        ROOM.set(os::HEAP_STEP as isize / 2);
-        os::grow_heap();
     }
 }
 

@@ -3,8 +3,7 @@
 use nix::sys::signal::{SigHandler, Signal, signal};
 use std::ffi::c_void;
 use std::io;
-
-pub const HEAP_STEP: usize = 8 << 20;
+use std::os::fd::{AsRawFd, OwnedFd};
 
 /// Has the kernel kill this process when its parent goes, however that happens.
 pub fn die_with(parent: i32) -> io::Result<()> {
@@ -43,54 +42,13 @@ pub unsafe fn allocation_size(block: *mut c_void) -> usize {
     unsafe { libc::malloc_usable_size(block) }
 }
 
-/// The C library would map each of ipc-channel's 200 KB buffers anew.
-pub fn tune_allocator() {
-    keep_blocks_up_to(1 << 20);
-}
-
-/// Smaller blocks come from the heap, which keeps some room for them. Pages that are not touched cost nothing.
-fn keep_blocks_up_to(size: usize) {
-    #[cfg(target_env = "gnu")]
-    for (option, bytes) in
-        [(libc::M_TOP_PAD, size / 2), (libc::M_MMAP_THRESHOLD, size), (libc::M_TRIM_THRESHOLD, 2 * size)]
-    {
-        // SAFETY: `mallopt` has no preconditions.
-        unsafe { libc::mallopt(option, bytes as i32) };
-    }
-}
-
-/// Makes the first megabytes of this thread's heap usable in a few calls. The C library would make one for each page.
-pub fn reserve_heap() {
-    // SAFETY: each block is freed once, and never used.
-    unsafe {
-        let blocks = [(); 3].map(|()| std::hint::black_box(libc::malloc(600 << 10)));
-        blocks.into_iter().for_each(|block| libc::free(block));
-    }
-}
-
-/// Makes room at the top of this thread's heap, in 2 MB pages. The C library would grow it by one small
-/// page at a time, and a page that builds much would spend a quarter of its time in the kernel.
-pub fn grow_heap() {
-    const PAGE: usize = 64 << 10;
-    keep_blocks_up_to(2 * HEAP_STEP);
-    // SAFETY: the advice is about a block that is ours until it is freed, and changes no contents.
-    unsafe {
-        let block = std::hint::black_box(libc::malloc(HEAP_STEP - PAGE));
-        if !block.is_null() {
-            libc::madvise(block.map_addr(|at| at.next_multiple_of(PAGE)), HEAP_STEP - 2 * PAGE, libc::MADV_HUGEPAGE);
-            libc::free(block);
-        }
-    }
-}
-
-/// Asks the processor to bring both ends of a value into its cache. It changes only the speed.
-#[inline]
-pub fn prefetch<T>(value: &T) {
-    for _end in [0, size_of::<T>() - 1].map(|offset| std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: it reads nothing, and every such processor has the instruction.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(_end, std::arch::x86_64::_MM_HINT_T0)
-        };
+/// Whatever the user's shell left open is not for a page.
+pub fn close_inherited_descriptors(keep: &[&OwnedFd]) {
+    let mut kept: Vec<libc::c_uint> = keep.iter().map(|file| file.as_raw_fd() as _).collect();
+    kept.sort();
+    let firsts = std::iter::once(3).chain(kept.iter().map(|kept| kept + 1));
+    for (first, last) in firsts.zip(kept.iter().map(|kept| kept - 1).chain([libc::c_uint::MAX])) {
+        // SAFETY: this is the first thing that the process does, so nothing owns these.
+        unsafe { libc::syscall(libc::SYS_close_range, first, last, 0) };
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::engine::{Js, List, Natives, Text, Value, type_error};
 use crate::object;
+use encoding_rs::Encoding;
+use std::borrow::Cow;
 use url::{Url, form_urlencoded, quirks};
 
 fn parse(Text(input): Text, base: Option<Text>) -> Option<Url> {
@@ -9,6 +11,22 @@ fn parse(Text(input): Text, base: Option<Text>) -> Option<Url> {
         Some(Text(base)) => Url::parse(&base).ok()?.join(&input).ok(),
         None => Url::parse(&input).ok(),
     }
+}
+
+/// The encoder of a query or a form, if the label is that of an encoding.
+fn encoder(label: Option<Text>) -> Option<impl Fn(&str) -> Cow<[u8]>> {
+    fn typed<F: Fn(&str) -> Cow<[u8]>>(encode: F) -> F {
+        encode
+    }
+    let encoding = Encoding::for_label(label?.0.as_bytes())?;
+    Some(typed(move |text| encoding.encode(text).0))
+}
+
+/// <https://html.spec.whatwg.org/multipage/urls-and-fetching.html#encoding-parsing-a-url>
+fn resolve(Text(input): Text, base: Option<Text>, encoding: Option<Text>) -> Option<String> {
+    let (base, encoder) = (base.map(|base| Url::parse(&base.0)).transpose().ok()?, encoder(encoding));
+    let options = Url::options().base_url(base.as_ref()).encoding_override(encoder.as_ref().map(|it| it as _));
+    options.parse(&input).ok().map(String::from)
 }
 
 fn parts(url: &Url) -> Js<Value> {
@@ -47,13 +65,17 @@ fn set_part(href: Text, Text(part): Text, Text(value): Text) -> Js<Value> {
 
 pub(crate) fn install(natives: &Natives) {
     natives.add("parseUrl", |input, base| parse(input, base).map(|url| parts(&url)));
-    natives.add("resolveUrl", |input, base| parse(input, base).map(String::from));
+    natives.add("resolveUrl", resolve);
     natives.add("setUrlPart", set_part);
     natives.add("parseUrlEncoded", |Text(text)| {
         form_urlencoded::parse(text.as_bytes()).into_owned().map(List).collect::<Vec<_>>()
     });
-    natives.add("serializeUrlEncoded", |pairs: Vec<List<(Text, Text)>>| {
+    natives.add("serializeUrlEncoded", |pairs: Vec<List<(Text, Text)>>, encoding| {
+        let encoder = encoder(encoding);
         let pairs = pairs.into_iter().map(|List((name, value))| (name.0, value.0));
-        form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
+        form_urlencoded::Serializer::new(String::new())
+            .encoding_override(encoder.as_ref().map(|it| it as _))
+            .extend_pairs(pairs)
+            .finish()
     });
 }

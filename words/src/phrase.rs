@@ -7,14 +7,14 @@ use std::error::Error;
 use std::{fmt, io};
 
 /// It has no depth of its own, so one from an untrusted process cannot overflow the reader's stack.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Phrase {
     key: Cow<'static, str>,
     values: Vec<(Cow<'static, str>, Both)>,
 }
 
 /// A text in each language.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Both {
     pub en: String,
     pub zh: String,
@@ -128,12 +128,22 @@ impl Phrase {
 
     /// A key that the catalogue lacks stands for itself. Values are never searched for marks.
     pub fn text(&self, language: Language) -> String {
+        self.fill(language, "`")
+    }
+
+    /// With quotes for the backticks that mark code in its wording.
+    pub fn in_plain_text(&self, language: Language) -> String {
+        self.fill(language, "\"")
+    }
+
+    fn fill(&self, language: Language, code_mark: &str) -> String {
         let Some(entry) = catalogue().get(&*self.key) else { return self.key.to_string() };
         let value = |name: &str| self.values.iter().find(|(known, _)| known == name).map(|(_, it)| it.get(language));
         let wording = match language {
             Language::English => entry.one.as_ref().filter(|_| value("count") == Some("1")).unwrap_or(&entry.en),
             Language::Chinese => &entry.zh,
         };
+        let wording = wording.replace('`', code_mark);
         let mut pieces = wording.split('{');
         let mut text = String::from(pieces.next().unwrap_or_default());
         for piece in pieces {
@@ -158,6 +168,12 @@ impl fmt::Display for Phrase {
 }
 
 impl Error for Phrase {}
+
+impl From<io::Error> for Phrase {
+    fn from(error: io::Error) -> Phrase {
+        Phrase::of(&error)
+    }
+}
 
 #[cfg(test)]
 mod tests {

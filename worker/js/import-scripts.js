@@ -1,9 +1,10 @@
 // https://html.spec.whatwg.org/multipage/workers.html#importing-scripts-and-libraries
 
 const { decode, evalScript, loadSync, resolveUrl } = require("runtime/native");
-const { map } = require("runtime/intrinsics");
+const { exec, map } = require("runtime/intrinsics");
 const { domException, failedTo } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
+const { muteIfOpaque } = require("runtime/errors/muted");
 const { faultOfScript } = require("runtime/modules/script-response");
 const { provideFor } = require("runtime/built-ins/install");
 
@@ -24,13 +25,18 @@ function toUrl(input) {
 function importScripts(inputs) {
   for (const url of map(inputs, toUrl)) {
     const response = loadSync({ url, mode: "no-cors", credentials: "include", destination: "script" });
-    // The type of an opaque response is hidden from this process.
-    const checksType = url.startsWith("http") && response.error === undefined && response.type !== "opaque";
-    const fault = faultOfScript(response, checksType ? "javascript" : "any");
+    // As in Chromium, what the page has made itself may have any type.
+    const fault = faultOfScript(response, exec(/^(blob|data):/, url) ? "any" : "javascript");
     if (fault !== undefined || response.error !== undefined) {
       throw domException("NetworkError", `${CONTEXT}: The script at '${url}' failed to load: ${fault}.`);
     }
-    evalScript(provideFor(decode(response.bytes)), url);
+    muteIfOpaque(response);
+    try {
+      evalScript(provideFor(decode(response.bytes)), response.url);
+    } catch (error) {
+      if (response.type !== "opaque") throw error;
+      throw domException("NetworkError", `${CONTEXT}: The script at '${url}' failed to load.`);
+    }
   }
 }
 

@@ -4,7 +4,7 @@
  * Starts a thread that calls `start(init)` of `worker/scope` as its first task, with a structured
  * clone of `init`. Throws a RangeError past the limit of workers for a tab.
  */
-export function spawnWorker(label: string, init: unknown, transfer: object[]): number;
+export function spawnWorker(name: string, init: unknown, transfer: object[]): number;
 /** Stops the worker and its own workers at once, even inside a busy loop. */
 export function terminateWorker(worker: number): void;
 /** In a worker: ends it after the current task. */

@@ -35,13 +35,24 @@ class WorkerGlobalScope extends EventTarget {
 }
 defineInterface(WorkerGlobalScope);
 
-class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
+/** Not a class, because its prototype must be a watched object, to notice the globals that are absent. */
+function DedicatedWorkerGlobalScope() {
+  throw illegalConstructor();
+}
+const prototype = native.createWatchedObject(WorkerGlobalScope.prototype);
+defineProperty(prototype, "constructor", {
+  value: DedicatedWorkerGlobalScope,
+  writable: true,
+  configurable: true,
+});
+defineProperty(DedicatedWorkerGlobalScope, "prototype", { value: prototype, writable: false });
+setPrototypeOf(DedicatedWorkerGlobalScope, WorkerGlobalScope);
 defineInterface(DedicatedWorkerGlobalScope);
 
 /** @type {(init: WorkerInit, messages: number) => void} */
 function setUpGlobal({ name, type }, messages) {
   delete global[Symbol.toStringTag];
-  setPrototypeOf(global, DedicatedWorkerGlobalScope.prototype);
+  setPrototypeOf(global, prototype);
   for (const scope of [WorkerGlobalScope, DedicatedWorkerGlobalScope]) {
     defineProperty(global, scope.name, { value: scope, writable: true, configurable: true });
   }
@@ -89,6 +100,7 @@ function setUpGlobal({ name, type }, messages) {
       closeThisWorker();
     },
   });
+  require("runtime/absent").watchForAbsentApis(require("worker/absent-names"), prototype);
 }
 
 /** @param {WorkerInit} init */

@@ -7,14 +7,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use tabscope_protocol::Id;
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::limits::WORKERS;
 use tabscope_protocol::schedule::Name;
 use tabscope_protocol::trace::Source;
 use tabscope_runtime::agent::{self, Scope, agent};
 use tabscope_runtime::engine::{self, Handle, Js, Natives, Text, Value, glue, must, range_error};
-use tabscope_runtime::event_loop::{self, Inbox, Plan, Surroundings, Wait};
+use tabscope_runtime::event_loop::{self, Inbox, Plan, Surroundings};
 use tabscope_runtime::messaging::{deserialize, serialize};
-use tabscope_runtime::seam::agenda::Lane;
+use tabscope_runtime::realm::{self, Client, realm};
+use tabscope_runtime::scheduler::{Lane, Wait};
 
 static STARTED: AtomicUsize = AtomicUsize::new(0);
 
@@ -39,24 +41,24 @@ pub fn install() -> Js<()> {
     Ok(())
 }
 
-fn spawn(Text(label): Text, init: Value, transfer: Vec<Value>) -> Js<Handle> {
+fn spawn(Text(name): Text, init: Value, transfer: Vec<Value>) -> Js<Handle> {
     let mut all = ALL.lock().expect("a panic ends the process");
     all.retain(|inbox| !inbox.is_closed());
     if all.len() >= WORKERS {
         return Err(range_error(&format!("A tab may have {WORKERS} workers.")));
     }
-    let (init, plan) = (serialize(&init, &transfer)?, Plan::new(Source::Worker, label));
+    let (init, plan) = (serialize(&init, &transfer)?, Plan::new(Source::Worker, Kind::WorkerStart.about(name)));
     let number = STARTED.fetch_add(1, Relaxed) + 1;
     let steered_name = plan.event.as_ref().map(|event| event.name).filter(|name| *name != Name::default());
     let inbox = Inbox::new(&format!("worker-{number}"), steered_name.unwrap_or(Name(number as u32)));
     let thread = std::thread::Builder::new().name(inbox.thread.clone()).stack_size(agent::STACK_BYTES);
-    let own_inbox = inbox.clone();
-    if let Err(error) = thread.spawn(move || run(own_inbox)) {
+    let (own_inbox, client) = (inbox.clone(), realm::client());
+    if let Err(error) = thread.spawn(move || run(own_inbox, client)) {
         plan.cancel();
         return Err(range_error(&format!("No thread could be started for the worker: {error}")));
     }
     let id = plan.id;
-    event_loop::send(&inbox, plan, Wait::Message, Lane::of(Source::Worker), move || {
+    event_loop::send(&inbox, plan, Wait::Message, Lane::Source(Source::Worker), move || {
         // Loading the scope sets the hooks that reading a clone needs.
         glue::require("worker/scope")?;
         glue::call_export("worker/scope", "start", &[deserialize(init)?.0]).map(drop)
@@ -80,8 +82,9 @@ impl Surroundings for WorkerLoop {
 }
 
 /// <https://html.spec.whatwg.org/multipage/workers.html#run-a-worker>
-fn run(inbox: Arc<Inbox>) {
-    must(agent::start(Scope::Worker, inbox).and_then(|()| install()));
+fn run(inbox: Arc<Inbox>, client: Option<Client>) {
+    must(agent::start(Scope::Worker, inbox).and_then(|()| realm::create()).and_then(|()| install()));
+    client.map(|client| realm().client.set(client));
     // Not sooner: a worker can be terminated before its thread has run, and a start cannot be left half done.
     engine::interrupt_once_closed();
     event_loop::run(&WorkerLoop);

@@ -24,7 +24,7 @@ function commonLengths(left, right) {
  * @type {(actual: string[], expected: string[]) => string[]}
  */
 function diffLines(actual, expected) {
-  // A line is no different for having gained a neighbour, and with it a comma.
+  // A trailing comma does not make two lines different.
   const [left, right] = [actual, expected].map((lines) => lines.map((line) => line.replace(/,$/, "")));
   const common = commonLengths(left, right);
   const lines = [];

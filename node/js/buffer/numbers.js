@@ -1,4 +1,4 @@
-// Buffer's `readUInt16BE`, `writeDoubleLE` and their kin.
+// Buffer's `readUInt16BE`, `writeDoubleLE` and related APIs.
 
 const { codedError, outOfRange } = require("node/errors");
 const { validateInteger, validateNumber } = require("node/validators");

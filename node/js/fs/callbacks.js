@@ -1,4 +1,4 @@
-// `fs.readFile` and its kin, whose last argument is a callback.
+// `fs.readFile` and related APIs, whose last argument is a callback.
 
 const descriptors = require("node/fs/descriptors");
 const { labelFor, runOnPool } = require("node/fs/plan");
@@ -26,7 +26,7 @@ function takeCallback(args) {
 function start(name, subject, plan, finish) {
   let hasReturned = false;
   try {
-    runOnPool(labelFor(`fs.${name}`, subject), plan, (error, value) =>
+    runOnPool(labelFor(`fs.${name}`, subject), "FSReqCallback", plan, (error, value) =>
       hasReturned ? finish(error, value) : nextTick(finish, error, value),
     );
   } catch (error) {

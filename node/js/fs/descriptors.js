@@ -64,7 +64,7 @@ function toPosition(position) {
 const toWritePosition = (position) => (typeof position === "number" ? position : -1);
 
 /**
- * Brings the forms of `read` to one: (buffer, offset, length, position), (buffer, options), (options).
+ * Normalizes the argument forms of `read`: (buffer, offset, length, position), (buffer, options), (options).
  * @param {any[]} args
  * @returns {[buffer: any, offset: any, length: any, position: any]}
  */

@@ -54,7 +54,7 @@ class Dir {
     if (callback === undefined) return runAsPromise(label, plan);
     validateFunction(callback, "callback");
     let hasReturned = false;
-    runOnPool(label, plan, (...outcome) =>
+    runOnPool(label, "FSReqCallback", plan, (...outcome) =>
       hasReturned ? callback(...outcome) : nextTick(callback, ...outcome),
     );
     hasReturned = true;

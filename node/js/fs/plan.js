@@ -74,13 +74,14 @@ function callNow(step) {
     : native.runNow(operation, args);
 }
 
-/** @param {string} label @param {Call} step @param {(outcome: unknown) => void} onOutcome */
-function callOnPool(label, step, onOutcome) {
+/** @typedef {"FSReqCallback" | "FSReqPromise"} RequestKind As `process.getActiveResourcesInfo` names it. */
+
+/** @param {string} label @param {RequestKind} kind @param {Call} step @param {(outcome: unknown) => void} onOutcome */
+function callOnPool(label, kind, step, onOutcome) {
   const { operation, args } = step;
-  const isPromised = label.startsWith("fs.promises.") || label.startsWith("filehandle.");
-  const callback = countedRequest(isPromised ? "FSReqPromise" : "FSReqCallback", onOutcome);
+  const callback = countedRequest(kind, onOutcome);
   if (!isOutput(step)) return native.runOnPool(`${label}: ${operation}`, operation, args, callback);
-  // Output has one way out, from this thread. An empty write makes the trip in its place.
+  // Standard output is written only from this thread. An empty write goes to the pool instead, to keep Node's order.
   const outcome = callNow(step);
   native.runOnPool(`${label}: write`, "write", [args[0], new Uint8Array(0), -1], () => callback(outcome));
 }
@@ -98,16 +99,17 @@ function runNow(plan) {
 /**
  * Throws what the plan throws before its first call, which is how bad arguments are reported.
  * @param {string} label
+ * @param {RequestKind} kind
  * @param {Plan} plan
  * @param {(error: any, value?: any) => void} finish
  */
-function runOnPool(label, plan, finish) {
+function runOnPool(label, kind, plan, finish) {
   /** @param {IteratorResult<any>} result */
   function perform({ done, value: step }) {
     if (done) finish(null, step);
-    else if (Array.isArray(step)) runSideBySide(label, step, settle);
+    else if (Array.isArray(step)) runSideBySide(label, kind, step, settle);
     else if (step.promise) step.promise.then((/** @type {unknown} */ value) => settle(null, value), settle);
-    else callOnPool(label, step, (outcome) => advance(() => resume(plan, step, outcome)));
+    else callOnPool(label, kind, step, (outcome) => advance(() => resume(plan, step, outcome)));
   }
   /** @param {unknown} error @param {unknown} [value] */
   function settle(error, value) {
@@ -127,14 +129,14 @@ function runOnPool(label, plan, finish) {
   perform(plan.next());
 }
 
-/** @param {string} label @param {Plan[]} plans @param {(error: any, values?: unknown[]) => void} finish */
-function runSideBySide(label, plans, finish) {
+/** @param {string} label @param {RequestKind} kind @param {Plan[]} plans @param {(error: any, values?: unknown[]) => void} finish */
+function runSideBySide(label, kind, plans, finish) {
   /** @type {unknown[]} */
   const values = [];
   let left = plans.length;
   if (left === 0) return finish(null, values);
   plans.forEach((plan, index) =>
-    runOnPool(label, plan, (error, value) => {
+    runOnPool(label, kind, plan, (error, value) => {
       if (left === 0) return;
       values[index] = value;
       left = error ? 0 : left - 1;
@@ -171,7 +173,7 @@ function labelFor(name, subject) {
 /** @param {string} label @param {Plan} plan @returns {Promise<any>} */
 function runAsPromise(label, plan) {
   return new Promise((resolve, reject) =>
-    runOnPool(label, plan, (error, value) => (error ? reject(error) : resolve(value))),
+    runOnPool(label, "FSReqPromise", plan, (error, value) => (error ? reject(error) : resolve(value))),
   );
 }
 

@@ -1,4 +1,4 @@
-// `fs.readFileSync` and its kin.
+// `fs.readFileSync` and related APIs.
 
 const { read, readArguments, readv, write, writev } = require("node/fs/descriptors");
 const { runNow } = require("node/fs/plan");

@@ -17,7 +17,7 @@ function remove(lists, name, item) {
   if (lists[name]?.length === 0) delete lists[name];
 }
 
-/** An idle socket's error is nobody's. The socket closes, and that takes it out of the pool. */
+/** An idle socket's error belongs to no request. The socket closes, and that takes it out of the pool. */
 function ignoreError() {}
 
 class Agent extends EventEmitter {
@@ -184,7 +184,7 @@ class Agent extends EventEmitter {
   keepSocketAlive(socket) {
     socket.setKeepAlive(true, this.keepAliveMsecs);
     socket.unref();
-    // Give the socket up a little before the server said that it would.
+    // Close the socket a little before the server's Keep-Alive timeout.
     const hint = /^timeout=(\d+)/.exec(socket._httpMessage?.res?.headers["keep-alive"] ?? "");
     const serverLimit = hint ? Number(hint[1]) * 1000 - this.agentKeepAliveTimeoutBuffer : Infinity;
     if (serverLimit <= 0) return false;

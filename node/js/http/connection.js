@@ -156,7 +156,7 @@ class Connection {
     const socket = this.#socket;
     const { keepAliveTimeout, keepAliveTimeoutBuffer } = this.#server;
     this.#exchanges.shift();
-    // An unread body stands between us and the next request.
+    // An unread body must be skipped before the next request can be parsed.
     if (!request._consuming) request._dump();
     response.detachSocket(socket);
     nextTick(() => response._emitClose());

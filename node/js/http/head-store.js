@@ -11,6 +11,7 @@ const {
 } = require("node/http/headers");
 const { Stream } = require("node/stream/base");
 const { validateString } = require("node/validators");
+const { timeOrigin, timeStamp } = require("runtime/native");
 
 /** @param {string} verb */
 function headersSent(verb) {
@@ -160,7 +161,8 @@ class HeadStore extends Stream {
     const chosen = new Map(pairs.map(([name, value]) => [name.toLowerCase(), value]));
     let head = firstLine + pairs.map(([name, value]) => formatField(name, value)).join("");
     if (this.sendDate && !chosen.has("date") && !this.#removed?.has("date")) {
-      head += formatField("Date", new Date().toUTCString());
+      // Not `Date.now()`, which would count as the script reading the clock.
+      head += formatField("Date", new Date(timeOrigin() + timeStamp()).toUTCString());
     }
     head += this.#connectionFields(chosen) + this.#framingField(chosen);
     if (chosen.has("trailer") && !this.chunkedEncoding) {

@@ -159,7 +159,7 @@ class Parser {
     return true;
   }
 
-  /** Refuses a stranger's protocol at its first bytes, without waiting for a whole head. */
+  /** Refuses a protocol other than HTTP at its first bytes, without waiting for a whole head. */
   #checkFirstWord() {
     const start = this.#input.toString("latin1", 0, 16);
     const couldBe = (/** @type {string} */ word) => word.startsWith(start) || start.startsWith(word);

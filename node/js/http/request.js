@@ -16,7 +16,7 @@ const { validateString } = require("node/validators");
 const USUALLY_BODILESS = ["GET", "HEAD", "DELETE", "OPTIONS", "TRACE", "CONNECT"];
 
 /**
- * Brings (url), (options) and (url, options) to one.
+ * Normalizes the argument forms (url), (options) and (url, options).
  * @param {any[]} args
  * @returns {[options: any, callback: any]}
  */

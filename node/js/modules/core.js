@@ -87,7 +87,11 @@ function isReserved(name) {
  */
 function missingCoreModule(name, whence = "") {
   if (ABSENT.includes(name) || ABSENT.includes(withoutScheme(name))) {
-    return require("node/absent").notImplemented(`The core module '${name}'`, whence);
+    return require("node/absent").notImplemented(
+      `The core module '${name}'`,
+      whence,
+      `node:${withoutScheme(name)}`,
+    );
   }
   const message = `No such built-in module: ${name}${whence}`;
   return require("node/errors").codedError(Error, "ERR_UNKNOWN_BUILTIN_MODULE", message);

@@ -1,7 +1,7 @@
 const { notImplemented } = require("node/absent");
 
 /**
- * Brings the forms of `connect` and `listen` to one: (options), (port, host), each with a callback.
+ * Normalizes the argument forms of `connect` and `listen`: (options), (port, host), each with a callback.
  * @param {any[]} args
  * @returns {[options: any, callback: any]}
  */

@@ -63,7 +63,7 @@ class Handle {
    * @param {() => void} callback
    */
   close(callback = () => {}) {
-    if (this.id === undefined) native.queueClose("socket", callback);
+    if (this.id === undefined) native.queueClose("unopened-socket-close", callback);
     else native.close(this.id, callback);
     this.adopt(undefined);
   }

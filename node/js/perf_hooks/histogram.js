@@ -81,7 +81,7 @@ class Histogram {
   }
 }
 
-/** The time between the beats of an interval, which grows whenever something holds up the loop. */
+/** The time between the callbacks of an interval, which grows whenever something holds up the loop. */
 class IntervalHistogram extends Histogram {
   #resolution;
   /** @type {InstanceType<typeof Timeout> | undefined} */

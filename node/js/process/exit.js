@@ -37,7 +37,7 @@ function emitExit() {
   process.emit("exit", exitCode ?? 0);
 }
 
-/** The loop has run dry. Returns the exit code. */
+/** The loop has no more work. Returns the exit code. */
 function finish() {
   if (awaitedModule !== undefined && !exitCode) {
     native.writeOutput(2, `Warning: Detected unsettled top-level await at ${awaitedModule}\n`);

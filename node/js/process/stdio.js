@@ -34,13 +34,22 @@ function outputStream(fd) {
 }
 
 /**
+ * As in Node, a console ignores a stream that fails, such as a pipe whose reader has gone.
+ * @type {(stream: any, text: string) => void}
+ */
+function writeIgnoringErrors(stream, text) {
+  stream.write(text);
+  if (stream.errored && stream.listenerCount("error") === 0) stream.once("error", () => {});
+}
+
+/**
  * Goes through the stream once there is one, since a script may have replaced its `write`.
- * A write that fails is tried again there, so that the stream emits the error.
  * @param {1 | 2} fd
  * @param {string} text
  */
 function print(fd, text) {
-  if (outputs[fd] || native.writeOutput(fd, text)) outputStream(fd).write(text);
+  if (outputs[fd]) writeIgnoringErrors(outputs[fd], text);
+  else native.writeOutput(fd, text);
 }
 
 function createInput() {
@@ -80,4 +89,4 @@ function createInput() {
   return Object.assign(stream, { fd: 0 }, native.isTerminal(0) && { isTTY: true });
 }
 
-module.exports = { createInput, outputStream, print };
+module.exports = { createInput, outputStream, print, writeIgnoringErrors };

@@ -1,5 +1,5 @@
 // How a stream begins and ends: `_construct`, `destroy`, and the `error` and `close` events.
-// A duplex has two sides but one life, so these functions treat both sides alike.
+// A duplex has two sides but one lifecycle, so these functions treat both sides alike.
 
 const { abortError } = require("node/errors");
 const { nextTick } = require("node/process/next-tick");

@@ -1,4 +1,4 @@
-// Readable's array-like methods: `map`, `filter`, `toArray` and their kin.
+// Readable's array-like methods: `map`, `filter`, `toArray` and related APIs.
 
 const { abortError, codedError, outOfRange } = require("node/errors");
 const { addAbortSignal } = require("node/stream/abort");

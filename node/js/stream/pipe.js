@@ -63,7 +63,7 @@ function pipe(source, destination, options) {
     destination.removeListener("unpipe", onUnpipe);
     source.removeListener("end", onEnd);
     source.removeListener("data", onData);
-    // The drain that the source waits for would now go unheard.
+    // Nothing would now listen for the `drain` event that the source waits for.
     const isAwaited = listensForDrain && (waitingFor.size > 0 || side.pipedToSeveral);
     if (isAwaited && destination._writableState?.needDrain !== false) onDrain();
   }

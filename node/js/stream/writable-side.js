@@ -234,7 +234,7 @@ class WritableSide extends Side {
     fail(this.#stream, error);
   }
 
-  /** Tells everyone who still waits that their turn will not come. */
+  /** Fails the callbacks of the writes that are still queued. */
   #abandon() {
     if (this.writing) return;
     for (const { chunk, callback } of this.buffered) {

@@ -55,7 +55,7 @@ function setImmediate(value, options = {}) {
 }
 
 /**
- * Beats that pass while the consumer is busy are yielded afterwards, none dropped.
+ * Ticks of the interval that pass while the consumer is busy are yielded afterwards, none dropped.
  * @param {number} [delay]
  * @param {unknown} [value]
  * @param {Options} [options]

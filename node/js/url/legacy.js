@@ -1,4 +1,4 @@
-// `url.parse` and its kin, which older HTTP lessons use. Unlike URL, they take a bare path.
+// `url.parse` and related APIs, which older HTTP lessons use. Unlike URL, they take a bare path.
 // https://nodejs.org/api/url.html#legacy-url-api
 
 const { codedError, invalidArgType } = require("node/errors");
@@ -109,7 +109,7 @@ function format(url) {
 function resolve(from, to) {
   const absolute = resolveUrl(to, from) ?? resolveUrl(to);
   if (absolute) return absolute;
-  // URL needs a base, so lend it one and take it away again.
+  // URL needs a base, so resolve against a dummy one and then remove it.
   const root = "relative://root";
   const resolved = (resolveUrl(to, resolveUrl(from, `${root}/`)) ?? to)
     .replace(root, "")

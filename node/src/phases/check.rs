@@ -1,30 +1,29 @@
 //! `setImmediate`.
 
 use crate::callbacks::{self, Callback};
-use std::cell::RefCell;
+use crate::state::the_loop;
 use std::collections::{BTreeMap, BTreeSet};
 use tabscope_protocol::Id;
-use tabscope_protocol::trace::{self, Record, Source, Span, SpanKind};
+use tabscope_protocol::label::Kind;
+use tabscope_protocol::trace::{self, Activity, Phase, Record, Source, Span};
 use tabscope_runtime::engine::Value;
 use tabscope_runtime::event_loop::Plan;
 
 #[derive(Default)]
-struct Immediates {
+pub struct Immediates {
     /// Oldest first.
     queue: BTreeMap<Id, Callback>,
     unreferenced: BTreeSet<Id>,
 }
-
-thread_local!(static IMMEDIATES: RefCell<Immediates> = RefCell::default());
 
 fn note_length(immediates: &Immediates) {
     trace::record(Record::Queue { thread: "js", source: Source::Immediate, length: immediates.queue.len() });
 }
 
 pub fn start(function: Value) -> Id {
-    let callback = Callback::new(Plan::new(Source::Immediate, "setImmediate"), function, Vec::new());
+    let callback = Callback::new(Plan::new(Source::Immediate, Kind::Immediate), function, Vec::new());
     let id = callback.plan.id;
-    IMMEDIATES.with_borrow_mut(|immediates| {
+    the_loop().immediates.change(|immediates| {
         immediates.queue.insert(id, callback);
         note_length(immediates);
     });
@@ -32,7 +31,7 @@ pub fn start(function: Value) -> Id {
 }
 
 fn take(id: Id) -> Option<Callback> {
-    IMMEDIATES.with_borrow_mut(|immediates| {
+    the_loop().immediates.change(|immediates| {
         immediates.unreferenced.remove(&id);
         immediates.queue.remove(&id).inspect(|_| note_length(immediates))
     })
@@ -43,23 +42,23 @@ pub fn stop(id: Id) {
 }
 
 pub fn set_referenced(id: Id, referenced: bool) {
-    IMMEDIATES.with_borrow_mut(|Immediates { queue, unreferenced }| {
+    the_loop().immediates.change(|Immediates { queue, unreferenced }| {
         if referenced || !queue.contains_key(&id) { unreferenced.remove(&id) } else { unreferenced.insert(id) }
     });
 }
 
 pub fn is_waiting() -> bool {
-    IMMEDIATES.with_borrow(|immediates| !immediates.queue.is_empty())
+    the_loop().immediates.read(|immediates| !immediates.queue.is_empty())
 }
 
 pub fn is_referenced() -> bool {
-    IMMEDIATES.with_borrow(|immediates| immediates.queue.len() > immediates.unreferenced.len())
+    the_loop().immediates.read(|immediates| immediates.queue.len() > immediates.unreferenced.len())
 }
 
 /// Those that are set meanwhile wait for the next turn.
 pub fn run() {
-    let (_phase, horizon) = (Span::of(SpanKind::Phase, "check"), Id::next());
-    let oldest = || IMMEDIATES.with_borrow(|immediates| immediates.queue.keys().next().copied());
+    let (_phase, horizon) = (Span::of(Activity::Phase(Phase::Check)), Id::next());
+    let oldest = || the_loop().immediates.read(|immediates| immediates.queue.keys().next().copied());
     while let Some(callback) = oldest().filter(|id| *id < horizon).and_then(take) {
         callback.run(!crate::script().node10);
     }

@@ -6,10 +6,11 @@ pub mod pending;
 pub mod poll;
 pub mod timers;
 
-use crate::event_loop::{KEPT_ALIVE, TURNS};
+use crate::state::the_loop;
 use crate::tcp;
 use tabscope_protocol::Id;
-use tabscope_runtime::engine::{Handle, Js, Natives, Text, Value};
+use tabscope_runtime::engine::{Handle, Js, Natives, Value};
+use tabscope_runtime::event_loop::GlueLabel;
 use tabscope_runtime::{event_loop, object};
 
 /// Whether anything waits in the phases that follow poll or precede it.
@@ -33,13 +34,13 @@ pub fn install(natives: &Natives) -> Js<()> {
         check::set_referenced(handle, referenced);
         tcp::set_referenced(handle, referenced);
     });
-    natives.add("keepAlive", |change: i32| KEPT_ALIVE.set(KEPT_ALIVE.get() + change));
-    natives.add("queueClose", |Text(label), callback| close::queue(&label, callback, Vec::new()));
-    natives.add("loopTimes", || object! { "idleMs": poll::idle_ms(), "turns": TURNS.get() as f64 });
+    natives.add("keepAlive", |change: i32| the_loop().kept_alive.update(|count| count + change));
+    natives.add("queueClose", |GlueLabel(label), callback| close::queue(label.kind, callback, Vec::new()));
+    natives.add("loopTimes", || object! { "idleMs": the_loop().poll.idle_time.get().as_secs_f64() * 1e3, "turns": the_loop().turns.get() as f64 });
 
     // What the shared Web APIs wait for is a timer of this loop too.
     let shared = Natives::module("runtime/native")?;
-    shared.add("queueTaskAfter", |_: Value, Text(label), ms: f64, steps, keeps_busy: Option<bool>| {
+    shared.add("queueTaskAfter", |_: Value, GlueLabel(label), ms: f64, steps, keeps_busy: Option<bool>| {
         let timer = timers::start(Some(label), ms.ceil() as u64, false, steps);
         timers::set_referenced(timer, keeps_busy.unwrap_or(true));
         Handle(timer)

@@ -1,14 +1,19 @@
 //! Recording what a thread does. When no one records, each call costs one load.
 
+mod activity;
 mod record;
 mod ring;
 
-pub use record::{Entry, Record, Source, SpanKind};
+pub use activity::*;
+pub use record::{Entry, Record};
 pub use ring::Ring;
 
 use crate::{Id, codec, os};
 use std::cell::{Cell, RefCell};
 use std::sync::OnceLock;
+
+/// A provisional site is the one without its source map, then this and a number.
+pub const PROVISIONAL_MARK: char = '\u{1}';
 
 static RING: OnceLock<Ring> = OnceLock::new();
 static LISTENER: OnceLock<fn(&Record)> = OnceLock::new();
@@ -83,10 +88,11 @@ fn write(ring: &Ring, record: Record) {
     });
 }
 
-/// Says why this process is about to die, where the browser process will find it.
-pub fn leave_last_words(words: &str) {
+/// Says why this process is about to die, where the browser process will find it. It takes an encoded `Phrase`,
+/// so that the allocator can call it.
+pub fn leave_crash_reason(encoded: &[u8]) {
     if let Some(ring) = RING.get() {
-        ring.set_last_words(words);
+        ring.set_crash_reason(encoded);
     }
 }
 
@@ -104,8 +110,8 @@ impl Span {
         Span(on)
     }
 
-    pub fn of(kind: SpanKind, name: &str) -> Span {
-        Span::begin(Record::Begin { kind, name, site: None })
+    pub fn of(activity: Activity) -> Span {
+        Span::begin(Record::Begin { activity, site: None })
     }
 }
 

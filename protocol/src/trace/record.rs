@@ -1,75 +1,11 @@
-use crate::Id;
+//! What a thread writes into its process's ring.
+
+use super::{Activity, Fate, FrameCallback, Handover, Inherited, Source};
+use crate::label::Kind;
 use crate::messages::Level;
+use crate::{Id, TabId};
 use serde::{Deserialize, Serialize};
-
-/// The queue that a task or microtask waits in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Source {
-    Timer,
-    Networking,
-    PostedMessage,
-    DomManipulation,
-    UserInteraction,
-    Navigation,
-    Parser,
-    Rendering,
-    Idle,
-    FileReading,
-    WebSocket,
-    Worker,
-    Command,
-    Main,
-    Immediate,
-    Io,
-    Pending,
-    Close,
-    Microtask,
-    Tick,
-}
-
-impl Source {
-    pub const ALL: [(Source, &str); 20] = [
-        (Source::Timer, "timer"),
-        (Source::Networking, "networking"),
-        (Source::PostedMessage, "posted-message"),
-        (Source::DomManipulation, "dom-manipulation"),
-        (Source::UserInteraction, "user-interaction"),
-        (Source::Navigation, "navigation"),
-        (Source::Parser, "parser"),
-        (Source::Rendering, "rendering"),
-        (Source::Idle, "idle"),
-        (Source::FileReading, "file-reading"),
-        (Source::WebSocket, "websocket"),
-        (Source::Worker, "worker"),
-        (Source::Command, "command"),
-        (Source::Main, "main"),
-        (Source::Immediate, "immediate"),
-        (Source::Io, "io"),
-        (Source::Pending, "pending"),
-        (Source::Close, "close"),
-        (Source::Microtask, "microtask"),
-        (Source::Tick, "tick"),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Source::ALL[self as usize].1
-    }
-
-    pub fn named(name: &str) -> Option<Source> {
-        Source::ALL.iter().find(|(_, known)| *known == name).map(|(source, _)| *source)
-    }
-
-    pub fn is_microtask(self) -> bool {
-        matches!(self, Source::Microtask | Source::Tick)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum SpanKind {
-    Gui,
-    Blocked,
-    Phase,
-}
+use tabscope_words::Phrase;
 
 /// One thing that a thread did. Slices begin and end in separate records, so that one cut short
 /// by SIGKILL is still there. Times are those of `os::now`.
@@ -89,8 +25,10 @@ pub enum Record<'a> {
         id: Id,
         cause: Id,
         source: Source,
-        name: &'a str,
+        kind: Kind,
+        detail: &'a str,
         site: Option<&'a str>,
+        inherited: Option<Inherited>,
         delay: Option<f64>,
     },
     Cancel {
@@ -108,14 +46,8 @@ pub enum Record<'a> {
         site: &'a str,
     },
     Begin {
-        kind: SpanKind,
-        name: &'a str,
+        activity: Activity,
         site: Option<&'a str>,
-    },
-    /// `timeout` is in milliseconds, or -1.
-    BeginPoll {
-        timeout: i64,
-        reason: &'a str,
     },
     /// Of this thread's innermost slice.
     End,
@@ -124,13 +56,14 @@ pub enum Record<'a> {
         id: Id,
         sent_because: Option<Id>,
         name: &'a str,
+        variant: Option<&'a str>,
         summary: &'a str,
         size: usize,
         start: u64,
     },
     /// With a start if the thread worked on it first.
     Handover {
-        name: &'a str,
+        why: Handover,
         task: Id,
         start: Option<u64>,
     },
@@ -152,21 +85,34 @@ pub enum Record<'a> {
         site: &'a str,
         stack: Vec<(&'a str, &'a str)>,
     },
-    /// `name` is `request`, `cancel` or `run`, and `handle` is what `requestAnimationFrame` returned.
+    /// `handle` is what `requestAnimationFrame` returned.
     FrameCallback {
-        name: &'a str,
+        what: FrameCallback,
         handle: u32,
         site: Option<&'a str>,
     },
     Picture {
         png: &'a [u8],
     },
-    /// What befell a child. Only the browser process's own ring is believed about this.
+    /// What happened to a child. Only the browser process's own ring is believed about this.
     Process {
-        what: &'a str,
+        what: Fate,
         pid: u32,
-        tab: u32,
-        detail: &'a str,
+        tab: Option<TabId>,
+        detail: Option<Phrase>,
+        /// If it exited by itself.
+        code: Option<i32>,
+    },
+    /// A source map is on its way, so the sites that follow are provisional.
+    AwaitSites,
+    /// What each provisional site has turned out to be.
+    Sites {
+        #[serde(borrow)]
+        settled: Vec<(&'a str, &'a str)>,
+    },
+    /// A form is about to put a password into a URL, under this name.
+    PasswordField {
+        name: &'a str,
     },
 }
 

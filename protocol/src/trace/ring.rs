@@ -4,17 +4,19 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::time::{Duration, Instant};
+use tabscope_words::Phrase;
 
 // The words of the header. Positions count words and never wrap.
 const RECORDING: usize = 0;
 const DROPPED: usize = 1;
-const LAST_WORDS: std::ops::Range<usize> = 2..62;
-const WRITTEN: usize = 64;
-const READ: usize = 72;
-const HEADER: usize = 80;
+const CRASH_REASON_BYTES: usize = 2;
+const CRASH_REASON: std::ops::Range<usize> = 3..192;
+const WRITTEN: usize = 192;
+const READ: usize = 200;
+const HEADER: usize = 208;
 /// 8 MB, which cost nothing until they are written.
 const CAPACITY: usize = 1 << 20;
-const PATIENCE: Duration = Duration::from_secs(1);
+const WRITE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Records on their way from one process to the browser's collector, in memory that both map, so
 /// that they outlive their writer. Each is a word with its length, and then its bytes.
@@ -51,7 +53,7 @@ impl Ring {
         let mut waiting_since = None;
         while end.wrapping_sub(self.words[READ].load(Acquire) as usize) > CAPACITY {
             let hopeless = *gave_up || end - start > CAPACITY || self.recording() == 0;
-            if hopeless || waiting_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+            if hopeless || waiting_since.get_or_insert_with(Instant::now).elapsed() > WRITE_TIMEOUT {
                 *gave_up = true;
                 self.words[DROPPED].fetch_add(1, Relaxed);
                 return;
@@ -93,16 +95,17 @@ impl Ring {
     }
 
     /// Allocates nothing, so the allocator can call it.
-    pub fn set_last_words(&self, words: &str) {
-        for (slot, chunk) in self.words[LAST_WORDS].iter().zip(words.as_bytes().chunks(8)) {
+    pub fn set_crash_reason(&self, bytes: &[u8]) {
+        for (slot, chunk) in self.words[CRASH_REASON].iter().zip(bytes.chunks(8)) {
             slot.store(word(chunk), Relaxed);
         }
+        self.words[CRASH_REASON_BYTES].store(bytes.len() as u64, Release);
     }
 
-    pub fn last_words(&self) -> Option<String> {
-        let bytes = self.words[LAST_WORDS].iter().flat_map(|slot| slot.load(Relaxed).to_le_bytes());
-        let bytes: Vec<u8> = bytes.take_while(|byte| *byte != 0).collect();
-        (!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).into_owned())
+    pub fn crash_reason(&self) -> Option<Phrase> {
+        let length = self.words[CRASH_REASON_BYTES].load(Acquire) as usize;
+        let bytes = self.words[CRASH_REASON].iter().flat_map(|slot| slot.load(Relaxed).to_le_bytes());
+        crate::codec::decode(&bytes.take(length).collect::<Vec<u8>>()).ok()
     }
 }
 

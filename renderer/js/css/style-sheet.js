@@ -6,6 +6,7 @@ const { Map, create } = require("runtime/intrinsics");
 const { defineInterface, domException, illegalConstructor, requireArguments } = require("runtime/webidl");
 const { createContainer, deleteRule, insertRule, ruleListOf, sourceOf } = require("renderer/css/rules");
 const { createIndexedObject, makeIterable } = require("renderer/dom/indexed-object");
+const { descendantsOf } = require("renderer/html/cached-collections");
 const { applySheet, sheetOf } = require("renderer/loading/style-sheets");
 const { steps } = require("renderer/rendering/update");
 
@@ -37,6 +38,8 @@ function containerOf(wrapper) {
   const sheet = recordOf(wrapper);
   if (!sheet.readable)
     throw domException("SecurityError", "Cannot access the rules of another origin's sheet.");
+  if (!wrapper[RULES] && sheet.href !== null && sheet.baseUrl.startsWith("file:"))
+    native.noteLocalFileRead(sheet.baseUrl);
   return (wrapper[RULES] ??= createContainer(sheet.text ?? "", wrapper, () => {
     if (editedSheets.size === 0) native.requestFrame(false);
     editedSheets.set(sheet, wrapper[RULES]);
@@ -116,9 +119,20 @@ function styleSheetOf(element) {
   return /** @type {CSSStyleSheet} */ (sheet.wrapper);
 }
 
-/** @type {(document: Node) => CSSStyleSheet[]} */
-const styleSheetsIn = (document) =>
-  native.querySelectorAll(document, "style, link").flatMap((element) => styleSheetOf(element) ?? []);
+/** Lists are told of an element's sheet as of an attribute called "sheet". */
+const WITH_A_SHEET = {
+  selectors: "style, link",
+  keeps: (/** @type {Node} */ element) => sheetOf(element) !== undefined,
+  attributes: ["sheet"],
+};
+
+/** @param {Node} document */
+function styleSheetsIn(document) {
+  const owners = descendantsOf(document, WITH_A_SHEET);
+  /** @param {number} index */
+  const item = (index) => (index < owners.length ? styleSheetOf(owners.item(index)) : undefined);
+  return { length: owners.length, item };
+}
 
 class StyleSheetList {
   constructor() {

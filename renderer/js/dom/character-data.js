@@ -1,4 +1,4 @@
-// Text and its kin. https://dom.spec.whatwg.org/#interface-characterdata
+// Text, Comment and the other CharacterData nodes. https://dom.spec.whatwg.org/#interface-characterdata
 
 const native = require("renderer/native");
 const { INTERNAL, defineInterface, requireArguments } = require("runtime/webidl");

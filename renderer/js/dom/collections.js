@@ -151,9 +151,6 @@ function cachedUntilAnyChange(collect) {
   };
 }
 
-/** @type {(collect: () => Node[]) => any} */
-const liveCollection = (collect) => collectionOver(cachedUntilAnyChange(collect));
-
 /** @param {Node} parent */
 const childNodeList = (parent) => nodeListOver(() => childNodesOf(parent));
 
@@ -169,7 +166,6 @@ module.exports = {
   childNodeList,
   collectionOver,
   itemsOf,
-  liveCollection,
   nodeListOver,
   staticNodeList,
 };

@@ -135,7 +135,7 @@ class Document extends Node {
     requireArguments(arguments.length, 2, where);
     const target = `${name}`;
     const data = `${value}`;
-    if (!require("renderer/dom/xml/scanner").isXmlName(target)) {
+    if (!require("renderer/dom/xml/names").isXmlName(target)) {
       throw failure(where, "InvalidCharacterError", `The target provided ('${target}') is not a valid name.`);
     }
     if (positionOf(data, "?>") >= 0) {

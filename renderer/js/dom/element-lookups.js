@@ -1,4 +1,4 @@
-// `getElementsByTagName` and its kin. https://dom.spec.whatwg.org/#concept-getelementsbytagname
+// `getElementsByTagName` and related APIs. https://dom.spec.whatwg.org/#concept-getelementsbytagname
 
 const native = require("renderer/native");
 const { privateSymbol } = require("runtime/native");

@@ -1,4 +1,4 @@
-// `innerHTML` and its kin. https://html.spec.whatwg.org/#dom-parsing-and-serialization
+// `innerHTML` and related APIs. https://html.spec.whatwg.org/#dom-parsing-and-serialization
 
 const native = require("renderer/native");
 const { domException } = require("runtime/webidl");

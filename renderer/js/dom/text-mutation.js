@@ -1,4 +1,4 @@
-// Every change to the data of text and its kin. https://dom.spec.whatwg.org/#concept-cd-replace
+// Every change to the data of CharacterData nodes. https://dom.spec.whatwg.org/#concept-cd-replace
 
 const native = require("renderer/native");
 const { failure } = require("renderer/dom/errors");

@@ -126,7 +126,7 @@ class DOMTokenList {
     const where = "DOMTokenList.replace";
     requireArguments(arguments.length, 2, where);
     const owner = ownerOf(this);
-    // An empty token is the first complaint, whichever of the two it is.
+    // An empty token is reported first, whichever of the two it is.
     const oldToken = toToken(newValue === "" ? "" : oldValue, where);
     const newToken = toToken(newValue, where);
     const tokens = tokensOf(owner);

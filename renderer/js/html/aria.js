@@ -1,4 +1,4 @@
-// `element.role`, `element.ariaLabel` and their kin. https://w3c.github.io/aria/#ARIAMixin
+// `element.role`, `element.ariaLabel` and related APIs. https://w3c.github.io/aria/#ARIAMixin
 
 const { join, map, split, toLowerCase } = require("runtime/intrinsics");
 const { addLazyMembers } = require("renderer/dom/registry");

@@ -47,7 +47,7 @@ function setFocused(element) {
 }
 
 /**
- * The focus update steps. A listener that moves focus itself has the last word.
+ * The focus update steps. If a listener moves focus itself, its choice stays.
  * @param {Node | null} element
  * @param {Node | null} [newStartingPoint]
  */

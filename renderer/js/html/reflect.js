@@ -5,7 +5,7 @@ const { resolveUrl } = require("runtime/native");
 const { defineProperty, split, toLowerCase } = require("runtime/intrinsics");
 const { defineInterface, domException } = require("runtime/webidl");
 const { removeAttributeValue, setAttributeValue } = require("renderer/dom/attributes");
-const { baseUrlOf } = require("renderer/dom/document-state");
+const { baseUrlOf, documentState } = require("renderer/dom/document-state");
 const { exec, includes } = require("renderer/dom/infra");
 const { asciiLowercase } = require("renderer/dom/names");
 
@@ -40,7 +40,10 @@ function integerAttribute(element, name, least = -LARGEST_LONG - 1) {
 const keywordAttribute = (element, name) => asciiLowercase(getAttribute(element, name) ?? "");
 
 /** @type {(element: Node, text: string) => string | undefined} */
-const resolveAgainst = (element, text) => resolveUrl(text, baseUrlOf(documentOf(element)));
+function resolveAgainst(element, text) {
+  const document = documentOf(element);
+  return resolveUrl(text, baseUrlOf(document), documentState(document).characterSet);
+}
 
 /** @type {(name: string, read: (element: Node) => unknown) => Accessors} */
 const writtenAsText = (name, read) => ({

@@ -3,6 +3,7 @@
 const native = require("renderer/native");
 const { parentElement } = require("renderer/dom/traversal");
 const { cancelTask, queueTaskAfter } = require("runtime/native");
+const { isArray } = require("runtime/intrinsics");
 const { isInert, isVisible } = require("renderer/html/focusable");
 const { isBlockedByModal, topModal } = require("renderer/html/modal-stack");
 const { isInPage } = require("renderer/input/mouse");
@@ -14,12 +15,13 @@ const { elementsAt, measure } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Point } from "renderer/input/mouse" */
-/** @typedef {(reason: string) => void} Fail */
+/** @import { Fail, Refusal } from "renderer/input/routing" */
+/** @import { Label } from "runtime/native" */
 
 /** How long a command waits for its element to exist, be visible and lie uncovered. */
 const TIMEOUT_MS = 3000;
 
-/** The page may move while input is on its way. One that dodges it this often would do so for ever. */
+/** The page may move while input is on its way. If the element has moved this often, it probably always will. */
 const MOST_MISSES = 20;
 
 /** @param {string} selector */
@@ -94,41 +96,39 @@ const elementAt = ([x, y]) => pointerTarget(elementsAt(x, y)[0] ?? null);
  */
 
 /**
- * Where the input is to go, or in words why there is no such place.
- * @type {(selector: string, center: boolean) => Aim | string}
+ * Where the input is to go, or why there is no such place.
+ * @type {(selector: string, center: boolean) => Aim | Refusal}
  */
 function locate(selector, center) {
   const element = find(selector);
-  if (!element) return `no element matches "${selector}"`;
+  if (!element) return ["command.no-match", { selector }];
   // A select has no pop-up here, so its options are reached through it.
   const shown = (native.localName(element) === "option" && native.closest(element, "select")) || element;
-  if (!isVisible(shown)) return `"${selector}" is hidden`;
+  if (!isVisible(shown)) return ["command.hidden", { selector }];
   if (center || !middleOf(shown)) scrollIntoView(shown, { block: "center", inline: "center" });
   const point = middleOf(shown);
-  return point
-    ? { element, shown, point }
-    : `"${selector}" is hidden: it has no size, or lies outside the page`;
+  return point ? { element, shown, point } : ["command.no-size", { selector }];
 }
 
 /**
  * What is wrong when `target` lies under the point; null if the input gets through.
- * @type {(selector: string, shown: Node, target: Node | null) => string | null}
+ * @type {(selector: string, shown: Node, target: Node | null) => Refusal | null}
  */
 function obstacle(selector, shown, target) {
   if (target && reaches(shown, target)) return null;
   return target && !native.contains(target, shown)
-    ? `"${selector}" is covered by ${describe(target)}`
-    : `"${selector}" is clipped, inert or takes no pointer events`;
+    ? ["command.covered", { selector, cover: describe(target) }]
+    : ["command.unreachable", { selector }];
 }
 
 /**
  * As `locate`, but only for a point that input would reach now. Scrolling may bring an element out
  * from under another.
- * @type {(selector: string, center?: boolean) => Aim | string}
+ * @type {(selector: string, center?: boolean) => Aim | Refusal}
  */
 function locateUncovered(selector, center = false) {
   const aim = locate(selector, center);
-  if (typeof aim === "string") return aim;
+  if (isArray(aim)) return aim;
   const problem = obstacle(selector, aim.shown, elementAt(aim.point));
   if (problem === null) return aim;
   return center ? problem : locateUncovered(selector, true);
@@ -136,7 +136,7 @@ function locateUncovered(selector, center = false) {
 
 /**
  * Runs `steps` in an input task, once `gui` has confirmed that nothing lies over the element.
- * @param {string} label
+ * @param {Label} label
  * @param {string} selector
  * @param {(element: Node, target: Node, point: Point) => void} steps `target` is what lies under the point.
  * @param {Fail} refuse
@@ -148,7 +148,8 @@ function aimAt(label, selector, steps, refuse) {
   let stopWatching;
   let isLate = false;
   let misses = 0;
-  let problem = "";
+  /** @type {Refusal} */
+  let problem;
 
   function stopWaiting() {
     if (timeout !== undefined && !isLate) cancelTask(timeout);
@@ -162,19 +163,19 @@ function aimAt(label, selector, steps, refuse) {
     refuse(reason);
   }
 
-  const giveUp = () => fail(`${problem} (waited ${TIMEOUT_MS / 1000} s)`);
+  const giveUp = () => fail([problem[0], { ...problem[1], seconds: `${TIMEOUT_MS / 1000}` }]);
 
   function lookAgain() {
     const aim = locateUncovered(selector);
-    if (typeof aim === "string") problem = aim;
+    if (isArray(aim)) problem = aim;
     else send(aim);
   }
 
-  /** @param {string} reason */
+  /** @param {Refusal} reason */
   function wait(reason) {
     problem = reason;
     if (isLate) return giveUp();
-    timeout ??= queueTaskAfter("command", `give up on ${selector}`, TIMEOUT_MS, () => {
+    timeout ??= queueTaskAfter("command", ["give-up", selector], TIMEOUT_MS, () => {
       isLate = true;
       // Input that is on its way may still arrive.
       if (stopWatching) giveUp();
@@ -193,17 +194,17 @@ function aimAt(label, selector, steps, refuse) {
         stopWaiting();
         steps(element, shown === element ? target : shown, point);
       } else if (++misses < MOST_MISSES) wait(missed);
-      else fail(`"${selector}" keeps moving away from the pointer`);
+      else fail(["command.keeps-moving", { selector }]);
     });
   }
 
   try {
     find(selector);
   } catch {
-    return refuse(`"${selector}" is not a valid selector`);
+    return refuse(["command.bad-selector", { selector }]);
   }
   const aim = locate(selector, false);
-  if (typeof aim === "string") wait(aim);
+  if (isArray(aim)) wait(aim);
   else send(aim);
 }
 

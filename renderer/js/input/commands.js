@@ -8,7 +8,7 @@ const { map } = require("renderer/dom/infra");
 const { focusElement, focusedElement } = require("renderer/html/focus");
 const { editingHostOf, isFocusable } = require("renderer/html/focusable");
 const { isDisabled } = require("renderer/html/forms/association");
-const { isTextField } = require("renderer/html/forms/control-value");
+const { isPasswordField, isTextField } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
 const { flatMap, push } = require("renderer/html/lists");
 const { guarded, routeInput } = require("renderer/input/routing");
@@ -19,16 +19,18 @@ const { state } = require("renderer/window/document-state");
 /** @import { Command, Node } from "renderer/native" */
 /** @import { Key } from "renderer/input/keys" */
 /** @import { Point } from "renderer/input/mouse" */
-/** @typedef {(error?: string) => void} Finish */
-/** @typedef {[label: string, steps: () => void]} Stroke */
+/** @import { Refusal } from "renderer/input/routing" */
+/** @import { Label } from "runtime/native" */
+/** @typedef {(refusal?: Refusal) => void} Finish */
+/** @typedef {[kind: "key-down" | "key-up" | "text-input", key: string, steps: () => void]} Stroke */
 
-/** @type {(label: string, target: Node, point: Point, done: () => void, fail: Finish) => void} */
+/** @type {(label: Label, target: Node, point: Point, done: () => void, fail: Finish) => void} */
 function clickAt(label, target, point, done, fail) {
   const version = native.treeVersion();
   moveMouse(target, point);
   const pressed = isInPage(target) ? target : (elementAt(point) ?? target);
   pressButton(pressed);
-  // Only what the press itself changed can draw the pointer off its target.
+  // The element under the pointer is looked for again only if the press changed the tree.
   const under = version === native.treeVersion() ? pressed : elementAt(point);
   routeInput(label, null, fail, () => {
     releaseButton(under && isInPage(under) ? under : (elementAt(point) ?? pressed));
@@ -41,32 +43,38 @@ function click(selector, finish) {
   /** @type {(element: Node, target: Node, point: Point) => void} */
   const steps = (element, target, point) => {
     const isOption = native.localName(element) === "option" && native.localName(target) === "select";
-    if (isOption && (isDisabled(element) || isDisabled(target))) return finish(`"${selector}" is disabled`);
+    if (isOption && (isDisabled(element) || isDisabled(target)))
+      return finish(["command.disabled", { selector }]);
     const done = () => {
       if (isOption) require("renderer/input/choosing").chooseOption(target, element);
       finish();
     };
-    clickAt(`click ${selector}`, target, point, done, finish);
+    clickAt(["click", selector], target, point, done, finish);
   };
-  aimAt(`mouse down on ${selector}`, selector, steps, finish);
+  aimAt(["mouse-down", selector], selector, steps, finish);
 }
 
-/** @type {(strokes: Stroke[], finish: Finish, index?: number) => void} */
-function strike(strokes, finish, index = 0) {
+/**
+ * Once a password field has had focus, the rest of the keys are secret too: a page may move focus between
+ * a key's way down and its way up.
+ * @type {(strokes: Stroke[], finish: Finish, index?: number, wasSecret?: boolean) => void}
+ */
+function strike(strokes, finish, index = 0, wasSecret = false) {
   if (index === strokes.length) return finish();
-  const [label, steps] = strokes[index];
-  routeInput(label, null, finish, () => {
+  const [kind, key, steps] = strokes[index];
+  const isSecret = wasSecret || isPasswordField(focusedElement());
+  routeInput(isSecret ? [kind, "", key] : [kind, key], null, finish, () => {
     steps();
-    strike(strokes, finish, index + 1);
+    strike(strokes, finish, index + 1, isSecret);
   });
 }
 
 /** @type {(keys: Key[]) => Stroke[]} */
 function strokesOf(keys) {
   const { keyDown, keyUp } = require("renderer/input/keyboard");
-  /** @type {(type: string, act: (key: Key) => void) => (key: Key) => Stroke} */
-  const stroke = (type, act) => (key) => [`${type} ${key.key === " " ? "Space" : key.key}`, () => act(key)];
-  return [...map(keys, stroke("key down", keyDown)), ...map(keys, stroke("key up", keyUp)).reverse()];
+  /** @type {(kind: Stroke[0], act: (key: Key) => void) => (key: Key) => Stroke} */
+  const stroke = (kind, act) => (key) => [kind, key.key === " " ? "Space" : key.key, () => act(key)];
+  return [...map(keys, stroke("key-down", keyDown)), ...map(keys, stroke("key-up", keyUp)).reverse()];
 }
 
 /**
@@ -80,7 +88,7 @@ function strokesToType(character) {
     const target = focusedElement();
     if (target) require("renderer/input/key-actions").enterText(target, character);
   };
-  return [[`text ${character}`, enter]];
+  return [["text-input", character, enter]];
 }
 
 /** @type {(selector: string, text: string, finish: Finish) => void} */
@@ -88,9 +96,9 @@ function type(selector, text, finish) {
   /** @param {Node} matched */
   const steps = (matched) => {
     const element = isFocusable(matched) ? matched : (editingHostOf(matched) ?? matched);
-    if (isDisabled(element)) return finish(`"${selector}" is disabled`);
+    if (isDisabled(element)) return finish(["command.disabled", { selector }]);
     if (!isFocusable(element) && !native.matches(element, "html, body, label")) {
-      return finish(`"${selector}" cannot take focus, so it cannot be typed into`);
+      return finish(["command.unfocusable", { selector }]);
     }
     if (focusedElement() !== element) {
       focusElement(element, false);
@@ -99,31 +107,27 @@ function type(selector, text, finish) {
     strike(flatMap([...text.replace(/\r\n?/g, "\n")], strokesToType), finish);
   };
   require("renderer/input/choosing").forgetTyping();
-  aimAt(`focus ${selector}`, selector, steps, finish);
+  aimAt(["focus", selector], selector, steps, finish);
 }
 
 /** @type {(chord: string, finish: Finish) => void} */
 function press(chord, finish) {
-  let keys;
-  try {
-    keys = require("renderer/input/keys").parseChord(chord);
-  } catch (error) {
-    return finish(/** @type {Error} */ (error).message);
-  }
+  const { keys, refusal } = require("renderer/input/keys").parseChord(chord);
+  if (refusal) return finish(refusal);
   require("renderer/input/choosing").forgetTyping();
   strike(strokesOf(keys), finish);
 }
 
-/** @type {(label: string, point: Point, steps: (target: Node) => void, finish: Finish) => void} */
+/** @type {(label: Label, point: Point, steps: (target: Node) => void, finish: Finish) => void} */
 function atPoint(label, point, steps, finish) {
   const { width, height } = state;
   const [x, y] = point;
   if (!(x >= 0 && x < width && y >= 0 && y < height))
-    return finish(`${x},${y} is outside the ${width}x${height} viewport`);
+    return finish(["command.outside-viewport", { point: `${x},${y}`, size: `${width}x${height}` }]);
   routeInput(label, point, finish, (hit) => {
     const target = pointerTarget(hit);
     if (target) steps(target);
-    else finish(`there is nothing at ${x},${y}`);
+    else finish(["command.nothing-there", { point: `${x},${y}` }]);
   });
 }
 
@@ -136,9 +140,9 @@ function perform(command, finish) {
     /** @type {Point} */
     const point = [command.x, command.y];
     atPoint(
-      `mouse down at ${point}`,
+      ["mouse-down-at", `${point}`],
       point,
-      (target) => clickAt(`click at ${point}`, target, point, finish, finish),
+      (target) => clickAt(["click-at", `${point}`], target, point, finish, finish),
       finish,
     );
   } else if (command.kind === "wheel") {
@@ -149,7 +153,7 @@ function perform(command, finish) {
       turnWheel(target, command.deltaY);
       finish();
     };
-    atPoint(`wheel at ${point}`, point, steps, finish);
+    atPoint(["wheel-at", `${point}`], point, steps, finish);
   }
 }
 
@@ -159,9 +163,9 @@ const queue = [];
 function performFirst() {
   const { id, command } = queue[0];
   /** @type {Finish} */
-  const finish = (error) => {
-    if (error === undefined) native.reply(id);
-    else native.refuse(id, error);
+  const finish = (refusal) => {
+    if (refusal === undefined) native.reply(id);
+    else native.refuse(id, refusal[0], refusal[1]);
     queue.shift();
     if (queue.length > 0) performFirst();
   };

@@ -1,7 +1,7 @@
 // The keys of a US keyboard. https://w3c.github.io/uievents-key/ and https://w3c.github.io/uievents-code/
 
 const { Map } = require("runtime/intrinsics");
-const { find, includes, map } = require("renderer/dom/infra");
+const { find, includes } = require("renderer/dom/infra");
 const { push } = require("renderer/html/lists");
 
 /**
@@ -85,7 +85,7 @@ const keyForCharacter = (character) =>
 
 /**
  * By its `key`, its `code` or a nickname, in any case.
- * @type {(name: string) => Key}
+ * @type {(name: string) => Key | undefined}
  */
 function keyNamed(name) {
   if (isCharacter(name)) return keyForCharacter(name) ?? { key: name, code: "", keyCode: 0 };
@@ -98,23 +98,23 @@ function keyNamed(name) {
     )
       return key;
   }
-  throw new Error(
-    `there is no key named "${name}"; try a character, Enter, Tab, Escape, Space, ArrowDown or Control+a`,
-  );
+  return undefined;
 }
 
 /**
- * "Control+Shift+z". Throws an Error that says what is wrong with it.
- * @type {(chord: string) => Key[]}
+ * The keys of a chord such as "Control+Shift+z", or what is wrong with it.
+ * @type {(chord: string) => { keys: Key[], refusal?: import("renderer/input/routing").Refusal }}
  */
 function parseChord(chord) {
-  const keys = map(chord.split(/(?<=[^+])\+(?=.)/su), keyNamed);
+  /** @type {Key[]} */
+  const keys = [];
+  for (const name of chord.split(/(?<=[^+])\+(?=.)/su)) {
+    const key = keyNamed(name);
+    if (!key) return { keys, refusal: ["command.unknown-key", { key: name }] };
+    push(keys, key);
+  }
   const stray = find(keys.slice(0, -1), (key) => !key.modifier);
-  if (stray)
-    throw new Error(
-      `"${stray.key}" is not a modifier: only Control, Shift, Alt and Meta may stand before a +`,
-    );
-  return keys;
+  return { keys, refusal: stray && ["command.not-a-modifier", { key: stray.key }] };
 }
 
 module.exports = { isCharacter, keyForCharacter, parseChord };

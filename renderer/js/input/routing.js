@@ -5,18 +5,20 @@ const native = require("renderer/native");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Point } from "renderer/input/mouse" */
-/** @typedef {(reason: string) => void} Fail */
+/** @import { Label } from "runtime/native" */
+/** @typedef {[key: string, values: Record<string, string>]} Refusal An entry of the catalogue, and what fills it in. */
+/** @typedef {(reason: Refusal) => void} Fail */
 
 /** @type {(steps: () => void, fail: Fail) => void} */
 function guarded(steps, fail) {
   try {
     steps();
   } catch (error) {
-    fail(`the input could not be delivered: ${require("runtime/errors/report").describeThrown(error)}`);
+    fail(["command.undelivered", { error: require("runtime/errors/report").describeThrown(error) }]);
   }
 }
 
-/** @type {(label: string, point: Point | null, fail: Fail, steps: (hit: Node | null) => void) => void} */
+/** @type {(label: Label, point: Point | null, fail: Fail, steps: (hit: Node | null) => void) => void} */
 function routeInput(label, point, fail, steps) {
   native.routeInput(label, point, (hit) => guarded(() => steps(hit), fail));
 }

@@ -28,7 +28,7 @@ function resumeIfUnblocked() {
  */
 function waitForScript(script, resume) {
   waiting = { script, resume };
-  if (canRun(script)) queueTask("parser", "resume parsing", resumeIfUnblocked);
+  if (canRun(script)) queueTask("parser", "resume-parsing", resumeIfUnblocked);
   else script.onReady = resumeIfUnblocked;
 }
 
@@ -40,7 +40,7 @@ function stopWaiting() {
 function blockScripts() {
   blockingSheets++;
   return () => {
-    if (--blockingSheets === 0 && waiting) queueTask("parser", "resume parsing", resumeIfUnblocked);
+    if (--blockingSheets === 0 && waiting) queueTask("parser", "resume-parsing", resumeIfUnblocked);
   };
 }
 

@@ -64,6 +64,12 @@ function installElementSteps() {
     attributeChanged: updateBaseUrl,
   });
 
+  for (const name of ["iframe", "frame", "object", "embed"]) {
+    const noticeFrame = (/** @type {Node} */ element) =>
+      require("renderer/loading/frames").noticeFrame(element);
+    addElementSteps(name, { inserted: noticeFrame, attributeChanged: noticeFrame });
+  }
+
   addElementSteps("meta", { inserted: (meta) => metadata().processPragma(meta) });
 }
 

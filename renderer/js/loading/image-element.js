@@ -71,7 +71,7 @@ class HTMLImageElement extends HTMLElement {
         if (request?.state === "available") resolve();
         else reject(domException("EncodingError", "The source image cannot be decoded."));
       };
-      const settleLater = () => queueTask("dom-manipulation", "image decoded", settle);
+      const settleLater = () => queueTask("dom-manipulation", "image-decoded", settle);
       if (request?.state === "loading") request.onSettled.push(settleLater);
       else settleLater();
     });

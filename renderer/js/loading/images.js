@@ -113,7 +113,7 @@ function updateImageData(image) {
     if (image[REQUEST] !== request) {
       endDelay?.();
     } else if (request.state !== "loading") {
-      queueTask("dom-manipulation", size ? "image load event" : "image error event", () => finish(size));
+      queueTask("dom-manipulation", size ? "image-load" : "image-error", () => finish(size));
     } else if (isLazy(image)) {
       endDelay?.();
       request.isHeld = true;

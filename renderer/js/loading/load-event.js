@@ -30,7 +30,7 @@ function delayLoadEvent() {
   return () => {
     if (ended) return;
     ended = true;
-    if (--delays === 0 && loadIsDue) queueTask("dom-manipulation", "load event", loadUnlessDelayed);
+    if (--delays === 0 && loadIsDue) queueTask("dom-manipulation", "load", loadUnlessDelayed);
   };
 }
 
@@ -38,7 +38,7 @@ function loadUnlessDelayed() {
   if (!loadIsDue || delays > 0) return;
   loadIsDue = false;
   updateReadiness("complete");
-  // An outermost <svg> has a `load` of its own. Others than these would get an object for nothing.
+  // An outermost <svg> has a `load` of its own. Only these are selected, so that no other element needs a JavaScript object.
   const drawings = querySelectorAll(mainDocument(), "svg[onload]:not(svg svg)");
   for (let i = 0; i < drawings.length; i++) fireEvent(drawings[i], "load");
   reachStage("loadEventStart");
@@ -59,7 +59,7 @@ function completelyFinishLoading() {
 function restartLoading() {
   loadIsDue = false;
   updateReadiness("loading");
-  if (!state.completelyLoaded) queueTask("dom-manipulation", "loading abandoned", completelyFinishLoading);
+  if (!state.completelyLoaded) queueTask("dom-manipulation", "loading-abandoned", completelyFinishLoading);
 }
 
 /** The specification gives each event a task. Chromium fires both in one when nothing is loading. */

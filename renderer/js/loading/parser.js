@@ -54,7 +54,7 @@ class Parser {
   }
 
   /**
-   * Looking for SVG scripts costs a search of the tree at every script, so most pages are spared it.
+   * Looking for SVG scripts costs a search of the tree at every script, so it is done only in pages that may have one.
    * @param {string} text
    */
   noticeInput(text) {
@@ -179,7 +179,7 @@ class Parser {
     };
     // As in Chromium, the timers and messages that the page's scripts queued come before the end,
     // while `document.close()` ends at once.
-    if (this === networkParser) queueTask("dom-manipulation", "DOMContentLoaded event", end);
+    if (this === networkParser) queueTask("dom-manipulation", "dom-content-loaded", end);
     else end();
   }
 

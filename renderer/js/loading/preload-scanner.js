@@ -3,6 +3,7 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#speculative-html-parsing
 
 const { resolveUrl } = require("runtime/native");
+const { settings } = require("runtime/settings");
 const { RegExp, create, exec, replaceAll, toLowerCase, trim } = require("runtime/intrinsics");
 const { scriptTypeOf } = require("renderer/loading/scripts");
 const { preload } = require("renderer/loading/subresources");
@@ -48,7 +49,7 @@ function scanAhead(text) {
       crossorigin,
     } = attributesIn(match[2] ?? "");
     const reference = tagName === "script" ? src : href;
-    const url = reference ? resolveUrl(reference, baseUrl) : undefined;
+    const url = reference ? resolveUrl(reference, baseUrl, settings.encoding) : undefined;
 
     if (tagName === "base") {
       baseUrl = url ?? baseUrl;

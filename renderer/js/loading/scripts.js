@@ -3,16 +3,15 @@
 
 const runtime = require("runtime/native");
 const native = require("renderer/native");
-const { exec, push, shift, toLowerCase, trim } = require("runtime/intrinsics");
+const { push, shift, toLowerCase, trim } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
 const { provideFor } = require("runtime/built-ins/install");
-const { settings } = require("runtime/settings");
-const { addToSet } = require("renderer/dom/infra");
 const { SVG_NS, XLINK_NS } = require("renderer/dom/names");
 const { childTextContent } = require("renderer/dom/traversal");
 const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
 const { isInMainDocument } = require("renderer/loading/metadata");
+const { isJavaScriptType } = require("runtime/modules/script-response");
 const { resolveUrl, state } = require("renderer/window/document-state");
 
 /** @import { DocumentInit, Node } from "renderer/native" */
@@ -29,9 +28,6 @@ const { resolveUrl, state } = require("renderer/window/document-state");
  * @property {(() => void) | null} run Null until it is ready, and if it failed to load.
  * @property {() => void} [onReady]
  */
-
-const JAVASCRIPT_TYPE =
-  /^((application|text)\/(x-)?(ecma|java)script|text\/(javascript1\.[0-5]|jscript|livescript))$/i;
 
 /** Set once `async` was decided by the parser or the page. Until then an inserted script is async. */
 const ASYNC_IS_DECIDED = /** @type {any} */ (runtime.privateSymbol("async is decided"));
@@ -66,8 +62,8 @@ function clearForceAsync(element) {
  */
 function scriptTypeOf(type, language) {
   if (type === "" || (type === null && !language)) return "classic";
-  const name = type === null ? `text/${language}` : toLowerCase(trim(type));
-  if (exec(JAVASCRIPT_TYPE, name)) return "classic";
+  const name = toLowerCase(type === null ? `text/${language}` : trim(type));
+  if (isJavaScriptType(name)) return "classic";
   return name === "module" || name === "importmap" ? name : undefined;
 }
 
@@ -117,8 +113,7 @@ function fetchExternalScript(script, url) {
   const { decodeText, loadSubresource } = require("renderer/loading/subresources");
   const encoding = native.getAttribute(element, "charset");
   loadSubresource(url, "script", crossOrigin, (response) => {
-    if (response?.type === "opaque" && exec(/^https?:/, response.url))
-      addToSet(settings.mutedScripts, response.url);
+    if (response) require("runtime/errors/muted").muteIfOpaque(response);
     markAsReady(script, response && (() => runClassicScript(decodeText(response, encoding), response.url)));
   });
 }
@@ -136,7 +131,7 @@ function timingOf({ element, type, external }, parser) {
 /** @type {(element: Node, cause: string) => undefined} */
 function failLater(element, cause) {
   runtime.print("error", `Failed to load a script: ${cause}.`);
-  runtime.queueTask("dom-manipulation", "script error event", () => fireEvent(element, "error"));
+  runtime.queueTask("dom-manipulation", "script-error", () => fireEvent(element, "error"));
 }
 
 /**
@@ -173,7 +168,7 @@ function prepareScript(element, parser, line) {
 
 /** @type {(script: PendingScript, steps: () => void) => void} */
 function whenReady(script, steps) {
-  if (script.ready) runtime.queueTask("networking", "module script", steps);
+  if (script.ready) runtime.queueTask("networking", "module-script", steps);
   else script.onReady = steps;
 }
 
@@ -249,7 +244,6 @@ function prepareTargetScript({ source, module }) {
 }
 
 module.exports = {
-  JAVASCRIPT_TYPE,
   clearForceAsync,
   executeScript,
   ignoresDestructiveWrites,

@@ -5,6 +5,7 @@ const { print, privateSymbol, queueTask } = require("runtime/native");
 const native = require("renderer/native");
 const { find, indexOf, push, shift } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
+const { tellListsOfAttribute } = require("renderer/dom/lists/changes");
 const { childTextContent } = require("renderer/dom/traversal");
 const { blockScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
@@ -23,7 +24,7 @@ const { resolveUrl, state } = require("renderer/window/document-state");
  * @property {boolean} edited Whether CSSOM has changed the text.
  * @property {boolean} disabled
  * @property {boolean} readable False for another origin's sheet that came without CORS.
- * @property {(() => void)[]} releases Each lets go of something that waits for the sheet.
+ * @property {(() => void)[]} releases Each unblocks something that waits for the sheet.
  * @property {object} [wrapper] Its CSSStyleSheet.
  */
 
@@ -63,6 +64,7 @@ function removeSheet(element) {
   if (!element[SHEET]) return;
   release(element[SHEET]);
   element[SHEET] = undefined;
+  tellListsOfAttribute(element, "sheet");
   native.setSheet(element, null, state.baseUrl);
 }
 
@@ -82,7 +84,7 @@ function addSheet(owner, href) {
 }
 
 /** @type {(sheet: Sheet, byParser: boolean) => void} */
-function holdUpDocument({ owner, releases }, byParser) {
+function blockDocumentOn({ owner, releases }, byParser) {
   push(releases, delayLoadEvent());
   if (!byParser || !mediaMatches(owner)) return;
   push(releases, blockScripts());
@@ -106,13 +108,14 @@ function updateStyle(style, byParser) {
   const sheet = addSheet(style, null);
 
   const text = (sheet.text = childTextContent(style));
+  tellListsOfAttribute(style, "sheet");
 
   /** @type {(succeeded: boolean) => void} */
   const finishLater = (succeeded) => {
-    queueTask("networking", "style load event", () => finishLoading(sheet, succeeded));
+    queueTask("networking", "style-load", () => finishLoading(sheet, succeeded));
   };
   if (indexOf(text, "@import") < 0) return finishLater(true);
-  holdUpDocument(sheet, byParser);
+  blockDocumentOn(sheet, byParser);
   require("renderer/loading/style-resources").loadImports(text, sheet.baseUrl, finishLater);
 }
 
@@ -121,7 +124,7 @@ function loadLinkedSheet(link, url, byParser) {
   const { decodeSheet, loadImports } = require("renderer/loading/style-resources");
   const { loadSubresource } = require("renderer/loading/subresources");
   const sheet = addSheet(link, url);
-  holdUpDocument(sheet, byParser);
+  blockDocumentOn(sheet, byParser);
   loadSubresource(url, "style", native.getAttribute(link, "crossorigin"), (response) => {
     if (!response) return finishLoading(sheet, false);
     const text = decodeSheet(response);
@@ -129,6 +132,7 @@ function loadLinkedSheet(link, url, byParser) {
       sheet.text = text;
       sheet.baseUrl = response.url;
       sheet.readable = response.type !== "opaque";
+      tellListsOfAttribute(link, "sheet");
       applySheet(link);
       finishLoading(sheet, succeeded);
     });
@@ -152,7 +156,7 @@ function preloadLink(link, url) {
 function preloadModule(link, url) {
   const credentials = native.matches(link, "[crossorigin=use-credentials i]") ? "include" : "same-origin";
   require("runtime/modules/graph").fetchModuleGraph(url, { credentials }, (name) => {
-    queueTask("networking", "link load event", () => fireEvent(link, name === null ? "error" : "load"));
+    queueTask("networking", "link-load", () => fireEvent(link, name === null ? "error" : "load"));
   });
 }
 

@@ -2,8 +2,8 @@
 
 const native = require("runtime/native");
 const { isQuirksMode, mainDocument } = require("renderer/native");
-const { create, exec, find, slice, split, toLowerCase, trim } = require("runtime/intrinsics");
-const { JAVASCRIPT_TYPE } = require("renderer/loading/scripts");
+const { create, exec, find, slice, toLowerCase, trim } = require("runtime/intrinsics");
+const { mimeTypeOf } = require("runtime/net/mime-type");
 const { state } = require("renderer/window/document-state");
 
 /** @import { Failure, WholeResponse } from "runtime/native" */
@@ -30,17 +30,16 @@ const keyOf = ({ url, destination, mode, credentials }) => `${destination} ${mod
 /** @type {(response: WholeResponse, name: string) => string} */
 const headerOf = (response, name) => find(response.headers, (header) => header[0] === name)?.[1] ?? "";
 
-/** @type {(response: WholeResponse, destination: Destination) => boolean} */
+/**
+ * The browser process has already enforced `nosniff`, but has not seen `data:` and `blob:` responses.
+ * @type {(response: WholeResponse, destination: Destination) => boolean}
+ */
 function hasUsableType(response, destination) {
-  const type = toLowerCase(trim(split(headerOf(response, "content-type"), ";")[0]));
-  const strict = toLowerCase(headerOf(response, "x-content-type-options")) === "nosniff";
-  if (destination === "script") {
-    return strict
-      ? exec(JAVASCRIPT_TYPE, type) !== null
-      : !exec(/^(audio\/|image\/|video\/|text\/csv$)/, type);
-  }
+  const type = mimeTypeOf(response.headers)?.essence ?? "";
+  if (destination === "script") return !exec(/^(audio\/|image\/|video\/|text\/csv$)/, type);
   if (destination !== "style" || type === "text/css") return true;
-  return !strict && (type === "" || (response.type === "basic" && isQuirksMode(mainDocument())));
+  if (response.type === "opaque" && exec(/^file:/, response.url)) return false;
+  return type === "" || (response.type === "basic" && isQuirksMode(mainDocument()));
 }
 
 /** @type {(result: WholeResponse | Failure, destination: Destination) => string | undefined} */
@@ -74,7 +73,7 @@ function loadSubresource(url, destination, crossOrigin, done) {
   const preloaded = preloads[keyOf(request)];
   delete preloads[keyOf(request)];
   const result = preloaded?.result;
-  if (result) native.queueTask("networking", `preloaded ${destination}`, () => deliver(result));
+  if (result) native.queueTask("networking", ["preloaded", destination], () => deliver(result));
   else if (preloaded) preloaded.claim = deliver;
   else native.load(request, deliver);
 }
@@ -104,7 +103,7 @@ function preload(url, destination, crossOrigin, done) {
  * @type {(response: WholeResponse, label: string | null) => string}
  */
 function decodeText(response, label) {
-  const charset = exec(/;\s*charset="?([^";]+)/i, headerOf(response, "content-type"))?.[1];
+  const charset = mimeTypeOf(response.headers)?.parameters.charset;
   const encoding = native.encodingName(charset ?? "") ?? native.encodingName(label ?? "");
   return native.decode(response.bytes, encoding ?? state.characterSet);
 }

@@ -40,7 +40,7 @@ function caretPositionAt(field, x, y) {
 const rootElement = () => firstElementChild(native.mainDocument());
 
 /**
- * The element whose `client*` and `scroll*` members speak for the viewport: the body in quirks mode.
+ * The element whose `client*` and `scroll*` members describe the viewport: the body in quirks mode.
  * @returns {Node | null}
  */
 function viewportElement() {

@@ -1,15 +1,7 @@
 // https://w3c.github.io/requestidlecallback/
 
-const {
-  cancelTask,
-  comesFirst,
-  isSteeredSinceVersion2,
-  now,
-  queueTask,
-  queueTaskAfter,
-  runCallback,
-  timeStamp,
-} = require("runtime/native");
+const { cancelTask, now, queueTask, queueTaskAfter, runCallback, timeStamp } = require("runtime/native");
+const { idlePeriodGoesFirst } = require("renderer/native");
 const { Map } = require("runtime/intrinsics");
 const {
   INTERNAL,
@@ -70,12 +62,12 @@ function forget(handle) {
 
 /** @param {() => void} next */
 function queueIdleTask(next) {
-  // A schedule that holds the task back knows it by name, so a frame must not replace it with another.
-  const isKept = queuedSteps !== undefined && isSteeredSinceVersion2();
+  // A task that is already queued stays, and takes the new steps: a schedule may refer to it by name.
+  const isKept = queuedSteps !== undefined;
   queuedSteps = next;
   if (isKept) return;
   if (idleTask !== undefined) cancelTask(idleTask);
-  idleTask = queueTask("idle", "idle callback", () => {
+  idleTask = queueTask("idle", "idle-callback", () => {
     const run = queuedSteps;
     queuedSteps = undefined;
     run?.();
@@ -104,10 +96,10 @@ function awaitNextPeriod() {
   const start = () => {
     idleTask = undefined;
     if (!isUpdateDue()) startPeriod(timeStamp() + MAX_IDLE_PERIOD);
-    else if (comesFirst("the idle period", "the next frame")) startPeriod(timeStamp() + FRAME_INTERVAL);
+    else if (idlePeriodGoesFirst()) startPeriod(timeStamp() + FRAME_INTERVAL);
   };
   const wait = period.deadline - timeStamp();
-  if (wait > 0) idleTask = queueTaskAfter("idle", "idle callback", wait, start);
+  if (wait > 0) idleTask = queueTaskAfter("idle", "idle-callback", wait, start);
   else queueIdleTask(start);
 }
 
@@ -127,8 +119,7 @@ function requestIdleCallback(callback, options = undefined) {
   const handle = ++lastHandle;
   const onTimeout = () => invoke(handle, timeStamp(), true);
   // Not an "idle" task: it is there for when the loop is never idle.
-  const timeoutTask =
-    timeout > 0 ? queueTaskAfter("timer", "idle callback timeout", timeout, onTimeout) : undefined;
+  const timeoutTask = timeout > 0 ? queueTaskAfter("timer", "idle-timeout", timeout, onTimeout) : undefined;
   requests.set(handle, { callback: checked, timeoutTask });
   if (idleTask === undefined) awaitNextPeriod();
   return handle;

@@ -187,7 +187,7 @@ steps.updateIntersectionObservations = (time) => {
   const registrations = [...observing].sort((a, b) => a.order - b.order);
   for (const registration of registrations) queueEntries(registration, intersector, time);
   if (registrations.every(({ entries }) => entries.length === 0)) return;
-  queueTask("rendering", "IntersectionObserver callbacks", () => {
+  queueTask("rendering", "intersection-observer", () => {
     for (const { observer, callback, entries } of registrations) {
       if (entries.length > 0) runCallback(callback, observer, entries.splice(0), observer);
     }

@@ -65,7 +65,7 @@ function requestUpdate() {
 /** Whether page code is waiting for a frame that is about to come. */
 const isUpdateDue = () => frameIsRequested && !isRenderBlocked();
 
-/** Makes up for a frame that came while rendering was blocked. */
+/** Requests a frame in place of one that was skipped while rendering was blocked. */
 function resumeRendering() {
   if (!frameWasSkipped || isRenderBlocked()) return;
   frameWasSkipped = false;

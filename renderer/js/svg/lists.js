@@ -1,4 +1,4 @@
-// The lists in SVG's attributes. One mistake voids the whole list. https://svgwg.org/svg2-draft/types.html#syntax
+// The lists in SVG's attributes. One syntax error makes the whole list invalid. https://svgwg.org/svg2-draft/types.html#syntax
 
 const NUMBER = /[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?/;
 

@@ -10,7 +10,7 @@ const { whenTrue } = require("renderer/window/task-watch");
 /** @import { Command } from "renderer/native" */
 
 /** @type {(id: number, error: unknown) => void} */
-const refuseWith = (id, error) => refuse(id, `Uncaught ${describeThrown(error)}`);
+const refuseWith = (id, error) => refuse(id, "command.uncaught", { error: describeThrown(error) });
 
 /**
  * As in a browser's console, `{ a: 1 }` is an object and not a block.
@@ -39,7 +39,7 @@ function replyWith(id, value) {
   try {
     reply(id, require("renderer/window/result-json").resultToJson(value));
   } catch (error) {
-    refuse(id, `the result cannot be read: ${describeThrown(error)}`);
+    refuse(id, "command.unreadable-result", { error: describeThrown(error) });
   }
 }
 
@@ -79,7 +79,7 @@ function wait(id, expression) {
   try {
     whenTrue(compileCondition(expression), () => reply(id));
   } catch (error) {
-    refuse(id, describeThrown(error));
+    refuse(id, "common.verbatim", { text: describeThrown(error) });
   }
 }
 
@@ -100,6 +100,7 @@ function runCommand(id, command) {
   // `eval` counts as a script on the stack, so its microtasks wait until it has ended.
   if (command.kind === "eval") runtime.runCallback(evaluate, undefined, id, command.code);
   else if (command.kind === "wait") wait(id, command.expression);
+  else if (command.kind === "snapshot") reply(id, require("renderer/window/snapshot").takeSnapshot());
   else require("renderer/input/commands").runInputCommand(id, command);
 }
 

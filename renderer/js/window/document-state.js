@@ -1,4 +1,4 @@
-// What the platform knows about this process's one main document, apart from its tree.
+// What the platform knows about this realm's document, apart from its tree.
 
 const native = require("runtime/native");
 
@@ -36,7 +36,7 @@ const state = {
 };
 
 /** @type {(input: string) => string | undefined} */
-const resolveUrl = (input) => native.resolveUrl(input, state.baseUrl);
+const resolveUrl = (input) => native.resolveUrl(input, state.baseUrl, state.characterSet);
 
 /** @param {string} stage */
 function reachStage(stage) {

@@ -1,13 +1,12 @@
 // https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-history-interface
 
-const { parseUrl, structuredClone } = require("runtime/native");
+const { createWatchedObject, parseUrl, structuredClone } = require("runtime/native");
 const {
-  INTERNAL,
   defineInterface,
   domException,
   failedTo,
   requireArguments,
-  requireInternal,
+  illegalConstructor,
 } = require("runtime/webidl");
 const { resolveUrl, state } = require("renderer/window/document-state");
 const { reload } = require("renderer/window/navigation");
@@ -40,9 +39,8 @@ function pushOrReplaceState(data, url, handling) {
 }
 
 class History {
-  /** @param {unknown} key */
-  constructor(key = undefined) {
-    requireInternal(key);
+  constructor() {
+    throw illegalConstructor();
   }
 
   get length() {
@@ -88,4 +86,4 @@ class History {
   }
 }
 
-module.exports = { History: defineInterface(History), history: new History(INTERNAL) };
+module.exports = { History: defineInterface(History), history: createWatchedObject(History.prototype) };

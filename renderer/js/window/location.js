@@ -10,7 +10,7 @@ const { resolveUrl, state } = require("renderer/window/document-state");
 
 const currentUrl = () => /** @type {Record<UrlPart, string>} */ (native.parseUrl(state.url));
 
-/** A page that redirects while it loads leaves no entry for "back" to bounce off. */
+/** A page that redirects while it loads leaves no history entry, or "back" would redirect again. */
 function navigate(/** @type {string} */ href, replace = !state.completelyLoaded) {
   require("renderer/window/navigation").navigate(href, { replace });
 }

@@ -31,7 +31,7 @@ function navigate(href, { replace = false, post } = {}) {
   if (isUnloading()) return;
   const replacing = replace || (href === state.url && !post);
   if (href.startsWith(JAVASCRIPT_SCHEME)) {
-    runtime.queueTask("navigation", "javascript: URL", () => runJavaScriptUrl(href));
+    runtime.queueTask("navigation", "javascript-url", () => runJavaScriptUrl(href));
   } else if (!post && fragmentOf(href) !== null && withoutFragment(href) === withoutFragment(state.url)) {
     require("renderer/window/session-history").navigateToFragment(href, replacing ? "replace" : "push");
   } else {
@@ -53,6 +53,7 @@ function reload() {
 function targetsThisTab(target, href) {
   const ownName = /** @type {any} */ (globalThis).name;
   if (target === ownName || /^(|_self|_parent|_top)$/i.test(target)) return true;
+  runtime.noteAbsent("Window.open");
   runtime.print("warn", `Blocked a new tab for ${href}: a page cannot open tabs in tabscope.`);
   return false;
 }

@@ -2,14 +2,13 @@
 
 const native = require("runtime/native");
 const { TypeError } = require("runtime/intrinsics");
-const { INTERNAL, defineInterface, failedTo, requireArguments, requireInternal } = require("runtime/webidl");
+const { defineInterface, failedTo, requireArguments, illegalConstructor } = require("runtime/webidl");
 const { defineNavigatorBasics } = require("runtime/navigator");
 const { resolveUrl } = require("renderer/window/document-state");
 
 class Navigator {
-  /** @param {unknown} key */
-  constructor(key = undefined) {
-    requireInternal(key);
+  constructor() {
+    throw illegalConstructor();
   }
 
   get cookieEnabled() {
@@ -51,4 +50,4 @@ class Navigator {
 defineInterface(Navigator);
 defineNavigatorBasics(Navigator.prototype);
 
-module.exports = { Navigator, navigator: new Navigator(INTERNAL) };
+module.exports = { Navigator, navigator: native.createWatchedObject(Navigator.prototype) };

@@ -1,4 +1,4 @@
-// The events that greet a page and see it off. There is no back/forward cache, so none is `persisted`.
+// The events that are fired when a page is shown and when it is left. There is no back/forward cache, so none is `persisted`.
 // https://html.spec.whatwg.org/multipage/document-lifecycle.html#unloading-documents
 
 const { mainDocument } = require("renderer/native");

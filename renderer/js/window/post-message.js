@@ -31,7 +31,7 @@ function postMessage(message, target = undefined, transfer = undefined) {
   const deliverable = matchesOwnOrigin(targetOrigin);
   const { 0: data, 1: ports } = native.structuredClone(message, transferList);
 
-  native.queueTask("posted-message", "window.postMessage", () => {
+  native.queueTask("posted-message", "window-message", () => {
     if (deliverable) dispatch(window, createMessageEvent("message", data, ports, ownOrigin, window));
     else native.print("warn", `postMessage to '${targetOrigin}' was dropped: this window is '${ownOrigin}'.`);
   });

@@ -26,7 +26,7 @@ function scheduleRefresh(content) {
   // A redirect is work to wait for. A page that reloads itself for ever would never be idle.
   const isRedirect = href !== state.url;
   whenCompletelyLoaded(() =>
-    queueTaskAfter("navigation", "meta refresh", seconds * 1000, refresh, isRedirect),
+    queueTaskAfter("navigation", "meta-refresh", seconds * 1000, refresh, isRedirect),
   );
 }
 

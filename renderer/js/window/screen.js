@@ -1,13 +1,13 @@
 // A tab has no monitor, so its screen is its viewport, which the specification allows.
 // https://drafts.csswg.org/cssom-view/#the-screen-interface
 
-const { INTERNAL, defineInterface, requireInternal } = require("runtime/webidl");
+const { createWatchedObject } = require("runtime/native");
+const { defineInterface, illegalConstructor } = require("runtime/webidl");
 const { state } = require("renderer/window/document-state");
 
 class Screen {
-  /** @param {unknown} key */
-  constructor(key = undefined) {
-    requireInternal(key);
+  constructor() {
+    throw illegalConstructor();
   }
 
   get width() {
@@ -35,4 +35,4 @@ class Screen {
   }
 }
 
-module.exports = { Screen: defineInterface(Screen), screen: new Screen(INTERNAL) };
+module.exports = { Screen: defineInterface(Screen), screen: createWatchedObject(Screen.prototype) };

@@ -42,7 +42,7 @@ function activateCurrentEntry(pushed) {
   state.url = url;
   currentData = structuredClone(data)[0];
   updateBaseUrl();
-  native.notifyHistory(url, index, entries.length - 1 - index, pushed);
+  native.notifyHistory(url, pushed);
 }
 
 /**
@@ -73,7 +73,7 @@ function announceEntryChange(oldURL) {
   dispatchTrusted(window, new PopStateEvent("popstate", { state: currentData }));
   // Chromium, unlike the specification, wants the rest of the URL to be the same.
   if (fragmentOf(oldURL) === fragmentOf(newURL) || split(oldURL, "#")[0] !== split(newURL, "#")[0]) return;
-  queueTask("dom-manipulation", "hashchange event", () => {
+  queueTask("dom-manipulation", "hash-change", () => {
     dispatchTrusted(window, new HashChangeEvent("hashchange", { oldURL, newURL }));
   });
 }
@@ -118,8 +118,8 @@ function applyTraversal(delta) {
  * @param {number} delta Not 0.
  */
 function traverseBy(delta) {
-  queueTask("navigation", "history traversal requested", () => {
-    queueTask("navigation", "history traversal", () => applyTraversal(delta));
+  queueTask("navigation", "traversal-requested", () => {
+    queueTask("navigation", "traversal", () => applyTraversal(delta));
   });
 }
 

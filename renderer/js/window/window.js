@@ -3,8 +3,9 @@
 
 const { origin } = require("runtime/native");
 const { createNamedProperties, mainDocument, namedElements } = require("renderer/native");
-const { defineProperty, setPrototypeOf } = require("runtime/intrinsics");
+const { create, defineProperty, setPrototypeOf } = require("runtime/intrinsics");
 const { defineInterface, defineLazyGlobals, defineMembers, illegalConstructor } = require("runtime/webidl");
+const { lookedForAbsent, watchForAbsentApis } = require("runtime/absent");
 const { currentEvent } = require("runtime/events/dispatch");
 const { EventTarget } = require("runtime/events/event-target");
 const { PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
@@ -135,16 +136,21 @@ const MEMBERS = {
   blur() {},
 };
 
+/** @type {Record<string, any>} For the names that several elements have had. */
+const namedCollections = create(null);
+
 /**
  * `window.foo` for `<div id="foo">`.
  * https://html.spec.whatwg.org/multipage/nav-history-apis.html#named-access-on-the-window-object
  * @param {string} name
  */
 function lookUpNamedElement(name) {
+  const known = namedCollections[name];
+  if (known && require("renderer/dom/collections").itemsOf(known).length > 1) return known;
   const elements = namedElements(name);
-  if (elements === null) return undefined;
+  if (elements === null) return void lookedForAbsent(window, name);
   if (elements.length === 1) return elements[0];
-  return require("renderer/dom/collections").liveCollection(() => namedElements(name) ?? []);
+  return (namedCollections[name] ??= require("renderer/window/named-collection").elementsNamed(name));
 }
 
 function installWindow() {
@@ -172,6 +178,7 @@ function installWindow() {
   }
   defineMembers(window, MEMBERS);
   defineLazyGlobals(LAZY_GLOBALS);
+  watchForAbsentApis(require("renderer/absent-names"));
 }
 
 module.exports = { installWindow };

@@ -2,16 +2,16 @@
 
 use super::with_dom;
 use crate::dom::NodeId;
-use crate::page::frames;
+use crate::page::{document, frames};
 use crate::rendering::{self, Freshness, Measures, css};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use tabscope_protocol::Id;
-use tabscope_protocol::trace::Source;
+use tabscope_protocol::trace::{Handover, Source};
 use tabscope_runtime::engine::{Binary, Js, List, Natives, OrNull, Text, Value, call, to_js, undefined};
-use tabscope_runtime::event_loop::{self, Plan, Wait};
+use tabscope_runtime::event_loop::{self, GlueLabel, Plan};
 use tabscope_runtime::object;
-use tabscope_runtime::seam::agenda::Lane;
+use tabscope_runtime::scheduler::{Lane, Wait};
 
 fn describe(measures: Measures) -> Js<Value> {
     let Measures { bounds, rects, offset_parent, offset, client, content, scroll } = measures;
@@ -27,18 +27,18 @@ fn describe(measures: Measures) -> Js<Value> {
 }
 
 /// Input goes to `gui`, which finds its target and hands it to `event-trigger`.
-fn route_input(Text(label): Text, point: Option<List<(f64, f64)>>, steps: Value) -> Js<()> {
+fn route_input(GlueLabel(label): GlueLabel, point: Option<List<(f64, f64)>>, steps: Value) -> Js<()> {
     let hit = point.and_then(|List((x, y))| {
         frames::ask(Freshness::Layout, move |view, _| view.elements_at(x, y).first().copied())
     });
     let target = to_js(OrNull(hit))?;
-    let (plan, lane) = (Plan::new(Source::UserInteraction, label), Lane::of(Source::UserInteraction));
+    let (plan, lane) = (Plan::new(Source::UserInteraction, label), Lane::Source(Source::UserInteraction));
     let ticket =
         event_loop::wait_for(plan, Wait::Outside, lane, move |()| call(&steps, &undefined(), &[target]).map(drop));
     let command = crate::page::commands::current();
     crate::threads::gui::run_aside(move |_| {
         tabscope_protocol::trace::set_cause(command.unwrap_or(Id::NONE));
-        ticket.redeem("input", ());
+        ticket.redeem(Handover::Input, ());
     });
     Ok(())
 }
@@ -73,11 +73,11 @@ pub(super) fn install(natives: &Natives) {
     natives.add("imageSize", |Binary(bytes)| rendering::image_size(&bytes).map(List));
     natives.add("provideResource", |Text(url), Binary(bytes)| {
         with_dom(|dom| {
-            dom.changes.resources.push((url, bytes));
-            dom.changes.note();
+            dom.changes(document().root).resources.push((url, bytes));
+            dom.changes(document().root).note();
         })
     });
-    natives.add("setBaseUrl", |Text(url)| with_dom(|dom| dom.changes.base_url = Some(url)));
+    natives.add("setBaseUrl", |Text(url)| with_dom(|dom| dom.changes(document().root).base_url = Some(url)));
 
     let is_connected = |node: NodeId| with_dom(|dom| dom[node].connected && dom[node].element().is_some());
     natives.add("measure", move |node| {
@@ -99,7 +99,7 @@ pub(super) fn install(natives: &Natives) {
     });
     natives.add("scrollTo", |node: Option<NodeId>, x: f64, y: f64| {
         let moved = frames::ask(Freshness::Layout, move |view, dom| view.scroll_to(dom, node, x, y));
-        with_dom(|dom| dom.changes.wants_frame |= moved);
+        with_dom(|dom| dom.changes(document().root).wants_frame |= moved);
         moved
     });
     natives.add("matchMedia", |Text(query)| List(frames::ask(Freshness::Any, move |view, _| view.match_media(&query))));

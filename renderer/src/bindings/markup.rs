@@ -2,8 +2,9 @@
 
 use super::{with_dom, wrappers};
 use crate::dom::parser::{self, DocumentParser, ParseStep};
-use crate::dom::{Attribute, NodeId, serializer};
+use crate::dom::{Attribute, NodeId, serializer, xml};
 use crate::threads::gui::{lend, run_aside};
+use tabscope_protocol::trace::Blocker;
 use tabscope_runtime::engine::{Js, Natives, OrNull, Text, Value};
 use tabscope_runtime::object;
 
@@ -25,9 +26,10 @@ fn describe(step: ParseStep, report_insertions: bool) -> Js<Value> {
 pub(super) fn install(natives: &Natives) {
     natives.add("parseFragment", |context, Text(html)| parser::parse_fragment(context, &html));
     natives.add("parseDocument", |Text(html)| parser::parse_document(&html));
+    natives.add("parseXml", |document, Text(text)| with_dom(|dom| xml::parse_into(dom, document, &text)));
     natives.add("serialize", |node, include_self: bool| with_dom(|dom| serializer::serialize(dom, node, include_self)));
     natives.add("parse", |report_insertions: bool| {
-        let step = lend("parse", |gui| {
+        let step = lend(Blocker::Parse, |gui| {
             let step = gui.parser.as_mut().map(DocumentParser::parse).unwrap_or_default();
             gui.parser.take_if(|_| step.script.is_none());
             step
@@ -36,13 +38,15 @@ pub(super) fn install(natives: &Natives) {
     });
     natives.add("write", |Text(text), report_insertions: bool| {
         describe(
-            lend("parse", move |gui| gui.parser.as_mut().map(|parser| parser.write(&text)).unwrap_or_default()),
+            lend(Blocker::Parse, move |gui| gui.parser.as_mut().map(|parser| parser.write(&text)).unwrap_or_default()),
             report_insertions,
         )
     });
     natives.add("leaveScript", || run_aside(|gui| gui.parser.iter_mut().for_each(DocumentParser::leave_script)));
     natives.add("unparsedInput", || {
-        lend("parse", |gui| gui.parser.as_ref().map(DocumentParser::unparsed).unwrap_or_default())
+        lend(Blocker::Parse, |gui| gui.parser.as_ref().map(DocumentParser::unparsed).unwrap_or_default())
     });
-    natives.add("reopenParser", || lend("parse", |gui| gui.parser = Some(DocumentParser::new(""))));
+    natives.add("reopenParser", || {
+        lend(Blocker::Parse, |gui| gui.parser = gui.root.map(|root| DocumentParser::new(root, "")))
+    });
 }

@@ -13,7 +13,6 @@ use tabscope_runtime::engine::{Js, Natives};
 
 pub fn install(natives: &Natives) -> Js<()> {
     crate::rendering::css::set_preferences();
-    wrappers::register_class();
     tree::install(natives)?;
     attributes::install(natives);
     queries::install(natives);

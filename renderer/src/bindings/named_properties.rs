@@ -1,16 +1,14 @@
 //! <https://webidl.spec.whatwg.org/#named-properties-object>: how elements become globals. A Proxy
 //! would not do, because with one in its chain no global would ever be missing.
 
-use std::cell::OnceCell;
+use crate::page::document;
 use std::ffi::c_int;
 use tabscope_runtime::engine::{Js, Natives, Value, call, into_raw, new_class, owned, qjs, raw_context, undefined};
-
-thread_local!(static LOOK_UP: OnceCell<Value> = const { OnceCell::new() });
 
 fn look_up(name: qjs::JSAtom) -> Js<Option<Value>> {
     // SAFETY: the engine keeps the atom alive during its call, and the new value is ours.
     let name = unsafe { owned(qjs::JS_AtomToValue(raw_context(), name)) }?;
-    let Some(look_up) = LOOK_UP.with(|look_up| look_up.get().cloned()).filter(|_| !name.is_symbol()) else {
+    let Some(look_up) = document().named_access.get().cloned().filter(|_| !name.is_symbol()) else {
         return Ok(None);
     };
     Ok(Some(call(&look_up, &undefined(), &[name])?).filter(|found| !found.is_undefined()))
@@ -41,7 +39,7 @@ unsafe extern "C" fn get_own_property(
 }
 
 fn create(prototype: Value, look_up: Value) -> Js<Value> {
-    LOOK_UP.with(|slot| slot.get_or_init(|| look_up).is_function());
+    document().named_access.get_or_init(|| look_up);
     // SAFETY: every method is an optional function, so all zeros means that there is none.
     let methods =
         qjs::JSClassExoticMethods { get_own_property: Some(get_own_property), ..unsafe { std::mem::zeroed() } };

@@ -3,6 +3,7 @@
 use super::with_dom;
 use crate::dom::selectors::{self, Selectors, matcher};
 use crate::dom::{Dom, NodeId};
+use crate::page::document;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use tabscope_runtime::engine::{Js, Natives, OrNull, Text, dom_exception};
@@ -29,7 +30,7 @@ fn query<T>(scope: NodeId, Text(text): Text, search: impl FnOnce(&Dom, &mut dyn 
 pub(super) fn install(natives: &Natives) {
     natives.add("elementById", |root, Text(id)| OrNull(with_dom(|dom| dom.element_by_id(root, &id))));
     natives.add("namedElements", |Text(name)| {
-        OrNull(Some(with_dom(|dom| dom.named(&name))).filter(|found| !found.is_empty()))
+        OrNull(Some(with_dom(|dom| dom.named(document().root, &name))).filter(|found| !found.is_empty()))
     });
     natives.add("querySelector", |root, text| {
         query(root, text, |dom, matches| OrNull(dom.subtree(root).skip(1).find(matches)))

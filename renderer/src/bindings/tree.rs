@@ -3,6 +3,7 @@
 use super::attributes::qualified_name;
 use super::{mutate, with_dom, wrappers};
 use crate::dom::{Dom, Kind, NodeId};
+use crate::page::document;
 use html5ever::{LocalName, QualName, ns};
 use rquickjs::IntoJs;
 use tabscope_runtime::engine::{Js, List, Natives, Object, OrNull, Text, Value, ctx, dom_exception, getter, to_js};
@@ -67,8 +68,8 @@ pub(super) fn install(natives: &Natives) -> Js<()> {
 }
 
 fn install_creation(natives: &Natives) {
-    natives.add("mainDocument", || NodeId::MAIN);
-    natives.add("createDocument", |html: bool| create(NodeId::MAIN, |dom, _| dom.create_document(html)));
+    natives.add("mainDocument", || document().root);
+    natives.add("createDocument", |html: bool| create(NodeId::INERT, |dom, _| dom.create_document(html)));
     natives.add("createElement", |document, namespace, prefix, name| {
         create(document, |dom, document| {
             dom.create_element(document, qualified_name(namespace, prefix, name), Vec::new())

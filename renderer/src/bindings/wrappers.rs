@@ -5,15 +5,20 @@
 //! of it, listeners included, and its nodes are freed when its root's wrapper is.
 
 use super::with_dom;
-use crate::dom::NodeId;
+use crate::dom::{Dom, NodeId};
+use crate::page::document;
 use html5ever::{LocalName, Namespace};
 use rquickjs::{FromJs, IntoJs};
 use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::LazyLock;
 use tabscope_runtime::agent::agent;
 use tabscope_runtime::engine::{
     Ctx, Js, OrNull, Value, borrowed, new_class, owned, qjs, raw_context, to_js, type_error,
 };
+use tabscope_runtime::realm::realm;
+use tabscope_runtime::watched_class;
 
 struct Links {
     node: NodeId,
@@ -27,30 +32,32 @@ struct Links {
 
 type PrototypeKey = (u8, Option<(Namespace, LocalName)>);
 
-thread_local! {
-    static CLASS: Cell<qjs::JSClassID> = const { Cell::new(0) };
+/// Those of one realm, as glue has given them so far.
+pub type Prototypes = RefCell<FxHashMap<PrototypeKey, Value>>;
+
+/// Those of the agent. A node has one wrapper, whichever realm sees it.
+#[derive(Default)]
+pub struct Wrappers {
     /// By node. These are not references: a finaliser takes its own entry out.
-    static WRAPPERS: RefCell<Vec<Option<qjs::JSValue>>> = const { RefCell::new(Vec::new()) };
+    by_node: RefCell<Vec<Option<qjs::JSValue>>>,
     /// Finalisers run at any allocation, perhaps under the DOM lock, so they only leave word here.
-    static FINALISED: RefCell<Vec<NodeId>> = const { RefCell::new(Vec::new()) };
-    static PROTOTYPES: RefCell<FxHashMap<PrototypeKey, Value>> = RefCell::default();
+    finalised: RefCell<Vec<NodeId>>,
 }
 
-pub(super) fn register_class() {
-    CLASS.set(new_class(qjs::JSClassDef {
-        class_name: c"Node".as_ptr(),
-        finalizer: Some(finalize),
-        gc_mark: Some(mark),
-        call: None,
-        exotic: std::ptr::null_mut(),
-    }));
+fn wrappers() -> Rc<Wrappers> {
+    agent().embedder.get()
 }
+
+/// A renderer has one engine with a DOM.
+static CLASS: LazyLock<qjs::JSClassID> = LazyLock::new(|| {
+    new_class(qjs::JSClassDef { finalizer: Some(finalize), gc_mark: Some(mark), ..watched_class(c"Node") })
+});
 
 /// Null for any value that is not a wrapper.
 #[inline]
 fn links(value: qjs::JSValue) -> *mut Links {
     // SAFETY: callers pass live values, and the engine checks the class.
-    unsafe { qjs::JS_GetOpaque(value, CLASS.get()) }.cast()
+    unsafe { qjs::JS_GetOpaque(value, *CLASS) }.cast()
 }
 
 unsafe extern "C" fn mark(runtime: *mut qjs::JSRuntime, wrapper: qjs::JSValue, visit: qjs::JS_MarkFunc) {
@@ -66,15 +73,16 @@ unsafe extern "C" fn finalize(runtime: *mut qjs::JSRuntime, wrapper: qjs::JSValu
     // SAFETY: the engine calls this once for each wrapper, whose box and references end here.
     unsafe {
         let links = Box::from_raw(links(wrapper));
-        WRAPPERS.with_borrow_mut(|wrappers| wrappers[links.node.index()] = None);
-        FINALISED.with_borrow_mut(|finalised| finalised.push(links.node));
+        let all = wrappers();
+        all.by_node.borrow_mut()[links.node.index()] = None;
+        all.finalised.borrow_mut().push(links.node);
         links.holder.iter().chain(&links.children).for_each(|held| qjs::JS_FreeValueRT(runtime, *held));
     }
 }
 
 #[inline]
 fn existing(node: NodeId) -> Option<Value> {
-    let wrapper = WRAPPERS.with_borrow(|wrappers| wrappers.get(node.index()).copied().flatten())?;
+    let wrapper = wrappers().by_node.borrow().get(node.index()).copied().flatten()?;
     // SAFETY: a wrapper is listed only until it is finalised.
     Some(unsafe { borrowed(wrapper) })
 }
@@ -82,14 +90,14 @@ fn existing(node: NodeId) -> Option<Value> {
 fn prototype(node: NodeId) -> Js<Value> {
     let key =
         with_dom(|dom| (dom[node].node_type(), dom[node].name().map(|name| (name.ns.clone(), name.local.clone()))));
-    if let Some(known) = PROTOTYPES.with_borrow(|prototypes| prototypes.get(&key).cloned()) {
+    if let Some(known) = document().prototypes.borrow().get(&key).cloned() {
         return Ok(known);
     }
     let namespace = key.1.as_ref().map(|(namespace, _)| &**namespace).filter(|namespace| !namespace.is_empty());
     let name = key.1.as_ref().map(|(_, name)| &**name);
     let prototype =
-        agent().hooks.call("prototypeFor", &[to_js(key.0)?, to_js(OrNull(namespace))?, to_js(OrNull(name))?])?;
-    PROTOTYPES.with_borrow_mut(|prototypes| prototypes.insert(key, prototype.clone()));
+        realm().hooks.call("prototypeFor", &[to_js(key.0)?, to_js(OrNull(namespace))?, to_js(OrNull(name))?])?;
+    document().prototypes.borrow_mut().insert(key, prototype.clone());
     Ok(prototype)
 }
 
@@ -105,16 +113,16 @@ fn wrap(node: NodeId) -> Js<Value> {
     }
     // SAFETY: the new object is ours and of our class, whose finaliser takes the box back.
     let wrapper = unsafe {
-        let wrapper = owned(qjs::JS_NewObjectProtoClass(raw_context(), prototype.as_raw(), CLASS.get()))?;
+        let wrapper = owned(qjs::JS_NewObjectProtoClass(raw_context(), prototype.as_raw(), *CLASS))?;
         let links = Box::new(Links { node, holder: None, position: None, children: Vec::new() });
         qjs::JS_SetOpaque(wrapper.as_raw(), Box::into_raw(links).cast());
         wrapper
     };
-    WRAPPERS.with_borrow_mut(|wrappers| {
-        wrappers.resize(wrappers.len().max(node.index() + 1), None);
-        wrappers[node.index()] = Some(wrapper.as_raw());
-    });
-    if [NodeId::MAIN, NodeId::INERT].contains(&node) {
+    let all = wrappers();
+    let length = all.by_node.borrow().len().max(node.index() + 1);
+    all.by_node.borrow_mut().resize(length, None);
+    all.by_node.borrow_mut()[node.index()] = Some(wrapper.as_raw());
+    if node == NodeId::INERT || with_dom(|dom| dom[node].connected && dom[node].document == node) {
         std::mem::forget(wrapper.clone());
     }
     link(node, &wrapper)?;
@@ -123,11 +131,10 @@ fn wrap(node: NodeId) -> Js<Value> {
 
 /// Makes a wrapper's references match where its node is now.
 fn link(node: NodeId, wrapper: &Value) -> Js<()> {
-    let (container, document) = with_dom(|dom| (dom[node].container(), dom[node].document));
-    let holder = container
-        .or(Some(document).filter(|document| ![node, NodeId::MAIN].contains(document)))
-        .map(wrap)
-        .transpose()?;
+    // A shown document lives anyway.
+    let owner = |dom: &Dom| Some(dom[node].document).filter(|document| *document != node && !dom[*document].connected);
+    let (container, document) = with_dom(|dom| (dom[node].container(), owner(dom)));
+    let holder = container.or(document).map(wrap).transpose()?;
     // SAFETY: all these wrappers are live, and nothing here allocates in the engine, so no
     // collection sees the links half changed. The references that are let go of go last.
     unsafe {
@@ -153,7 +160,8 @@ fn link(node: NodeId, wrapper: &Value) -> Js<()> {
 
 /// Brings the wrappers in line with the tree, and frees the nodes that nothing can reach.
 pub fn settle() -> Js<()> {
-    if FINALISED.with_borrow(Vec::is_empty) && with_dom(|dom| dom.moved.is_empty() && dom.orphans.is_empty()) {
+    let all = wrappers();
+    if all.finalised.borrow().is_empty() && with_dom(|dom| dom.moved.is_empty() && dom.orphans.is_empty()) {
         return Ok(());
     }
     if !with_dom(|dom| dom.moved.is_empty()) {
@@ -163,14 +171,10 @@ pub fn settle() -> Js<()> {
         held.iter().try_for_each(|(node, wrapper)| link(*node, wrapper))?;
     }
     with_dom(|dom| {
-        FINALISED.with_borrow_mut(|finalised| {
-            for node in
-                finalised.drain(..).filter(|node| WRAPPERS.with_borrow(|wrappers| wrappers[node.index()].is_none()))
-            {
-                dom[node].wrapped = false;
-                dom.orphans.push(node);
-            }
-        });
+        for node in all.finalised.take().into_iter().filter(|node| all.by_node.borrow()[node.index()].is_none()) {
+            dom[node].wrapped = false;
+            dom.orphans.push(node);
+        }
         dom.collect_orphans();
     });
     Ok(())

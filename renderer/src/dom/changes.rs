@@ -1,4 +1,4 @@
-//! What has happened to the tab's document since `gui` last looked.
+//! What has happened to a shown document since `gui` last looked.
 
 use super::{Dom, NodeId};
 use html5ever::local_name;
@@ -37,14 +37,15 @@ impl Dom {
         if !self[node].connected {
             return;
         }
-        self.changes.note();
+        self.changes(node).note();
         let is_sheet = |node: NodeId| self[node].element().is_some_and(|element| element.is_style_sheet_owner());
-        self.changes.sheets |=
+        let changes_a_sheet =
             is_sheet(node) || self[node].parent.is_some_and(|parent| self[parent].is_html(local_name!("style")));
+        self.changes(node).sheets |= changes_a_sheet;
         // What has no twin yet gets one, as it is by then, with the children of the nearest that has.
         let Some(mirrored) = self.ancestors(node).find(|node| self[*node].mirror.is_some()) else { return };
         if self[mirrored].dirty == Dirty::default() {
-            self.changes.nodes.push(mirrored);
+            self.changes(node).nodes.push(mirrored);
         }
         if mirrored == node { what(&mut self[node].dirty) } else { self[mirrored].dirty.children = true }
     }

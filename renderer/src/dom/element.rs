@@ -111,16 +111,20 @@ impl Dom {
     }
 
     pub(super) fn list_names(&mut self, id: NodeId, listed: bool) {
-        let node = &self.nodes[id.index()];
-        for name in node.element().filter(|_| node.connected).into_iter().flat_map(Element::names) {
-            let elements = self.named.entry(name.into()).or_default();
+        if !self[id].connected {
+            return;
+        }
+        let position = self.shown(id);
+        let named = &mut self.shown[position].named;
+        for name in self.nodes[id.index()].element().into_iter().flat_map(Element::names) {
+            let elements = named.entry(name.into()).or_default();
             if listed {
                 elements.push(id);
             } else if let Some(position) = elements.iter().rposition(|element| *element == id) {
                 elements.swap_remove(position);
             }
             if elements.is_empty() {
-                self.named.remove(name);
+                named.remove(name);
             }
         }
     }

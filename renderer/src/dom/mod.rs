@@ -1,4 +1,4 @@
-//! The document tree: an arena of nodes that holds no JavaScript values, behind the lock that `js`
+//! The trees of a renderer's documents: one arena of nodes that holds no JavaScript values, behind the lock that `js`
 //! and `gui` share.
 
 mod changes;
@@ -8,6 +8,7 @@ pub mod parser;
 pub mod selectors;
 pub mod serializer;
 mod sink;
+pub mod xml;
 
 pub use changes::{Changes, Dirty};
 pub use element::{Attribute, Element, State};
@@ -30,10 +31,8 @@ pub fn dom() -> MutexGuard<'static, Dom> {
 pub struct NodeId(NonZeroU32);
 
 impl NodeId {
-    /// The tab's own document.
-    pub const MAIN: NodeId = NodeId::at(0);
     /// The document that template contents belong to.
-    pub const INERT: NodeId = NodeId::at(1);
+    pub const INERT: NodeId = NodeId::at(0);
 
     const fn at(index: usize) -> NodeId {
         NodeId(NonZeroU32::MIN.saturating_add(index as u32))
@@ -70,7 +69,7 @@ pub struct Node {
     pub last_child: Option<NodeId>,
     pub previous: Option<NodeId>,
     pub next: Option<NodeId>,
-    /// In the tab's own document.
+    /// In a document that is shown.
     pub connected: bool,
     /// Whether JavaScript has an object for it. If so, it has one for each ancestor too.
     pub wrapped: bool,
@@ -129,20 +128,27 @@ impl Node {
     }
 }
 
+/// A document that has a realm and a view, unlike one that `DOMParser` makes.
+struct Shown {
+    root: NodeId,
+    /// The connected elements that have each id or name.
+    named: FxHashMap<String, Vec<NodeId>>,
+    changes: Changes,
+    is_being_parsed: bool,
+}
+
 #[derive(Default)]
 pub struct Dom {
     nodes: Vec<Node>,
     free: Vec<NodeId>,
-    /// The connected elements that have each id or name.
-    named: FxHashMap<String, Vec<NodeId>>,
+    shown: Vec<Shown>,
     pub version: u64,
-    pub changes: Changes,
     /// Nodes with wrappers whose parent or document has changed.
     pub moved: Vec<NodeId>,
     /// Roots that nothing may be able to reach any more.
     pub orphans: Vec<NodeId>,
-    /// Orphans that the document's parser may still hold, while it runs.
-    pub spared: Option<Vec<NodeId>>,
+    /// Orphans that a document's parser may still hold, while one runs.
+    pub spared: Vec<NodeId>,
     /// The HTML elements for which glue has insertion or removing steps.
     pub active_names: Vec<LocalName>,
 }
@@ -164,11 +170,36 @@ impl std::ops::IndexMut<NodeId> for Dom {
 impl Dom {
     fn new() -> Dom {
         let mut dom = Dom::default();
-        for _ in [NodeId::MAIN, NodeId::INERT] {
-            dom.create_document(true);
-        }
-        dom[NodeId::MAIN].connected = true;
+        dom.create_document(true);
         dom
+    }
+
+    pub fn create_shown_document(&mut self) -> NodeId {
+        let root = self.create_document(true);
+        self[root].connected = true;
+        self.shown.push(Shown {
+            root,
+            named: FxHashMap::default(),
+            changes: Changes::default(),
+            is_being_parsed: false,
+        });
+        root
+    }
+
+    /// Of a connected node's document.
+    fn shown(&self, node: NodeId) -> usize {
+        self.shown.iter().position(|shown| shown.root == self[node].document).expect("the node is in a shown document")
+    }
+
+    pub fn changes(&mut self, node: NodeId) -> &mut Changes {
+        let position = self.shown(node);
+        &mut self.shown[position].changes
+    }
+
+    pub fn set_being_parsed(&mut self, root: NodeId, is_being_parsed: bool) {
+        let position = self.shown(root);
+        self.shown[position].is_being_parsed = is_being_parsed;
+        self.orphans.append(&mut self.spared);
     }
 
     pub fn create(&mut self, document: NodeId, kind: Kind) -> NodeId {
@@ -195,7 +226,7 @@ impl Dom {
     }
 
     pub fn create_document(&mut self, html: bool) -> NodeId {
-        let id = self.create(NodeId::MAIN, Kind::Document { html, quirks: false });
+        let id = self.create(NodeId::INERT, Kind::Document { html, quirks: false });
         self[id].document = id;
         id
     }
@@ -208,14 +239,15 @@ impl Dom {
             if node.wrapped
                 || node.container().is_some()
                 || matches!(node.kind, Kind::Free)
-                || root.index() <= NodeId::INERT.index()
+                || node.connected
+                || root == NodeId::INERT
             {
                 continue;
             }
             self.collect_with_templates(root, &mut doomed);
             let is_held = doomed.iter().any(|id| self[*id].parser_made);
-            if let Some(spared) = self.spared.as_mut().filter(|_| is_held) {
-                spared.push(root);
+            if is_held && self.shown.iter().any(|shown| shown.is_being_parsed) {
+                self.spared.push(root);
                 doomed.clear();
             }
             for id in doomed.drain(..) {
@@ -245,7 +277,7 @@ impl Dom {
     }
 
     pub fn root(&self, node: NodeId) -> NodeId {
-        if self[node].connected { NodeId::MAIN } else { self.ancestors(node).last().unwrap_or(node) }
+        if self[node].connected { self[node].document } else { self.ancestors(node).last().unwrap_or(node) }
     }
 
     /// The root and its descendants, in tree order.
@@ -281,22 +313,25 @@ impl Dom {
     }
 
     /// In tree order, the connected elements with that id or name.
-    pub fn named(&self, name: &str) -> Vec<NodeId> {
-        match self.named.get(name).map(Vec::as_slice) {
+    pub fn named(&self, root: NodeId, name: &str) -> Vec<NodeId> {
+        match self.shown[self.shown(root)].named.get(name).map(Vec::as_slice) {
             None => Vec::new(),
-            Some([only]) => vec![*only],
+            // `<form id=a name=a>` is listed twice.
+            Some([first, rest @ ..]) if rest.iter().all(|other| other == first) => vec![*first],
             Some(_) => {
                 let has_name =
                     |node: &NodeId| self[*node].element().is_some_and(|element| element.names().any(|own| own == name));
-                self.subtree(NodeId::MAIN).filter(has_name).collect()
+                self.subtree(root).filter(has_name).collect()
             }
         }
     }
 
     pub fn element_by_id(&self, root: NodeId, id: &str) -> Option<NodeId> {
         let has_id = |node: &NodeId| self[*node].element().is_some_and(|element| element.attribute("id") == Some(id));
-        if root == NodeId::MAIN || id.is_empty() {
-            return self.named(id).into_iter().find(has_id);
+        if id.is_empty() {
+            return None;
+        } else if self[root].connected && self[root].document == root {
+            return self.named(root, id).into_iter().find(has_id);
         }
         self.subtree(root).skip(1).find(has_id)
     }

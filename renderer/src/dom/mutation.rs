@@ -102,7 +102,9 @@ impl Dom {
         let Some(parent) = self[node].parent.take() else { return };
         let (previous, next) = (self[node].previous.take(), self[node].next.take());
         self.link(parent, previous, next);
-        self.changes.removed.extend(self.nodes[node.index()].mirror);
+        if let Some(twin) = self[node].mirror {
+            self.changes(parent).removed.push(twin);
+        }
         self.note_move(parent, node, false);
         if !self[node].wrapped {
             self.orphans.push(node);
@@ -127,7 +129,9 @@ impl Dom {
             let node = &mut self[id];
             (node.connected, node.mirror, node.dirty) = (connected, None, Default::default());
             self.list_names(id, true);
-            self.changes.sheets |= self[id].element().is_some_and(|element| element.is_style_sheet_owner());
+            if self[id].element().is_some_and(|element| element.is_style_sheet_owner()) {
+                self.changes(parent).sheets = true;
+            }
             next = self.following(id, root);
         }
     }

@@ -7,10 +7,11 @@ use html5ever::tendril::{StrTendril, TendrilSink};
 use html5ever::tokenizer::Tokenizer;
 use html5ever::tree_builder::{QuirksMode, TreeBuilder};
 use html5ever::{ParseOpts, TokenizerResult};
-use tabscope_protocol::trace::{Span, SpanKind};
+use tabscope_protocol::trace::{Activity, GuiWork, Span};
 
 /// Parses the tab's own document, and stops at each script.
 pub struct DocumentParser {
+    root: NodeId,
     tokenizer: Tokenizer<TreeBuilder<Handle, Sink>>,
     /// The rest of the document, and on top of it what each running script has written.
     inputs: Vec<BufferQueue>,
@@ -26,11 +27,11 @@ pub struct ParseStep {
 }
 
 impl DocumentParser {
-    pub fn new(html: &str) -> DocumentParser {
-        dom().spared.get_or_insert_default();
-        let parser = html5ever::parse_document(Sink::new(NodeId::MAIN), ParseOpts::default());
+    pub fn new(root: NodeId, html: &str) -> DocumentParser {
+        dom().set_being_parsed(root, true);
+        let parser = html5ever::parse_document(Sink::new(root), ParseOpts::default());
         parser.input_buffer.push_back(html.into());
-        DocumentParser { tokenizer: parser.tokenizer, inputs: vec![parser.input_buffer], written_lines: 0 }
+        DocumentParser { root, tokenizer: parser.tokenizer, inputs: vec![parser.input_buffer], written_lines: 0 }
     }
 
     /// Parses up to the next script. With none left, the document is complete.
@@ -49,7 +50,7 @@ impl DocumentParser {
     }
 
     fn feed(&mut self, end: bool) -> ParseStep {
-        let _parse = Span::of(SpanKind::Gui, "parse");
+        let _parse = Span::of(Activity::Gui(GuiWork::Parse));
         let script = loop {
             match self.tokenizer.feed(&self.inputs[self.inputs.len() - 1]) {
                 TokenizerResult::Script(script) => break Some(script.id),
@@ -61,8 +62,7 @@ impl DocumentParser {
             self.inputs.push(BufferQueue::default());
         } else if end {
             self.tokenizer.end();
-            let dom = &mut *dom();
-            dom.orphans.extend(dom.spared.take().unwrap_or_default());
+            dom().set_being_parsed(self.root, false);
         }
         let sink = &self.tokenizer.sink.sink;
         let line = sink.script_line.get().saturating_sub(self.written_lines).max(1);
@@ -94,7 +94,7 @@ pub fn parse_fragment(context: NodeId, html: &str) -> NodeId {
             options.tree_builder.quirks_mode = QuirksMode::Quirks;
         }
         let [holder, fragment] = [(); 2].map(|()| dom.create(document, Kind::Fragment(None)));
-        (holder, fragment, Handle::new(context, dom[context].name().cloned()), document == NodeId::MAIN)
+        (holder, fragment, Handle::new(context, dom[context].name().cloned()), dom[document].connected)
     };
     options.tree_builder.scripting_enabled = scripting;
     options.tokenizer.discard_bom = false;

@@ -84,9 +84,13 @@ impl<'a> Candidate<'a> {
     fn is_checked(&self) -> bool {
         let is_toggle = |kind: &str| ["checkbox", "radio"].iter().any(|toggle| kind.eq_ignore_ascii_case(toggle));
         if self.is(&["option"]) {
-            let select = self.lineage().find(|outer| outer.is(&["select"]) && !outer.has("multiple"));
-            return select
-                .map_or(self.element.has(State::Checked), |select| self.dom.chosen_option(select.id) == Some(self.id));
+            let Some(select) = self.lineage().find(|outer| outer.is(&["select"]) && !outer.has("multiple")) else {
+                return self.element.has(State::Checked);
+            };
+            // Finding the chosen one takes a look at all, so it is asked only for those that can be it.
+            let first = || self.dom.subtree(select.id).find(|node| self.dom[*node].is_html(local_name!("option")));
+            let can_be_chosen = self.element.has(State::Checked) || first() == Some(self.id);
+            return can_be_chosen && self.dom.chosen_option(select.id) == Some(self.id);
         }
         self.is(&["input"]) && self.element.attribute("type").is_some_and(is_toggle) && self.element.has(State::Checked)
     }

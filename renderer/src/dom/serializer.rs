@@ -8,7 +8,7 @@ use std::io;
 pub fn serialize(dom: &Dom, node: NodeId, include_self: bool) -> String {
     let parent = if include_self { dom[node].parent } else { Some(node) };
     let options = SerializeOpts {
-        scripting_enabled: dom[node].document == NodeId::MAIN,
+        scripting_enabled: dom[dom[node].document].connected,
         traversal_scope: TraversalScope::ChildrenOnly(parent.and_then(|parent| dom[parent].name().cloned())),
         create_missing_parent: true,
     };

@@ -24,6 +24,7 @@ pub struct Sink {
     /// A document, or a fragment that stands in for one.
     root: NodeId,
     document: NodeId,
+    is_shown: bool,
     line: Cell<u64>,
     /// Where the last script's text began.
     pub script_line: Cell<u64>,
@@ -33,18 +34,16 @@ pub struct Sink {
 
 impl Sink {
     pub fn new(root: NodeId) -> Sink {
-        Sink {
-            root,
-            document: dom()[root].document,
-            line: Cell::new(1),
-            script_line: Cell::new(1),
-            inserted: RefCell::default(),
-        }
+        let (document, is_shown) = {
+            let dom = dom();
+            (dom[root].document, dom[root].connected)
+        };
+        Sink { root, document, is_shown, line: Cell::new(1), script_line: Cell::new(1), inserted: RefCell::default() }
     }
 
     fn create(&self, dom: &mut Dom, make: impl FnOnce(&mut Dom, NodeId) -> NodeId) -> NodeId {
         let id = make(dom, self.document);
-        dom[id].parser_made = self.root == NodeId::MAIN;
+        dom[id].parser_made = self.is_shown;
         id
     }
 
@@ -71,7 +70,7 @@ impl Sink {
             }
         };
         dom.insert(parent, node, before);
-        if self.root == NodeId::MAIN && dom[node].connected {
+        if self.is_shown && dom[node].connected {
             self.inserted.borrow_mut().push(node);
         }
     }
@@ -108,7 +107,7 @@ impl TreeSink for Sink {
         let id = self.create(dom, |dom, document| dom.create_element(document, name.clone(), convert(attributes)));
         if name.local == local_name!("script") {
             self.script_line.set(self.line.get());
-            dom.edit_element(id, |script| script.set(State::Started, self.root != NodeId::MAIN));
+            dom.edit_element(id, |script| script.set(State::Started, !self.is_shown));
         }
         Handle::new(id, Some(name))
     }

@@ -1,52 +1,79 @@
 //! The shell's commands, as they reach the page.
 
-use super::frames;
+use super::{document, frames};
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
-use tabscope_protocol::Id;
+use tabscope_protocol::label::{Kind, Label};
+use tabscope_protocol::limits::PAYLOAD_BYTES;
 use tabscope_protocol::messages::{Command, Reply};
 use tabscope_protocol::text::clip;
-use tabscope_protocol::trace::Source;
+use tabscope_protocol::trace::{Handover, Source};
+use tabscope_protocol::{CommandId, Id, Private};
 use tabscope_runtime::agent::agent;
-use tabscope_runtime::engine::{Handle, Js, Natives, Text};
-use tabscope_runtime::event_loop::{self, Plan, Wait, idle};
-use tabscope_runtime::seam::agenda::Lane;
+use tabscope_runtime::engine::{Js, Natives, Text, to_js};
+use tabscope_runtime::event_loop::{self, Plan, idle};
+use tabscope_runtime::realm::{self, realm};
+use tabscope_runtime::scheduler::{Lane, Wait};
 use tabscope_runtime::{browser, object};
+use tabscope_words::{Phrase, say};
 
-thread_local! {
+/// Of a label with its kind. Tokens depend on where it is cut.
+const LABEL_BYTES: usize = 60;
+
+/// Of one document.
+#[derive(Default)]
+pub(super) struct Commands {
     /// The `--do` commands of a run on virtual time. The first is under way once the page has loaded.
-    static SCRIPTED: RefCell<VecDeque<(Id, Command)>> = RefCell::default();
+    scripted: RefCell<VecDeque<(CommandId, Command)>>,
     /// The message that brought the latest command.
-    static CURRENT: Cell<Option<Id>> = const { Cell::new(None) };
+    message: Cell<Option<Id>>,
 }
 
 pub fn current() -> Option<Id> {
-    CURRENT.get()
+    document().commands.message.get()
 }
 
-pub(super) fn label(command: &Command) -> String {
-    let label = match command {
-        Command::Eval(code) => format!("eval {code}"),
-        Command::Click(selector) => format!("click {selector}"),
-        Command::Type(selector, text) => format!("type {selector} {text}"),
-        Command::Press(key) => format!("press {key}"),
-        Command::WaitUntil(expression) => format!("wait {expression}"),
-        other => tabscope_protocol::text::describe(other).0.to_lowercase(),
+/// What is typed stays secret, since only the page knows whether it goes to a password field.
+pub(super) fn label(command: &Command) -> Label {
+    let (kind, detail, secret) = match command {
+        Command::Eval(code) => (Kind::Eval, &**code, String::new()),
+        Command::Click(selector) => (Kind::Click, &**selector, String::new()),
+        Command::Type(selector, Private(text)) => (Kind::Type, &**selector, format!(" {text}")),
+        Command::Press(Private(key)) if names_no_character(key) => (Kind::Press, &**key, String::new()),
+        Command::Press(Private(key)) => (Kind::Press, "", key.clone()),
+        Command::WaitUntil(expression) => (Kind::WaitUntil, &**expression, String::new()),
+        Command::Mouse(..) => return Kind::Mouse.into(),
+        Command::Wheel(..) => return Kind::Wheel.into(),
+        Command::Hang(_) => return Kind::Hang.into(),
+        Command::Paint | Command::Picture => return Kind::Paint.into(),
+        Command::WaitIdle | Command::ListPending => return Kind::WaitIdle.into(),
+        Command::Snapshot => return Kind::Snapshot.into(),
     };
-    clip(&label, 60).into_owned()
+    let mut shown = clip(&format!("{detail}{secret}"), LABEL_BYTES - Label::from(kind).spelling().len()).into_owned();
+    let secret = shown.split_off(if shown.starts_with(detail) { detail.len() } else { shown.len() });
+    Label { kind, detail: shown, secret }
 }
 
-pub(super) fn run(id: Id, command: Command, message: Option<Id>) -> Js<()> {
-    CURRENT.set(message);
+/// Such as `Enter`, and unlike `a`, `KeyA` or `Shift+Digit1`.
+fn names_no_character(chord: &str) -> bool {
+    let key = chord.rsplit('+').next().unwrap_or_default();
+    ["Enter", "Tab", "Escape", "Backspace", "Delete", "Home", "End", "Arrow", "Page"]
+        .iter()
+        .any(|name| key.starts_with(name))
+}
+
+pub(super) fn run(id: CommandId, command: Command, message: Option<Id>) -> Js<()> {
+    document().commands.message.set(message);
     let described = match command {
         Command::Eval(code) => object! { "kind": "eval", "code": code },
         Command::Click(selector) => object! { "kind": "click", "selector": selector },
-        Command::Type(selector, text) => object! { "kind": "type", "selector": selector, "text": text },
-        Command::Press(key) => object! { "kind": "press", "key": key },
+        Command::Type(selector, text) => object! { "kind": "type", "selector": selector, "text": text.0 },
+        Command::Press(key) => object! { "kind": "press", "key": key.0 },
         Command::Mouse(x, y) => object! { "kind": "mouse", "x": x, "y": y },
         Command::Wheel(x, y, delta) => object! { "kind": "wheel", "x": x, "y": y, "deltaY": delta },
         Command::WaitUntil(expression) => object! { "kind": "wait", "expression": expression },
+        Command::Snapshot => object! { "kind": "snapshot" },
         Command::Hang(duration) => {
             let start = Instant::now();
             while duration.is_none_or(|duration| start.elapsed() < duration) {
@@ -64,41 +91,46 @@ pub(super) fn run(id: Id, command: Command, message: Option<Id>) -> Js<()> {
             return Ok(());
         }
     };
-    agent().hooks.call("command", &[tabscope_runtime::engine::to_js(Handle(id))?, described?]).map(drop)
+    realm().hooks.call("command", &[to_js(id.0)?, described?]).map(drop)
 }
 
-pub(super) fn give_after_load(commands: Vec<(Id, Command)>) {
-    SCRIPTED.set(commands.into());
+pub(super) fn give_after_load(commands: Vec<(CommandId, Command)>) {
+    document().commands.scripted.replace(commands.into());
 }
 
 /// Lets the next scripted command land. Like any input, it may do so between any two tasks.
 pub(super) fn give_next() {
-    let Some((id, command)) = SCRIPTED.with_borrow(|scripted| scripted.front().cloned()) else { return };
-    let (plan, lane) = (Plan::new(Source::UserInteraction, label(&command)), Lane::of(Source::UserInteraction));
+    let Some((id, command)) = document().commands.scripted.borrow().front().cloned() else { return };
+    let (plan, lane) = (Plan::new(Source::UserInteraction, label(&command)), Lane::Source(Source::UserInteraction));
     if command == Command::WaitIdle {
-        let inbox = agent().inbox.clone();
+        let (inbox, own) = (agent().inbox.clone(), realm::current());
         return idle::when_idle(move || {
-            event_loop::send(&inbox, plan, Wait::Nothing, lane, move || run(id, command, None))
+            event_loop::send(&inbox, plan, Wait::Nothing, lane, move || realm::enter(own, || run(id, command, None)))
         });
     }
-    event_loop::wait_for(plan, Wait::Outside, lane, move |()| run(id, command, None)).redeem("input", ());
+    event_loop::wait_for(plan, Wait::Outside, lane, move |()| run(id, command, None)).redeem(Handover::Input, ());
 }
 
-fn answer(id: Id, reply: Result<Reply, String>) {
+fn answer(id: CommandId, reply: Result<Reply, Phrase>) {
     let succeeded = reply.is_ok();
     browser::reply(id, reply);
-    if SCRIPTED.with_borrow_mut(|scripted| scripted.pop_front_if(|(first, _)| *first == id)).is_some() && succeeded {
+    if document().commands.scripted.borrow_mut().pop_front_if(|(first, _)| *first == id).is_some() && succeeded {
         give_next();
     }
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add("reply", |Handle(id), json: Option<Text>| {
-        let too_long = format!("the result is longer than {} MB", tabscope_protocol::limits::PAYLOAD_BYTES >> 20);
-        match json {
-            Some(Text(json)) if json.len() > tabscope_protocol::limits::PAYLOAD_BYTES => answer(id, Err(too_long)),
-            json => answer(id, Ok(json.map_or(Reply::Done, |json| Reply::Text(json.0)))),
-        }
+    natives.add("reply", |id: u32, json: Option<Text>| {
+        let reply = match json {
+            Some(Text(json)) if json.len() > PAYLOAD_BYTES => {
+                Err(say!("limit.result", megabytes = PAYLOAD_BYTES >> 20))
+            }
+            json => Ok(json.map_or(Reply::Done, |json| Reply::Json(Private(json.0)))),
+        };
+        answer(CommandId(id), reply);
     });
-    natives.add("refuse", |Handle(id), Text(error)| answer(id, Err(clip(&error, 64 << 10).into_owned())));
+    natives.add("refuse", |id: u32, key: String, values: Option<BTreeMap<String, Text>>| {
+        let with = |phrase: Phrase, (name, Text(value))| phrase.with(name, &clip(&value, 64 << 10));
+        answer(CommandId(id), Err(values.into_iter().flatten().fold(Phrase::new(key), with)));
+    });
 }

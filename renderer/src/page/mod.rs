@@ -1,71 +1,79 @@
-//! The life of the one document, and what it says to the browser process.
+//! The life of a document, and what it says to the browser process.
 
 pub mod commands;
 mod document;
 pub mod frames;
+mod loading;
 mod services;
+mod sniffing;
+
+pub use document::{create_realm, document};
 
 use crate::bindings::wrappers;
 use crate::threads::gui;
-use std::cell::Cell;
 use std::sync::Arc;
+use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::messages::{BrowserToRenderer, Command, Reply};
 use tabscope_protocol::trace::Source;
-use tabscope_protocol::{Bytes, trace};
-use tabscope_runtime::agent::agent;
+use tabscope_protocol::{Bytes, DocumentId, trace};
 use tabscope_runtime::browser::{self, RelayReceipt};
-use tabscope_runtime::engine::{Js, Natives, Object, OrNull, to_js};
-use tabscope_runtime::event_loop::{self, Inbox, Plan, Wait, microtasks};
-use tabscope_runtime::seam::agenda::Lane;
+use tabscope_runtime::engine::{Js, OrNull, to_js};
+use tabscope_runtime::event_loop::{self, Inbox, Plan, microtasks};
+use tabscope_runtime::realm::{self, realm};
+use tabscope_runtime::scheduler::{Lane, Wait};
 
-thread_local!(static WATCHING_TASKS: Cell<bool> = const { Cell::new(false) });
+type Steps = Box<dyn FnOnce() -> Js<()> + Send>;
 
 /// On the reader thread: turns a message into a task for `js`.
-pub fn receive(page: &Arc<Inbox>, message: BrowserToRenderer) {
-    fn command(page: &Arc<Inbox>, label: &str, steps: impl FnOnce() -> Js<()> + Send + 'static) {
-        event_loop::send(page, Plan::new(Source::Command, label), Wait::Housekeeping, Lane::of(Source::Command), steps);
-    }
+pub fn receive(inbox: &Arc<Inbox>, id: DocumentId, message: BrowserToRenderer) {
+    let in_its_realm = |steps: Steps| move || if document::switch_to(id) { steps() } else { Ok(()) };
+    let command = |label: Label, steps: Steps| {
+        let (plan, lane) = (Plan::new(Source::Command, label), Lane::Source(Source::Command));
+        event_loop::send(inbox, plan, Wait::Housekeeping, lane, in_its_realm(steps));
+    };
     match message {
-        BrowserToRenderer::LoadDocument(document) => document::load(page, *document),
-        BrowserToRenderer::Command(id, Command::Picture) => gui::run_aside(move |gui| {
-            browser::reply(id, gui.view().picture().map(|png| Reply::Png(Bytes(png))));
+        BrowserToRenderer::LoadDocument(init) => loading::load(inbox, id, *init),
+        BrowserToRenderer::Command(asked, Command::Picture) => gui::run_aside_for(id, move |gui| {
+            let png = gui.view().picture().map_err(tabscope_words::Phrase::verbatim);
+            browser::reply(asked, png.map(|png| Reply::Png(Bytes(png))));
         }),
-        BrowserToRenderer::Command(id, what) => {
+        BrowserToRenderer::Command(asked, what) => {
             let message = trace::cause();
-            command(page, &commands::label(&what), move || commands::run(id, what, Some(message)));
+            command(commands::label(&what), Box::new(move || commands::run(asked, what, Some(message))));
         }
         BrowserToRenderer::StorageChanged(change) => {
-            let (plan, receipt) = (Plan::new(Source::DomManipulation, "storage event"), RelayReceipt);
-            event_loop::send(page, plan, Wait::Message, Lane::of(Source::Navigation), move || {
+            let (plan, receipt) = (Plan::new(Source::DomManipulation, Kind::Storage), RelayReceipt);
+            let steps = move || {
                 let _after_the_task = receipt;
-                let [key, old, new] = [change.key, change.old, change.new].map(|text| to_js(OrNull(text)));
-                agent().hooks.call("storageChanged", &[key?, old?, new?, to_js(change.url)?]).map(drop)
-            });
+                let [old, new] = [change.old, change.new].map(|value| to_js(OrNull(value.map(|value| value.0))));
+                realm()
+                    .hooks
+                    .call("storageChanged", &[to_js(OrNull(change.key))?, old?, new?, to_js(change.url)?])
+                    .map(drop)
+            };
+            event_loop::send(
+                inbox,
+                plan,
+                Wait::Message,
+                Lane::Source(Source::Navigation),
+                in_its_realm(Box::new(steps)),
+            );
         }
-        BrowserToRenderer::NavigationFailed => services::stay(),
-        BrowserToRenderer::Unload => command(page, "unload", || {
-            event_loop::report(agent().hooks.call("unload", &[]));
-            microtasks::perform_checkpoint();
-            services::exit()
-        }),
+        BrowserToRenderer::NavigationFailed => command(Kind::NavigationFailed.into(), Box::new(services::stay)),
+        BrowserToRenderer::Unload => command(Kind::Unload.into(), Box::new(services::unload)),
         other => tracing::warn!(?other, "a message that is not for a renderer"),
     }
 }
 
+/// A task of one document may have changed any of them.
 pub fn after_task() {
-    if WATCHING_TASKS.get() {
-        event_loop::report(agent().hooks.call("afterTask", &[]));
-        microtasks::perform_checkpoint();
+    for realm in realm::all() {
+        realm::switch_to(realm.id);
+        if document().watches_tasks.get() {
+            event_loop::report(realm.hooks.call("afterTask", &[]));
+            microtasks::perform_checkpoint();
+        }
+        event_loop::report(wrappers::settle());
+        frames::schedule();
     }
-    event_loop::report(wrappers::settle());
-    frames::schedule();
-}
-
-pub fn install(natives: &Natives) {
-    natives.add("setPageHooks", |hooks: Object| agent().hooks.set_all(&hooks));
-    natives.add("watchTasks", |on: bool| WATCHING_TASKS.set(on));
-    document::install(natives);
-    commands::install(natives);
-    frames::install(natives);
-    services::install(natives);
 }

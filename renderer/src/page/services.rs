@@ -1,38 +1,47 @@
 //! What only the browser process can do for a page: navigation, dialogs, cookies and storage.
 
+use super::document;
 use crate::threads::watchdog;
-use parking_lot::Mutex;
+use tabscope_protocol::label::Kind;
+use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::limits::{PAYLOAD_BYTES, STORAGE_UNITS, URL_BYTES};
 use tabscope_protocol::messages::{Answer, Area, Navigation, Question, RendererToBrowser};
-use tabscope_protocol::text::clip;
-use tabscope_protocol::trace::Source;
-use tabscope_protocol::{Bytes, trace};
-use tabscope_runtime::browser;
+use tabscope_protocol::text::{clip, file_name};
+use tabscope_protocol::trace::{Blocker, Record, Source};
+use tabscope_protocol::{Bytes, Private, trace};
 use tabscope_runtime::engine::{
     Binary, Js, Keyword, Natives, Object, OrNull, Text, Value, dom_exception, range_error, to_js,
 };
 use tabscope_runtime::event_loop::idle::Hold;
+use tabscope_runtime::event_loop::{self, microtasks};
 use tabscope_runtime::network::blocked_on;
+use tabscope_runtime::realm::realm;
+use tabscope_runtime::scheduler::scheduler;
+use tabscope_runtime::source::maps;
+use tabscope_runtime::{browser, findings};
 use url::Url;
 
 /// Of a title, a cookie or a dialog.
 const SHORT_TEXT_BYTES: usize = 64 << 10;
 
-/// While another document is on its way.
-static LEAVING: Mutex<Option<Hold>> = Mutex::new(None);
-
-fn leave(message: RendererToBrowser) {
-    *LEAVING.lock() = Some(Hold::new(Source::Navigation));
-    browser::send(message);
+fn leave(destination: &str, message: RendererToBrowser) {
+    let (id, destination) = (browser::current_document(), file_name(destination));
+    document().leaving.set(Some(Hold::new(Source::Navigation)));
+    findings::leave_out(LeftOut::Navigation(destination.clone()));
+    scheduler().after_latency(Kind::Navigation.about(destination), Box::new(move || browser::send_about(id, message)));
 }
 
-pub(super) fn stay() {
-    let _hold = LEAVING.lock().take();
+pub(super) fn stay() -> Js<()> {
+    document().leaving.take();
+    Ok(())
 }
 
-pub(super) fn exit() -> ! {
+pub(super) fn unload() -> Js<()> {
+    event_loop::report(realm().hooks.call("unload", &[]));
+    microtasks::perform_checkpoint();
     // The task never ends otherwise, and would look cut short.
-    trace::record(trace::Record::End);
+    trace::record(Record::End);
+    maps::flush();
     tabscope_runtime::network::flush();
     tabscope_runtime::os::exit(0)
 }
@@ -46,10 +55,11 @@ fn short(Text(text): Text) -> String {
     clip(&text, SHORT_TEXT_BYTES).into_owned()
 }
 
-fn ask(reason: &str, question: Question) -> Js<Value> {
-    let _blocked = blocked_on(reason);
+fn ask(blocker: Blocker, question: Question) -> Js<Value> {
+    let _blocked = blocked_on(blocker);
     match browser::ask(question) {
-        Answer::Text(text) => to_js(OrNull(text)),
+        Answer::Text(text) => to_js(OrNull(text.map(|text| text.0))),
+        Answer::Number(_) | Answer::Granted => Ok(tabscope_runtime::engine::undefined()),
         Answer::Keys(keys) => to_js(keys),
         Answer::Denied => {
             Err(dom_exception("SecurityError", "Storage and cookies are not available to this document."))
@@ -68,36 +78,43 @@ fn navigate(url: Text, replace: bool, post: Option<Object>) -> Js<()> {
     if post.as_ref().is_some_and(|(_, body)| body.0.len() > PAYLOAD_BYTES) {
         return Err(range_error(&format!("A form may send {} MB.", PAYLOAD_BYTES >> 20)));
     }
-    leave(RendererToBrowser::Navigate(Box::new(Navigation { url: parse_url(url)?, replace, post })));
+    let url = parse_url(url)?;
+    leave(url.clone().path(), RendererToBrowser::Navigate(Box::new(Navigation { url, replace, post })));
     Ok(())
 }
 
 pub(super) fn install(natives: &Natives) {
     natives.add("notifyTitle", |title| browser::send(RendererToBrowser::Title(short(title))));
-    natives.add("notifyHistory", |url, before: u32, after: u32, pushed: bool| {
-        parse_url(url).map(|url| browser::send(RendererToBrowser::History { url, before, after, pushed }))
+    natives.add("notifyHistory", |url, pushed: bool| {
+        parse_url(url).map(|url| browser::send(RendererToBrowser::History { url, pushed }))
     });
     natives.add("navigate", navigate);
-    natives.add("traverse", |delta: i32| leave(RendererToBrowser::Traverse(delta)));
+    natives.add("notePasswordInUrl", |name| trace::record(Record::PasswordField { name: &short(name) }));
+    natives
+        .add("noteLocalFileRead", |url| parse_url(url).map(|url| browser::send(RendererToBrowser::ReadLocalFile(url))));
+    natives.add("traverse", |delta: i32| leave(&format!("history.go({delta})"), RendererToBrowser::Traverse(delta)));
     natives.add("dialog", |Keyword(kind), message, default| {
         // Waiting for a person is no hang.
         watchdog::idle();
-        let answer = ask("dialog", Question::Dialog { kind, message: short(message), default: short(default) });
+        let answer = ask(Blocker::Dialog, Question::Dialog { kind, message: short(message), default: short(default) });
         watchdog::busy();
         answer
     });
-    natives.add("cookies", || ask("browser", Question::Cookies));
-    natives.add("setCookie", |cookie| ask("browser", Question::SetCookie(short(cookie))));
+    natives.add("cookies", || ask(Blocker::Browser, Question::Cookies));
+    natives.add("setCookie", |cookie| ask(Blocker::Browser, Question::SetCookie(Private(short(cookie)))));
     let area = |session: bool| if session { Area::Session } else { Area::Local };
     let fits = |text: &Option<Text>| text.as_ref().is_none_or(|text| text.0.len() <= 3 * STORAGE_UNITS);
-    natives.add("storageKeys", move |session| ask("browser", Question::StorageKeys(area(session))));
+    natives.add("storageKeys", move |session| ask(Blocker::Browser, Question::StorageKeys(area(session))));
     natives.add("storageGet", move |session, Text(key)| {
-        ask("browser", Question::StorageGet(area(session), clip(&key, 3 * STORAGE_UNITS).into_owned()))
+        ask(Blocker::Browser, Question::StorageGet(area(session), clip(&key, 3 * STORAGE_UNITS).into_owned()))
     });
     natives.add("storageSet", move |session, key: Option<Text>, value: Option<Text>| {
         if !fits(&key) || !fits(&value) {
             return Err(over_quota());
         }
-        ask("browser", Question::StorageSet(area(session), key.map(|key| key.0), value.map(|value| value.0)))
+        ask(
+            Blocker::Browser,
+            Question::StorageSet(area(session), key.map(|key| key.0), value.map(|value| Private(value.0))),
+        )
     });
 }

@@ -14,13 +14,15 @@ pub fn installed() -> FontContext {
     FONTS.clone()
 }
 
-/// Reads the files of the commonest generic families' first choices, for all contexts.
-pub fn open_defaults() {
+/// Reads the files of the commonest generic families' first choices, for all contexts. False if the system has no fonts.
+pub fn open_defaults() -> bool {
     let mut fonts = installed().collection;
     for (generic, _) in PREFERRED {
         let first = fonts.generic_families(generic).next();
         first.and_then(|family| fonts.family(family));
     }
+    // The first is the one for bullets.
+    fonts.family_names().nth(1).is_some()
 }
 
 fn discover() -> FontContext {

@@ -29,13 +29,14 @@ struct Update<'a> {
 }
 
 impl Mirror {
-    pub fn forget(&mut self, dom: &mut Dom) {
+    pub fn forget(&mut self, dom: &mut Dom, root: NodeId) {
         (self.elements, self.twins_made) = Default::default();
-        for node in dom.subtree(NodeId::MAIN).collect::<Vec<_>>() {
+        for node in dom.subtree(root).collect::<Vec<_>>() {
             (dom[node].mirror, dom[node].dirty) = (None, Dirty::default());
         }
-        (dom.changes.nodes, dom.changes.removed) = Default::default();
-        (dom.changes.sheets, dom.changes.any) = (true, true);
+        let changes = dom.changes(root);
+        (changes.nodes, changes.removed) = Default::default();
+        (changes.sheets, changes.any) = (true, true);
     }
 
     /// Blitz keeps the id of every node that it has ever had, so a page that makes and drops nodes
@@ -63,16 +64,23 @@ impl Mirror {
         !hollow.is_empty()
     }
 
-    pub fn apply(&mut self, dom: &mut Dom, changes: &Changes, document: &mut BaseDocument, resources: &Resources) {
+    pub fn apply(
+        &mut self,
+        dom: &mut Dom,
+        root: NodeId,
+        changes: &Changes,
+        document: &mut BaseDocument,
+        resources: &Resources,
+    ) {
         if let Some(base) = &changes.base_url {
             self.base = Url::parse(base).ok().filter(|base| !base.cannot_be_a_base());
         }
         document.set_base_url(self.base.as_ref().map_or(NO_BASE, Url::as_str));
-        let is_first = dom[NodeId::MAIN].mirror.replace(document.root_node().id).is_none();
+        let is_first = dom[root].mirror.replace(document.root_node().id).is_none();
         let mut update = Update { mirror: self, dom, blitz: document.mutate(), resources };
         update.drop_all(&changes.removed);
         if is_first {
-            update.add_new_children(NodeId::MAIN);
+            update.add_new_children(root);
         }
         changes.nodes.iter().for_each(|node| update.refresh(*node));
     }

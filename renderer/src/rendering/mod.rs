@@ -24,8 +24,9 @@ use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
 use std::sync::{Arc, LazyLock};
 use style::selector_parser::RestyleDamage;
-use tabscope_protocol::messages::{Instrument, Level};
-use tabscope_protocol::trace::{self, Record, Span, SpanKind};
+use tabscope_protocol::messages::Level;
+use tabscope_protocol::settings::Instrument;
+use tabscope_protocol::trace::{self, Activity, GuiWork, Record, Span};
 use tabscope_runtime::browser::{settings, survive_panic};
 use tabscope_runtime::console;
 
@@ -39,6 +40,8 @@ pub enum Freshness {
 }
 
 pub struct View {
+    /// Of the document that it shows.
+    pub root: NodeId,
     document: BaseDocument,
     mirror: mirror::Mirror,
     sheets: sheets::Sheets,
@@ -90,8 +93,8 @@ pub fn warm_up() {
     std::mem::forget(view);
 }
 
-pub fn has_style(dom: &Dom) -> bool {
-    let mut elements = dom.subtree(NodeId::MAIN).filter_map(|node| dom[node].element());
+pub fn has_style(dom: &Dom, root: NodeId) -> bool {
+    let mut elements = dom.subtree(root).filter_map(|node| dom[node].element());
     elements.any(|element| element.is_style_sheet_owner() || element.attribute("style").is_some())
 }
 
@@ -99,6 +102,7 @@ impl View {
     pub fn new() -> View {
         let resources = Arc::default();
         View {
+            root: NodeId::INERT,
             document: new_document(&resources),
             mirror: Default::default(),
             sheets: Default::default(),
@@ -149,24 +153,24 @@ impl View {
         self.document = new_document(&self.resources);
         self.document.set_viewport_scroll(viewport);
         (self.sheets, self.animations) = Default::default();
-        self.mirror.forget(dom);
+        self.mirror.forget(dom, self.root);
     }
 
     fn refresh(&mut self, dom: &mut Dom, wanted: Freshness, seconds: f64) {
         if wanted == Freshness::Any {
             return;
         }
-        if dom.changes.any || self.document.is_animating() || self.freshness == Freshness::Any {
-            let _style = Span::of(SpanKind::Gui, "style");
+        if dom.changes(self.root).any || self.document.is_animating() || self.freshness == Freshness::Any {
+            let _style = Span::of(Activity::Gui(GuiWork::Style));
             self.restyle(dom, seconds);
             self.freshness = Freshness::Style;
         }
         let mut paint = None;
         if wanted >= Freshness::Layout && self.freshness < Freshness::Layout {
             // Without such damage, Blitz finds every box in its cache and only sorts them for painting.
-            let layout = self.needs_layout().then(|| Span::of(SpanKind::Gui, "layout"));
+            let layout = self.needs_layout().then(|| Span::of(Activity::Gui(GuiWork::Layout)));
             if layout.is_none() && wanted == Freshness::Picture {
-                paint = Some(Span::of(SpanKind::Gui, "paint"));
+                paint = Some(Span::of(Activity::Gui(GuiWork::Paint)));
             }
             self.document.resolve(seconds);
             // Layout is where Blitz asks for background images, which may be here already.
@@ -177,7 +181,7 @@ impl View {
             self.freshness = Freshness::Layout;
         }
         if wanted > self.freshness {
-            let _paint = paint.unwrap_or_else(|| Span::of(SpanKind::Gui, "paint"));
+            let _paint = paint.unwrap_or_else(|| Span::of(Activity::Gui(GuiWork::Paint)));
             self.paint();
             self.freshness = Freshness::Picture;
         }
@@ -187,17 +191,17 @@ impl View {
         if self.mirror.is_worn_out() && self.motion() != Motion::Finite {
             self.start_over(dom);
         }
-        let mut changes = std::mem::take(&mut dom.changes);
-        dom.changes.wants_frame = changes.wants_frame;
+        let mut changes = std::mem::take(dom.changes(self.root));
+        dom.changes(self.root).wants_frame = changes.wants_frame;
         changes.resources.drain(..).for_each(|(url, bytes)| self.resources.provide(url, bytes));
-        self.mirror.apply(dom, &changes, &mut self.document, &self.resources);
+        self.mirror.apply(dom, self.root, &changes, &mut self.document, &self.resources);
         for (node, offset) in self.scrolled.drain(..) {
             let twin =
                 dom[node].mirror.and_then(|twin| self.document.get_node_mut(twin)).filter(|twin| twin.is_element());
             twin.into_iter().for_each(|twin| *twin.scroll_offset_mut() = offset);
         }
         if changes.sheets {
-            self.sheets.update(dom, &mut self.document);
+            self.sheets.update(dom, self.root, &mut self.document);
         }
         self.document.handle_messages();
         self.resources.take_delivered();

@@ -28,8 +28,8 @@ fn sheet_of(dom: &Dom, node: NodeId) -> Option<(String, String)> {
 }
 
 impl Sheets {
-    pub fn update(&mut self, dom: &Dom, document: &mut BaseDocument) {
-        let mut sheets: Vec<_> = dom.subtree(NodeId::MAIN).filter_map(|node| sheet_of(dom, node)).collect();
+    pub fn update(&mut self, dom: &Dom, root: NodeId, document: &mut BaseDocument) {
+        let mut sheets: Vec<_> = dom.subtree(root).filter_map(|node| sheet_of(dom, node)).collect();
         while self.holders.len() < sheets.len() {
             let holder =
                 document.mutate().create_element(QualName::new(None, ns!(html), local_name!("style")), Vec::new());

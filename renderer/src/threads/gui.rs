@@ -1,55 +1,55 @@
-//! The `gui` thread parses the document, and styles, lays out, paints and hit-tests it.
+//! The `gui` thread parses documents, and styles, lays out, paints and hit-tests them.
 //!
 //! It touches the DOM only inside `lend`, while `js` waits. The one thing that it does by itself
 //! is to turn the last frame into pixels, which needs no DOM and so works while `js` is busy.
 
+use crate::dom::NodeId;
 use crate::dom::parser::DocumentParser;
-use crate::rendering::{self, View, fonts};
+use crate::rendering::{View, fonts};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
-use tabscope_protocol::trace;
+use tabscope_protocol::DocumentId;
+use tabscope_protocol::messages::RendererToBrowser;
+use tabscope_protocol::trace::{self, Blocker};
+use tabscope_runtime::browser;
 use tabscope_runtime::network::blocked_on;
-use tabscope_runtime::{os, seam};
 
 /// Layout recurses, and trees may be deep. Untouched pages cost nothing.
 pub const STACK_BYTES: usize = 256 << 20;
 
-type Job = Box<dyn FnOnce(&mut Gui) + Send>;
+type Job = Box<dyn FnOnce(&mut BTreeMap<DocumentId, Gui>) + Send>;
 
 static JOBS: LazyLock<(Sender<Job>, Receiver<Job>)> = LazyLock::new(unbounded);
 
-/// What never leaves this thread.
+/// The parts of a `Document` that never leave this thread.
 #[derive(Default)]
 pub struct Gui {
+    pub root: Option<NodeId>,
     pub parser: Option<DocumentParser>,
     view: Option<View>,
 }
 
 impl Gui {
     pub fn view(&mut self) -> &mut View {
-        self.view.get_or_insert_with(View::new)
+        let view = self.view.get_or_insert_with(View::new);
+        view.root = self.root.unwrap_or(view.root);
+        view
     }
 }
 
 pub fn run() {
-    let mut gui = Gui::default();
-    os::reserve_heap();
-    JOBS.1.iter().for_each(|job| job(&mut gui));
-}
-
-/// Finding fonts takes longer than all the rest of starting. A thread that has no work yet does it
-/// before they are needed, so that `gui` can parse the page meanwhile.
-pub fn prepare_view() {
-    if !seam::is_exploring() {
-        run_aside(|_| drop(rendering::own_sheets()));
-        fonts::open_defaults();
-        run_aside(|gui| _ = gui.view());
+    // Finding fonts takes about as long as `js` takes to start.
+    if !fonts::open_defaults() {
+        browser::send(RendererToBrowser::NoFonts);
     }
+    let mut documents = BTreeMap::new();
+    JOBS.1.iter().for_each(|job| job(&mut documents));
 }
 
-/// Lends the DOM to `gui`, and waits until it is given back. `reason` names the wait in traces.
-pub fn lend<T: Send + 'static>(reason: &str, work: impl FnOnce(&mut Gui) -> T + Send + 'static) -> T {
-    let _blocked = blocked_on(reason);
+/// Lends the DOM to `gui` for the current realm's document, and waits until it is given back.
+pub fn lend<T: Send + 'static>(blocker: Blocker, work: impl FnOnce(&mut Gui) -> T + Send + 'static) -> T {
+    let _blocked = blocked_on(blocker);
     let (done, result) = bounded(1);
     run_aside(move |gui| drop(done.send(work(gui))));
     result.recv().expect("gui lives as long as the process")
@@ -57,10 +57,14 @@ pub fn lend<T: Send + 'static>(reason: &str, work: impl FnOnce(&mut Gui) -> T + 
 
 /// For work that does not touch the DOM.
 pub fn run_aside(work: impl FnOnce(&mut Gui) + Send + 'static) {
+    run_aside_for(browser::current_document().unwrap_or_default(), work);
+}
+
+pub fn run_aside_for(document: DocumentId, work: impl FnOnce(&mut Gui) + Send + 'static) {
     let cause = trace::cause();
-    let job = move |gui: &mut Gui| {
+    let job = move |documents: &mut BTreeMap<DocumentId, Gui>| {
         trace::set_cause(cause);
-        work(gui);
+        work(documents.entry(document).or_default());
     };
     JOBS.0.send(Box::new(job)).ok();
 }

@@ -35,18 +35,19 @@ impl Host for Threads {
     }
 }
 
-/// Starts all but `js`.
-pub fn start_helpers() -> std::io::Result<()> {
+/// `prepare` gives `js` its agent.
+pub fn start(prepare: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
     const SMALL_STACK: usize = 256 << 10;
     let thread = |name: &str, stack| std::thread::Builder::new().name(name.into()).stack_size(stack);
     let ((event_trigger, deliveries), (http, jobs)) = (unbounded(), unbounded());
     host::install(Threads { event_trigger, http });
+    thread("js", tabscope_runtime::agent::STACK_BYTES).spawn(|| {
+        prepare();
+        js::run();
+    })?;
     thread("gui", gui::STACK_BYTES).spawn(gui::run)?;
     thread("timer", SMALL_STACK).spawn(timer::run)?;
     thread("event-trigger", SMALL_STACK).spawn(move || event_trigger::run(&deliveries))?;
-    thread("http", SMALL_STACK).spawn(move || {
-        gui::prepare_view();
-        network::serve(&jobs)
-    })?;
+    thread("http", SMALL_STACK).spawn(move || network::serve(&jobs))?;
     Ok(())
 }

@@ -1,17 +1,15 @@
 //! The `timer` thread holds the deadlines, so that timers come due on time while `js` is busy.
 //! It knows nothing of JavaScript, and sleeps for ever when it holds none.
 
-use super::watchdog;
+use super::watchdog::Watchdog;
 use parking_lot::{Condvar, Mutex};
 use std::collections::BTreeMap;
 use std::time::Duration;
+use tabscope_protocol::trace::Handover;
 use tabscope_protocol::{Id, os};
 use tabscope_runtime::event_loop::{Ticket, note_handover};
 use tabscope_runtime::host::host;
 
-/// While timers are set or come due by the thousand, they go in batches, or `js` would keep waiting for locks.
-const CROWD: usize = 16;
-const PAUSE_AFTER_A_CROWD: Duration = Duration::from_micros(500);
 /// So many orders are worth a wake-up even if none is urgent.
 const BACKLOG: usize = 1024;
 
@@ -69,34 +67,27 @@ pub fn wake() {
 }
 
 pub fn run() {
-    let mut deadlines = Deadlines(BTreeMap::new());
+    let (mut deadlines, mut watchdog) = (Deadlines(BTreeMap::new()), Watchdog::default());
     loop {
-        let orders = wait_for_orders(deadlines.first());
-        let order_count = orders.len();
-        for order in orders {
+        for order in wait_for_orders(deadlines.first(), &watchdog) {
             match order {
                 Order::Start(deadline, ticket) => deadlines.0.insert((deadline, ticket.id()), ticket),
                 Order::Cancel(deadline, task) => deadlines.0.remove(&(deadline, task)),
             };
         }
-        let due = deadlines.take_due(os::now());
-        let is_crowd = due.len().max(order_count) >= CROWD;
-        for (deadline, ticket) in due {
-            note_handover("timer due", ticket.id());
+        for (deadline, ticket) in deadlines.take_due(os::now()) {
+            note_handover(Handover::TimerDue, ticket.id());
             host().trigger(ticket.into_delivery((), deadline, Id::NONE));
         }
-        watchdog::check();
-        if is_crowd {
-            std::thread::sleep(PAUSE_AFTER_A_CROWD);
-        }
+        watchdog.look();
     }
 }
 
 /// Or until the first deadline, or the watchdog's.
-fn wait_for_orders(first_deadline: Option<u64>) -> Vec<Order> {
+fn wait_for_orders(first_deadline: Option<u64>, watchdog: &Watchdog) -> Vec<Order> {
     let mut mailbox = MAILBOX.lock();
     if mailbox.orders.is_empty() {
-        let next = first_deadline.into_iter().chain(watchdog::next_check()).min();
+        let next = first_deadline.into_iter().chain(watchdog.next_look()).min();
         mailbox.asleep_until = next.unwrap_or(u64::MAX);
         match next {
             Some(next) => drop(CHANGE.wait_for(&mut mailbox, Duration::from_nanos(next.saturating_sub(os::now())))),

@@ -3,52 +3,79 @@
 
 use super::timer;
 use parking_lot::Mutex;
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use tabscope_protocol::messages::RendererToBrowser;
 use tabscope_protocol::os;
 use tabscope_runtime::browser::{self, settings};
+use tabscope_runtime::scheduler::{MILLISECOND, scheduler};
 
 const IDLE: u64 = 0;
 /// The browser process has been told of the running task.
 const REPORTED: u64 = u64::MAX;
+/// The watchdog looks this often within one hang timeout.
+const LOOKS: u64 = 16;
 
-/// When the running task counts as hung.
-static DEADLINE: AtomicU64 = AtomicU64::new(IDLE);
-static WATCHING: AtomicBool = AtomicBool::new(false);
+/// When the running task began, by the scheduler's work clock.
+static TASK_START: AtomicU64 = AtomicU64::new(IDLE);
+static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 /// Keeps the two reports in their order.
 static REPORTING: Mutex<()> = Mutex::new(());
 
 pub fn busy() {
-    static TIMEOUT: LazyLock<u64> = LazyLock::new(|| settings().hang_timeout.as_nanos().try_into().unwrap_or(u64::MAX));
-    DEADLINE.store(os::now_or_later().saturating_add(*TIMEOUT).min(REPORTED - 1), SeqCst);
-    if !WATCHING.load(SeqCst) {
-        WATCHING.store(true, SeqCst);
+    TASK_START.store(scheduler().work_clock(), SeqCst);
+    if !IS_WATCHING.load(SeqCst) {
+        IS_WATCHING.store(true, SeqCst);
         timer::wake();
     }
 }
 
 pub fn idle() {
-    if DEADLINE.swap(IDLE, SeqCst) == REPORTED {
+    if TASK_START.swap(IDLE, SeqCst) == REPORTED {
         let _in_order = REPORTING.lock();
         browser::send(RendererToBrowser::Responsive);
     }
 }
 
-fn deadline() -> Option<u64> {
-    Some(DEADLINE.load(SeqCst)).filter(|deadline| ![IDLE, REPORTED].contains(deadline))
+fn running_task() -> Option<u64> {
+    Some(TASK_START.load(SeqCst)).filter(|start| ![IDLE, REPORTED].contains(start))
 }
 
-/// When `timer` should look again. With None, the next task wakes it.
-pub(super) fn next_check() -> Option<u64> {
-    WATCHING.store(false, SeqCst);
-    deadline().inspect(|_| WATCHING.store(true, SeqCst))
+fn timeout() -> u64 {
+    settings().hang_timeout.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
-pub(super) fn check() {
-    let Some(deadline) = deadline().filter(|deadline| *deadline <= os::now()) else { return };
-    let _in_order = REPORTING.lock();
-    if DEADLINE.compare_exchange(deadline, REPORTED, SeqCst, SeqCst).is_ok() {
-        browser::send(RendererToBrowser::Unresponsive);
+fn interval() -> u64 {
+    (timeout() / LOOKS).max(MILLISECOND)
+}
+
+/// What `timer` knows of the running task.
+#[derive(Default)]
+pub(super) struct Watchdog {
+    task_start: u64,
+    last_look: u64,
+    busy_for: u64,
+}
+
+impl Watchdog {
+    /// When `timer` should look again. With None, the next task wakes it.
+    pub fn next_look(&self) -> Option<u64> {
+        IS_WATCHING.store(false, SeqCst);
+        running_task().inspect(|_| IS_WATCHING.store(true, SeqCst)).map(|_| os::now() + interval())
+    }
+
+    pub fn look(&mut self) {
+        let Some(start) = running_task() else { return };
+        if start != self.task_start {
+            *self = Watchdog { task_start: start, last_look: start, busy_for: 0 };
+        }
+        // A much longer gap means that the whole process was stopped, as by Ctrl-Z, which is no hang.
+        let now = scheduler().work_clock();
+        self.busy_for += now.saturating_sub(std::mem::replace(&mut self.last_look, now)).min(2 * interval());
+        if self.busy_for >= timeout() {
+            let _in_order = REPORTING.lock();
+            if TASK_START.compare_exchange(start, REPORTED, SeqCst, SeqCst).is_ok() {
+                browser::send(RendererToBrowser::Unresponsive);
+            }
+        }
     }
 }

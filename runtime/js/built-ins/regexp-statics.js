@@ -1,4 +1,4 @@
-// `RegExp.$1` and its kin, which loading this module installs. Every method that matches goes
+// `RegExp.$1` and related APIs, which loading this module installs. Every method that matches goes
 // through `exec`. https://github.com/tc39/proposal-regexp-legacy-features
 
 const { RegExp, defineProperty, exec, slice } = require("runtime/intrinsics");

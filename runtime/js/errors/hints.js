@@ -1,7 +1,8 @@
-// A word of help for the errors that pasted snippets usually meet.
+// Hints for the errors that are common in pasted snippets.
 
-const { scope, sourceLine } = require("runtime/native");
+const { say, scope, sourceLine } = require("runtime/native");
 const { exec, slice } = require("runtime/intrinsics");
+const { isAbsentGlobal } = require("runtime/absent");
 const { framesFromSites, traceOf } = require("runtime/errors/stack");
 
 /** @type {Record<string, [name: string, meant?: string]>} */
@@ -34,12 +35,8 @@ const NODE_GLOBALS =
   /^(require|module|exports|process|Buffer|global|__dirname|__filename|setImmediate|clearImmediate)$/;
 const PAGE_GLOBALS = /^(window|document|localStorage|alert|requestIdleCallback|MutationObserver)$/;
 
-const ABSENT_GLOBALS =
-  /^(Intl|Temporal|WebAssembly|customElements|indexedDB|scheduler|TaskController|SharedWorker|OffscreenCanvas|Audio|AudioContext)$/;
-
 /** The label of the button beside a blog's code, which gets selected with it. */
 const COPY_BUTTON = /(复制代码|複製代碼|Copy code)\s*$/;
-const COPY_BUTTON_HINT = "this is the label of a copy button, pasted with the code: delete it";
 
 /** @type {(character: string) => string | undefined} */
 function describeStray(character) {
@@ -49,16 +46,12 @@ function describeStray(character) {
   const { 0: name, 1: meant } = isFullWidth
     ? ["full-width character", character.normalize("NFKC")]
     : (STRAY_CHARACTERS[character] ?? []);
-  if (meant) return `the ${name} ${character} (${number}) stands where ${meant} was probably meant`;
+  if (meant) return say("hint.stray-character", { name: `${name}`, character, number, meant });
   if (!name && !exec(/[\p{Cf}\p{Cc}]/u, character)) return undefined;
-  return `there is an invisible character here, ${number}${name ? ` (${name})` : ""}: delete it`;
+  return say("hint.invisible-character", { number: name ? `${number} (${name})` : number });
 }
 
-function awaitHint() {
-  const asModule =
-    scope === "window" ? 'name the file .mjs or use <script type="module">' : "run this as a module";
-  return `await works only in an async function or at the top level of a module: mark the function async, or ${asModule}`;
-}
+const awaitHint = () => (scope === "window" ? say("hint.await-in-page") : say("hint.await"));
 
 /**
  * The parser may give up before it gets to the cause: at the `)` of `() ＝> 1`, or at the start of
@@ -68,9 +61,9 @@ function awaitHint() {
 function hintFromRestOfLine(rest) {
   const stray = exec(/^\)\s*=?([＝＞])/, rest) ?? exec(/^(?:'[^']*([‘’＇])[^']*|"[^"]*([“”＂])[^"]*)$/, rest);
   if (stray) return describeStray(stray[1] ?? stray[2]);
-  if (exec(COPY_BUTTON, rest)) return COPY_BUTTON_HINT;
+  if (exec(COPY_BUTTON, rest)) return say("hint.copy-button");
   const entity = exec(/^\)\s*=(&gt;)/, rest);
-  return entity ? "&gt; is how HTML writes >: this code was copied from a page's source" : undefined;
+  return entity ? say("hint.entity") : undefined;
 }
 
 /** @type {(error: Error) => string | undefined} */
@@ -91,7 +84,7 @@ function syntaxHint(error) {
   if (exec(/\bawait\s*$/, before) || exec(/^await\b/, rest)) return awaitHint();
   const isModule = exec(scope === "node" ? /^file:/ : /#inline-\d|\.mjs\b/, sites[0].getFileName());
   if (exec(/^\s*(import\b(?!\s*\()|export\b)/, line) && !isModule) {
-    return 'import and export work only in a module: a .mjs file, <script type="module"> or a worker of type "module"';
+    return say("hint.module-syntax");
   }
   return undefined;
 }
@@ -102,16 +95,17 @@ function referenceHint(message) {
   if (!name) return undefined;
   // Outside async code, `await (x)` is a call.
   if (name === "await") return awaitHint();
-  if (exec(COPY_BUTTON, name)) return COPY_BUTTON_HINT;
-  if (scope !== "node" && exec(ABSENT_GLOBALS, name)) return `browsers have ${name}, but tabscope does not`;
+  if (exec(COPY_BUTTON, name)) return say("hint.copy-button");
+  if (isAbsentGlobal(name))
+    return say(scope === "node" ? "hint.absent-in-node" : "hint.absent-in-browser", { name });
   if (scope !== "node" && exec(NODE_GLOBALS, name)) {
-    return `${name} belongs to Node, not to browsers: run this script with "tabscope node FILE"`;
+    return say("hint.node-global", { name });
   }
   if (scope === "worker" && exec(PAGE_GLOBALS, name)) {
-    return `a worker has no ${name}: send a message to the page with postMessage, and use it there`;
+    return say("hint.page-global-in-worker", { name });
   }
   if (scope === "node" && exec(PAGE_GLOBALS, name)) {
-    return `${name} belongs to pages, not to Node: run this script with "tabscope run FILE"`;
+    return say("hint.page-global-in-node", { name });
   }
   const invisible = exec(/\p{Cf}/u, name);
   return invisible ? describeStray(invisible[0]) : undefined;
@@ -124,7 +118,7 @@ function referenceHint(message) {
 function fenceHint(error) {
   const frame = framesFromSites(traceOf(error)?.sites ?? [], 1, false)[0];
   const isFenced = frame && exec(/^\s*```/, sourceLine(frame.file, frame.line) ?? "");
-  return isFenced ? "the ``` lines are Markdown, not JavaScript: delete them" : undefined;
+  return isFenced ? say("hint.markdown") : undefined;
 }
 
 /** @type {(error: any) => string | undefined} */

@@ -1,9 +1,11 @@
 // https://html.spec.whatwg.org/multipage/webappapis.html#unhandled-promise-rejections
 
 const { printUncaught, queueTask } = require("runtime/native");
-const { WeakMap, filter, push } = require("runtime/intrinsics");
+const { Error, WeakMap, filter, push } = require("runtime/intrinsics");
+const { isInMutedScript } = require("runtime/errors/muted");
+const { traceOf } = require("runtime/errors/stack");
 
-/** @typedef {{ promise: Promise<unknown>, reason: unknown, handled: boolean }} Rejection */
+/** @typedef {{ promise: Promise<unknown>, reason: unknown, handled: boolean, isMuted: boolean }} Rejection */
 
 const global = globalThis;
 
@@ -30,7 +32,12 @@ function fire(type, promise, reason) {
 /** @type {import("runtime/native").Hooks["trackRejection"]} */
 function trackRejection(promise, reason, handled) {
   if (!handled) {
-    const rejection = { promise, reason, handled };
+    // When a reaction throws, its frames are gone by now, and only the error knows where it came from.
+    const isMuted = isInMutedScript(() => [
+      ...(traceOf(new Error())?.sites ?? []),
+      ...(traceOf(reason)?.sites ?? []),
+    ]);
+    const rejection = { promise, reason, handled, isMuted };
     unhandled.set(promise, rejection);
     push(aboutToBeNotified, rejection);
     return;
@@ -38,7 +45,7 @@ function trackRejection(promise, reason, handled) {
   const rejection = unhandled.get(promise);
   unhandled.delete(promise);
   if (rejection === "outstanding") {
-    queueTask("dom-manipulation", "rejectionhandled event", () => fire("rejectionhandled", promise, reason));
+    queueTask("dom-manipulation", "rejection-handled", () => fire("rejectionhandled", promise, reason));
   } else if (rejection) {
     rejection.handled = true;
   }
@@ -49,15 +56,15 @@ function notifyRejections() {
   aboutToBeNotified = [];
   if (rejections.length === 0) return;
 
-  queueTask("dom-manipulation", "unhandledrejection event", () => {
+  queueTask("dom-manipulation", "unhandled-rejection", () => {
     const { describeThrown, detailsOf } = require("runtime/errors/report");
     for (const rejection of rejections) {
       if (rejection.handled) continue;
-      const { promise, reason } = rejection;
-      if (fire("unhandledrejection", promise, reason)) {
+      const { promise, reason, isMuted } = rejection;
+      if (isMuted || fire("unhandledrejection", promise, reason)) {
         printUncaught(`Uncaught (in promise) ${describeThrown(reason)}${detailsOf(reason)}`);
       }
-      if (!rejection.handled) unhandled.set(promise, "outstanding");
+      if (!rejection.handled && !isMuted) unhandled.set(promise, "outstanding");
     }
   });
 }

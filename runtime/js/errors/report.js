@@ -1,12 +1,13 @@
 // https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception
 
 const { classOf } = require("runtime/native");
-const { DOMException, includes } = require("runtime/intrinsics");
+const { DOMException, Error } = require("runtime/intrinsics");
 const { isObject, requireArguments } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { headerOf, takeThrowSites } = require("runtime/errors/capture");
-const { currentFrames, formatFrames, framesFromSites, framesOf } = require("runtime/errors/stack");
+const { currentFrames, formatFrames, framesFromSites, framesOf, traceOf } = require("runtime/errors/stack");
 const { hintFor } = require("runtime/errors/hints");
+const { isInMutedScript } = require("runtime/errors/muted");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { ErrorEvent } = require("runtime/events/error-event");
 
@@ -53,11 +54,7 @@ function detailsOf(error, frames = framesOf(error)) {
 function announce(uncaught, error) {
   if (!isReporting) {
     const { message, filename, lineno, colno } = uncaught;
-    const isMuted = includes(settings.mutedScripts, filename);
-    const details = isMuted
-      ? { message: "Script error.", error: null }
-      : { message, filename, lineno, colno, error };
-    const event = new ErrorEvent("error", { cancelable: true, ...details });
+    const event = new ErrorEvent("error", { cancelable: true, message, filename, lineno, colno, error });
     isReporting = true;
     try {
       if (!dispatchTrusted(global, event)) return;
@@ -75,11 +72,11 @@ function reportException(error) {
   if (frames.length === 0) frames = framesFromSites(throwSites, 10, true);
   if (frames.length === 0) frames = currentFrames();
   const message = `Uncaught ${describeThrown(error)}`;
+  const text = message + detailsOf(error, frames);
+  if (isInMutedScript(() => [...throwSites, ...(traceOf(error)?.sites ?? traceOf(new Error())?.sites ?? [])]))
+    return announce({ message: "Script error.", filename: "", lineno: 0, colno: 0, text }, null);
   const { url = settings.url(), line = 0, column = 0 } = frames[0] ?? {};
-  announce(
-    { message, filename: url, lineno: line, colno: column, text: message + detailsOf(error, frames) },
-    error,
-  );
+  announce({ message, filename: url, lineno: line, colno: column, text }, error);
 }
 
 /** @param {unknown} error */

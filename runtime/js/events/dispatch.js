@@ -2,7 +2,7 @@
 //
 // There are no shadow trees, so nothing is retargeted and the path is a plain list of targets.
 
-const { currentSketch, runCallback } = require("runtime/native");
+const { runCallback } = require("runtime/native");
 const { TypeError, apply } = require("runtime/intrinsics");
 const { ACTIVATION, GET_PARENT, IS_MOUSE_EVENT, LISTENERS, STATE } = require("runtime/events/slots");
 const { CAPTURE, HANDLER, ONCE, PASSIVE, REMOVED, removeListener } = require("runtime/events/listeners");
@@ -41,7 +41,7 @@ const LEGACY_TYPES = {
 let current;
 
 /** `window.event` */
-const currentEvent = () => current ?? currentSketch();
+const currentEvent = () => current;
 
 /**
  * Returns false if the event was canceled.
@@ -69,7 +69,9 @@ function dispatch(target, event, shownTarget = target) {
     }
   } finally {
     current = outerEvent;
-    endDispatch(state);
+    state.phase = 0;
+    state.currentTarget = null;
+    state.flags &= ~(DISPATCHING | STOPPED | STOPPED_IMMEDIATELY);
     if (path) state.path = null;
   }
 
@@ -78,13 +80,6 @@ function dispatch(target, event, shownTarget = target) {
     else activated[ACTIVATION].run(activated, event, saved);
   }
   return (state.flags & CANCELED) === 0;
-}
-
-/** @param {EventState} state */
-function endDispatch(state) {
-  state.phase = 0;
-  state.currentTarget = null;
-  state.flags &= ~(DISPATCHING | STOPPED | STOPPED_IMMEDIATELY);
 }
 
 /** @type {(target: any, type: string) => any[]} */
@@ -192,4 +187,4 @@ function fireEvent(target, type, init) {
   return dispatch(target, createEvent(Event.prototype, type, flags));
 }
 
-module.exports = { currentEvent, dispatch, dispatchTrusted, endDispatch, fireEvent };
+module.exports = { currentEvent, dispatch, dispatchTrusted, fireEvent };

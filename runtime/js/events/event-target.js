@@ -9,7 +9,7 @@ const {
   isObject,
   requireArguments,
 } = require("runtime/webidl");
-const { LISTENERS } = require("runtime/events/slots");
+const { LISTENERS, STATE } = require("runtime/events/slots");
 const {
   CAPTURE,
   ONCE,
@@ -19,7 +19,7 @@ const {
   isPassiveByDefault,
   removeListener,
 } = require("runtime/events/listeners");
-const { DISPATCHING, TRUSTED, UNINITIALIZED, findState } = require("runtime/events/event");
+const { DISPATCHING, TRUSTED, UNINITIALIZED } = require("runtime/events/event");
 const { dispatch } = require("runtime/events/dispatch");
 
 const global = globalThis;
@@ -101,7 +101,7 @@ class EventTarget {
   /** @param {any} event */
   dispatchEvent(event) {
     const target = targetOf(this);
-    const state = findState(event);
+    const state = event?.[STATE];
     if (state === undefined) {
       requireArguments(arguments.length, 1, "EventTarget.dispatchEvent");
       throw new TypeError(`${failedTo("EventTarget.dispatchEvent")}: parameter 1 is not of type 'Event'.`);

@@ -1,12 +1,12 @@
 // https://dom.spec.whatwg.org/#interface-event
 
-const { ENUMERABLE, defineAccessor, stateOfSketch, timeStamp } = require("runtime/native");
+const { ENUMERABLE, defineAccessor, timeStamp } = require("runtime/native");
 const { create, getOwnPropertyDescriptor } = require("runtime/intrinsics");
 const { defineInterface, illegalInvocation, requireArguments, toDictionary } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { STATE } = require("runtime/events/slots");
 
-// An event's flags share one number, because every property makes an event dearer to create.
+// An event's flags share one number, because every property makes an event slower to create.
 const BUBBLES = 1;
 const CANCELABLE = 2;
 const COMPOSED = 4;
@@ -35,23 +35,9 @@ const BUBBLING_PHASE = 3;
  * @property {any[] | null} [path] During dispatch, unless the target is all of it.
  */
 
-/** @type {(data: unknown, target: object, timeStamp: number, isCurrent: boolean) => EventState} */
-const fillInSketch = (data, target, timeStamp, isCurrent) => ({
-  type: "message",
-  flags: isCurrent ? TRUSTED | DISPATCHING : TRUSTED,
-  timeStamp,
-  target,
-  currentTarget: isCurrent ? target : null,
-  phase: isCurrent ? AT_TARGET : 0,
-  data,
-});
-
-/** @type {(value: any) => EventState | undefined} */
-const findState = (value) => value?.[STATE] ?? stateOfSketch(value, fillInSketch);
-
 /** @type {(event: any) => EventState} */
 function stateOf(event) {
-  const state = event?.[STATE] ?? findState(event);
+  const state = event?.[STATE];
   if (state === undefined) throw illegalInvocation();
   return state;
 }
@@ -79,7 +65,7 @@ function setUp(event, type, flags) {
 const createEvent = (prototype, type, flags = 0) => setUp(create(prototype), type, flags | TRUSTED);
 
 /**
- * The common part of `initEvent` and its kin. False when the event is being dispatched, and so
+ * The common part of `initEvent` and related APIs. False when the event is being dispatched, and so
  * may not be changed.
  * @type {(event: unknown, type: unknown, bubbles: unknown, cancelable: unknown) => boolean}
  */
@@ -188,9 +174,7 @@ defineInterface(Event, { NONE: 0, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE });
 module.exports = {
   Event,
   createEvent,
-  findState,
   initializeEvent,
-  isTrusted,
   setCanceledFlag,
   stateOf,
   AT_TARGET,

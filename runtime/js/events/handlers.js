@@ -19,7 +19,6 @@ const {
   appendListener,
   isPassiveByDefault,
   listenersOf,
-  noteChange,
   removeListener,
 } = require("runtime/events/listeners");
 const { setCanceledFlag } = require("runtime/events/event");
@@ -68,7 +67,6 @@ function setHandler(target, type, value) {
   if (!isObject(value)) {
     if (listener) removeListener(target, type, listener);
   } else if (listener) {
-    noteChange(type);
     listener.callback = value;
   } else {
     const flags = isPassiveByDefault(target, type) ? HANDLER | PASSIVE : HANDLER;

@@ -3,7 +3,6 @@
 // A dispatch walks a list without taking a copy, as far as it reached at the start. So a list only
 // grows: a removed listener is marked, and the list is replaced once half of it is marked.
 
-const { forgetOnlyListener } = require("runtime/native");
 const { Map, filter, mapSet, uncurry } = require("runtime/intrinsics");
 const { LISTENERS, LISTENER_ADDED, PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
 
@@ -75,14 +74,8 @@ function findListener(target, type, callback, flags) {
   return listener && isPresent(listener) ? listener : undefined;
 }
 
-/** @param {string} type */
-function noteChange(type) {
-  if (type === "message") forgetOnlyListener();
-}
-
 /** @type {(target: any, type: string, listener: Listener) => void} */
 function appendListener(target, type, listener) {
-  noteChange(type);
   const lists = (target[LISTENERS] ??= { __proto__: null });
   const list = (lists[type] ??= []);
   list[list.length] = listener;
@@ -93,7 +86,6 @@ function appendListener(target, type, listener) {
 /** @type {(target: any, type: string, listener: Listener) => void} */
 function removeListener(target, type, listener) {
   if (!isPresent(listener)) return;
-  noteChange(type);
   listener.flags |= REMOVED;
   listener.forgetSignal?.();
   /** @type {List} */
@@ -135,6 +127,5 @@ module.exports = {
   hasListeners,
   isPassiveByDefault,
   listenersOf,
-  noteChange,
   removeListener,
 };

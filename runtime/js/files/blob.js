@@ -60,7 +60,7 @@ function toPosition(value, size) {
  */
 function queueRead(steps) {
   if (scope === "node") queueMicrotask(() => queueMicrotask(steps));
-  else queueReadResult("read a Blob", steps);
+  else queueReadResult("read-blob", steps);
 }
 
 /** @type {<T>(blob: unknown, convert: (bytes: Bytes) => T) => Promise<T>} */
@@ -110,7 +110,7 @@ class Blob {
   [SERIALIZE]() {
     const { bytes, type } = blobs.of(this);
     const file = files.find(this);
-    // A slice would take the whole of its parent's buffer along.
+    // Cloning a slice would copy the whole of its parent's buffer.
     const own = bytes.length === bytes.buffer.byteLength ? bytes : concatenate([bytes]);
     return ["runtime/files/blob", [own, type, file?.name, file?.lastModified]];
   }

@@ -100,11 +100,11 @@ class FileReader extends EventTarget {
     };
     // Each task queues the next before its event, so that a listener's `abort()` cancels it.
     const progress = () => {
-      this.#task = queueReadResult("FileReader load", load);
+      this.#task = queueReadResult(["file-reader", "load"], load);
       if (size > 0) fireProgressEvent(this, "progress", size, size);
     };
-    this.#task = queueReadResult("FileReader loadstart", () => {
-      this.#task = queueReadResult("FileReader progress", progress);
+    this.#task = queueReadResult(["file-reader", "loadstart"], () => {
+      this.#task = queueReadResult(["file-reader", "progress"], progress);
       fireProgressEvent(this, "loadstart", 0, size);
     });
   }

@@ -1,6 +1,6 @@
 // multipart/form-data, in both directions. https://html.spec.whatwg.org/#multipart-form-data
 
-const { decodeUtf8, encodeUtf8, randomBytes } = require("runtime/native");
+const { decodeUtf8, encode, randomBytes } = require("runtime/native");
 const { TypeError, exec, indexOf, replaceAll, slice } = require("runtime/intrinsics");
 const { blobBytes, blobType, createFile, fileDetails } = require("runtime/files/blob");
 const { concatenate, isomorphicDecode, viewOf } = require("runtime/files/bytes");
@@ -27,8 +27,8 @@ const escapeName = (name) => replaceAll(replaceAll(replaceAll(name, "\n", "%0A")
 /** @type {(name: string) => string} */
 const unescapeName = (name) => replaceAll(replaceAll(replaceAll(name, "%0A", "\n"), "%0D", "\r"), "%22", '"');
 
-/** @type {(entries: Entry[]) => { bytes: Bytes, type: string }} */
-function encodeMultipart(entries) {
+/** @type {(entries: Entry[], encoding?: string) => { bytes: Bytes, type: string }} */
+function encodeMultipart(entries, encoding = "UTF-8") {
   const boundary = createBoundary();
   const pieces = [];
   let text = "";
@@ -40,12 +40,12 @@ function encodeMultipart(entries) {
     } else {
       text += `; filename="${escapeName(fileDetails(value).name)}"\r\n`;
       text += `Content-Type: ${blobType(value) || "application/octet-stream"}\r\n\r\n`;
-      pieces[pieces.length] = encodeUtf8(text);
+      pieces[pieces.length] = encode(text, encoding);
       pieces[pieces.length] = blobBytes(value);
       text = "\r\n";
     }
   }
-  pieces[pieces.length] = encodeUtf8(`${text}--${boundary}--\r\n`);
+  pieces[pieces.length] = encode(`${text}--${boundary}--\r\n`, encoding);
   return { bytes: concatenate(pieces), type: `multipart/form-data; boundary=${boundary}` };
 }
 

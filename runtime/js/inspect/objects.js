@@ -143,7 +143,7 @@ const itemsOf = (value) => (value[Symbol.iterator] === [][Symbol.iterator] ? [..
 /** @type {(printer: Printer, value: any, names: Names) => Shape} */
 function platformShape(printer, value, names) {
   const name = names.constructorName ?? value[INTERFACE];
-  // The global object's hundreds of properties would bury the line that printed it.
+  // The global object's hundreds of properties would make the output unreadable.
   if (value === globalThis) return titled(`${name} {…}`, []);
 
   let described, pairs;

@@ -1,7 +1,6 @@
 // https://html.spec.whatwg.org/multipage/comms.html#the-messageevent-interface
 
-const { CONFIGURABLE, ENUMERABLE, defineAccessor, defineSketches, setHooks } = require("runtime/native");
-const { TypeError, freeze, getOwnPropertyDescriptor, uncurry } = require("runtime/intrinsics");
+const { TypeError, freeze } = require("runtime/intrinsics");
 const {
   INTERFACE,
   defineInterface,
@@ -11,10 +10,8 @@ const {
   toSequence,
   toUSVString,
 } = require("runtime/webidl");
-const { Event, createEvent, initializeEvent, isTrusted, stateOf } = require("runtime/events/event");
-const { dispatch, endDispatch } = require("runtime/events/dispatch");
-const { HANDLER } = require("runtime/events/listeners");
-const { LISTENERS } = require("runtime/events/slots");
+const { Event, createEvent, initializeEvent, stateOf } = require("runtime/events/event");
+const { dispatch } = require("runtime/events/dispatch");
 
 /**
  * The fields live in the event's state, so that a delivered message needs no constructor. Those
@@ -86,12 +83,6 @@ class MessageEvent extends Event {
 defineInterface(MessageEvent);
 const { prototype } = MessageEvent;
 
-// A native getter takes the place of the one above, and leaves to it all that is not a sketch.
-const getData = /** @type {Function} */ (getOwnPropertyDescriptor(prototype, "data")?.get);
-setHooks({ endDispatch, messageData: uncurry(getData) });
-const sketchParts = defineSketches(prototype, isTrusted);
-defineAccessor(prototype, "data", sketchParts[0], undefined, CONFIGURABLE | ENUMERABLE);
-
 /**
  * A trusted event, ready for `dispatch`.
  * @param {string} type
@@ -111,24 +102,14 @@ function createMessageEvent(type, data, ports, origin = "", source = null, lastE
   return event;
 }
 
-/** @this {any} */
-function onlyListener() {
-  const list = this[LISTENERS]?.message;
-  if (list === undefined || list.length > 1) return undefined;
-  const listener = list[0];
-  if (!(listener.flags & ~HANDLER) && typeof listener.callback === "function") return listener.callback;
-}
-
 /**
  * The arguments of `startPort`, for messages that arrive at `target`.
  * @param {object} target
- * @returns {[(data: unknown, ports: object[]) => void, () => void, object, typeof onlyListener]}
+ * @returns {[(data: unknown, ports: object[]) => void, () => void]}
  */
 const receiversFor = (target) => [
   (data, ports) => dispatch(target, createMessageEvent("message", data, ports)),
   () => dispatch(target, createMessageEvent("messageerror", null)),
-  target,
-  onlyListener,
 ];
 
-module.exports = { MessageEvent, createMessageEvent, receiversFor, sketchParts };
+module.exports = { MessageEvent, createMessageEvent, receiversFor };

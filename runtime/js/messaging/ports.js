@@ -8,11 +8,9 @@ const {
   ownsPort,
   postToPort,
   privateSymbol,
-  setHooks,
-  shortcutForPosting,
   startPort,
 } = require("runtime/native");
-const { defineProperty, includes } = require("runtime/intrinsics");
+const { includes } = require("runtime/intrinsics");
 const {
   INTERNAL,
   defineInterface,
@@ -44,24 +42,26 @@ function start(port) {
   startPort(id, ...receiversFor(port));
 }
 
-/** @type {(port: any, args: unknown[]) => void} */
-function postInFull(port, args) {
-  const where = "MessagePort.postMessage";
-  const id = idOf(port);
-  requireArguments(args.length, 1, where);
-  const transfer = args[1] === undefined ? undefined : transferListOf(args[1], where);
-  if (transfer && includes(transfer, port)) {
-    throw domException("DataCloneError", "A port cannot be transferred through itself.");
-  }
-  postToPort(id, args[0], transfer);
-}
-setHooks({ postInFull });
-
 class MessagePort extends EventTarget {
   /** @param {unknown} key */
   constructor(key = undefined) {
     requireInternal(key);
     super();
+  }
+
+  /**
+   * @param {unknown} message
+   * @param {unknown} options
+   */
+  postMessage(message, options = undefined) {
+    const where = "MessagePort.postMessage";
+    const id = idOf(this);
+    requireArguments(arguments.length, 1, where);
+    const transfer = options === undefined ? undefined : transferListOf(options, where);
+    if (transfer && includes(transfer, this)) {
+      throw domException("DataCloneError", "A port cannot be transferred through itself.");
+    }
+    postToPort(id, message, transfer);
   }
 
   start() {
@@ -81,9 +81,6 @@ class MessagePort extends EventTarget {
     setHandler(this, "message", value);
   }
 }
-/** @type {any} */ (MessagePort.prototype).postMessage = defineProperty(shortcutForPosting(ID), "length", {
-  value: 1,
-});
 defineInterface(MessagePort);
 defineEventHandlers(MessagePort.prototype, ["messageerror"]);
 

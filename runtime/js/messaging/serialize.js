@@ -177,7 +177,7 @@ function belongsInHead(tag, item, index) {
 }
 
 /**
- * The message may come from another tab's process, so nothing in it is taken on trust.
+ * The message may come from another tab's process, so everything in it is checked.
  * @type {import("runtime/native").Hooks["createFromClone"]}
  */
 function createFromClone(tag, head) {

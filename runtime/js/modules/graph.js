@@ -70,7 +70,8 @@ function fetchSingleModule(url, type, { credentials }, done) {
   if (entry !== undefined) return done(entry);
 
   const waiting = (moduleMap[`${type} ${url}`] = [done]);
-  native.load({ url, mode: "cors", credentials, destination: "module" }, (response) => {
+  const destination = type === "json" ? "json-module" : "module";
+  native.load({ url, mode: "cors", credentials, destination }, (response) => {
     const script = addToModuleMap(url, type, response);
     for (const onScript of waiting) onScript(script);
   });
@@ -209,7 +210,7 @@ function importDynamically(specifier, referrer, type) {
     fetchSingleModule(url, moduleTypeOf(type), {}, (script) => {
       fetchDescendants(script, {}, (name) => {
         const run = () => native.runCallback(evaluate, undefined, name);
-        if (isSameTask) native.queueTask("networking", `import ${specifier}`, run);
+        if (isSameTask) native.queueTask("networking", ["import", specifier], run);
         else run();
       });
     });

@@ -6,12 +6,8 @@ const JAVASCRIPT =
   /^((text|application)\/(x-)?(java|ecma)script|text\/(javascript1\.[0-5]|jscript|livescript))$/;
 const JSON_TYPE = /^(application\/json|text\/json|[^/]+\/.+\+json)$/;
 
-/** @param {import("runtime/native").ResponseHead} response */
-function essenceOf({ headers }) {
-  let type = "";
-  for (const header of headers) if (header[0] === "content-type") type = header[1];
-  return (exec(/[^;\s]+/, type)?.[0] ?? "").toLowerCase();
-}
+/** @param {string} essence */
+const isJavaScriptType = (essence) => exec(JAVASCRIPT, essence) !== null;
 
 /**
  * Why a response cannot be used as a script, in words for people; undefined if it can.
@@ -24,9 +20,9 @@ function faultOfScript(response, expected) {
   if (type !== "opaque" && (status < 200 || status > 299))
     return `the server answered ${status} ${statusText}`;
   if (expected === "any") return undefined;
-  const essence = essenceOf(response);
+  const essence = require("runtime/net/mime-type").mimeTypeOf(response.headers)?.essence ?? "";
   if (exec(expected === "json" ? JSON_TYPE : JAVASCRIPT, essence)) return undefined;
   return `its MIME type is "${essence}", which is not ${expected === "json" ? "JSON" : "JavaScript"}`;
 }
 
-module.exports = { faultOfScript };
+module.exports = { faultOfScript, isJavaScriptType };

@@ -18,16 +18,11 @@ function requireUsableBody({ body }, where) {
 }
 
 /** @param {HeaderList} headers */
-function mimeTypeOf(headers) {
-  const header = require("runtime/net/header-list").getHeader(headers, "content-type");
-  return require("runtime/net/mime-type").extractMimeType(header);
-}
+const mimeTypeOf = (headers) => require("runtime/net/mime-type").mimeTypeOf(headers);
 
 /** @type {(bytes: Bytes, headers: HeaderList) => object} */
 function toBlob(bytes, headers) {
-  const type = mimeTypeOf(headers);
-  const text = type ? require("runtime/net/mime-type").serializeMimeType(type) : "";
-  return require("runtime/files/blob").createBlob(bytes, text);
+  return require("runtime/files/blob").createBlob(bytes, mimeTypeOf(headers)?.text ?? "");
 }
 
 /** @type {(bytes: Bytes, headers: HeaderList) => object} */

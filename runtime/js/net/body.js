@@ -23,7 +23,7 @@ const { concatenate } = require("runtime/files/bytes");
  */
 function queueDelivery(steps) {
   if (scope === "node") queueMicrotask(steps);
-  else queueTask("networking", "read a body", steps);
+  else queueTask("networking", "read-body", steps);
 }
 
 class BytesSource {
@@ -66,7 +66,7 @@ function readAllBytes(stream, onBytes, onError) {
   reader.read(request);
 }
 
-/** What `body` shows once the bytes have gone the short way: a stream that is locked and spent. */
+/** What `body` shows once the bytes were read without a stream: one that is locked and disturbed. */
 function createSpentStream() {
   const { ReadableController, Reader } = require("runtime/streams/readable");
   const { stream } = new ReadableController(0);

@@ -8,7 +8,7 @@ const { networkError } = require("runtime/net/failure");
 
 /**
  * Bodies that have not ended, by request. One that the page has dropped would hold its connection
- * for ever. They are swept as new ones come, because a finalizer would show up as a stray microtask.
+ * for ever. They are checked whenever a new one is added, because a finalizer would show up as a stray microtask.
  * @type {Record<string, WeakRef<Download>>}
  */
 const unfinished = create(null);

@@ -37,7 +37,7 @@ class EventSource extends EventTarget {
   constructor(url, init = undefined) {
     requireArguments(arguments.length, 1, "EventSource");
     super();
-    const href = native.resolveUrl(`${url}`, settings.baseUrl());
+    const href = native.resolveUrl(`${url}`, settings.baseUrl(), settings.encoding);
     this.#withCredentials = !!toDictionary(init, "EventSource").withCredentials;
     if (href === undefined)
       throw domException("SyntaxError", `${failedTo("EventSource")}: The URL '${url}' is invalid.`);
@@ -122,7 +122,7 @@ class EventSource extends EventTarget {
     const connect = () => this.#connect();
     this.#reconnection = native.queueTaskAfter(
       "networking",
-      "EventSource reconnects",
+      "reconnect",
       this.#reconnectionMs,
       connect,
       false,

@@ -8,7 +8,7 @@ const { concatenate } = require("runtime/files/bytes");
 const { Body, bodyOfBytes } = require("runtime/net/body");
 
 /**
- * Anything but a stream. Going by the interface's name first loads no module for nothing.
+ * Anything but a stream. Checking the interface's name first avoids loading modules that are not needed.
  * @type {(value: any) => { bytes: import("runtime/files/bytes").Bytes, type: string }}
  */
 function extractBytes(value) {

@@ -1,5 +1,5 @@
 // A page may not learn why a request failed, so the cause goes to the console, as in Chromium.
-// Node has no such secret, and gives it as the error's `cause`.
+// Node does not hide it, and gives it as the error's `cause`.
 
 const { print, scope } = require("runtime/native");
 const { Error, TypeError, exec, slice } = require("runtime/intrinsics");

@@ -1,8 +1,15 @@
 // https://fetch.spec.whatwg.org/#headers-class
 
-const { scope } = require("runtime/native");
+const { parseMimeType, scope } = require("runtime/native");
 const { Brand } = require("runtime/brand");
-const { TypeError, exec, getOwnPropertyDescriptor, ownKeys, toLowerCase } = require("runtime/intrinsics");
+const {
+  TypeError,
+  exec,
+  getOwnPropertyDescriptor,
+  includes,
+  ownKeys,
+  toLowerCase,
+} = require("runtime/intrinsics");
 const {
   defineInterface,
   failedTo,
@@ -24,7 +31,7 @@ const brand = new Brand("Headers");
 
 // oxlint-disable-next-line no-control-regex
 const CORS_UNSAFE_BYTE = /[\0-\x08\x0a-\x1f"():<>?@[\\\]{}\x7f]/;
-const FORM_TYPE = /^(?:application\/x-www-form-urlencoded|multipart\/form-data|text\/plain)[ \t]*(?:;|$)/i;
+const FORM_TYPES = ["application/x-www-form-urlencoded", "multipart/form-data", "text/plain"];
 
 /**
  * https://fetch.spec.whatwg.org/#no-cors-safelisted-request-header
@@ -34,11 +41,14 @@ function isNoCorsSafelisted(name, value) {
   if (value.length > 128) return false;
   if (name === "accept-language" || name === "content-language") return !exec(/[^0-9A-Za-z *,\-.;=]/, value);
   if (exec(CORS_UNSAFE_BYTE, value)) return false;
-  return name === "accept" || (name === "content-type" && exec(FORM_TYPE, value) !== null);
+  return (
+    name === "accept" ||
+    (name === "content-type" && includes(FORM_TYPES, parseMimeType(value)?.essence ?? ""))
+  );
 }
 
 /**
- * A header that the guard does not allow is dropped in silence. Node has no origin to protect.
+ * A header that the guard does not allow is dropped with no error. Node has no origin to protect.
  * @type {(guard: Guard, name: string, value: string) => boolean}
  */
 function allows(guard, name, value) {

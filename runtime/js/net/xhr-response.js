@@ -5,7 +5,7 @@ const { createDecoder, encodingName } = require("runtime/native");
 const { parseJson } = require("runtime/intrinsics");
 const { concatenate, utf8Decode } = require("runtime/files/bytes");
 const { getHeader } = require("runtime/net/header-list");
-const { extractMimeType, serializeMimeType } = require("runtime/net/mime-type");
+const { extractMimeType } = require("runtime/net/mime-type");
 
 /** @typedef {import("runtime/files/bytes").Bytes} Bytes */
 /** @typedef {import("runtime/net/mime-type").MimeType} MimeType */
@@ -83,7 +83,7 @@ class XhrResponse {
   #convert(bytes, responseType) {
     if (responseType === "arraybuffer") return bytes.buffer;
     if (responseType === "blob") {
-      return require("runtime/files/blob").createBlob(bytes, serializeMimeType(this.#finalMimeType()));
+      return require("runtime/files/blob").createBlob(bytes, this.#finalMimeType().text);
     }
     if (responseType !== "json") {
       const { essence } = this.#finalMimeType();
@@ -109,7 +109,11 @@ class XhrResponse {
   #finalMimeType() {
     return (
       this.#override() ??
-      extractMimeType(this.header("content-type")) ?? { essence: "text/xml", parameters: {} }
+      extractMimeType(this.header("content-type")) ?? {
+        essence: "text/xml",
+        parameters: {},
+        text: "text/xml",
+      }
     );
   }
 

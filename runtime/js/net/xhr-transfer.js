@@ -75,12 +75,12 @@ class Transfer {
     this.#timer = undefined;
     if (timeout === 0 || !this.isActive) return;
     const left = this.#startTime + timeout - native.timeStamp();
-    this.#timer = native.queueTaskAfter("networking", "XHR timeout", left > 0 ? left : 0, () =>
+    this.#timer = native.queueTaskAfter("networking", "xhr-timeout", left > 0 ? left : 0, () =>
       this.fail("timeout"),
     );
   }
 
-  /** Ends the transfer without a word. */
+  /** Ends the transfer and fires no event. */
   stop() {
     if (this.isActive && this.#request !== undefined) native.abortRequest(this.#request);
     this.isActive = false;

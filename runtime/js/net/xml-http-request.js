@@ -9,7 +9,7 @@ const { fireEvent } = require("runtime/events/dispatch");
 const { defineEventHandlers } = require("runtime/events/handlers");
 const { getHeader, sortAndCombine } = require("runtime/net/header-list");
 const syntax = require("runtime/net/http-syntax");
-const { parseMimeType, serializeMimeType } = require("runtime/net/mime-type");
+const { parseMimeType, withCharset } = require("runtime/net/mime-type");
 const { setPair } = require("runtime/net/pair-list");
 const { XMLHttpRequestEventTarget, XMLHttpRequestUpload } = require("runtime/net/xhr-event-target");
 const { STATES, Transfer } = require("runtime/net/xhr-transfer");
@@ -35,8 +35,7 @@ function encodeBody(body, headers) {
     // Text is always sent as UTF-8, whatever the page claims.
     const claimed = parseMimeType(givenType);
     if (claimed && toLowerCase(claimed.parameters.charset ?? "utf-8") !== "utf-8") {
-      claimed.parameters.charset = "UTF-8";
-      setPair(headers, ["content-type", serializeMimeType(claimed)]);
+      setPair(headers, ["content-type", withCharset(claimed, "UTF-8").text]);
     }
   }
   return bytes;
@@ -73,7 +72,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   open(method, url, isAsync = undefined, username = undefined, password = undefined) {
     requireArguments(arguments.length, 2, "XMLHttpRequest.open");
     const verb = toByteString(method, "XMLHttpRequest.open");
-    let href = resolveUrl(`${url}`, settings.baseUrl());
+    let href = resolveUrl(`${url}`, settings.baseUrl(), settings.encoding);
     const isSynchronous = arguments.length > 2 && !isAsync;
     if (!syntax.isToken(verb)) throw refusal("SyntaxError", "open", `'${verb}' is not a valid HTTP method.`);
     if (syntax.isForbiddenMethod(verb))

@@ -111,7 +111,7 @@ class PerformanceObserver {
     push(this.#pending, entry);
     if (isTaskQueued) return;
     isTaskQueued = true;
-    queueTask("dom-manipulation", "PerformanceObserver", () => {
+    queueTask("dom-manipulation", "performance-observer", () => {
       isTaskQueued = false;
       for (const observer of registered) observer.#deliver();
     });

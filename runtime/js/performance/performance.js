@@ -1,10 +1,11 @@
 // https://w3c.github.io/hr-time/#the-performance-interface
 
-const { now, timeOrigin } = require("runtime/native");
+const { createWatchedObject, now, timeOrigin } = require("runtime/native");
 const { defineProperty } = require("runtime/intrinsics");
-const { INTERNAL, defineInterface, requireArguments, requireInternal } = require("runtime/webidl");
+const { defineInterface, requireArguments, requireInternal } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { EventTarget } = require("runtime/events/event-target");
+const { LISTENERS } = require("runtime/events/slots");
 
 // Most pages want only `now()`.
 const timeline = () => require("runtime/performance/timeline");
@@ -77,4 +78,7 @@ if (navigationTiming) {
   });
 }
 
-module.exports = { Performance: defineInterface(Performance), performance: new Performance(INTERNAL) };
+const performance = createWatchedObject(Performance.prototype);
+performance[LISTENERS] = { __proto__: null };
+
+module.exports = { Performance: defineInterface(Performance), performance };

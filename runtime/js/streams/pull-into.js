@@ -1,4 +1,4 @@
-// The memory that a read has lent to a byte stream, and how much of it is filled.
+// A pull-into descriptor: the buffer that a read has given to a byte stream, and how much of it is filled.
 // https://streams.spec.whatwg.org/#pull-into-descriptor
 
 const { Uint8Array, transferBuffer } = require("runtime/intrinsics");

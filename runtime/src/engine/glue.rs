@@ -1,7 +1,7 @@
 //! Loads the JavaScript half of the platform, one module at a time and only when it is needed.
 
 use super::{Js, Object, Text, Value, call, ctx, function, owned, qjs, raw_context, type_error, undefined};
-use crate::agent::agent;
+use crate::realm::realm;
 use crate::source::scripts;
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -19,7 +19,7 @@ pub(crate) struct Glue {
 }
 
 pub fn add_table(table: Table) {
-    agent().glue.tables.borrow_mut().push(table);
+    realm().glue.tables.borrow_mut().push(table);
 }
 
 /// A checkout to read glue from, for work on it without builds.
@@ -29,30 +29,30 @@ pub fn folder() -> Option<PathBuf> {
 
 /// The exports of a module of natives, which starts empty.
 pub(super) fn native_module(name: &str) -> Js<Object> {
-    let known = agent().glue.modules.borrow().get(name).cloned();
+    let known = realm().glue.modules.borrow().get(name).cloned();
     known.map_or_else(|| register(name), Ok)?.get("exports")
 }
 
 fn register(name: &str) -> Js<Object> {
     let module = Object::new(ctx())?;
     module.set("exports", Object::new(ctx())?)?;
-    agent().glue.modules.borrow_mut().insert(name.into(), module.clone());
+    realm().glue.modules.borrow_mut().insert(name.into(), module.clone());
     Ok(module)
 }
 
 pub fn require(name: &str) -> Js<Value> {
-    let agent = agent();
-    let known = agent.glue.modules.borrow().get(name).cloned();
+    let realm = realm();
+    let known = realm.glue.modules.borrow().get(name).cloned();
     if let Some(module) = known {
         return module.get("exports");
     }
     let body = load(name)?;
     let module = register(name)?;
-    let require = agent.glue.require.get_or_init(|| super::must(function("require", |Text(name)| require(&name))));
+    let require = realm.glue.require.get_or_init(|| super::must(function("require", |Text(name)| require(&name))));
     if let Err(error) =
         call(&body, &undefined(), &[require.clone(), module.clone().into_value(), module.get("exports")?])
     {
-        agent.glue.modules.borrow_mut().remove(name);
+        realm.glue.modules.borrow_mut().remove(name);
         return Err(error);
     }
     module.get("exports")
@@ -71,7 +71,7 @@ fn load(name: &str) -> Js<Value> {
         let wrapped = format!("(function (require, module, exports) {{{source}\n}})");
         return scripts::evaluate(&wrapped, &format!("tabscope:{name}"), 1, qjs::JS_EVAL_FLAG_STRICT);
     }
-    let tables = agent().glue.tables.borrow().clone();
+    let tables = realm().glue.tables.borrow().clone();
     let (_, bytecode) = tables.into_iter().flatten().find(|(known, _)| *known == name).ok_or_else(missing)?;
     // SAFETY: this engine wrote the bytecode when the binary was built.
     unsafe {

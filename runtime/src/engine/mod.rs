@@ -7,7 +7,7 @@ mod natives;
 mod values;
 
 pub(crate) use jobs::JobWatcher;
-pub use natives::{Arguments, Natives, function, getter, method};
+pub use natives::{Arguments, Natives, function, getter};
 pub use rquickjs::qjs;
 pub use values::*;
 
@@ -15,7 +15,8 @@ use crate::agent::{Scope, agent};
 use crate::event_loop::microtasks;
 use crate::memory::Counting;
 use crate::messaging::shared_memory;
-use rquickjs::{Context, Runtime};
+use crate::realm::realm;
+use rquickjs::Runtime;
 use std::cell::Cell;
 use std::ffi::CString;
 use std::ptr::{NonNull, null_mut};
@@ -25,29 +26,30 @@ use std::ptr::{NonNull, null_mut};
 pub(crate) const STACK_LIMIT: usize = 6 << 20;
 
 /// Loading glue leaves no garbage, so no collection runs before the heap is this large.
-const FIRST_COLLECTION_BYTES: usize = 2 << 20;
+const FIRST_COLLECTION_BYTES: usize = 4 << 20;
 
 thread_local!(static CONTEXT: Cell<*mut qjs::JSContext> = const { Cell::new(null_mut()) });
 
 pub(crate) struct Engine {
-    _context: Context,
     pub runtime: Runtime,
 }
 
 impl Engine {
-    pub fn new(scope: Scope) -> Js<Engine> {
+    pub fn new() -> Js<Engine> {
         let runtime = Runtime::new_with_alloc(Counting)?;
         runtime.set_max_stack_size(STACK_LIMIT);
         runtime.set_gc_threshold(FIRST_COLLECTION_BYTES);
-        let context = Context::full(&runtime)?;
-        CONTEXT.set(context.as_raw().as_ptr());
-        // SAFETY: the runtime is live, and the engine copies the table of functions.
-        unsafe {
-            qjs::JS_SetCanBlock(raw_runtime(), scope != Scope::Window);
-            qjs::JS_SetSharedArrayBufferFunctions(raw_runtime(), &shared_memory::FUNCTIONS);
-            qjs::JS_SetHostPromiseRejectionTracker(raw_runtime(), Some(microtasks::track_rejection), null_mut());
-        }
-        Ok(Engine { _context: context, runtime })
+        Ok(Engine { runtime })
+    }
+}
+
+/// For an agent's first realm: the runtime's own pointer is only to be had through a context.
+pub(crate) fn configure(scope: Scope) {
+    // SAFETY: the runtime is live, and the engine copies the table of functions.
+    unsafe {
+        qjs::JS_SetCanBlock(raw_runtime(), scope != Scope::Window);
+        qjs::JS_SetSharedArrayBufferFunctions(raw_runtime(), &shared_memory::FUNCTIONS);
+        qjs::JS_SetHostPromiseRejectionTracker(raw_runtime(), Some(microtasks::track_rejection), null_mut());
     }
 }
 
@@ -57,9 +59,15 @@ pub fn interrupt_once_closed() {
     agent().engine.runtime.set_interrupt_handler(Some(Box::new(move || inbox.is_closed())));
 }
 
-/// For before a fork: a collection writes to every object, and so would copy the whole heap.
-pub fn put_off_collection() {
-    agent().engine.runtime.set_gc_threshold(2 * FIRST_COLLECTION_BYTES);
+/// The engine measures the stack's depth from here.
+pub(crate) fn note_new_thread() {
+    // SAFETY: the runtime is this thread's.
+    unsafe { qjs::JS_UpdateStackTop(raw_runtime()) }
+}
+
+#[inline]
+pub(crate) fn set_context(context: *mut qjs::JSContext) {
+    CONTEXT.set(context);
 }
 
 #[inline]
@@ -73,7 +81,7 @@ pub fn raw_runtime() -> *mut qjs::JSRuntime {
     unsafe { qjs::JS_GetRuntime(raw_context()) }
 }
 
-/// This thread's context. Its values may be kept anywhere that ends before the agent does.
+/// The current realm's context. Its values may be kept anywhere that ends before the agent does.
 #[inline]
 pub fn ctx() -> Ctx {
     // SAFETY: a context belongs to one thread, which is this one.
@@ -155,7 +163,7 @@ pub(crate) fn mark_handled(promise: &Value) {
 }
 
 pub(crate) fn install(natives: &Natives) {
-    natives.add("setHooks", |hooks: Object| agent().hooks.set_all(&hooks));
+    natives.add("setHooks", |hooks: Object| realm().hooks.set_all(&hooks));
     natives.add("privateSymbol", |Text(description)| {
         let description = CString::new(description)?;
         // SAFETY: the string ends in NUL, and the new symbol is ours.

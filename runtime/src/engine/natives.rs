@@ -2,6 +2,7 @@
 //! argument and cost one C call, which the DOM's getters need.
 
 use super::{Js, Object, Value, borrowed, ctx, glue, into_raw, must, owned, qjs, raw_context, to_js};
+use crate::realm;
 use rquickjs::{FromJs, IntoJs};
 use std::ffi::{CString, c_int, c_void};
 
@@ -37,11 +38,6 @@ impl Arguments<'_> {
         self.0.iter().map(|raw| unsafe { borrowed(*raw) })
     }
 
-    /// The one argument, if there is exactly one.
-    pub fn only(self) -> Option<Value> {
-        self.values().next().filter(|_| self.0.len() == 1)
-    }
-
     /// Calls the first, with the second as `this` and the rest as its arguments.
     #[inline]
     pub fn call(self) -> Js<Value> {
@@ -55,19 +51,23 @@ pub fn function<Parameters, F: Native<Parameters>>(name: &str, body: F) -> Js<Va
     wrap(name, F::LENGTH, move |_, arguments| body.call(arguments))
 }
 
-/// The body gets `this`, and no more arguments than were given.
-pub fn method(name: &str, body: impl Fn(Value, Arguments) -> Js<Value> + 'static) -> Js<Value> {
-    // SAFETY: the engine keeps `this` alive during the call.
-    wrap(name, 0, move |this, all| body(unsafe { borrowed(this) }, Arguments(all)))
-}
-
 /// A function of `this` alone.
 pub fn getter(name: &str, body: impl Fn(Value) -> Js<Value> + 'static) -> Js<Value> {
     // SAFETY: the engine keeps `this` alive during the call.
     wrap(&format!("get {name}"), 0, move |this, _| body(unsafe { borrowed(this) }))
 }
 
-fn wrap<F: Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value> + 'static>(name: &str, length: usize, body: F) -> Js<Value> {
+/// The engine calls such a function in its caller's realm. This one always runs in the realm that made it.
+fn wrap(name: &str, length: usize, body: impl Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value> + 'static) -> Js<Value> {
+    let own = realm::current();
+    closure(name, length, move |this, arguments| realm::enter(own, || body(this, arguments)))
+}
+
+fn closure<F: Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value> + 'static>(
+    name: &str,
+    length: usize,
+    body: F,
+) -> Js<Value> {
     unsafe extern "C" fn enter<F: Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value>>(
         _: *mut qjs::JSContext,
         this: qjs::JSValue,

@@ -139,12 +139,6 @@ impl Key {
         // SAFETY: the value is live.
         Key(unsafe { qjs::JS_ValueToAtom(raw_context(), name.as_raw()) })
     }
-
-    #[inline]
-    pub fn read(self, object: &Value) -> Js<Value> {
-        // SAFETY: the value is live, and the result is ours.
-        unsafe { owned(qjs::JS_GetProperty(raw_context(), object.as_raw(), self.0)) }
-    }
 }
 
 /// Any value as a string, with U+FFFD for each lone surrogate.

@@ -1,23 +1,47 @@
 //! A tab is idle when nothing holds it: no task, timer, request or frame is pending anywhere in it.
 
+use crate::source::registry::{self, Position};
 use parking_lot::Mutex;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use strum::{EnumCount, VariantArray};
+use tabscope_protocol::Id;
+use tabscope_protocol::label::Label;
+use tabscope_protocol::messages::Pending;
+use tabscope_protocol::schedule::{Event, Name};
 use tabscope_protocol::trace::Source;
 
+/// Finding a source line takes longer than setting a timer, so only this many holds have one at a time.
+const DESCRIBED_HOLDS: usize = 16;
+
 static TOTAL: AtomicUsize = AtomicUsize::new(0);
-static BY_SOURCE: [AtomicUsize; Source::ALL.len()] = [const { AtomicUsize::new(0) }; _];
+static BY_SOURCE: [AtomicUsize; Source::COUNT] = [const { AtomicUsize::new(0) }; _];
+static DESCRIBED: Mutex<BTreeMap<Id, (Label, Option<Position>)>> = Mutex::new(BTreeMap::new());
 static WAITERS: Mutex<Vec<Box<dyn FnOnce() + Send>>> = Mutex::new(Vec::new());
 static CONNECTIONS_HOLD: AtomicBool = AtomicBool::new(false);
 
 /// Keeps the tab from being idle until it is dropped.
-pub struct Hold(Source);
+pub struct Hold {
+    source: Source,
+    description: Option<Id>,
+}
 
 impl Hold {
     #[inline]
     pub fn new(source: Source) -> Hold {
         TOTAL.fetch_add(1, Ordering::AcqRel);
         BY_SOURCE[source as usize].fetch_add(1, Ordering::Relaxed);
-        Hold(source)
+        Hold { source, description: None }
+    }
+
+    /// For what may take long, so that a timeout can name it.
+    pub(crate) fn described(source: Source, describe: impl FnOnce() -> (Label, Option<Position>)) -> Hold {
+        let mut hold = Hold::new(source);
+        if DESCRIBED.lock().len() < DESCRIBED_HOLDS {
+            let description = describe();
+            DESCRIBED.lock().insert(*hold.description.insert(Id::next()), description);
+        }
+        hold
     }
 
     /// An open socket or event stream is no work, unless the user is waiting for what it brings.
@@ -29,7 +53,8 @@ impl Hold {
 impl Drop for Hold {
     #[inline]
     fn drop(&mut self) {
-        BY_SOURCE[self.0 as usize].fetch_sub(1, Ordering::Relaxed);
+        self.description.map(|id| DESCRIBED.lock().remove(&id));
+        BY_SOURCE[self.source as usize].fetch_sub(1, Ordering::Relaxed);
         if TOTAL.fetch_sub(1, Ordering::AcqRel) == 1 {
             let waiters = std::mem::take(&mut *WAITERS.lock());
             // One waiter may make new work, which the others then wait for.
@@ -54,22 +79,13 @@ pub fn when_idle(waiter: impl FnOnce() + Send + 'static) {
     WAITERS.lock().push(Box::new(waiter));
 }
 
-/// Such as "2 timers, 1 request".
-pub fn describe_pending() -> String {
-    let counts =
-        Source::ALL.iter().map(|(source, name)| (source, name, BY_SOURCE[*source as usize].load(Ordering::Relaxed)));
-    let parts = counts.filter(|(.., count)| *count > 0).map(|(source, name, count)| {
-        let what = match source {
-            Source::Timer => "timer".into(),
-            Source::Networking => "request".into(),
-            Source::Rendering => "frame".into(),
-            Source::PostedMessage | Source::Worker => "message".into(),
-            Source::WebSocket => "open connection".into(),
-            Source::Navigation => "page load".into(),
-            Source::Main => "Node script".into(),
-            _ => format!("{name} task"),
-        };
-        format!("{count} {what}{}", if count == 1 { "" } else { "s" })
-    });
-    parts.collect::<Vec<_>>().join(", ")
+pub(crate) fn pending() -> Pending {
+    let counts = Source::VARIANTS.iter().map(|source| (*source, BY_SOURCE[*source as usize].load(Ordering::Relaxed)));
+    let (counts, described) = (counts.filter(|(_, count)| *count > 0).collect(), DESCRIBED.lock().clone());
+    let example = |(label, position): (Label, Option<Position>)| Event {
+        name: Name::default(),
+        label,
+        site: position.map(|position| registry::site_so_far(&position).into()),
+    };
+    Pending { counts, examples: described.into_values().map(example).collect() }
 }

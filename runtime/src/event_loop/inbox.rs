@@ -1,24 +1,38 @@
-use super::idle::{self, Hold};
-use super::task::{Steps, Task};
-use crate::agent::agent;
-use parking_lot::{Condvar, Mutex, MutexGuard};
+//! One agent's task queues: the only part of it that other threads touch.
+
+use super::idle::Hold;
+use super::{Plan, Task};
+use crate::scheduler::scheduler;
+use parking_lot::{Condvar, Mutex};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use tabscope_protocol::schedule::Name;
 use tabscope_protocol::trace::{self, Record, Source};
 use tabscope_protocol::{Id, os};
+use tabscope_scheduler::enabled::task_queues::Head;
 
-/// A frame that is this late goes before tasks that were ready earlier.
-const FRAME_PATIENCE: u64 = 8_000_000;
+#[derive(Default)]
+pub(crate) struct Queues {
+    by_source: [VecDeque<Task>; Source::Microtask as usize],
+    /// The run is over: only the browser's commands still run.
+    is_finished: bool,
+}
 
-/// A worker or a nearby server often answers within this, and waking a core that has gone to sleep would take
-/// much of it. So an agent that had such an answer stays awake that long for the next, giving way to any other thread.
-const QUICK_ANSWER: u64 = 2_000_000;
+impl Queues {
+    pub fn heads(&self) -> impl Iterator<Item = Head> + Clone {
+        let tasks = self.by_source.iter().filter_map(VecDeque::front);
+        let tasks = tasks.filter(|task| !self.is_finished || task.plan.source == Source::Command);
+        tasks.map(|task| Head { source: task.plan.source, ready: task.ready, id: task.plan.id })
+    }
 
-type Queues = [VecDeque<Task>; Source::Microtask as usize];
+    /// Whether the task with a deadline is still on its way, so that later ones must wait for it. An idle
+    /// task that has arrived waits for the others instead.
+    pub fn must_wait_for(&self, task: Id) -> bool {
+        !self.is_finished && self.by_source[Source::Idle as usize].iter().all(|idle| idle.plan.id != task)
+    }
+}
 
-/// One agent's task queues: the only part of it that other threads touch.
 pub struct Inbox {
     /// The agent's thread.
     pub thread: String,
@@ -30,10 +44,6 @@ pub struct Inbox {
     /// blocked for ever in `Atomics.wait`.
     pub(super) running: Mutex<Option<Hold>>,
     closed: AtomicBool,
-    /// The last task was a worker's message or a part of a response, and came quickly.
-    is_conversing: AtomicBool,
-    /// The run is over: only the browser's commands still run.
-    finished: AtomicBool,
     waker: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
@@ -46,8 +56,6 @@ impl Inbox {
             arrival: Condvar::new(),
             running: Mutex::default(),
             closed: AtomicBool::new(false),
-            is_conversing: AtomicBool::new(false),
-            finished: AtomicBool::new(false),
             waker: OnceLock::new(),
         })
     }
@@ -65,7 +73,7 @@ impl Inbox {
         }
         for mut task in tasks {
             let source = task.plan.source;
-            let queue = &mut queues[source as usize];
+            let queue = &mut queues.by_source[source as usize];
             if trace::is_on() {
                 task.queued = os::now();
             }
@@ -93,74 +101,31 @@ impl Inbox {
         trace::record(Record::Queue { thread: &self.thread, source, length });
     }
 
-    fn take(&self, queues: &mut Queues, source: Source, position: usize) -> Option<Task> {
-        let task = queues[source as usize].remove(position);
-        self.note_length(source, queues[source as usize].len());
-        task
-    }
-
-    /// Waits for the task that became ready first. `awaited` is the earliest deadline whose task
-    /// has yet to run: nothing that became ready after it may go first. None once closed.
-    pub(super) fn take_oldest(&self, awaited: Option<(u64, Id)>) -> Option<Task> {
-        let mut queues = self.queues.lock();
-        let mut waiting_since = None;
-        while !self.is_closed() {
-            let is_early = |since: u64| os::now() < since + QUICK_ANSWER;
-            if let Some(source) = self.choose(&queues, awaited) {
-                let is_answer = matches!(source, Source::Worker | Source::Networking);
-                self.is_conversing.store(is_answer && waiting_since.is_none_or(is_early), Relaxed);
-                if let Some(Task { steps: Steps::Timer(next), .. }) = queues[source as usize].get(1) {
-                    agent().timers.prefetch(*next);
-                }
-                return self.take(&mut queues, source, 0);
-            }
-            let since = *waiting_since.get_or_insert_with(os::now);
-            if self.is_conversing.load(Relaxed) && idle::holds() > 0 && is_early(since) {
-                MutexGuard::unlocked(&mut queues, std::thread::yield_now);
-            } else {
-                self.arrival.wait(&mut queues);
-            }
-        }
-        None
-    }
-
-    fn choose(&self, queues: &Queues, awaited: Option<(u64, Id)>) -> Option<Source> {
-        let head = |source: Source| queues[source as usize].front();
-        if self.is_finished() {
-            return head(Source::Command).map(|_| Source::Command);
-        }
-        if head(Source::Rendering).is_some_and(|frame| os::now() > frame.ready + FRAME_PATIENCE) {
-            return Some(Source::Rendering);
-        }
-        let busy = queues.iter().filter_map(VecDeque::front).filter(|task| task.plan.source != Source::Idle);
-        let (source, order) = match busy.min_by_key(|task| (task.ready, task.plan.id)) {
-            Some(oldest) => (oldest.plan.source, (oldest.ready, oldest.plan.id)),
-            None => {
-                let idle = head(Source::Idle)?;
-                let is_awaited = awaited.is_some_and(|(_, id)| id == idle.plan.id);
-                (Source::Idle, (if is_awaited { 0 } else { os::now() }, idle.plan.id))
-            }
-        };
-        let has_arrived = |id| queues[Source::Idle as usize].iter().any(|task| task.plan.id == id);
-        awaited.is_none_or(|awaited| order <= awaited || has_arrived(awaited.1)).then_some(source)
-    }
-
-    /// Waits for one task in particular. None once closed.
-    pub(crate) fn take_named(&self, source: Source, id: Id) -> Option<Task> {
+    /// Waits until `pick` names a queue and a place in it. None once closed.
+    pub(crate) fn take(&self, pick: impl Fn(&Queues) -> Option<(Source, usize)>) -> Option<Task> {
         let mut queues = self.queues.lock();
         while !self.is_closed() {
-            if let Some(position) = queues[source as usize].iter().position(|task| task.plan.id == id) {
-                return self.take(&mut queues, source, position);
+            if let Some((source, position)) = pick(&queues) {
+                let queue = &mut queues.by_source[source as usize];
+                return queue.remove(position).inspect(|_| self.note_length(source, queue.len()));
             }
             self.arrival.wait(&mut queues);
         }
         None
     }
 
+    /// Waits for one task in particular.
+    pub(crate) fn take_named(&self, plan: &Plan) -> Option<Task> {
+        self.take(|queues| {
+            let position = queues.by_source[plan.source as usize].iter().position(|task| task.plan.id == plan.id);
+            Some((plan.source, position?))
+        })
+    }
+
     /// All that is queued now, oldest first.
-    pub fn take_all(&self) -> Vec<Task> {
+    pub(crate) fn take_all(&self) -> Vec<Task> {
         let mut tasks = Vec::new();
-        for queue in self.queues.lock().iter_mut().filter(|queue| !queue.is_empty()) {
+        for queue in self.queues.lock().by_source.iter_mut().filter(|queue| !queue.is_empty()) {
             self.note_length(queue[0].plan.source, 0);
             tasks.extend(queue.drain(..));
         }
@@ -168,8 +133,8 @@ impl Inbox {
         tasks
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.queues.lock().iter().all(VecDeque::is_empty)
+    pub(crate) fn is_empty(&self) -> bool {
+        self.queues.lock().by_source.iter().all(VecDeque::is_empty)
     }
 
     /// Drops all tasks, now and later, and interrupts a worker's JavaScript.
@@ -178,7 +143,7 @@ impl Inbox {
         let _hold = self.running.lock().take();
         self.take_all().into_iter().for_each(|task| task.plan.cancel());
         self.arrival.notify_all();
-        crate::seam::conductor::forget_agent(self);
+        scheduler().forget_agent(self);
     }
 
     pub fn is_closed(&self) -> bool {
@@ -186,11 +151,7 @@ impl Inbox {
     }
 
     pub fn finish(&self) {
-        self.finished.store(true, Relaxed);
-        crate::seam::conductor::finish();
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.finished.load(Relaxed)
+        self.queues.lock().is_finished = true;
+        scheduler().finish();
     }
 }

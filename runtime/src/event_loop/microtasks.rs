@@ -1,20 +1,23 @@
 //! The one microtask queue, which is the engine's own queue of jobs.
 
-use super::{report, task};
+use super::{plan, report};
 use crate::agent::{Agent, agent, try_agent};
 use crate::engine::{JobWatcher, borrowed, qjs, raw_runtime, to_js, undefined};
+use crate::realm::{self, realm};
 use crate::source::probes;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::ffi::c_void;
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::trace::{self, Record, Source, Span};
 use tabscope_protocol::{Id, os};
 
+#[derive(Default)]
 pub(crate) struct Microtasks {
     /// How many scripts and callbacks are on the stack.
     pub script_depth: Cell<u32>,
     rejections_changed: Cell<bool>,
-    watcher: JobWatcher,
+    watcher: OnceCell<JobWatcher>,
     /// While tracing: the jobs at the front of the engine's queue that have been recorded.
     noticed: RefCell<VecDeque<Noticed>>,
 }
@@ -26,13 +29,9 @@ struct Noticed {
 }
 
 impl Microtasks {
-    pub fn new() -> Microtasks {
-        Microtasks {
-            script_depth: Cell::new(0),
-            rejections_changed: Cell::new(false),
-            watcher: JobWatcher::new(),
-            noticed: RefCell::default(),
-        }
+    /// Needs a context, and an empty queue.
+    pub fn find_job_queue(&self) {
+        self.watcher.get_or_init(JobWatcher::new);
     }
 }
 
@@ -51,7 +50,7 @@ pub fn run_all() {
     let agent = agent();
     // Counts as being on the stack, so that a callback inside a microtask starts no checkpoint.
     let depth = agent.microtasks.script_depth.replace(1);
-    task::note_page_code();
+    plan::note_page_code();
     while is_pending() && !agent.inbox.is_closed() {
         if trace::is_on() || !agent.microtasks.noticed.borrow().is_empty() {
             run_one_traced(&agent);
@@ -68,9 +67,10 @@ pub fn is_pending() -> bool {
 }
 
 fn run_one() {
+    let mut context = std::ptr::null_mut();
     // SAFETY: the runtime is this thread's.
-    if unsafe { qjs::JS_ExecutePendingJob(raw_runtime(), &mut std::ptr::null_mut()) } < 0 {
-        report(Err::<(), _>(rquickjs::Error::Exception));
+    if unsafe { qjs::JS_ExecutePendingJob(raw_runtime(), &mut context) } < 0 {
+        realm::enter_context(context, || report(Err::<(), _>(rquickjs::Error::Exception)));
     }
 }
 
@@ -94,7 +94,7 @@ fn run_one_traced(agent: &Agent) {
 pub fn notice_new() {
     let Some(agent) = try_agent().filter(|_| trace::is_on()) else { return };
     let mut noticed = agent.microtasks.noticed.borrow_mut();
-    let new = agent.microtasks.watcher.count_new(noticed.len());
+    let new = agent.microtasks.watcher.get().map_or(0, |watcher| watcher.count_new(noticed.len()));
     if new == 0 {
         return;
     }
@@ -102,7 +102,16 @@ pub fn notice_new() {
     let (cause, source) = (trace::cause(), Source::Microtask);
     for _ in 0..new {
         let id = Id::next();
-        trace::record(Record::Schedule { id, cause, source, name: "microtask", site: site.as_deref(), delay: None });
+        trace::record(Record::Schedule {
+            id,
+            cause,
+            source,
+            kind: Kind::Microtask,
+            detail: "",
+            site: site.as_deref(),
+            inherited: None,
+            delay: None,
+        });
         noticed.push_back(Noticed { id, queued: os::now(), origin });
     }
     trace::record(Record::Queue { thread: &agent.inbox.thread, source, length: noticed.len() });
@@ -111,16 +120,19 @@ pub fn notice_new() {
 /// Lets glue report promises that are still rejected and unhandled. True if there were any changes.
 #[inline]
 pub fn notify_about_rejections() -> bool {
+    crate::absent::confirm();
     let agent = agent();
     let changed = agent.microtasks.rejections_changed.replace(false);
     if changed {
-        report(agent.hooks.call("notifyRejections", &[]));
+        for realm in realm::all().iter().filter(|realm| realm.rejections_changed.take()) {
+            realm::enter(realm.id, || report(realm.hooks.call("notifyRejections", &[])));
+        }
     }
     changed
 }
 
 pub(crate) unsafe extern "C" fn track_rejection(
-    _: *mut qjs::JSContext,
+    context: *mut qjs::JSContext,
     promise: qjs::JSValue,
     reason: qjs::JSValue,
     handled: bool,
@@ -128,7 +140,11 @@ pub(crate) unsafe extern "C" fn track_rejection(
 ) {
     let Some(agent) = try_agent() else { return };
     agent.microtasks.rejections_changed.set(true);
-    // SAFETY: the engine keeps both alive during the call.
-    let arguments = unsafe { [borrowed(promise), borrowed(reason), to_js(handled).unwrap_or_else(|_| undefined())] };
-    report(agent.hooks.call("trackRejection", &arguments));
+    realm::enter_context(context, || {
+        realm().rejections_changed.set(true);
+        // SAFETY: the engine keeps both alive during the call.
+        let arguments =
+            unsafe { [borrowed(promise), borrowed(reason), to_js(handled).unwrap_or_else(|_| undefined())] };
+        report(realm().hooks.call("trackRejection", &arguments));
+    });
 }

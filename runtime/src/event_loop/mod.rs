@@ -1,29 +1,29 @@
 //! The event loop of pages and workers. Node has its own, built from the same tasks.
-//!
-//! By default the task that became ready first runs next. On virtual time the seam's conductor
-//! decides instead.
 
 pub mod idle;
 mod inbox;
 pub mod microtasks;
-mod pages;
+mod plan;
 mod scheduling;
 mod task;
 pub(crate) mod timers;
 
 pub use inbox::Inbox;
-pub(crate) use scheduling::Tasks;
+pub use plan::{GlueLabel, IntoLabel, Plan, begin_run, delays_in_schedule};
+pub(crate) use scheduling::{Tasks, wait_holding};
 pub use scheduling::{cancel, queue, queue_at, send, send_to_self, wait_for};
-pub use task::{Delivery, Plan, Task, Ticket, Wait};
+pub use task::{Delivery, Task, Ticket};
 
-use crate::agent::{Agent, Scope, agent};
+use crate::agent::{Scope, agent};
 use crate::engine::{Handle, Js, Natives, Text, Value, call, caught, describe_thrown, type_error, undefined};
-use crate::seam;
+use crate::realm::realm;
+use crate::scheduler::{self, Wait, scheduler};
+use crate::source::stack;
 use idle::Hold;
 use scheduling::Claimed;
 use tabscope_protocol::Id;
 use tabscope_protocol::messages::Level;
-use tabscope_protocol::trace::{self, Record, Source, Span};
+use tabscope_protocol::trace::{self, Handover, Record, Source, Span};
 
 /// What the owner of a loop does around each task.
 pub trait Surroundings {
@@ -37,7 +37,7 @@ pub trait Surroundings {
 /// The rendering update is a task too, which a page's `after_task` asks for when one is needed.
 pub fn run(surroundings: &impl Surroundings) {
     let agent = agent();
-    while let Some(task) = next_task(&agent) {
+    while let Some(task) = scheduler().next_task(&agent) {
         perform(task, |steps| {
             surroundings.before_task();
             steps();
@@ -45,14 +45,6 @@ pub fn run(surroundings: &impl Surroundings) {
             surroundings.after_task();
         });
     }
-}
-
-fn next_task(agent: &Agent) -> Option<Task> {
-    if seam::is_virtual() {
-        return seam::conductor::take_turn(&agent.inbox);
-    }
-    // Timers travel through two other threads, and must not be overtaken on the way.
-    agent.inbox.take_oldest(agent.tasks.first_deadline())
 }
 
 /// Runs a task unless it was cancelled. `around` gets its steps, and adds what the loop does
@@ -71,9 +63,9 @@ pub fn perform(task: Task, around: impl FnOnce(&mut dyn FnMut())) {
 pub fn run_planned(plan: &Plan, [ready, queued]: [u64; 2], via: Id, body: impl FnOnce()) {
     let _slice = Span::begin(Record::BeginTask { id: plan.id, source: plan.source, ready, queued, via });
     let outer = trace::set_cause(plan.id);
-    task::enter(plan);
+    plan::enter(plan);
     body();
-    task::leave(plan);
+    plan::leave(plan);
     trace::set_cause(outer);
 }
 
@@ -84,7 +76,7 @@ pub fn report<T>(result: Js<T>) {
     if agent.inbox.is_closed() {
         return;
     }
-    if let Err(second) = agent.hooks.call("reportError", std::slice::from_ref(&thrown)) {
+    if let Err(second) = realm().hooks.call("reportError", std::slice::from_ref(&thrown)) {
         let second = describe_thrown(&caught(second));
         if !agent.inbox.is_closed() {
             crate::console::print(
@@ -101,7 +93,7 @@ pub fn enter_page(body: impl FnOnce() -> Js<Value>) -> Js<Value> {
     let agent = agent();
     let depth = agent.microtasks.script_depth.get();
     agent.microtasks.script_depth.set(depth + 1);
-    task::note_page_code();
+    plan::note_page_code();
     let result = body();
     if result.is_err() && agent.inbox.is_closed() {
         // A terminated worker unwinds all the way.
@@ -119,7 +111,7 @@ pub fn enter_page(body: impl FnOnce() -> Js<Value>) -> Js<Value> {
 }
 
 pub fn source_named(name: &str) -> Js<Source> {
-    Source::named(name).ok_or_else(|| type_error(&format!("no task source is called {name}")))
+    name.parse().map_err(|_| type_error(&format!("no task source is called {name}")))
 }
 
 /// The steps of a task that calls a glue function.
@@ -129,24 +121,28 @@ pub fn calling(steps: Value) -> impl FnOnce(()) -> Js<()> {
 
 pub(crate) fn install(natives: &Natives) {
     natives.add_variadic("runCallback", 2, |all| enter_page(|| all.call()));
-    natives.add("queueTask", |Text(source), Text(label), steps: Value| -> Js<_> {
-        Ok(Handle(queue(Plan::new(source_named(&source)?, &label), calling(steps))))
+    natives.add("queueTask", |Text(source), GlueLabel(label), steps: Value| -> Js<_> {
+        Ok(Handle(queue(Plan::new(source_named(&source)?, label), calling(steps))))
     });
-    natives.add("queueReadResult", |Text(label), steps: Value| {
-        Handle(scheduling::queue_result(Plan::new(Source::FileReading, &label), calling(steps)))
+    natives.add("queueReadResult", |GlueLabel(label), steps: Value| {
+        Handle(scheduling::queue_result(Plan::new(Source::FileReading, label), calling(steps)))
     });
-    natives.add("queueTaskAfter", |Text(source), Text(label), ms: f64, steps: Value, busy: Option<bool>| -> Js<_> {
-        let plan = Plan::delayed(source_named(&source)?, &label, ms);
-        let hold = busy.unwrap_or(true).then(|| Hold::new(plan.source));
-        // A command's own patience is no part of the program.
-        let wait = if plan.source == Source::Command { Wait::Housekeeping } else { Wait::Timer };
-        Ok(Handle(queue_at(plan, seam::after(ms), wait, hold, calling(steps))))
-    });
+    natives.add(
+        "queueTaskAfter",
+        |Text(source), GlueLabel(label), ms: f64, steps: Value, busy: Option<bool>| -> Js<_> {
+            let plan = Plan::delayed(source_named(&source)?, label.clone(), ms);
+            let hold =
+                busy.unwrap_or(true).then(|| Hold::described(plan.source, || (label, stack::current_position())));
+            // A command's timeout is not an event of the program under test.
+            let wait = if plan.source == Source::Command { Wait::Housekeeping } else { Wait::Timer };
+            Ok(Handle(queue_at(plan, scheduler::after(ms), wait, hold, calling(steps))))
+        },
+    );
     natives.add("cancelTask", |Handle(id)| cancel(id));
     timers::install(natives);
 }
 
 /// Notes in the trace that this thread has passed a task on.
-pub fn note_handover(name: &str, task: Id) {
-    trace::record(Record::Handover { name, task, start: None });
+pub fn note_handover(why: Handover, task: Id) {
+    trace::record(Record::Handover { why, task, start: None });
 }

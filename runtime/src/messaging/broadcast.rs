@@ -5,22 +5,32 @@ use super::{Cloned, Listener, serialize};
 use crate::agent::{Scope, agent};
 use crate::browser::{self, RelayReceipt};
 use crate::engine::{Handle, Js, Natives, Text, Value, range_error};
-use crate::event_loop::{self, Inbox, Plan, Wait};
-use crate::seam::agenda::Lane;
+use crate::event_loop::{self, Inbox, Plan};
+use crate::scheduler::{Lane, Wait};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::limits::{CHANNEL_NAME_BYTES, CHANNELS, PAYLOAD_BYTES};
 use tabscope_protocol::messages::RendererToBrowser;
 use tabscope_protocol::trace::Source;
-use tabscope_protocol::{Bytes, Id, codec};
+use tabscope_protocol::{Bytes, DocumentId, Id, codec};
 
 /// The open channels of this process, oldest first.
-static MEMBERS: Mutex<BTreeMap<Id, (String, Arc<Inbox>)>> = Mutex::new(BTreeMap::new());
+static MEMBERS: Mutex<BTreeMap<Id, Member>> = Mutex::new(BTreeMap::new());
 
-fn members_of(channel: &str) -> Vec<(Id, Arc<Inbox>)> {
+#[derive(Clone)]
+struct Member {
+    /// The browser process passes messages on from one document to another.
+    document: Option<DocumentId>,
+    channel: String,
+    inbox: Arc<Inbox>,
+}
+
+fn members_of(document: Option<DocumentId>, channel: &str) -> Vec<(Id, Arc<Inbox>)> {
     let members = MEMBERS.lock();
-    members.iter().filter(|(_, (name, _))| name == channel).map(|(id, (_, inbox))| (*id, inbox.clone())).collect()
+    let members = members.iter().filter(|(_, member)| member.document == document && member.channel == channel);
+    members.map(|(id, member)| (*id, member.inbox.clone())).collect()
 }
 
 fn join(Text(channel): Text, receive: Value, fail: Value) -> Js<Handle> {
@@ -30,30 +40,32 @@ fn join(Text(channel): Text, receive: Value, fail: Value) -> Js<Handle> {
         )));
     }
     let (agent, id) = (agent(), Id::next());
-    agent.messaging.listeners.borrow_mut().insert(id, Listener { receive, fail, shortcut: None }.into());
-    MEMBERS.lock().insert(id, (channel.clone(), agent.inbox.clone()));
+    agent.messaging.listeners.borrow_mut().insert(id, Listener::new(receive, fail));
+    MEMBERS.lock().insert(
+        id,
+        Member { document: browser::current_document(), channel: channel.clone(), inbox: agent.inbox.clone() },
+    );
     browser::send(RendererToBrowser::JoinChannel(channel));
     Ok(Handle(id))
 }
 
 pub(super) fn leave(member: Id) {
     let left = MEMBERS.lock().remove(&member);
-    if let Some((channel, _)) = left {
-        browser::send(RendererToBrowser::LeaveChannel(channel));
+    if let Some(Member { document, channel, .. }) = left {
+        browser::send_about(document, RendererToBrowser::LeaveChannel(channel));
     }
 }
 
 fn post(Handle(sender): Handle, value: Value) -> Js<()> {
     let (agent, message) = (agent(), serialize(&value, &[])?);
-    let Some((channel, _)) = MEMBERS.lock().get(&sender).cloned() else { return Ok(()) };
+    let Some(Member { document, channel, .. }) = MEMBERS.lock().get(&sender).cloned() else { return Ok(()) };
     let bytes = codec::encode(&message.tokens);
     if bytes.len() > PAYLOAD_BYTES {
         return Err(clone_error(&format!("A broadcast message may have {} MB.", PAYLOAD_BYTES >> 20)));
     }
-    for (member, inbox) in members_of(&channel).into_iter().filter(|(member, _)| *member != sender) {
-        let (plan, message) =
-            (Plan::new(Source::PostedMessage, format_args!("broadcast on {channel}")), message.clone());
-        let (lane, steps) = (Lane::of(Source::DomManipulation), move || receive(member, message));
+    for (member, inbox) in members_of(document, &channel).into_iter().filter(|(member, _)| *member != sender) {
+        let (plan, message) = (Plan::new(Source::PostedMessage, || Kind::Broadcast.about(&channel)), message.clone());
+        let (lane, steps) = (Lane::Source(Source::DomManipulation), move || receive(member, message));
         if Arc::ptr_eq(&inbox, &agent.inbox) {
             event_loop::send_to_self(&inbox, plan, lane, steps);
         } else {
@@ -66,13 +78,13 @@ fn post(Handle(sender): Handle, value: Value) -> Js<()> {
     Ok(())
 }
 
-pub(crate) fn receive_from_other_tab(channel: &str, bytes: &[u8]) {
+pub(crate) fn receive_relayed(document: DocumentId, channel: &str, bytes: &[u8]) {
     let receipt = Arc::new(RelayReceipt);
     // With no tokens, the reader fails and the page gets `messageerror`.
     let message = Cloned { tokens: codec::decode(bytes).unwrap_or_default(), ..Cloned::default() };
-    for (member, inbox) in members_of(channel) {
+    for (member, inbox) in members_of(Some(document), channel) {
         let (message, receipt) = (message.clone(), receipt.clone());
-        let plan = Plan::new(Source::PostedMessage, format_args!("broadcast on {channel}"));
+        let plan = Plan::new(Source::PostedMessage, || Kind::Broadcast.about(&channel));
         event_loop::send(&inbox, plan, Wait::Message, Lane::Of(member), move || {
             let _after_the_task = receipt;
             receive(member, message)

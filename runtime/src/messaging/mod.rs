@@ -1,14 +1,13 @@
 //! Structured clone, and the ports and channels that carry clones between agents.
 
 pub mod broadcast;
-mod event;
 mod ports;
 mod reader;
 pub(crate) mod shared_memory;
 mod writer;
 
 use crate::engine::{Js, List, Natives, Value, call, caught, to_js, undefined};
-use event::Shortcut;
+use crate::realm::{self, RealmId};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -31,11 +30,16 @@ pub struct Cloned {
 struct Listener {
     receive: Value,
     fail: Value,
-    shortcut: Option<Shortcut>,
+    realm: RealmId,
 }
 
 impl Listener {
+    fn new(receive: Value, fail: Value) -> Rc<Listener> {
+        Rc::new(Listener { receive, fail, realm: realm::current() })
+    }
+
     fn deliver(&self, message: Cloned) -> Js<()> {
+        realm::switch_to(self.realm);
         let (data, ports) = match deserialize(message) {
             Ok(read) => read,
             Err(error) => {
@@ -43,11 +47,6 @@ impl Listener {
                 return call(&self.fail, &undefined(), &[]).map(drop);
             }
         };
-        if let Some(shortcut) = self.shortcut.as_ref().filter(|_| ports.is_empty())
-            && shortcut.deliver(&data)?
-        {
-            return Ok(());
-        }
         call(&self.receive, &undefined(), &[data, to_js(ports)?]).map(drop)
     }
 }
@@ -57,7 +56,6 @@ impl Listener {
 pub(crate) struct Endpoints {
     ports: RefCell<FxHashMap<Id, Arc<ports::Port>>>,
     listeners: RefCell<FxHashMap<Id, Rc<Listener>>>,
-    sketches: event::Sketches,
 }
 
 impl Endpoints {
@@ -71,7 +69,6 @@ pub(crate) fn install(natives: &Natives) {
     natives.add("structuredClone", |value: Value, transfer: Option<Vec<Value>>| -> Js<_> {
         deserialize(serialize(&value, &transfer.unwrap_or_default())?).map(List)
     });
-    event::install(natives);
     ports::install(natives);
     broadcast::install(natives);
 }

@@ -1,16 +1,17 @@
 //! <https://html.spec.whatwg.org/multipage/web-messaging.html#message-ports>
 
-use super::event::Shortcut;
 use super::writer::clone_error;
 use super::{Cloned, Listener, serialize};
 use crate::agent::agent;
-use crate::engine::{Function, Handle, Js, Key, List, Natives, Value, method, to_js, undefined};
-use crate::event_loop::{self, Inbox, Plan, Wait};
-use crate::seam::agenda::Lane;
+use crate::engine::{Handle, Js, List, Natives, Value, to_js};
+use crate::event_loop::{self, Inbox, Plan};
+use crate::realm::realm;
+use crate::scheduler::{Lane, Wait};
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock, Weak};
 use tabscope_protocol::Id;
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::trace::Source;
 
 pub(super) struct Port {
@@ -42,7 +43,7 @@ impl State {
         let id = *id;
         if Arc::ptr_eq(owner, sender) {
             // Ports that never left their agent share one queue.
-            let lane = if self.was_transferred { Lane::Of(id) } else { Lane::of(Source::PostedMessage) };
+            let lane = if self.was_transferred { Lane::Of(id) } else { Lane::Source(Source::PostedMessage) };
             event_loop::send_to_self(owner, plan, lane, move || receive(id));
         } else {
             event_loop::send(owner, plan, Wait::Message, Lane::Of(id), move || receive(id));
@@ -67,7 +68,6 @@ fn own(port: Arc<Port>) -> Handle {
 
 fn disown(id: Id) -> Option<Arc<Port>> {
     let endpoints = &agent().messaging;
-    endpoints.sketches.forget_listener();
     let _listener = endpoints.listeners.borrow_mut().remove(&id);
     endpoints.ports.borrow_mut().remove(&id)
 }
@@ -84,14 +84,14 @@ pub(super) fn detach(ids: &[Id]) -> Js<Vec<Arc<Port>>> {
 }
 
 pub(super) fn adopt(port: Arc<Port>) -> Js<Value> {
-    agent().hooks.call("adoptPort", &[to_js(own(port))?])
+    realm().hooks.call("adoptPort", &[to_js(own(port))?])
 }
 
 fn plan_message(crosses_threads: bool) -> Plan {
     if crosses_threads {
-        Plan::new(Source::Worker, "worker message")
+        Plan::new(Source::Worker, Kind::WorkerMessage)
     } else {
-        Plan::new(Source::PostedMessage, "message")
+        Plan::new(Source::PostedMessage, Kind::Message)
     }
 }
 
@@ -114,26 +114,9 @@ fn post(Handle(id): Handle, value: Value, transfer: Option<Vec<Value>>) -> Js<()
     Ok(())
 }
 
-/// `MessagePort.postMessage`, which leaves all but the plainest call to glue. A port keeps its id under `key`.
-fn shortcut_for_posting(key: Value) -> Js<Value> {
-    let key = Key::new(&key);
-    method("postMessage", move |port, arguments| {
-        let id = if port.is_object() { key.read(&port)?.as_number().map(|id| Handle(Id(id as u64))) } else { None };
-        match (id, arguments.only()) {
-            (Some(id), Some(message)) => post(id, message, None).map(|()| undefined()),
-            _ => agent().hooks.call("postInFull", &[port, to_js(arguments.values().collect::<Vec<_>>())?]),
-        }
-    })
-}
-
-fn start(Handle(id): Handle, receive: Value, fail: Value, target: Value, only_listener: Option<Function>) {
+fn start(Handle(id): Handle, receive: Value, fail: Value) {
     let (agent, Some(port)) = (agent(), owned_port(id)) else { return };
-    let listener = Listener {
-        receive,
-        fail,
-        shortcut: only_listener.map(|it| Shortcut { port: id, target, only_listener: it.into_value() }),
-    };
-    if agent.messaging.listeners.borrow_mut().insert(id, listener.into()).is_none() {
+    if agent.messaging.listeners.borrow_mut().insert(id, Listener::new(receive, fail)).is_none() {
         let mut state = port.state.lock();
         state.owner = Some((agent.inbox.clone(), id));
         for index in 0..state.messages.len() {
@@ -157,7 +140,6 @@ pub(super) fn install(natives: &Natives) {
         List((own(first), own(second)))
     });
     natives.add("postToPort", post);
-    natives.add("shortcutForPosting", shortcut_for_posting);
     natives.add("startPort", start);
     natives.add("closePort", |Handle(id)| disown(id).into_iter().for_each(|port| port.close()));
     natives.add("ownsPort", |Handle(id)| owned_port(id).is_some());

@@ -5,8 +5,8 @@
 use super::shared_memory::Block;
 use super::writer::clone_error;
 use super::{Cloned, ports};
-use crate::agent::agent;
 use crate::engine::{Js, Object, Value, call, ctx, null, owned, qjs, raw_context, string_from_bytes, to_js, undefined};
+use crate::realm::realm;
 use rquickjs::object::Property;
 use rquickjs::{Array, ArrayBuffer, Atom};
 use tabscope_protocol::clone::Token;
@@ -105,11 +105,11 @@ impl Reader {
         let number = self.seen.len();
         self.seen.push(None);
         let tag = self.value(depth + 1)?;
-        let object = agent().hooks.call("createFromClone", &[tag.clone(), to_js(self.list(depth)?)?])?;
+        let object = realm().hooks.call("createFromClone", &[tag.clone(), to_js(self.list(depth)?)?])?;
         self.seen[number] = Some(object.clone());
         let contents = self.list(depth)?;
         if !contents.is_empty() {
-            agent().hooks.call("fillFromClone", &[object.clone(), tag, to_js(contents)?])?;
+            realm().hooks.call("fillFromClone", &[object.clone(), tag, to_js(contents)?])?;
         }
         Ok(object)
     }

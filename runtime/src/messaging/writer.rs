@@ -2,10 +2,10 @@
 
 use super::shared_memory::Block;
 use super::{Cloned, ports};
-use crate::agent::agent;
 use crate::engine::{
     self, Handle, Js, Object, Text, Value, caught, ctx, dom_exception, qjs, raw_context, with_string_bytes,
 };
+use crate::realm::realm;
 use rquickjs::{Atom, Type};
 use rustc_hash::FxHashMap;
 use tabscope_protocol::Bytes;
@@ -27,7 +27,7 @@ pub fn serialize(value: &Value, transfer: &[Value]) -> Js<Cloned> {
     }
     let mut port_ids = Vec::new();
     for port in port_objects {
-        port_ids.push(agent().hooks.call("portIdOf", std::slice::from_ref(port))?.get::<Handle>()?.0);
+        port_ids.push(realm().hooks.call("portIdOf", std::slice::from_ref(port))?.get::<Handle>()?.0);
         writer.meet(port);
     }
     writer.write(value, 0)?;
@@ -111,6 +111,7 @@ impl Writer {
             }
             if engine::class_of(value)?.get::<String>()? == "SharedArrayBuffer" {
                 let (start, length) = contents(value)?;
+                crate::findings::leave_out(tabscope_protocol::left_out::LeftOut::SharedMemory);
                 self.cloned.shared.extend(Block::at(start, length));
                 return self.push(Token::SharedBuffer(self.cloned.shared.len() as u32 - 1));
             }
@@ -119,7 +120,7 @@ impl Writer {
     }
 
     fn write_described(&mut self, value: &Value, depth: usize) -> Js<()> {
-        let description = agent().hooks.call("describeForClone", std::slice::from_ref(value))?;
+        let description = realm().hooks.call("describeForClone", std::slice::from_ref(value))?;
         let Some(parts) = description.get::<Option<Vec<Value>>>()? else {
             return self.write_properties(Token::Object, &value.get()?, depth);
         };

@@ -15,7 +15,7 @@ pub(super) fn respond(request: &Request) -> Option<Result<(Head, Vec<u8>), Strin
             .ok()
             .and_then(|data| Some((data.mime_type().to_string(), data.decode_to_vec().ok()?.0)))
             .ok_or("the data: URL is malformed"),
-        "blob" if request.method != "GET" => Err("a blob: URL takes only GET"),
+        "blob" if request.method != "GET" => Err("a blob: URL can only be fetched with GET"),
         "blob" => BLOBS.lock().get(address).cloned().ok_or("the blob: URL is unknown or was revoked"),
         _ => return None,
     };

@@ -7,51 +7,66 @@ mod transfers;
 pub use transfers::{Job, Part, serve};
 
 use crate::agent::agent;
-use crate::engine::{Binary, Handle, Js, Keyword, List, Natives, Object, Text, Value, call, type_error, undefined};
-use crate::event_loop::{self, Plan, Wait};
+use crate::engine::{Binary, Js, Keyword, List, Natives, Object, Text, Value, call, type_error, undefined};
+use crate::event_loop::idle::Hold;
+use crate::event_loop::{self, Plan};
 use crate::host::host;
-use crate::object;
-use crate::seam::{self, agenda::Lane};
+use crate::scheduler::{Lane, Wait};
 use crate::source::stack;
+use crate::{browser, findings, object};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::sync::OnceLock;
-use tabscope_protocol::net::{Credentials, Destination, Mode, Redirect, Request};
-use tabscope_protocol::trace::{Record, Source, Span, SpanKind};
-use tabscope_protocol::{Bytes, Id, text, trace};
+use std::collections::BTreeMap;
+use std::time::Duration;
+use tabscope_protocol::label::{Kind, Label};
+use tabscope_protocol::left_out::LeftOut;
+use tabscope_protocol::net::{Credentials, Destination, Mode, Redirect, Request, may_change_server};
+use tabscope_protocol::trace::{Activity, Blocker, Handover, Record, Source, Span};
+use tabscope_protocol::{Bytes, DocumentId, Id, RequestId, text, trace};
 use transfers::{Reader, Want};
 use url::Url;
 
-static ORIGIN: OnceLock<String> = OnceLock::new();
-
+/// A request that is not over.
 #[derive(Clone)]
-struct Server {
+struct Open {
     url: Url,
-    is_own: bool,
+    /// A Node script asks a server of its own.
+    is_to_itself: bool,
+    /// The last task that waited for it.
+    task: Id,
 }
 
 #[derive(Default)]
 pub(crate) struct Requests {
-    /// Each request that is not over: whom it asks, and the last task that waited for it.
-    open: RefCell<FxHashMap<Id, (Server, Id)>>,
-    sockets: RefCell<FxHashMap<Id, sockets::Socket>>,
+    open: RefCell<FxHashMap<RequestId, Open>>,
+    /// Those to other servers that have no response yet, as `METHOD file`: the ones that may change their server, and the rest.
+    unanswered: [RefCell<BTreeMap<RequestId, String>>; 2],
+    sockets: RefCell<FxHashMap<RequestId, sockets::Socket>>,
 }
 
 impl Requests {
     pub fn abort_all(&self) {
-        self.open
-            .take()
-            .into_keys()
-            .chain(self.sockets.take().into_keys())
-            .for_each(|id| host().network(Job::Abort(id)));
+        let all = self.open.take().into_keys().chain(self.sockets.take().into_keys());
+        all.for_each(|id| host().network(Job::Abort(id)));
     }
-}
 
-/// What scripts are told their origin is. The browser process keeps its own record.
-pub fn set_origin(document: &Url) {
-    ORIGIN.get_or_init(|| {
-        if document.scheme() == "file" { "file://".into() } else { document.origin().ascii_serialization() }
-    });
+    /// A server may take two such requests in either order.
+    fn note_overlap(&self, id: RequestId, request: &Request) {
+        let name = format!("{} {}", request.method, text::file_name(request.url.as_str()));
+        let [mut writes, mut reads] = self.unanswered.each_ref().map(RefCell::borrow_mut);
+        let is_write = may_change_server(&request.method);
+        let pair = match (writes.values().next(), reads.values().next()) {
+            (Some(write), _) => Some([write.clone(), name.clone()]),
+            (None, Some(read)) if is_write => Some([name.clone(), read.clone()]),
+            _ => None,
+        };
+        pair.into_iter().for_each(|pair| findings::leave_out(LeftOut::OverlappingWrites(pair)));
+        if is_write { &mut writes } else { &mut reads }.insert(id, name);
+    }
+
+    fn note_answered(&self, id: RequestId) {
+        self.unanswered.iter().for_each(|requests| _ = requests.borrow_mut().remove(&id));
+    }
 }
 
 fn read_request(init: &Object) -> Js<Request> {
@@ -62,7 +77,7 @@ fn read_request(init: &Object) -> Js<Request> {
     let headers: Option<Vec<List<(Text, Text)>>> = init.get("headers")?;
     let url = url.parse().map_err(|_| type_error(&format!("Invalid URL: {url}")))?;
     Ok(Request {
-        is_to_itself: seam::is_virtual() && host().serves(&url),
+        is_to_itself: host().serves(&url),
         method: init.get::<_, Option<String>>("method")?.unwrap_or_else(|| "GET".into()),
         url,
         headers: headers.into_iter().flatten().map(|List((name, value))| (name.0, value.0)).collect(),
@@ -98,72 +113,106 @@ fn part_to_js(outcome: Result<Part, String>, want: Want) -> Js<Value> {
 }
 
 /// Plans the task in which `callback` gets the next part of a response.
-fn reader(id: Id, server: Server, what: &str, want: Want, wait: Wait, callback: Value) -> Reader {
-    let label = std::fmt::from_fn(|f| write!(f, "{what} {}", text::file_name(server.url.as_str())));
+fn reader(id: RequestId, open: Open, label: Label, want: Want, wait: Wait, callback: Value) -> Reader {
     // A script's own server answers only if the loop goes on.
-    let wait = if server.is_own { Wait::Unhurried } else { wait };
-    let ticket = event_loop::wait_for(
-        Plan::new(Source::Networking, label),
-        wait,
-        Lane::Of(id),
-        move |outcome: Result<Part, String>| {
-            if outcome.as_ref().map_or(true, |part| part.done) {
-                agent().requests.open.borrow_mut().remove(&id);
-            }
-            call(&callback, &undefined(), &[part_to_js(outcome, want)?]).map(drop)
-        },
-    );
-    agent().requests.open.borrow_mut().insert(id, (server, ticket.id()));
-    Box::new(|outcome| ticket.redeem("response", outcome))
+    let wait = if open.is_to_itself { Wait::Indefinite } else { wait };
+    let plan = Plan::new(Source::Networking, || label.clone());
+    let hold = match wait {
+        Wait::Indefinite => Hold::for_connection(),
+        _ => Some(Hold::described(Source::Networking, || (label, stack::current_position()))),
+    };
+    let steps = move |outcome: Result<Part, String>| {
+        agent().requests.note_answered(id);
+        if outcome.as_ref().map_or(true, |part| part.done) {
+            agent().requests.open.borrow_mut().remove(&id);
+        }
+        call(&callback, &undefined(), &[part_to_js(outcome, want)?]).map(drop)
+    };
+    let ticket = event_loop::wait_holding(plan, wait, Lane::Request(id), hold, steps);
+    agent().requests.open.borrow_mut().insert(id, Open { task: ticket.id(), ..open });
+    Box::new(|outcome| ticket.redeem(Handover::Response, outcome))
 }
 
-fn start(init: &Object, want: Want, callback: Value) -> Js<Handle> {
-    let (id, request) = (Id::next(), read_request(init)?);
-    let what = if request.method == "GET" { "response to".into() } else { format!("response to {}", request.method) };
-    let server = Server { url: request.url.clone(), is_own: request.is_to_itself };
-    let (local, reader) = (local::respond(&request), reader(id, server, &what, want, Wait::Outside, callback));
-    host().network(Job::Start(id, Box::new(request), local, want, reader));
-    Ok(Handle(id))
+fn start(init: &Object, want: Want, callback: Value) -> Js<u32> {
+    let (id, request) = (RequestId::next(), read_request(init)?);
+    let kind = if request.destination == Destination::Worker { Kind::WorkerScript } else { Kind::Response };
+    let file = text::file_name(request.url.as_str());
+    if request.is_to_itself {
+        findings::leave_out(LeftOut::Socket(request.url.authority().into()));
+    } else if request.url.scheme().starts_with("http") {
+        agent().requests.note_overlap(id, &request);
+    }
+    let label =
+        if request.method == "GET" { kind.about(file) } else { kind.about(format!("{} {file}", request.method)) };
+    let open = Open { url: request.url.clone(), is_to_itself: request.is_to_itself, task: Id::NONE };
+    let (local, reader) = (local::respond(&request), reader(id, open, label, want, Wait::Outside, callback));
+    host().network(Job::Start {
+        id,
+        document: browser::current_document(),
+        request: Box::new(request),
+        local,
+        want,
+        reader,
+    });
+    Ok(id.0)
+}
+
+fn read_body(id: u32, whole: bool, on_chunk: Value, keeps_busy: Option<bool>) {
+    let Some(open) = agent().requests.open.borrow().get(&RequestId(id)).cloned() else { return };
+    let (id, file) = (RequestId(id), text::file_name(open.url.as_str()));
+    let want = if whole { Want::Rest } else { Want::Chunk };
+    let wait = if keeps_busy == Some(false) { Wait::Indefinite } else { Wait::Outside };
+    if !whole && open.url.scheme().starts_with("http") {
+        findings::leave_out(if wait == Wait::Indefinite { LeftOut::Socket } else { LeftOut::Chunks }(file.clone()));
+    }
+    host().network(Job::Read(id, want, reader(id, open, Kind::Body.about(file), want, wait, on_chunk)));
 }
 
 /// Blocks this thread. The response comes back outside the task queues.
-pub fn load_sync(request: Request) -> Result<Part, String> {
-    let (sender, response) = crossbeam_channel::bounded(1);
+pub fn load_sync(document: Option<DocumentId>, request: Request, timeout: Option<Duration>) -> Result<Part, String> {
+    let (id, (sender, response)) = (RequestId::next(), crossbeam_channel::bounded(1));
     let (local, reader) = (local::respond(&request), Box::new(move |outcome| drop(sender.send(outcome))));
-    host().network(Job::Start(Id::next(), Box::new(request), local, Want::Rest, reader));
-    response.recv().unwrap_or_else(|_| Err("the request was dropped".into()))
+    host().network(Job::Start { id, document, request: Box::new(request), local, want: Want::Rest, reader });
+    response.recv_timeout(timeout.unwrap_or(Duration::MAX)).unwrap_or_else(|_| {
+        host().network(Job::Abort(id));
+        Err("the request was dropped".into())
+    })
 }
 
 /// Marks, in the trace, the time for which page code waits for something.
-pub fn blocked_on(name: &str) -> Span {
+pub fn blocked_on(blocker: Blocker) -> Span {
     let site = trace::is_on().then(stack::current_site).flatten();
-    Span::begin(Record::Begin { kind: SpanKind::Blocked, name, site: site.as_deref() })
+    Span::begin(Record::Begin { activity: Activity::Blocked(blocker), site: site.as_deref() })
+}
+
+fn parse_mime_type(Text(text): Text) -> Option<Js<Value>> {
+    let mime: data_url::mime::Mime = text.parse().ok()?;
+    let parameters: Vec<_> = mime.parameters.iter().cloned().map(List).collect();
+    Some(
+        object! { "essence": format!("{}/{}", mime.type_, mime.subtype), "parameters": parameters, "text": mime.to_string() },
+    )
 }
 
 pub(crate) fn install(natives: &Natives) {
-    natives.add("origin", || ORIGIN.get().map_or("null", String::as_str));
     natives.add("request", |init: Object, on_head| start(&init, Want::Head, on_head));
     natives.add("load", |init: Object, on_load| start(&init, Want::Rest, on_load));
     natives.add("loadSync", |init: Object| {
-        let (request, _blocked) = (read_request(&init)?, blocked_on("network"));
-        part_to_js(load_sync(request), Want::Rest)
+        let (request, _blocked) = (read_request(&init)?, blocked_on(Blocker::Network));
+        part_to_js(load_sync(browser::current_document(), request, None), Want::Rest)
     });
-    natives.add("readBody", |Handle(id), whole: bool, on_chunk: Value, keeps_busy: Option<bool>| {
-        let Some((server, _)) = agent().requests.open.borrow().get(&id).cloned() else { return };
-        let want = if whole { Want::Rest } else { Want::Chunk };
-        let wait = if keeps_busy == Some(false) { Wait::Unhurried } else { Wait::Outside };
-        host().network(Job::Read(id, want, reader(id, server, "body of", want, wait, on_chunk)));
+    natives.add("readBody", read_body);
+    natives.add("abortRequest", |id: u32| {
+        let Some(open) = agent().requests.open.borrow_mut().remove(&RequestId(id)) else { return };
+        agent().requests.note_answered(RequestId(id));
+        event_loop::cancel(open.task);
+        host().network(Job::Abort(RequestId(id)));
     });
-    natives.add("abortRequest", |Handle(id)| {
-        let Some((_, task)) = agent().requests.open.borrow_mut().remove(&id) else { return };
-        event_loop::cancel(task);
-        host().network(Job::Abort(id));
-    });
+    natives.add("parseMimeType", parse_mime_type);
     local::install(natives);
     sockets::install(natives);
 }
 
 /// Waits until the `http` thread has sent on all that it was given, such as a last beacon.
 pub fn flush() {
-    load_sync(Request::get(Url::parse("data:,").expect("a valid URL"), Destination::Fetch)).ok();
+    load_sync(None, Request::get(Url::parse("data:,").expect("a valid URL"), Destination::Fetch), None).ok();
 }

@@ -1,5 +1,5 @@
 //! The requests that are in flight. The browser process holds their sockets; this side holds what
-//! has arrived until JavaScript asks for it, and pays for more with credit.
+//! has arrived until JavaScript asks for it, and applies flow control to response bodies.
 
 use super::sockets;
 use crate::browser;
@@ -11,7 +11,8 @@ use tabscope_protocol::limits::{PAYLOAD_BYTES, PENDING_REQUESTS, URL_BYTES, WHOL
 use tabscope_protocol::messages::{BrowserToRenderer, RendererToBrowser};
 use tabscope_protocol::net::{Head, Request, SocketEvent};
 use tabscope_protocol::schedule::Event;
-use tabscope_protocol::{Id, trace};
+use tabscope_protocol::{DocumentId, Id, RequestId, trace};
+use tabscope_words::{Phrase, say};
 
 /// What a reader gets: the head if no one has had it yet, and the bytes that it asked for.
 pub struct Part {
@@ -30,13 +31,20 @@ pub enum Want {
 pub type Reader = Box<dyn FnOnce(Result<Part, String>) + Send>;
 
 pub enum Job {
-    /// With a response, if it is one that this process can make itself.
-    Start(Id, Box<Request>, Option<Result<(Head, Vec<u8>), String>>, Want, Reader),
-    Read(Id, Want, Reader),
-    Abort(Id),
+    Start {
+        id: RequestId,
+        document: Option<DocumentId>,
+        request: Box<Request>,
+        /// The response, if it is one that this process can make itself.
+        local: Option<Result<(Head, Vec<u8>), String>>,
+        want: Want,
+        reader: Reader,
+    },
+    Read(RequestId, Want, Reader),
+    Abort(RequestId),
     /// Where a socket's events go, and what opened it.
-    Listen(Id, Arc<Inbox>, Option<Arc<Event>>),
-    Send(RendererToBrowser),
+    Listen(RequestId, Arc<Inbox>, Option<Arc<Event>>),
+    Send(Option<DocumentId>, RendererToBrowser),
     FromBrowser(BrowserToRenderer),
 }
 
@@ -45,17 +53,17 @@ struct Transfer {
     head: Option<Head>,
     bytes: Vec<u8>,
     /// Bytes that have arrived and for which no credit has gone back.
-    unpaid: usize,
+    unacknowledged: usize,
     end: Option<Result<(), String>>,
     reader: Option<(Want, Reader)>,
 }
 
 #[derive(Default)]
 struct Transfers {
-    transfers: FxHashMap<Id, Transfer>,
-    sockets: FxHashMap<Id, (Arc<Inbox>, Option<Arc<Event>>)>,
+    transfers: FxHashMap<RequestId, Transfer>,
+    sockets: FxHashMap<RequestId, (Arc<Inbox>, Option<Arc<Event>>)>,
     /// Requests and sockets that the browser process has not ended.
-    under_way: rustc_hash::FxHashSet<Id>,
+    under_way: rustc_hash::FxHashSet<RequestId>,
 }
 
 /// The work of the `http` thread. Each job comes with its cause.
@@ -67,19 +75,23 @@ pub fn serve(jobs: &Receiver<(Job, Id)>) {
     }
 }
 
+fn in_words(failure: &Phrase) -> String {
+    failure.text(browser::settings().language)
+}
+
 impl Transfers {
     fn handle(&mut self, job: Job) {
         match job {
-            Job::Start(id, request, local, want, reader) => {
+            Job::Start { id, document, request, local, want, reader } => {
                 let mut transfer = Transfer { reader: Some((want, reader)), ..Transfer::default() };
-                match local.or_else(|| self.refusal(&request).map(Err)) {
+                match local.or_else(|| self.refusal(&request).map(|why| Err(in_words(&why)))) {
                     Some(Ok((head, bytes))) => {
                         (transfer.head, transfer.bytes, transfer.end) = (Some(head), bytes, Some(Ok(())))
                     }
                     Some(Err(error)) => transfer.end = Some(Err(error)),
                     None => {
                         self.under_way.insert(id);
-                        browser::send(RendererToBrowser::StartRequest(id, request));
+                        browser::send_about(document, RendererToBrowser::StartRequest(id, request));
                     }
                 }
                 self.transfers.insert(id, transfer);
@@ -89,24 +101,24 @@ impl Transfers {
             Job::Read(id, want, reader) => self.update(id, |transfer| transfer.reader = Some((want, reader))),
             Job::Abort(id) => self.abort(id),
             Job::Listen(id, inbox, opened_by) => drop(self.sockets.insert(id, (inbox, opened_by))),
-            Job::Send(message) => browser::send(message),
+            Job::Send(document, message) => browser::send_about(document, message),
             Job::FromBrowser(message) => self.receive(message),
         }
     }
 
-    fn refusal(&self, request: &Request) -> Option<String> {
+    fn refusal(&self, request: &Request) -> Option<Phrase> {
         let header_bytes: usize = request.headers.iter().map(|(name, value)| name.len() + value.len()).sum();
         if self.under_way.len() >= PENDING_REQUESTS {
-            Some(format!("a tab may have {PENDING_REQUESTS} requests under way"))
+            Some(say!("limit.requests", count = PENDING_REQUESTS))
         } else if request.body.as_ref().is_some_and(|body| body.0.len() > PAYLOAD_BYTES) {
-            Some(format!("a request's body may have {} MB", PAYLOAD_BYTES >> 20))
+            Some(say!("limit.request-body", megabytes = PAYLOAD_BYTES >> 20))
         } else {
             (request.url.as_str().len() + header_bytes > URL_BYTES)
-                .then(|| format!("a URL and its headers may have {} MB", URL_BYTES >> 20))
+                .then(|| say!("limit.url", megabytes = URL_BYTES >> 20))
         }
     }
 
-    fn abort(&mut self, id: Id) {
+    fn abort(&mut self, id: RequestId) {
         self.transfers.remove(&id);
         if self.under_way.remove(&id) | self.sockets.remove(&id).is_some() {
             browser::send(RendererToBrowser::AbortRequest(id));
@@ -116,10 +128,10 @@ impl Transfers {
     fn receive(&mut self, message: BrowserToRenderer) {
         match message {
             BrowserToRenderer::ResponseHead(id, head) => self.update(id, |transfer| transfer.head = Some(*head)),
-            BrowserToRenderer::ResponseBody(id, bytes, last) => self.update(id, |transfer| {
-                transfer.unpaid += bytes.0.len();
+            BrowserToRenderer::ResponseBody { request: id, bytes, is_last } => self.update(id, |transfer| {
+                transfer.unacknowledged += bytes.0.len();
                 transfer.bytes.extend_from_slice(&bytes.0);
-                transfer.end = last.then_some(Ok(()));
+                transfer.end = is_last.then_some(Ok(()));
             }),
             BrowserToRenderer::RequestFailed(id, error) => self.update(id, |transfer| transfer.end = Some(Err(error))),
             BrowserToRenderer::Socket(id, event) => {
@@ -136,15 +148,15 @@ impl Transfers {
     }
 
     /// Changes a transfer, and serves its reader if it now can.
-    fn update(&mut self, id: Id, change: impl FnOnce(&mut Transfer)) {
+    fn update(&mut self, id: RequestId, change: impl FnOnce(&mut Transfer)) {
         let Some(transfer) = self.transfers.get_mut(&id) else { return };
         change(transfer);
         if transfer.end.is_some() {
             self.under_way.remove(&id);
         }
         let Some((want, reader)) = transfer.reader.take() else { return };
-        if want != Want::Head && transfer.end.is_none() && transfer.unpaid > 0 {
-            browser::send(RendererToBrowser::Credit(id, std::mem::take(&mut transfer.unpaid)));
+        if want != Want::Head && transfer.end.is_none() && transfer.unacknowledged > 0 {
+            browser::send(RendererToBrowser::Credit(id, std::mem::take(&mut transfer.unacknowledged)));
         }
         let outcome = match (want, &transfer.end) {
             (Want::Head, _) if transfer.head.is_some() => {
@@ -158,7 +170,7 @@ impl Transfers {
             }
             (_, Some(Err(error))) => Err(error.clone()),
             _ if transfer.bytes.len() > WHOLE_RESPONSE_BYTES => {
-                Err(format!("a response that is read whole may have {} MB", WHOLE_RESPONSE_BYTES >> 20))
+                Err(in_words(&say!("limit.whole-response", megabytes = WHOLE_RESPONSE_BYTES >> 20)))
             }
             _ => return transfer.reader = Some((want, reader)),
         };

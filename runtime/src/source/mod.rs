@@ -2,6 +2,7 @@
 
 mod inline;
 mod instrument;
+pub mod maps;
 pub(crate) mod modules;
 pub(crate) mod probes;
 pub mod registry;

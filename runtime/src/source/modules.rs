@@ -2,10 +2,10 @@
 
 use super::scripts::{Goal, evaluate_raw};
 use super::{registry, syntax};
-use crate::agent::agent;
 use crate::engine::{self, Js, Natives, Object, Text, Value, borrowed, call, caught, function, into_raw, owned, qjs};
 use crate::engine::{raw_context, raw_runtime, to_js, undefined};
 use crate::object;
+use crate::realm::{self, realm};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_void};
@@ -41,7 +41,7 @@ fn or_null<T>(result: Js<*mut T>) -> *mut T {
 }
 
 unsafe extern "C" fn normalize(
-    _: *mut qjs::JSContext,
+    context: *mut qjs::JSContext,
     referrer: *const c_char,
     name: *const c_char,
     _: *mut c_void,
@@ -51,17 +51,17 @@ unsafe extern "C" fn normalize(
     let resolve = || {
         let name = match referrer.strip_prefix(ENTRY) {
             Some(name) => name.into(),
-            None => agent().hooks.call("resolveModule", &[to_js(specifier)?, to_js(referrer)?])?.get::<Text>()?.0,
+            None => realm().hooks.call("resolveModule", &[to_js(specifier)?, to_js(referrer)?])?.get::<Text>()?.0,
         };
         let name = CString::new(name)?;
         // SAFETY: the engine frees the copy that it makes.
         Ok(unsafe { qjs::js_strdup(raw_context(), name.as_ptr()) })
     };
-    or_null(resolve())
+    realm::enter_context(context, || or_null(resolve()))
 }
 
 unsafe extern "C" fn load(
-    _: *mut qjs::JSContext,
+    context: *mut qjs::JSContext,
     name: *const c_char,
     _: *mut c_void,
     attributes: qjs::JSValue,
@@ -69,7 +69,7 @@ unsafe extern "C" fn load(
     // SAFETY: the engine passes a C string and a live value.
     let (name, attributes) = unsafe { (string(name), borrowed(attributes)) };
     let load = || {
-        let loaded: Object = agent().hooks.call("loadModule", &[to_js(&name)?, type_of(&attributes)?])?.get()?;
+        let loaded: Object = realm().hooks.call("loadModule", &[to_js(&name)?, type_of(&attributes)?])?.get()?;
         let line = loaded.get::<_, Option<u32>>("line")?.unwrap_or(1);
         let source = registry::prepare(&name, line, loaded.get::<_, Text>("source")?.0, Goal::Module, "");
         let module = compile(&source, &name, line)?;
@@ -79,10 +79,10 @@ unsafe extern "C" fn load(
             qjs::JS_FreeValue(raw_context(), module);
             (definition, owned(qjs::JS_GetImportMeta(raw_context(), definition))?)
         };
-        agent().hooks.call("fillImportMeta", &[meta, to_js(name)?])?;
+        realm().hooks.call("fillImportMeta", &[meta, to_js(name)?])?;
         Ok(definition)
     };
-    or_null(load())
+    realm::enter_context(context, || or_null(load()))
 }
 
 fn compile(source: &str, name: &str, line: u32) -> Js<qjs::JSValue> {
@@ -92,7 +92,7 @@ fn compile(source: &str, name: &str, line: u32) -> Js<qjs::JSValue> {
 }
 
 unsafe extern "C" fn import(
-    _: *mut qjs::JSContext,
+    context: *mut qjs::JSContext,
     referrer: *const c_char,
     specifier: *const c_char,
     token: qjs::JSValue,
@@ -103,16 +103,18 @@ unsafe extern "C" fn import(
     let (referrer, specifier, token, attributes) =
         unsafe { (string(referrer), string(specifier), owned(token), borrowed(attributes)) };
     let start =
-        || agent().hooks.call("importDynamically", &[to_js(specifier)?, to_js(referrer)?, type_of(&attributes)?]);
+        || realm().hooks.call("importDynamically", &[to_js(specifier)?, to_js(referrer)?, type_of(&attributes)?]);
     // The token holds the functions that settle what `import()` returned.
-    let (settle, value) = start().map_or_else(|error| ("reject", caught(error)), |promise| ("resolve", promise));
-    crate::event_loop::report(
-        token.and_then(|token| call(&token.get::<Object>()?.get(settle)?, &undefined(), &[value])),
-    );
+    realm::enter_context(context, || {
+        let (settle, value) = start().map_or_else(|error| ("reject", caught(error)), |promise| ("resolve", promise));
+        crate::event_loop::report(
+            token.and_then(|token| call(&token.get::<Object>()?.get(settle)?, &undefined(), &[value])),
+        );
+    });
 }
 
 fn evaluate(Text(name): Text, kind: Option<Text>) -> Js<Value> {
-    let known = agent().modules.evaluated.borrow().get(&name).cloned();
+    let known = realm().modules.evaluated.borrow().get(&name).cloned();
     if let Some(known) = known {
         return Ok(known);
     }
@@ -127,7 +129,7 @@ fn evaluate(Text(name): Text, kind: Option<Text>) -> Js<Value> {
         unsafe { owned(qjs::JS_GetModuleNamespace(raw_context(), definition)) }?.get::<Object>()?.get("namespace")
     };
     let evaluation = object! { "promise": promise, "namespace": function("namespace", namespace)? }?;
-    agent().modules.evaluated.borrow_mut().insert(name, evaluation.clone());
+    realm().modules.evaluated.borrow_mut().insert(name, evaluation.clone());
     Ok(evaluation)
 }
 

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use rquickjs::object::Property;
 use std::cell::Cell;
 use std::sync::Arc;
-use tabscope_protocol::messages::Instrument;
+use tabscope_protocol::settings::Instrument;
 use tabscope_protocol::trace::{self, Record};
 
 pub(super) const NAME: &str = "__tabscope";
@@ -66,7 +66,7 @@ pub(super) fn register(position: Position, kind: Kind) -> usize {
 
 fn look_up(number: usize) -> Option<(Arc<str>, Kind)> {
     let (position, kind) = PROBES.lock().get(number)?.clone();
-    Some((registry::site(position), kind))
+    Some((registry::site(&position), kind))
 }
 
 /// Where page code last was. A microtask that runs none passes its own origin on.
@@ -111,10 +111,13 @@ fn hit(number: usize) {
 
 /// Animation frame callbacks are no tasks, so only this tells whoever steps through a run where they wait.
 fn note_frame_callback(Text(name): Text, handle: u32) {
-    if trace::is_on() && settings().instrument == Instrument::Steps {
+    if let Ok(what) = name.parse()
+        && trace::is_on()
+        && settings().instrument == Instrument::Steps
+    {
         microtasks::notice_new();
         let site = stack::current_site();
-        trace::record(Record::FrameCallback { name: &name, handle, site: site.as_deref() });
+        trace::record(Record::FrameCallback { what, handle, site: site.as_deref() });
     }
 }
 

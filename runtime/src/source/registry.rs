@@ -2,17 +2,16 @@
 //! those that the user wrote.
 
 use super::inline::{self, Start};
+use super::maps::{self, Map};
 use super::scripts::Goal;
 use super::{instrument, probes};
 use crate::engine::{List, Natives, Text};
-use crate::{network, seam};
-use oxc_sourcemap::SourceMap;
+use crate::{browser, findings};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, LazyLock, OnceLock};
-use tabscope_protocol::net::{Destination, Request};
+use tabscope_protocol::messages::Finding;
 use tabscope_protocol::trace::{self, Record};
-use url::Url;
 
 const TRACED_FILE_BYTES: usize = 2 << 20;
 
@@ -33,7 +32,7 @@ struct Script {
     line_starts: OnceLock<Vec<usize>>,
     /// Offsets in `text`, and how many bytes were added before each.
     additions: Vec<(usize, usize)>,
-    map: OnceLock<Option<(Url, SourceMap<'static>)>>,
+    map: Option<Arc<Map>>,
 }
 
 #[derive(Default)]
@@ -81,8 +80,8 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
     }
     compiled += &source[copied..];
     let additions = additions.into_iter().map(|(offset, text)| (offset, text.len())).collect();
-    let script =
-        Script { first_line, text: source.into(), line_starts: OnceLock::new(), additions, map: OnceLock::new() };
+    let map = Map::named_in(&source, &url);
+    let script = Script { first_line, text: source.into(), line_starts: OnceLock::new(), additions, map };
     let mut registry = REGISTRY.lock();
     if !registry.files.contains_key(&url) {
         // A site may have pointed into it before its text was here.
@@ -94,10 +93,10 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
 
 /// Exploration may skip the orders of `DOMContentLoaded` and `load` only if no script can tell.
 fn check_for_interest_in_loading(source: &str) {
-    if seam::is_exploring()
+    if browser::settings().is_trial
         && ["readyState", "DOMContentLoaded", "load", "pageshow"].iter().any(|word| source.contains(word))
     {
-        seam::quiet::note_that_they_matter();
+        findings::note(Finding::QuietStepsMatter);
     }
 }
 
@@ -150,38 +149,22 @@ impl Script {
         text[..text.floor_char_boundary(offset - start)].encode_utf16().count() as u32 + 1
     }
 
-    fn load_map(&self, url: &str) -> Option<(Url, SourceMap<'static>)> {
-        let (_, comment) = self.text.rsplit_once("//# sourceMappingURL=")?;
-        let base = Url::parse(url).ok().or_else(|| Url::from_file_path(url).ok())?;
-        let address = base.join(comment.lines().next()?.trim()).ok()?;
-        let base = if address.scheme() == "data" { base } else { address.clone() };
-        let response = network::load_sync(Request::get(address, Destination::Script)).ok()?;
-        Some((base, SourceMap::from_json_string(std::str::from_utf8(&response.bytes).ok()?).ok()?.into_owned()))
-    }
-
-    fn follow_map(&self, url: &str, line: u32, column: u32) -> Option<(String, u32, u32)> {
-        let (base, map) = self.map.get_or_init(|| self.load_map(url)).as_ref()?;
-        let on_line = map.get_tokens().filter(|token| token.get_dst_line() == line - self.first_line);
-        let token =
-            on_line.enumerate().take_while(|(index, token)| *index == 0 || token.get_dst_col() < column).last()?.1;
-        let root = map
-            .get_source_root()
-            .filter(|root| !root.is_empty())
-            .map(|root| format!("{}/", root.trim_end_matches('/')));
-        let original = base.join(&(root.unwrap_or_default() + map.get_source(token.get_source_id()?)?)).ok()?;
-        if let Some(text) = map.get_source_content(token.get_source_id()?) {
-            REGISTRY.lock().files.entry(original.as_str().into()).or_insert_with(|| text.into());
+    fn follow_map(&self, line: u32, column: u32) -> Option<(String, u32, u32)> {
+        let original = self.map.as_ref()?.original(line.checked_sub(self.first_line)?, column)?;
+        if let Some(text) = original.text {
+            REGISTRY.lock().files.entry(original.url.as_str().into()).or_insert_with(|| text.into());
         }
-        Some((original.into(), token.get_src_line() + 1, token.get_src_col() + 1))
+        Some((original.url.into(), original.line, original.column))
     }
 }
 
 /// An inline source that its document's text does not hold counts as a file of its own.
-fn locate(position: &Position, follow_map: bool) -> (String, u32, u32) {
+fn locate(position: &Position, follows: fn(&Map) -> bool) -> (String, u32, u32) {
     let name = &*position.url;
     let Some(script) = script_named(name) else { return (name.into(), position.line, position.column) };
     let (line, column) = (position.line.max(script.first_line), script.written_column(position));
-    if let Some(mapped) = follow_map.then(|| script.follow_map(name, line, column)).flatten() {
+    if let Some(mapped) = script.map.as_deref().filter(|map| follows(map)).and_then(|_| script.follow_map(line, column))
+    {
         return mapped;
     }
     let (url, start) = place_in_document(name, &script).unwrap_or((name, Start { line: 1, indent: 0 }));
@@ -203,20 +186,73 @@ fn source_line(url: &str, line: u32) -> Option<String> {
     }
 }
 
-/// `URL:line:column` in the user's source. The trace gets that file's text too.
-pub(crate) fn site(position: Position) -> Arc<str> {
+/// False if the script's map is still on its way.
+pub(super) fn request_map(name: &str) -> bool {
+    script_named(name).is_none_or(|script| script.map.as_ref().is_none_or(Map::request))
+}
+
+/// The scripts that an error's text points into, and whose maps come from a server.
+pub(crate) fn request_maps_for(text: &str) -> Vec<Arc<str>> {
+    let is_remote = |script: &Script| script.map.as_ref().is_some_and(|map| map.is_remote());
+    let registry = REGISTRY.lock();
+    let named = registry.scripts.iter().filter(|(name, script)| is_remote(script) && text.contains(&***name));
+    let names: Vec<Arc<str>> = named.map(|(name, _)| name.clone()).collect();
+    drop(registry);
+    names.iter().for_each(|name| _ = request_map(name));
+    names
+}
+
+/// Puts the original's place for each `URL:line:column` of those scripts.
+pub(crate) fn follow_maps_in(text: String, scripts: &[Arc<str>]) -> String {
+    scripts.iter().fold(text, |text, name| {
+        let (mark, script) = (format!("{name}:"), script_named(name));
+        let follow = |piece: &str| {
+            let (line, rest) = piece.split_once(':')?;
+            let (column, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            let (url, line, column) = script.as_ref()?.follow_map(line.parse().ok()?, column.parse().ok()?)?;
+            Some(format!("{url}:{line}:{column}{rest}"))
+        };
+        let mut pieces = text.split(&mark);
+        let start = pieces.next().unwrap_or_default().to_string();
+        pieces.fold(start, |text, piece| text + &follow(piece).unwrap_or_else(|| format!("{mark}{piece}")))
+    })
+}
+
+/// By the maps that are there now.
+pub(crate) fn site_so_far(position: &Position) -> String {
+    let (url, line, column) = locate(position, |_| true);
+    format!("{url}:{line}:{column}")
+}
+
+/// `URL:line:column` in the user's source. It is provisional if that takes a map that is still on its way.
+pub(crate) fn site(position: &Position) -> Arc<str> {
+    known_site(position)
+        .or_else(|| maps::provisional_site(std::slice::from_ref(position)))
+        .unwrap_or_else(|| settled_site(position))
+}
+
+/// The innermost site of a stack that is outside `node_modules`, if there is one.
+pub(super) fn users_site(stack: &[Position]) -> Option<Arc<str>> {
+    stack.iter().map(settled_site).find(|site| !is_library(site)).or_else(|| stack.first().map(settled_site))
+}
+
+pub(super) fn known_site(position: &Position) -> Option<Arc<str>> {
     let mut registry = REGISTRY.lock();
     if std::mem::replace(&mut registry.recording, trace::recording()) != trace::recording() {
         registry.sites.clear();
         registry.published.clear();
     }
-    if let Some(site) = registry.sites.get(&position) {
-        return site.clone();
+    registry.sites.get(position).cloned()
+}
+
+/// The trace gets that file's text too.
+pub(super) fn settled_site(position: &Position) -> Arc<str> {
+    if let Some(site) = known_site(position) {
+        return site;
     }
-    drop(registry);
-    let (url, line, column) = locate(&position, true);
+    let (url, line, column) = locate(position, |_| true);
     let site: Arc<str> = format!("{url}:{line}:{column}").into();
-    REGISTRY.lock().sites.insert(position, site.clone());
+    REGISTRY.lock().sites.insert(position.clone(), site.clone());
     if REGISTRY.lock().published.insert(url.clone())
         && let Some(text) = whole_file(&url).filter(|text| text.len() <= TRACED_FILE_BYTES)
     {
@@ -229,7 +265,8 @@ pub(super) fn install(natives: &Natives) {
     natives.add("locate", |Text(url), line: f64, column: f64, follow_map: bool| {
         List(locate(
             &Position { url: url.into(), line: line as u32, column: column as u32, as_compiled: true },
-            follow_map,
+            // What a script can see must not depend on when a server answers. Output is mapped as it is shown.
+            if follow_map { |map| !map.is_remote() } else { |_| false },
         ))
     });
     natives.add("sourceLine", |Text(url), line: f64| source_line(&url, line as u32));

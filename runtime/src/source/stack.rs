@@ -1,11 +1,13 @@
 //! Reads the JavaScript stack. The engine shows it only to `Error.prepareStackTrace`, so that hook
 //! is ours, and glue formats errors through it.
 
+use super::maps;
 use super::registry::{self, Position};
-use crate::agent::{agent, try_agent};
+use crate::agent::try_agent;
 use crate::engine::{
     Js, Natives, Object, STACK_LIMIT, Text, Value, call, ctx, function, owned, qjs, raw_context, to_js, undefined,
 };
+use crate::realm::{realm, try_realm};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::{Arc, OnceLock};
 
@@ -73,9 +75,9 @@ impl Stacks {
 }
 
 fn prepare(error: Value, frames: Value) -> Js<Value> {
-    let Some(agent) = try_agent() else { return Ok(undefined()) };
-    if agent.stacks.capturing.get() {
-        agent.stacks.captured.replace(frames.get()?);
+    let (Some(agent), Some(realm)) = (try_agent(), try_realm()) else { return Ok(undefined()) };
+    if realm.stacks.capturing.get() {
+        realm.stacks.captured.replace(frames.get()?);
         return Ok(undefined());
     }
     if !agent.inbox.is_closed() {
@@ -83,12 +85,12 @@ fn prepare(error: Value, frames: Value) -> Js<Value> {
         // SAFETY: the error is live.
         unsafe { qjs::JS_ClearUncatchableError(raw_context(), error.as_raw()) };
     }
-    let Some(prepare) = agent.stacks.prepare.borrow().clone() else {
+    let Some(prepare) = realm.stacks.prepare.borrow().clone() else {
         let positions = frames.get::<Vec<Object>>()?.into_iter().filter_map(|frame| {
             Some(format!(
                 "at {}:{} ",
-                agent.stacks.read(&frame, 0)?.get::<Text>().ok()?.0,
-                agent.stacks.read(&frame, 1)?.as_number()?
+                realm.stacks.read(&frame, 0)?.get::<Text>().ok()?.0,
+                realm.stacks.read(&frame, 1)?.as_number()?
             ))
         });
         return to_js(positions.collect::<String>());
@@ -99,31 +101,51 @@ fn prepare(error: Value, frames: Value) -> Js<Value> {
     stack
 }
 
-/// Where the user's code is now: its innermost frame, outside `node_modules` if there is one.
-pub fn current_site() -> Option<Arc<str>> {
-    let stacks = &try_agent()?.stacks;
-    let mut in_library = None;
+/// Looks at more and more of the stack, until `find` finds something in it. Otherwise gives its innermost position.
+fn search<T>(find: impl Fn(&Position) -> Option<T>) -> Option<Result<T, Position>> {
+    let (stacks, mut innermost) = (&try_realm()?.stacks, None);
     for depth in USUAL_DEPTHS.into_iter().chain([GREATEST_DEPTH]) {
         let frames = stacks.capture(depth).ok()?;
-        for site in frames.iter().filter_map(|frame| stacks.position(frame)).map(registry::site) {
-            if !registry::is_library(&site) {
-                return Some(site);
+        for position in frames.iter().filter_map(|frame| stacks.position(frame)) {
+            match find(&position) {
+                Some(found) => return Some(Ok(found)),
+                None => _ = innermost.get_or_insert(position),
             }
-            in_library.get_or_insert(site);
         }
         if frames.len() < depth as usize {
             break;
         }
     }
-    in_library
+    innermost.map(Err)
+}
+
+/// Where the user's code is now: its innermost frame, outside `node_modules` if there is one.
+pub fn current_site() -> Option<Arc<str>> {
+    let found = search(|position| {
+        let is_settled = registry::known_site(position).is_some() || registry::request_map(&position.url);
+        let provisional = if is_settled { None } else { maps::provisional_site(&whole_stack()) };
+        provisional.or_else(|| Some(registry::settled_site(position)).filter(|site| !registry::is_library(site)))
+    });
+    Some(found?.unwrap_or_else(|innermost| registry::settled_site(&innermost)))
+}
+
+fn whole_stack() -> Vec<Position> {
+    let stacks = &realm().stacks;
+    stacks.capture(GREATEST_DEPTH).unwrap_or_default().iter().filter_map(|frame| stacks.position(frame)).collect()
+}
+
+/// The same with no source map, which costs no request.
+pub(crate) fn current_position() -> Option<Position> {
+    let found = search(|position| (!registry::is_library(&position.url)).then(|| position.clone()));
+    Some(found?.unwrap_or_else(|innermost| innermost))
 }
 
 /// The names and sites of the page's frames, innermost first.
 pub(super) fn frames() -> Vec<(String, Arc<str>)> {
-    let stacks = &agent().stacks;
+    let stacks = &realm().stacks;
     let describe = |frame: &Object| {
         let name = stacks.read(frame, 3).and_then(|name| name.get::<Text>().ok()).map(|name| name.0);
-        Some((name.filter(|name| name != "<eval>").unwrap_or_default(), registry::site(stacks.position(frame)?)))
+        Some((name.filter(|name| name != "<eval>").unwrap_or_default(), registry::site(&stacks.position(frame)?)))
     };
     stacks.capture(GREATEST_DEPTH).unwrap_or_default().iter().filter_map(describe).collect()
 }
@@ -133,10 +155,14 @@ pub fn set_main_url(url: &str) {
     MAIN.get_or_init(|| url.into());
 }
 
-pub(crate) fn main_site() -> Option<Arc<str>> {
-    Some(registry::site(Position { url: MAIN.get()?.clone(), line: 1, column: 1, as_compiled: false }))
+pub(crate) fn main_url() -> Option<Arc<str>> {
+    MAIN.get().cloned()
+}
+
+pub(crate) fn start_of(url: Arc<str>) -> Arc<str> {
+    registry::site(&Position { url, line: 1, column: 1, as_compiled: false })
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add("setStackHook", |prepare: Value| drop(agent().stacks.prepare.replace(Some(prepare))));
+    natives.add("setStackHook", |prepare: Value| drop(realm().stacks.prepare.replace(Some(prepare))));
 }

@@ -7,7 +7,7 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
 /// None if the source has a syntax error, which the engine will then report.
-pub(super) fn parse<'a>(allocator: &'a Allocator, source: &'a str, goal: Goal) -> Option<ParserReturn<'a>> {
+pub fn parse<'a>(allocator: &'a Allocator, source: &'a str, goal: Goal) -> Option<ParserReturn<'a>> {
     let kind = if goal == Goal::Module { SourceType::mjs() } else { SourceType::script() };
     let options = ParseOptions { allow_return_outside_function: goal == Goal::FunctionBody, ..Default::default() };
     Some(Parser::new(allocator, source, kind).with_options(options).parse())

@@ -64,7 +64,7 @@ function tellLists(parent, change, node, name = "") {
 }
 
 /**
- * Also for the `checked` state, under that name.
+ * Also for what no attribute holds, under a name of its own: "checked", "sheet", or an option's "text".
  * @type {(element: Node, name: string) => void}
  */
 function tellListsOfAttribute(element, name) {

@@ -39,7 +39,7 @@ const focus = () => (direction === "backward" ? bounds?.start : bounds?.end);
 function queueSelectionChange() {
   if (changeIsQueued) return;
   changeIsQueued = true;
-  queueTask("user-interaction", "selectionchange event", () => {
+  queueTask("user-interaction", "selection-change", () => {
     changeIsQueued = false;
     fireEvent(native.mainDocument(), "selectionchange");
   });

@@ -1,4 +1,4 @@
-// `document.evaluate` and its kin. https://dom.spec.whatwg.org/#xpath
+// `document.evaluate` and related APIs. https://dom.spec.whatwg.org/#xpath
 
 const { documentOf, mainDocument } = require("renderer/native");
 const { SyntaxError } = require("runtime/intrinsics");

@@ -59,7 +59,7 @@ function closeDialog(dialog, result) {
   const { previouslyFocused } = state;
   state.previouslyFocused = null;
   if (previouslyFocused) focusElement(previouslyFocused, false);
-  queueTask("user-interaction", "close event", () => fireEvent(dialog, "close"));
+  queueTask("user-interaction", "dialog-close", () => fireEvent(dialog, "close"));
 }
 
 /** @type {(dialog: Node, result?: unknown) => void} */

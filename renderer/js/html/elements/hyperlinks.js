@@ -1,14 +1,13 @@
 // `<a>` and `<area>`. https://html.spec.whatwg.org/multipage/links.html#api-for-a-and-area-elements
 
-const { documentOf, getAttribute, textContent } = require("renderer/native");
+const { getAttribute, textContent } = require("renderer/native");
 const { parseUrl, setUrlPart } = require("runtime/native");
 const { defineProperty } = require("runtime/intrinsics");
 const { ACTIVATION } = require("runtime/events/slots");
 const { setAttributeValue } = require("renderer/dom/attributes");
-const { baseUrlOf } = require("renderer/dom/document-state");
 const { replaceAllWithText } = require("renderer/dom/mutation");
 const { HTMLElement } = require("renderer/html/html-element");
-const { defineElement, hasAttribute } = require("renderer/html/reflect");
+const { defineElement, hasAttribute, resolveAgainst } = require("renderer/html/reflect");
 
 /** @import { Node } from "renderer/native" */
 
@@ -29,7 +28,8 @@ const URL_PARTS = [
 /** @param {Node} element */
 function urlOf(element) {
   const text = getAttribute(element, "href");
-  return text === null ? undefined : parseUrl(text, baseUrlOf(documentOf(element)));
+  const href = text === null ? undefined : resolveAgainst(element, text);
+  return href === undefined ? undefined : parseUrl(href);
 }
 
 /** @type {import("runtime/events/slots").ActivationBehavior} */

@@ -22,7 +22,7 @@ function queueToggleEvent(element, opening) {
     states.oldState = element[TRACKER].oldState;
     cancelTask(element[TRACKER].task);
   }
-  const task = queueTask("dom-manipulation", "toggle event", () => {
+  const task = queueTask("dom-manipulation", "toggle", () => {
     element[TRACKER] = null;
     dispatchTrusted(element, new ToggleEvent("toggle", states));
   });

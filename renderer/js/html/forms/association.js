@@ -78,7 +78,7 @@ function isDisabled(element) {
     return true;
   if (!native.matches(element, "button, input, select, textarea")) return false;
   if (native.getAttribute(element, "disabled") !== null) return true;
-  // A disabled fieldset spares its first legend.
+  // A disabled fieldset does not disable what is in its first legend.
   return native.closest(element, "fieldset[disabled] > :not(legend:first-of-type)") !== null;
 }
 

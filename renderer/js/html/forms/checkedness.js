@@ -35,7 +35,7 @@ const BY_RADIO_NAME = {
 };
 
 /**
- * The buttons of its group, itself included. For one without a form, these include namesakes that have one.
+ * The buttons of its group, itself included. For one without a form, these include buttons of the same name that have a form.
  * @type {(radio: Node) => Sequence}
  */
 function namesakesOf(radio) {

@@ -38,14 +38,19 @@ const isTextarea = (control) => localName(control) === "textarea";
 const isTextField = (element) =>
   isTextarea(element) || (localName(element) === "input" && takesTyping(typeOf(element)));
 
+/** @param {Node | null} element */
+const isPasswordField = (element) =>
+  element !== null && localName(element) === "input" && typeOf(element) === "password";
+
 /** @type {(control: Node, text: string) => string} */
 const clean = (control, text) =>
   isTextarea(control) ? text.replace(/\r\n?/g, "\n") : sanitize(control, typeOf(control), text);
 
 /** @type {(control: Node) => string} */
-function valueOf(control) {
-  const dirtyValue = control[STATE]?.value;
-  if (dirtyValue !== undefined) return dirtyValue;
+const valueOf = (control) => control[STATE]?.value ?? valueInMarkup(control);
+
+/** @type {(control: Node) => string} */
+function valueInMarkup(control) {
   if (isTextarea(control)) return clean(control, childTextContent(control));
   const attribute = getAttribute(control, "value");
   switch (MODES[typeOf(control)]) {
@@ -120,6 +125,7 @@ function copyValue(copy, original) {
 module.exports = {
   controlState,
   copyValue,
+  isPasswordField,
   isTextField,
   isTextarea,
   refreshControl,
@@ -127,5 +133,6 @@ module.exports = {
   setValue,
   showSelection,
   shownText,
+  valueInMarkup,
   valueOf,
 };

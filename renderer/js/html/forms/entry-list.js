@@ -1,8 +1,8 @@
 // What a form sends. https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constructing-the-form-data-set
 
 const { closest, getAttribute, hasState, isNode, localName } = require("renderer/native");
-const { privateSymbol } = require("runtime/native");
-const { Date, TypeError, Uint8Array, toWellFormed } = require("runtime/intrinsics");
+const { privateSymbol, timeOrigin, timeStamp } = require("runtime/native");
+const { TypeError, Uint8Array, toWellFormed } = require("runtime/intrinsics");
 const { domException } = require("runtime/webidl");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { createFile } = require("runtime/files/blob");
@@ -22,8 +22,8 @@ const { FormDataEvent } = require("renderer/input/events/element-events");
 
 const CONSTRUCTING = /** @type {any} */ (privateSymbol("constructing entry list"));
 
-/** @type {(control: Node, name: string, isSubmitter: boolean) => unknown[]} */
-function valuesOf(control, name, isSubmitter) {
+/** @type {(control: Node, name: string, isSubmitter: boolean, encoding: string) => unknown[]} */
+function valuesOf(control, name, isSubmitter, encoding) {
   const kind = localName(control);
   switch (kind === "input" ? typeOf(control) : kind) {
     case "fieldset":
@@ -42,23 +42,25 @@ function valuesOf(control, name, isSubmitter) {
     case "radio":
       return hasState(control, "checked") ? [valueOf(control)] : [];
     case "file":
-      return [createFile(new Uint8Array(0), "", "application/octet-stream", Date.now())];
+      return [
+        createFile(new Uint8Array(0), "", "application/octet-stream", Math.floor(timeOrigin() + timeStamp())),
+      ];
     case "hidden":
-      return [name.toLowerCase() === "_charset_" ? "UTF-8" : valueOf(control)];
+      return [name.toLowerCase() === "_charset_" ? encoding : valueOf(control)];
     default:
       return [valueOf(control)];
   }
 }
 
-/** @type {(control: Node, isSubmitter: boolean) => Entry[]} */
-function entriesFor(control, isSubmitter) {
+/** @type {(control: Node, isSubmitter: boolean, encoding: string) => Entry[]} */
+function entriesFor(control, isSubmitter, encoding) {
   if (isDisabled(control) || closest(control, "datalist")) return [];
   const name = toWellFormed(getAttribute(control, "name") ?? "");
   if (localName(control) === "input" && typeOf(control) === "image") {
     return isSubmitter ? map(["x", "y"], (axis) => [name ? `${name}.${axis}` : axis, "0"]) : [];
   }
   if (name === "") return [];
-  return map(valuesOf(control, name, isSubmitter), (value) => [
+  return map(valuesOf(control, name, isSubmitter, encoding), (value) => [
     name,
     typeof value === "string" ? toWellFormed(value) : value,
   ]);
@@ -67,15 +69,15 @@ function entriesFor(control, isSubmitter) {
 /** @type {(form: Node) => boolean} */
 const isConstructingEntryList = (form) => form[CONSTRUCTING] === true;
 
-/** @type {(form: any, submitter?: any) => Entry[]} */
-function constructEntryList(form, submitter = null) {
+/** @type {(form: any, submitter?: any, encoding?: string) => Entry[]} */
+function constructEntryList(form, submitter = null, encoding = "UTF-8") {
   if (!isNode(form) || !isHtmlElement(form, "form")) {
     throw new TypeError("Failed to construct 'FormData': parameter 1 is not of type 'HTMLFormElement'.");
   }
   if (submitter !== null) checkSubmitter(form, submitter);
   if (form[CONSTRUCTING]) throw domException("InvalidStateError", "The form is constructing its entry list.");
   const formData = createFormData(
-    flatMap(controlsOf(form), (control) => entriesFor(control, control === submitter)),
+    flatMap(controlsOf(form), (control) => entriesFor(control, control === submitter, encoding)),
   );
   form[CONSTRUCTING] = true;
   dispatchTrusted(form, new FormDataEvent("formdata", { bubbles: true, formData }));

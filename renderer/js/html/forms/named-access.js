@@ -1,7 +1,7 @@
 // `form.username`, `form[0]`, `select[0]` and `document.signup`.
 //
 // A node's object cannot intercept unknown keys, so an accessor is put in place for each name as it
-// appears. It looks its element up afresh each time, and steps aside when there is none any more.
+// appears. It looks its element up afresh each time, and acts as absent when there is none any more.
 
 const { getAttribute, nodeType, root } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
@@ -32,7 +32,7 @@ function exposeName(owner, name, lookUp) {
 }
 
 /**
- * Call it for each item that `owner` gains. Counting the items is dear, so it makes room for twice as many.
+ * Call it for each item that `owner` gains. Counting the items is slow, so it defines twice as many indices as there are items.
  * @type {(owner: Node, itemsOf: (owner: Node) => Sequence) => void}
  */
 function exposeIndexes(owner, itemsOf) {

@@ -9,6 +9,7 @@ const { descendantsMatching } = require("renderer/html/cached-collections");
 const { formOwner } = require("renderer/html/forms/association");
 const { exposeIndexes } = require("renderer/html/forms/named-access");
 const selectedness = require("renderer/html/forms/selectedness");
+const { tellListsOfAttribute } = require("renderer/dom/lists/changes");
 const { HTMLElement } = require("renderer/html/html-element");
 const { defineElement } = require("renderer/html/reflect");
 
@@ -94,7 +95,11 @@ const steps = {
     if (select) selectedness.optionRemoved(select, option);
   },
 
-  childrenChanged: redrawIfShown,
+  /** @param {Node} option */
+  childrenChanged(option) {
+    tellListsOfAttribute(option, "text");
+    redrawIfShown(option);
+  },
 
   /** @type {(option: Node, name: string) => void} */
   attributeChanged(option, name) {

@@ -6,9 +6,10 @@ const { TypeError } = require("runtime/intrinsics");
 const { defineInterface, domException, requireArguments } = require("runtime/webidl");
 const { HTMLCollection, collectionOver, itemsOf } = require("renderer/dom/collections");
 const { makeIterable } = require("renderer/dom/indexed-object");
-const { byAttribute, thoseThat } = require("renderer/dom/lists/groups");
+const { thoseThat } = require("renderer/dom/lists/groups");
 const { append, preInsert, remove, replace } = require("renderer/dom/mutation");
 const { HTML_NS, isHtmlElement } = require("renderer/dom/names");
+const { firstElementChild } = require("renderer/dom/traversal");
 const { cached } = require("renderer/html/cached-collections");
 const { controlSteps, defineControl } = require("renderer/html/forms/control");
 const selectedness = require("renderer/html/forms/selectedness");
@@ -28,16 +29,28 @@ const selectedIndexOf = (select) => optionsOf(select).indexOf(selectedOptionsOf(
 /** @type {(select: Node, index: number) => void} */
 const selectIndex = (select, index) => selectOnly(select, optionsOf(select).item(index | 0) ?? null);
 
-const BY_VALUE = byAttribute("value");
-const VALUED_BY_TEXT = thoseThat(["value"], (option) => native.getAttribute(option, "value") === null);
+/**
+ * An option is told when its children change, but not when theirs do, so no index can follow such a value.
+ * @param {Node} option
+ */
+const hasValueInElements = (option) =>
+  native.getAttribute(option, "value") === null && firstElementChild(option) !== null;
+
+/** Lists are told of a change to an option's children as of an attribute called "text". */
+const VALUE_IN_ELEMENTS = thoseThat(["value", "text"], hasValueInElements);
+/** @type {import("renderer/dom/lists/groups").Grouping} */
+const BY_VALUE = {
+  attributes: ["value", "text"],
+  keyOf: (option) => (hasValueInElements(option) ? null : optionValue(option)),
+};
 
 /** @type {(select: Node, value: string) => Node | null} */
 function optionWithValue(select, value) {
   const options = optionsOf(select);
-  const byValue = options.group(BY_VALUE, value).item(0);
-  const byText = options.group(VALUED_BY_TEXT).find((option) => optionValue(option) === value);
-  if (byValue && byText) return options.indexOf(byValue) < options.indexOf(byText) ? byValue : byText;
-  return byValue ?? byText ?? null;
+  const indexed = options.group(BY_VALUE, value).item(0);
+  const other = options.group(VALUE_IN_ELEMENTS).find((option) => optionValue(option) === value);
+  if (indexed && other) return options.indexOf(indexed) < options.indexOf(other) ? indexed : other;
+  return indexed ?? other ?? null;
 }
 
 /** @type {(select: Node, length: number) => void} */

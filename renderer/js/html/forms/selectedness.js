@@ -46,6 +46,14 @@ const markedOptions = (select) => optionsOf(select).group(CHECKED);
 /** @param {Node} select */
 const defaultOption = (select) => (isDropDown(select) ? native.querySelector(select, ENABLED_OPTION) : null);
 
+/** @type {(select: Node) => Node[]} */
+function optionsSelectedInMarkup(select) {
+  const marked = native.querySelectorAll(select, "option[selected]");
+  if (isMultiple(select)) return marked;
+  const option = marked[marked.length - 1] ?? defaultOption(select);
+  return option ? [option] : [];
+}
+
 /** @param {Node} select */
 function refreshSelect(select) {
   const shown = isMultiple(select) ? markedOptions(select).item(0) : select[CHOSEN];
@@ -176,6 +184,7 @@ module.exports = {
   optionText,
   optionValue,
   optionsOf,
+  optionsSelectedInMarkup,
   refreshSelect,
   resetSelectedness,
   selectOf,

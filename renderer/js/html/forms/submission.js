@@ -1,10 +1,10 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#form-submission-algorithm
-// Forms are always sent in UTF-8.
 
 const native = require("renderer/native");
 const {
   cancelTask,
-  encodeUtf8,
+  encode,
+  encodingName,
   print,
   privateSymbol,
   queueTask,
@@ -15,6 +15,7 @@ const { dispatchTrusted } = require("runtime/events/dispatch");
 const { documentState } = require("renderer/dom/document-state");
 const { filter, find, includes, join, map } = require("renderer/dom/infra");
 const { controlsOf, formOwner, isDisabled, isSubmitButton } = require("renderer/html/forms/association");
+const { isPasswordField } = require("renderer/html/forms/control-value");
 const { constructEntryList, isConstructingEntryList } = require("renderer/html/forms/entry-list");
 const { typeOf } = require("renderer/html/forms/input-types");
 const { validateForm } = require("renderer/html/forms/validation");
@@ -51,18 +52,44 @@ const withCrLf = (text) => text.replace(/\r\n|\r|\n/g, "\r\n");
 const toPairs = (entries) =>
   map(entries, ([name, value]) => [withCrLf(name), withCrLf(typeof value === "string" ? value : value.name)]);
 
-/** @type {(entries: Entry[], enctype: string) => Post} */
-function encodeBody(entries, enctype) {
+/**
+ * https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#picking-an-encoding-for-the-form
+ * @param {Node} form
+ */
+function pickEncoding(form) {
+  // Chromium also takes commas, and falls back on the document's encoding.
+  const labels = (native.getAttribute(form, "accept-charset") ?? "").split(/[\s,]+/);
+  const encoding =
+    find(map(labels, encodingName), Boolean) ?? documentState(native.documentOf(form)).characterSet;
+  return includes(["UTF-16LE", "UTF-16BE", "replacement"], encoding) ? "UTF-8" : encoding;
+}
+
+/**
+ * A GET form puts its passwords into the URL, and traces must leave them out.
+ * @type {(form: Node, encoding: string) => void}
+ */
+function notePasswordFields(form, encoding) {
+  for (const field of filter(controlsOf(form), isPasswordField)) {
+    const name = native.getAttribute(field, "name");
+    if (name) native.notePasswordInUrl(serializeUrlEncoded([[withCrLf(name), ""]], encoding).slice(0, -1));
+  }
+}
+
+/** @type {(entries: Entry[], enctype: string, encoding: string) => Post} */
+function encodeBody(entries, enctype, encoding) {
   if (enctype === "multipart/form-data") {
-    const { bytes, type } = require("runtime/files/multipart").encodeMultipart(entries);
+    const { bytes, type } = require("runtime/files/multipart").encodeMultipart(entries, encoding);
     return { contentType: type, body: bytes };
   }
   const pairs = toPairs(entries);
   if (enctype === "text/plain") {
     const lines = map(pairs, ([name, value]) => `${name}=${value}\r\n`);
-    return { contentType: enctype, body: encodeUtf8(join(lines, "")) };
+    return { contentType: enctype, body: encode(join(lines, ""), encoding) };
   }
-  return { contentType: "application/x-www-form-urlencoded", body: encodeUtf8(serializeUrlEncoded(pairs)) };
+  return {
+    contentType: "application/x-www-form-urlencoded",
+    body: encode(serializeUrlEncoded(pairs, encoding), encoding),
+  };
 }
 
 /**
@@ -71,7 +98,7 @@ function encodeBody(entries, enctype) {
  */
 function planToNavigate(form, url, post) {
   if (form[PLANNED_NAVIGATION] !== undefined) cancelTask(form[PLANNED_NAVIGATION]);
-  form[PLANNED_NAVIGATION] = queueTask("dom-manipulation", "submit form", () => {
+  form[PLANNED_NAVIGATION] = queueTask("dom-manipulation", "submit-form", () => {
     form[PLANNED_NAVIGATION] = undefined;
     require("renderer/window/navigation").navigate(url, { post });
   });
@@ -83,9 +110,11 @@ function planToNavigate(form, url, post) {
  */
 function submitNow(form, submitter) {
   if (!canNavigate(form) || isConstructingEntryList(form)) return;
+  const encoding = pickEncoding(form);
   const entries = constructEntryList(
     form,
     submitter && formOwner(submitter) === form && isSubmitButton(submitter) ? submitter : null,
+    encoding,
   );
   if (!canNavigate(form)) return;
 
@@ -103,12 +132,14 @@ function submitNow(form, submitter) {
   const target = native.getAttribute(...setting(form, submitter, "target")) ?? "";
   if (!require("renderer/window/navigation").targetsThisTab(target, url)) return;
 
-  if (url.startsWith("javascript:")) planToNavigate(form, url);
-  else if (method !== "post")
-    planToNavigate(form, setUrlPart(url, "search", `?${serializeUrlEncoded(toPairs(entries))}`).href);
-  else if (!url.startsWith("http")) planToNavigate(form, url);
-  else
-    planToNavigate(form, url, encodeBody(entries, keywordAttribute(...setting(form, submitter, "enctype"))));
+  if (url.startsWith("javascript:")) return planToNavigate(form, url);
+  if (method !== "post") {
+    notePasswordFields(form, encoding);
+    const query = serializeUrlEncoded(toPairs(entries), encoding);
+    return planToNavigate(form, setUrlPart(url, "search", `?${query}`).href);
+  }
+  const enctype = keywordAttribute(...setting(form, submitter, "enctype"));
+  planToNavigate(form, url, url.startsWith("http") ? encodeBody(entries, enctype, encoding) : undefined);
 }
 
 /** @type {(form: Node, submitter: Node | null) => void} */

@@ -36,7 +36,7 @@ function setSelection(control, start, end, direction) {
   if (changed) showSelection(control);
   if (!changed || state.start === state.end || control[SELECT_EVENT_QUEUED]) return;
   control[SELECT_EVENT_QUEUED] = true;
-  queueTask("user-interaction", "select event", () => {
+  queueTask("user-interaction", "select", () => {
     control[SELECT_EVENT_QUEUED] = false;
     fireEvent(control, "select", { bubbles: true });
   });

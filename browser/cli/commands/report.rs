@@ -1,0 +1,156 @@
+//! Replies and events, in words for people and in JSON for programs. JSON is always in English.
+
+use super::line::COMMANDS;
+use super::session::Outcome;
+use crate::output::{self, Speaker, Stream};
+use serde_json::{Value, json};
+use tabscope_browser::{Event, Listing, Result};
+use tabscope_protocol::TabId;
+use tabscope_protocol::messages::Level;
+use tabscope_protocol::text::{file_name, one_line, printable};
+use tabscope_trace::read::fit;
+use tabscope_words::{Language, Phrase, say};
+use unicode_width::UnicodeWidthStr;
+
+/// Only what a tab can say without end makes it wait for the output.
+pub fn speaker(tab: TabId, event: &Event) -> Speaker {
+    match event {
+        Event::Crashed(_) | Event::Exited(_) | Event::Unresponsive | Event::Responsive => Speaker::Browser,
+        _ => Speaker::Tab(tab),
+    }
+}
+
+/// What tabscope itself says of an event.
+pub fn remark(tab: TabId, event: &Event) -> Option<Phrase> {
+    Some(match event {
+        Event::Unresponsive => say!("tab.unresponsive", tab),
+        Event::Responsive => say!("tab.responsive", tab),
+        Event::Crashed(reason) => say!("tab.crashed", tab, reason),
+        Event::Exited(code) => say!("tab.has-ended", tab, exit = say!("process.exit-code", code)),
+        Event::Notice(notice) => say!("tab.notice", tab, notice),
+        Event::Warning(warning) => warning.clone(),
+        _ => return None,
+    })
+}
+
+pub fn print_event(tab: TabId, event: &Event, with_prefix: bool) {
+    let (speaker, prefix) =
+        (speaker(tab, event), if with_prefix { format!("[tab {}] ", tab.0) } else { String::new() });
+    match event {
+        Event::Console(level, text) => {
+            output::text(speaker, if level.is_standard_output() { Stream::Out } else { Stream::Err }, &prefix, text)
+        }
+        Event::Dialog(kind, message) => {
+            output::text(speaker, Stream::Err, &prefix, &format!("{}: {message}", <&str>::from(kind)))
+        }
+        _ => remark(tab, event).iter().for_each(|remark| output::complain_as(speaker, remark)),
+    }
+}
+
+pub fn event_in_json(tab: TabId, event: &Event) -> Option<Value> {
+    Some(match event {
+        Event::Console(Level::Uncaught, text) => json!({ "event": "error", "tab": tab, "text": text }),
+        Event::Console(Level::Explain, text) => json!({ "event": "explain", "tab": tab, "text": text }),
+        Event::Console(level, text) => json!({ "event": "console", "tab": tab, "level": level, "text": text }),
+        Event::Dialog(kind, message) => json!({ "event": "dialog", "tab": tab, "kind": kind, "message": message }),
+        Event::Unresponsive => json!({ "event": "unresponsive", "tab": tab }),
+        Event::Responsive => json!({ "event": "responsive", "tab": tab }),
+        Event::Crashed(reason) => json!({ "event": "crashed", "tab": tab, "reason": reason.to_string() }),
+        Event::Exited(code) => json!({ "event": "exited", "tab": tab, "code": code }),
+        Event::Notice(text) => json!({ "event": "notice", "tab": tab, "text": text.to_string() }),
+        _ => return None,
+    })
+}
+
+/// One line that is also safe in a terminal: what JSON leaves as it is, and could steer, is escaped.
+pub fn json_line(value: &Value) -> String {
+    let json = value.to_string();
+    let is_plain = |character: char| {
+        printable(character.encode_utf8(&mut [0; 4])).len() == character.len_utf8()
+            && !matches!(character, '\u{2028}' | '\u{2029}')
+    };
+    if json.chars().all(|character| matches!(character, ' '..='~') || is_plain(character)) {
+        return json;
+    }
+    json.chars()
+        .map(|character| if is_plain(character) { character.into() } else { format!("\\u{:04x}", character as u32) })
+        .collect()
+}
+
+pub fn reply_in_json(result: &Result<Outcome>) -> Value {
+    match result {
+        Ok(Outcome::Done | Outcome::Quit) => json!({ "ok": true }),
+        Ok(Outcome::Opened { tab, pid, loaded }) => json!({ "ok": true, "tab": tab, "pid": pid, "loaded": loaded }),
+        Ok(Outcome::Value(None)) => json!({ "ok": true, "value": null }),
+        Ok(Outcome::Value(Some(json))) => match serde_json::from_str::<Value>(json) {
+            Ok(value) => json!({ "ok": true, "value": value }),
+            Err(error) => json!({ "ok": false, "error": format!("the result cannot be given as JSON: {error}") }),
+        },
+        Ok(Outcome::Tabs(tabs)) => json!({ "ok": true, "tabs": tabs }),
+        Ok(Outcome::Saved(path)) => json!({ "ok": true, "file": path.to_string_lossy() }),
+        Ok(Outcome::Help) => json!({ "ok": true, "text": help(Language::English) }),
+        Err(error) => json!({ "ok": false, "error": error.to_string() }),
+    }
+}
+
+/// The same for the inspector's page, which can change its language: each English text has `words` beside it.
+pub fn reply_with_words(result: &Result<Outcome>) -> Value {
+    let mut reply = reply_in_json(result);
+    match result {
+        Err(error) => reply["words"] = json!(error.both()),
+        Ok(Outcome::Tabs(tabs)) => {
+            let reasons = tabs.iter().enumerate().filter_map(|(index, tab)| Some((index, tab.reason.as_ref()?)));
+            reasons.for_each(|(index, reason)| reply["tabs"][index]["words"] = json!(reason.both()));
+        }
+        Ok(_) => {}
+    }
+    reply
+}
+
+pub fn reply_in_words(result: &Result<Outcome>, columns: usize) -> Option<String> {
+    let language = output::language();
+    let phrase = match result {
+        Ok(Outcome::Done | Outcome::Quit) => return None,
+        Ok(Outcome::Opened { tab, pid, loaded: true }) => say!("shell.opened", tab, pid),
+        Ok(Outcome::Opened { tab, pid, .. }) => say!("shell.loading", tab, pid),
+        Ok(Outcome::Value(json)) => return Some(json.as_deref().unwrap_or("undefined").into()),
+        Ok(Outcome::Tabs(tabs)) if tabs.is_empty() => say!("shell.no-tabs"),
+        Ok(Outcome::Tabs(tabs)) => return Some(table(tabs, columns, language)),
+        Ok(Outcome::Saved(path)) => say!("shell.saved", path = path.display()),
+        Ok(Outcome::Help) => return Some(help(language)),
+        Err(error) => say!("shell.error", error),
+    };
+    Some(phrase.text(language))
+}
+
+fn help(language: Language) -> String {
+    let line = |(name, arguments): &(&str, &str)| {
+        format!("{:<23}{}", format!("{name} {arguments}"), Phrase::new(format!("help.{name}")).text(language))
+    };
+    COMMANDS.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn table(tabs: &[Listing], columns: usize, language: Language) -> String {
+    let row = |[tab, pid, state, memory, sandbox]: [&str; 5], page: &str| {
+        let start = format!("{tab:>3}  {pid:>7}  {state:<12}  {memory:>8}  {sandbox:<16}  ");
+        format!("{start}{}", fit(&one_line(page), columns.saturating_sub(start.width()).max(16)))
+    };
+    let mut lines = vec![row(["TAB", "PID", "STATE", "MEMORY", "SANDBOX"], "PAGE")];
+    for tab in tabs {
+        let memory =
+            if tab.memory == 0 { "-".into() } else { format!("{:.1} MB", tab.memory as f64 / f64::from(1 << 20)) };
+        let sandbox = if tab.sandbox.is_empty() { "none".into() } else { tab.sandbox.join("+") };
+        let page = match (tab.title.as_str(), tab.url.starts_with("data:")) {
+            ("", _) => file_name(&tab.url),
+            (title, true) => title.into(),
+            (title, false) => format!("{title} ({})", file_name(&tab.url)),
+        };
+        lines.push(row([&tab.tab.0.to_string(), &tab.pid.to_string(), tab.state.into(), &memory, &sandbox], &page));
+        let detail = match &tab.reason {
+            Some(reason) => say!("shell.ended-by", reason),
+            None => say!("shell.threads", threads = tab.threads.join(" ")),
+        };
+        lines.push(format!("{:14}{}", "", fit(&one_line(&detail.text(language)), columns.saturating_sub(14).max(16))));
+    }
+    lines.join("\n")
+}

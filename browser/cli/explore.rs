@@ -1,0 +1,115 @@
+//! `tabscope explore`: the search of `tabscope_explore`, over real runs.
+
+use crate::commands::{report::json_line, seconds};
+use crate::exit;
+use crate::options::{Semantics, TabArguments};
+use crate::output::{self, Speaker, Stream};
+use crate::plan::PlanArguments;
+use crate::trial::{self, Trials};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::ProgressBar;
+use std::sync::Arc;
+use std::time::Duration;
+use strum::VariantArray;
+use tabscope_browser::{Result, Target};
+use tabscope_explore::{Budget, Failure, Reader, Verdict};
+use tabscope_protocol::left_out::LeftOutKind;
+use tabscope_words::say;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Pages, which are tabs of one browser, or with --node a script
+    #[arg(required = true, value_name = "TARGET")]
+    targets: Vec<String>,
+    /// Run the target on Node's event loop. Its changes to files stay in memory
+    #[arg(long, conflicts_with = "commands")]
+    node: bool,
+    /// With --node: whose event loop to follow
+    #[arg(long, default_value = "node24", requires = "node")]
+    semantics: Semantics,
+    /// Tell runs apart only by whether this is true at their end, in the first tab
+    #[arg(long, value_name = "EXPR")]
+    check: Option<String>,
+    #[command(flatten)]
+    plan: PlanArguments,
+    /// Try every order that has at most N delays, and stop
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    /// Stop after this many runs
+    #[arg(long, default_value_t = trial::DEFAULT_RUNS, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// Stop after this many real seconds
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+    /// Accept that the search leaves out one kind of thing
+    #[arg(long, value_name = "KIND", value_parser = left_out_kind())]
+    ignore: Vec<LeftOutKind>,
+    /// Send every run's requests and messages for real, not once
+    #[arg(long)]
+    live: bool,
+    /// How many runs go on at once [default: enough for every core; one with --live, or if a script listens on a port]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Also try the orders that cannot differ
+    #[arg(long)]
+    no_prune: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    tab: TabArguments,
+}
+
+fn left_out_kind() -> impl TypedValueParser<Value = LeftOutKind> {
+    PossibleValuesParser::new(LeftOutKind::VARIANTS.iter().map(<&str>::from))
+        .try_map(|name| name.parse::<LeftOutKind>())
+}
+
+pub fn main(arguments: Arguments) -> Result<i32> {
+    let settings = arguments.tab.settings();
+    let language = settings.language;
+    let targets = match (arguments.node, &arguments.targets[..]) {
+        _ if arguments.plan.page_commands().is_none() => {
+            return exit::for_usage(say!("explore.commands"));
+        }
+        (true, [script]) => {
+            vec![Target::Node(Target::node(script, Vec::new(), arguments.semantics == Semantics::Node10)?)]
+        }
+        (true, _) => return exit::for_usage(say!("explore.one-script")),
+        (false, pages) => pages.iter().map(|page| Target::parse(page)).collect::<Result<_>>()?,
+    };
+    let budget = Budget {
+        runs: arguments.runs as usize,
+        time: arguments.timeout,
+        depth: arguments.depth,
+        jobs: arguments.jobs.map_or_else(|| if arguments.live { 1 } else { trial::default_jobs() }, usize::from),
+        prune: !arguments.no_prune,
+        ignored: arguments.ignore,
+    };
+    let trials = Arc::new(Trials::new(targets, settings, arguments.plan, arguments.check, arguments.live));
+    let interrupted = trials.clone();
+    exit::on_signal(move |_| !interrupted.interrupt());
+
+    let spinner = ProgressBar::new_spinner();
+    let progress = |runs, outcomes| spinner.set_message(say!("explore.progress", runs, outcomes).text(language));
+    let report = tabscope_explore::explore(&*trials, &budget, &progress);
+    spinner.finish_and_clear();
+    let report = match report {
+        Ok(report) => report,
+        Err(Failure::CannotRun(why)) => return Err(why),
+        Err(Failure::NeverIdle(tasks)) if trials.plan.end.is_given() => {
+            return exit::for_usage(say!("explore.never-ends", tasks));
+        }
+        Err(Failure::NeverIdle(tasks)) => {
+            return exit::for_usage(say!("explore.never-idle", tasks));
+        }
+    };
+    let reader = Reader::Terminal(if arguments.node { "tabscope node" } else { "tabscope run" });
+    let text = if arguments.json { json_line(&report.to_json(language)) } else { report.in_words(language, reader) };
+    output::text(Speaker::Shell, Stream::Out, "", &text);
+    Ok(match report.verdict() {
+        Verdict::NoRace => 0,
+        Verdict::Fault => exit::FAILED,
+        Verdict::Incomplete => exit::INCOMPLETE,
+    })
+}

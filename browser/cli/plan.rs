@@ -1,0 +1,99 @@
+//! How a run is driven and ended: `--do`, `--until`, `--for` and `--schedule`.
+
+use crate::commands::{Line, Session, seconds};
+use crate::{exit, output};
+use clap::Args;
+use std::sync::Arc;
+use std::time::Duration;
+use tabscope_browser::{Browser, Event, Options, Tab};
+use tabscope_explore::{FailedCommand, token};
+use tabscope_protocol::CommandId;
+use tabscope_protocol::messages::{Command, RunPlan};
+use tabscope_protocol::os::Deadline;
+use tabscope_protocol::schedule::Schedule;
+use tabscope_protocol::settings::{Policy, Settings};
+
+#[derive(Args, Clone, Default)]
+pub struct PlanArguments {
+    /// A shell command for the first tab, without its number, after load: --do 'click #go'
+    #[arg(long = "do", value_name = "COMMAND", value_parser = Line::parse_for_first_tab)]
+    pub commands: Vec<Line>,
+    #[command(flatten)]
+    pub end: EndArguments,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct EndArguments {
+    /// End once this expression is true
+    #[arg(long, value_name = "EXPR")]
+    pub until: Option<String>,
+    /// End after this long on the page's or the script's clock
+    #[arg(long = "for", value_name = "SECONDS", value_parser = seconds)]
+    pub duration: Option<Duration>,
+}
+
+impl EndArguments {
+    pub fn is_given(&self) -> bool {
+        self.until.is_some() || self.duration.is_some()
+    }
+
+    pub fn plan(&self) -> RunPlan {
+        RunPlan { until: self.until.clone(), duration: self.duration, ..RunPlan::default() }
+    }
+}
+
+impl PlanArguments {
+    /// The commands, if the renderer can give them all to itself.
+    pub fn page_commands(&self) -> Option<Vec<(CommandId, Command)>> {
+        self.commands.iter().map(|line| Some((CommandId::next(), line.page_command()?))).collect()
+    }
+
+    /// On virtual time it holds the commands, so that they land at a repeatable moment.
+    pub fn for_first_tab(&self, browser: &Browser) -> RunPlan {
+        let commands = self.page_commands().filter(|_| browser.options.settings.policy != Policy::RealTime);
+        RunPlan { commands: commands.unwrap_or_default(), ..self.end.plan() }
+    }
+
+    /// Returns when the commands are done, or with the first that fails. `plan` is what the tab was opened with.
+    pub fn give_commands(&self, browser: &Arc<Browser>, tab: &Tab, plan: &RunPlan) -> Result<(), FailedCommand> {
+        let (session, document) = (Session::new(browser.clone(), None), tab.document());
+        for (index, line) in self.commands.iter().enumerate() {
+            let has_loaded = || if index == 0 { tab.wait_for_load(Deadline::NEVER) } else { Ok(true) };
+            let result = match plan.commands.get(index) {
+                Some((id, _)) => document.planned_reply(*id).map(drop),
+                None => has_loaded().and_then(|_| session.perform(line.command.clone())).map(drop),
+            };
+            if document.has_finished() {
+                break;
+            }
+            result.map_err(|why| FailedCommand::new(&line.text, &why))?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct ReplayArguments {
+    /// Replay an order that `explore` found
+    #[arg(long, value_name = "TOKEN", value_parser = token::parse)]
+    schedule: Option<Schedule>,
+}
+
+pub fn following(schedule: Option<Schedule>, settings: Settings) -> Options {
+    let policy = if schedule.is_some() { Policy::Schedule } else { settings.policy };
+    Options { settings: Settings { policy, ..settings }, schedule: schedule.unwrap_or_default(), ..Options::default() }
+}
+
+impl ReplayArguments {
+    /// A token that does not fit would replay some other order, so tabscope ends there.
+    pub fn browser(&self, settings: Settings, attended: bool) -> Arc<Browser> {
+        let browser = Browser::new(Options { attended, ..following(self.schedule.clone(), settings) });
+        browser.subscribe(|_, _, event| {
+            if let Event::Mismatch(why) = event {
+                output::complain(why);
+                exit::fail_soon();
+            }
+        });
+        browser
+    }
+}

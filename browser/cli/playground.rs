@@ -1,0 +1,131 @@
+//! A home for code that has no file: a lesson, or what is in the inspector's editor. It gets a real
+//! server of its own, which also answers `/api/delay`.
+
+use crate::commands::Line;
+use crate::plan::PlanArguments;
+use crate::trial::{self, Trials};
+use axum::extract::Query;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::{any, get};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+use tabscope_browser::{Page, Result, Target};
+use tabscope_explore::{Budget, FailedCommand, Failure, Report};
+use tabscope_protocol::messages::ScriptKind;
+use tabscope_protocol::settings::Settings;
+use tabscope_words::{Language, Phrase, say};
+
+const LONGEST_DELAY_MS: f64 = 60_000.0;
+/// Someone is waiting for it.
+const SEARCH_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Script,
+    Module,
+    Html,
+    Node,
+    Shell,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Program {
+    pub code: String,
+    pub kind: Kind,
+    #[serde(default)]
+    pub node10: bool,
+    #[serde(default)]
+    pub commands: Vec<String>,
+    pub schedule: Option<String>,
+    pub lang: Option<Language>,
+}
+
+pub struct Playground {
+    pub target: Target,
+    pub plan: PlanArguments,
+    /// The first command that is not one. The plan has those before it.
+    pub unparsable: Option<FailedCommand>,
+    server: tokio::task::AbortHandle,
+    _folder: Option<tempfile::TempDir>,
+}
+
+#[derive(Deserialize)]
+struct Delay {
+    ms: Option<f64>,
+    body: Option<String>,
+}
+
+async fn delay(Query(Delay { ms, body }): Query<Delay>) -> String {
+    tokio::time::sleep(Duration::try_from_secs_f64(ms.unwrap_or(0.0).min(LONGEST_DELAY_MS) / 1e3).unwrap_or_default())
+        .await;
+    body.unwrap_or_default()
+}
+
+/// Serves on the network thread until the handle is aborted.
+pub fn serve(listener: std::net::TcpListener, router: axum::Router) -> Result<tokio::task::AbortHandle> {
+    use axum::serve::ListenerExt;
+    let runtime = tabscope_network::runtime()?;
+    let _inside = runtime.enter();
+    listener.set_nonblocking(true)?;
+    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+    Ok(runtime.spawn(axum::serve(listener, router).into_future()).abort_handle())
+}
+
+impl Playground {
+    pub fn new(program: &Program) -> Result<Playground> {
+        let parse =
+            |command: &String| Line::parse_for_first_tab(command).map_err(|why| FailedCommand::new(command, &why));
+        let unparsable = program.commands.iter().find_map(|command| parse(command).err());
+        let commands = program.commands.iter().map_while(|command| parse(command).ok()).collect();
+        let plan = PlanArguments { commands, ..PlanArguments::default() };
+        let (file, content_type, script) = match program.kind {
+            Kind::Html => ("playground.html", "text/html; charset=utf-8", None),
+            Kind::Module => ("playground.mjs", "text/javascript; charset=utf-8", Some(ScriptKind::Module)),
+            _ => ("playground.js", "text/javascript; charset=utf-8", Some(ScriptKind::Classic)),
+        };
+        let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+        let (origin, code) = (format!("http://{}", listener.local_addr()?), program.code.clone());
+        let folder = (program.kind == Kind::Node)
+            .then(|| tempfile::tempdir().or_else(|_| tempfile::tempdir_in("/tmp")))
+            .transpose()?;
+        let target = match &folder {
+            Some(folder) => {
+                let path = folder.path().join(file);
+                std::fs::write(&path, &code)?;
+                let mut script = Target::node(&path.to_string_lossy(), Vec::new(), program.node10)?;
+                script.extra_env.push(("PLAYGROUND".into(), origin));
+                Target::Node(script)
+            }
+            None => Target::Page(Page {
+                url: format!("{origin}/{file}").parse().map_err(Phrase::verbatim)?,
+                script,
+                body: None,
+            }),
+        };
+        let source = get(move || std::future::ready(([(CONTENT_TYPE, content_type)], code.clone())));
+        let router = axum::Router::new().route(&format!("/{file}"), source).route("/api/delay", any(delay));
+        Ok(Playground { target, plan, unparsable, server: serve(listener, router)?, _folder: folder })
+    }
+
+    pub fn explore(&self) -> Result<Report> {
+        let (runs, jobs) = (trial::DEFAULT_RUNS as usize, trial::default_jobs());
+        let budget = Budget { runs, time: SEARCH_TIME, depth: None, jobs, prune: true, ignored: Vec::new() };
+        let settings = Settings { hang_timeout: SEARCH_TIME / 5, ..Settings::default() };
+        let trials = Trials::new(vec![self.target.clone()], settings, self.plan.clone(), None, false);
+        let mut report = tabscope_explore::explore(&trials, &budget, &|_, _| {}).map_err(|failure| match failure {
+            Failure::CannotRun(why) => why,
+            Failure::NeverIdle(tasks) => say!("explore.code-never-idle", tasks),
+        })?;
+        for seen in report.outcomes.iter_mut().map(|outcome| &mut outcome.seen) {
+            seen.failed_command = seen.failed_command.take().or(self.unparsable.clone());
+        }
+        Ok(report)
+    }
+}
+
+impl Drop for Playground {
+    fn drop(&mut self) {
+        self.server.abort();
+    }
+}

@@ -1,0 +1,213 @@
+//! All that a child can ask of the browser process. None of it is trusted: who asks is known from
+//! the connection, and a message that an honest child would not send ends its sender.
+
+use crate::navigation::Move;
+use crate::process::{Dialog, Process};
+use crate::storage::OverQuota;
+use crate::{Browser, Document, Event, Tab};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Once};
+use tabscope_protocol::left_out::{Effect, LeftOut};
+use tabscope_protocol::limits::{CHANNEL_NAME_BYTES, PAYLOAD_BYTES};
+use tabscope_protocol::messages::{
+    Answer, Area, BrowserToRenderer, Finding, Message as _, Question, RendererToBrowser as Message,
+};
+use tabscope_protocol::net::Destination;
+use tabscope_protocol::settings::Policy;
+use tabscope_protocol::text::clip;
+use tabscope_protocol::{DocumentId, Private, QuestionId};
+use tabscope_words::say;
+
+/// The error says what is wrong with the message.
+type Checked = Result<(), String>;
+
+fn require(condition: bool, fault: &str) -> Checked {
+    if condition { Ok(()) } else { Err(fault.into()) }
+}
+
+/// Whom a message is from.
+struct Sender<'a> {
+    browser: Arc<Browser>,
+    tab: Arc<Tab>,
+    document: Arc<Document>,
+    process: &'a Process,
+}
+
+pub(crate) fn handle(process: &Process, named: Option<DocumentId>, message: Message) -> Checked {
+    tracing::trace!(pid = process.pid, ?message);
+    if let Message::Sandboxed(sandbox) = message {
+        return require(process.update(|state| state.sandbox.replace(sandbox).is_none()), "a second Sandboxed");
+    }
+    // What concerns the whole process is told to its first document's tab.
+    let document = process.state().documents.iter().find(|document| named.is_none_or(|id| id == document.id)).cloned();
+    let document = match (document, named) {
+        (Some(document), _) => document,
+        (None, None) => return Err(format!("{} before it had a document", message.name())),
+        (None, Some(_)) => return Err(format!("{} for a document that is not its own", message.name())),
+    };
+    let (Some(browser), Some(tab)) = (document.browser.upgrade(), document.tab.upgrade()) else { return Ok(()) };
+    Sender { browser, tab, document, process }.handle(message)
+}
+
+impl Sender<'_> {
+    fn handle(&self, message: Message) -> Checked {
+        let Sender { browser, tab, document, process } = self;
+        let (transfers, is_page) = (&process.transfers, document.is_page());
+        let is_steered = browser.options.settings.policy != Policy::RealTime;
+        match message {
+            Message::Loaded => {
+                self.warn_of_weak_sandbox();
+                require(!process.update(|_| document.is_loaded.swap(true, Relaxed)), "a second Loaded")?;
+            }
+            Message::Title(title) => *document.title.lock() = clip(&title, 4096).into_owned(),
+            Message::Console(level, text) => document.tell(Event::Console(level, text)),
+            Message::Reply(id, reply) => {
+                let was_awaited = process
+                    .update(|state| state.replies.get_mut(&id).is_some_and(|slot| slot.replace(reply).is_none()));
+                require(was_awaited, "a Reply that no one asked for")?;
+            }
+            Message::Ask(id, question) => self.answer(id, question)?,
+            Message::Unresponsive => process.change_health(|state| state.hung = true),
+            Message::Responsive => process.change_health(|state| state.hung = false),
+            Message::Finished => process.update(|_| document.is_finished.store(true, Relaxed)),
+            Message::NoFonts => {
+                static SAID: Once = Once::new();
+                SAID.call_once(|| document.tell(Event::Warning(say!("tab.no-fonts"))));
+            }
+            Message::Navigate(navigation) if is_page => browser.navigate_soon(tab, document, Move::Follow(*navigation)),
+            Message::Traverse(delta) if is_page => browser.navigate_soon(tab, document, Move::Traverse(delta)),
+            Message::History { url, pushed } => {
+                require(document.client().may_rewrite_url_to(&url), "History with another origin's URL")?;
+                document.client.lock().url = url.clone();
+                tab.navigable.rewrite_url(document, url, pushed);
+            }
+            Message::StartRequest(id, request) if request.destination != Destination::Document => {
+                transfers.start_request(document.client(), id, *request)?
+            }
+            Message::Credit(id, bytes) => transfers.credit(id, bytes),
+            Message::AbortRequest(id) => transfers.abort(id),
+            Message::OpenSocket(id, url, protocols) => {
+                process.state().socket_address = url[url::Position::BeforeHost..url::Position::AfterPort].into();
+                transfers.open_socket(document.client(), id, url, protocols)?
+            }
+            Message::SendToSocket(id, data) => {
+                let effect = Effect::Send(process.state().socket_address.clone());
+                if self.permit(effect) { transfers.send_to_socket(id, data) } else { process.dismiss() }
+            }
+            Message::CloseSocket(id, code, reason) => transfers.close_socket(id, code, reason),
+            Message::ReadLocalFile(url) if document.client().is_local() => browser.network.note_file_read(&url),
+            Message::JoinChannel(name) => require(
+                name.len() <= CHANNEL_NAME_BYTES && process.relay.join(name),
+                "too many or too long channel names",
+            )?,
+            Message::LeaveChannel(name) => {
+                require(process.relay.leave(&name), "LeaveChannel for a channel that it has not joined")?
+            }
+            Message::Broadcast(name, bytes) => {
+                require(process.relay.has_joined(&name), "a Broadcast on a channel that it has not joined")?;
+                require(bytes.0.len() <= PAYLOAD_BYTES, "an oversized Broadcast")?;
+                let (size, message) = (bytes.0.len(), BrowserToRenderer::Broadcast(name.clone(), bytes));
+                browser.relay(document, &message, size, |other| other.relay.has_joined(&name));
+            }
+            Message::RelayHandled => require(process.relay.handled(), "RelayHandled with nothing to handle")?,
+            Message::Offer(offer) if is_steered => {
+                _ = browser.steer_for(document, |steering, tab| steering.offer(tab, offer))
+            }
+            Message::TurnTaken(round) if is_steered => {
+                _ = browser.steer_for(document, |steering, tab| steering.note_turn_taken(tab, round))
+            }
+            Message::Finding(finding) => self.note(finding),
+            message => return Err(format!("{} out of turn", message.name())),
+        }
+        Ok(())
+    }
+
+    fn note(&self, finding: Finding) {
+        let notice = match &finding {
+            Finding::LeftOut(LeftOut::AbsentApi(api)) => Some(say!("tab.absent", api)),
+            Finding::LeftOut(LeftOut::Frame(source)) => Some(say!("tab.frame", source)),
+            _ => None,
+        };
+        notice
+            .map(Event::Notice)
+            .into_iter()
+            .chain([Event::Finding(finding)])
+            .for_each(|event| self.document.tell(event));
+    }
+
+    fn warn_of_weak_sandbox(&self) {
+        static SAID: Once = Once::new();
+        let sandbox = self.process.state().sandbox.unwrap_or_default();
+        let layers = [("Landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)];
+        let missing: Vec<&str> = layers.into_iter().filter_map(|(name, is_on)| (!is_on).then_some(name)).collect();
+        if self.document.is_page() && self.browser.options.settings.sandbox && !missing.is_empty() {
+            SAID.call_once(|| self.document.tell(Event::Warning(say!("tab.weak-sandbox", missing))));
+        }
+    }
+
+    fn permit(&self, effect: Effect) -> bool {
+        if self.browser.options.settings.is_trial {
+            self.document.tell(Event::Effect(effect));
+        }
+        !self.browser.options.refuses_effects
+    }
+
+    fn answer(&self, id: QuestionId, question: Question) -> Checked {
+        let Sender { browser, tab, document, process } = self;
+        let room = process.answers.clone().try_acquire_owned().map_err(|_| "an Ask while its answers lie unread")?;
+        let (client, cookies) = (document.client(), &browser.network.cookies);
+        let storage = |area| if area == Area::Local { &browser.local_storage } else { &tab.session_storage };
+        let answer = match (question, client.storage_key()) {
+            (Question::Dialog { kind, message, default }, _) if browser.options.attended => {
+                require(process.state().dialog.is_none(), "a second dialog")?;
+                process
+                    .change_health(|state| state.dialog = Some(Dialog { id, kind, message: message.clone(), default }));
+                document.tell(Event::Dialog(kind, message));
+                return Ok(());
+            }
+            (Question::Dialog { kind, message, .. }, _) => {
+                document.tell(Event::Dialog(kind, message));
+                Answer::Text(None)
+            }
+            (Question::Choose(options), _) => {
+                require(!options.is_empty(), "a choice among nothing")?;
+                Answer::Number(browser.steer_for(document, |steering, tab| steering.choose(tab, options)).unwrap_or(0))
+            }
+            (Question::Permit(effect), _) => {
+                if self.permit(effect) {
+                    Answer::Granted
+                } else {
+                    Answer::Denied
+                }
+            }
+            (_, None) => Answer::Denied,
+            (Question::Cookies, _) => Answer::Text(Some(Private(cookies.for_script(&client.url)))),
+            (Question::SetCookie(cookie), _) => {
+                cookies.set_from_script(&client.url, &cookie.0);
+                Answer::Granted
+            }
+            (Question::StorageKeys(area), Some(origin)) => Answer::Keys(storage(area).keys(&origin)),
+            (Question::StorageGet(area, key), Some(origin)) => {
+                Answer::Text(storage(area).get(&origin, &key).map(Private))
+            }
+            (Question::StorageSet(area, key, value), Some(origin)) => {
+                match storage(area).set(&origin, key, value.map(|value| value.0), client.url.as_str()) {
+                    Ok(Some(change)) if area == Area::Local => {
+                        let size = change
+                            .key
+                            .iter()
+                            .chain([&change.old, &change.new].into_iter().flatten().map(|value| &value.0))
+                            .map(String::len)
+                            .sum();
+                        browser.relay(document, &BrowserToRenderer::StorageChanged(Box::new(change)), size, |_| true);
+                        Answer::Granted
+                    }
+                    Ok(_) => Answer::Granted,
+                    Err(OverQuota) => Answer::OverQuota,
+                }
+            }
+        };
+        process.send_holding(Some(room), None, BrowserToRenderer::Answer(id, answer));
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! The browser process, as a library. It never prints: a front end subscribes to its [`Event`]s.
+//!
+//! A [`Browser`] has [`Tab`]s. A tab has a navigable, which keeps its history and its current [`Document`], and a
+//! document lives in a child process. A child has a reader thread and a writer thread, which serve no one else,
+//! so only they ever block on it. A front end that wants something of a child waits on its state, with a deadline.
+
+pub mod collector;
+mod document;
+mod inbound;
+mod listing;
+mod navigable;
+mod navigation;
+pub mod os;
+mod process;
+mod relay;
+mod steering;
+mod storage;
+mod tab;
+mod target;
+
+pub use document::Document;
+pub use listing::{Condition, Listing};
+pub use navigation::Move;
+pub use process::supervisor::{become_child, kill_all_children, suspend_with_children};
+pub use process::{Exit, Zygote};
+pub use tab::{COMMAND_TIMEOUT, Tab};
+pub use target::{Page, Target};
+
+use parking_lot::{Mutex, RwLock};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use tabscope_network::{Network, Recording, Replayer};
+use tabscope_protocol::left_out::Effect;
+use tabscope_protocol::messages::{DialogKind, Finding, Level};
+use tabscope_protocol::schedule::{Schedule, Step};
+use tabscope_protocol::settings::Settings;
+use tabscope_protocol::{BrowserId, TabId};
+use tabscope_words::{Phrase, say};
+
+pub type Result<T> = std::result::Result<T, Phrase>;
+
+/// What happens in a tab. Subscribers get it on the thread that reads from the tab's process.
+pub enum Event {
+    Console(Level, String),
+    Dialog(DialogKind, String),
+    Unresponsive,
+    Responsive,
+    Crashed(Phrase),
+    /// A Node script has ended by itself.
+    Exited(i32),
+    /// From the browser process, about this tab.
+    Notice(Phrase),
+    /// About the machine. Each is given once.
+    Warning(Phrase),
+    /// The scheduler has made a choice.
+    Step(Step),
+    /// The program has left its schedule.
+    Mismatch(Phrase),
+    Finding(Finding),
+    /// A trial is about to do this, or has been refused it.
+    Effect(Effect),
+}
+
+#[derive(Default)]
+pub struct Options {
+    pub settings: Settings,
+    /// For `Policy::Schedule`.
+    pub schedule: Schedule,
+    /// Whether someone is there to answer dialogs.
+    pub attended: bool,
+    /// Whether a trial ends when it would do something that cannot be undone.
+    pub refuses_effects: bool,
+    /// Browsers with the same settings may share one.
+    pub zygote: Arc<Zygote>,
+    /// Answers requests in place of the network.
+    pub recording: Option<Arc<Recording>>,
+}
+
+type Subscriber = Box<dyn Fn(&Browser, TabId, &Event) + Send + Sync>;
+
+/// A set of tabs that share cookies and storage. An exploration makes one for each run.
+pub struct Browser {
+    pub id: BrowserId,
+    pub options: Options,
+    pub network: Arc<Network>,
+    subscribers: RwLock<Vec<Subscriber>>,
+    tabs: Mutex<BTreeMap<TabId, Arc<Tab>>>,
+    last_tab: AtomicU32,
+    local_storage: storage::Storage,
+    /// None on real time.
+    steering: Option<Mutex<steering::Steerer>>,
+    /// Grows whenever one tab gives another work, or a tab gets a new document.
+    activity: AtomicU64,
+    interrupted: AtomicBool,
+}
+
+impl Browser {
+    pub fn new(options: Options) -> Arc<Browser> {
+        Arc::new(Browser {
+            id: BrowserId::next(),
+            network: Arc::new(Network::new(options.recording.clone().map(Replayer::new))),
+            steering: steering::Steerer::new(&options).map(Mutex::new),
+            options,
+            subscribers: RwLock::default(),
+            tabs: Mutex::default(),
+            last_tab: AtomicU32::new(0),
+            local_storage: storage::Storage::default(),
+            activity: AtomicU64::new(0),
+            interrupted: AtomicBool::new(false),
+        })
+    }
+
+    /// A subscriber that blocks holds up the tab, which is how a slow terminal slows a page down.
+    pub fn subscribe(&self, subscriber: impl Fn(&Browser, TabId, &Event) + Send + Sync + 'static) {
+        self.subscribers.write().push(Box::new(subscriber));
+    }
+
+    fn tell(&self, tab: TabId, event: Event) {
+        self.subscribers.read_recursive().iter().for_each(|subscriber| subscriber(self, tab, &event));
+    }
+
+    pub fn tab(&self, tab: TabId) -> Result<Arc<Tab>> {
+        self.tabs.lock().get(&tab).cloned().ok_or_else(|| say!("tab.none", tab))
+    }
+
+    pub fn tabs(&self) -> Vec<Arc<Tab>> {
+        self.tabs.lock().values().cloned().collect()
+    }
+
+    /// Leaves a number out, so that tabs keep the numbers of their targets when one fails.
+    pub fn skip_tab_number(&self) {
+        self.last_tab.fetch_add(1, Relaxed);
+    }
+
+    /// Waits until every tab is idle or has reached the end of its run. False if one has crashed
+    /// instead, or with `give_up_on_hang` has hung.
+    pub fn run_to_end(&self, give_up_on_hang: bool) -> bool {
+        // A tab that is idle can be given work by one that is not.
+        loop {
+            let before = self.activity.load(Relaxed);
+            let failures = self.tabs().iter().filter(|tab| !tab.run_to_end(give_up_on_hang)).count();
+            if self.activity.load(Relaxed) == before {
+                return failures == 0;
+            }
+        }
+    }
+
+    /// Sets or clears the mark that ends any wait for a tab. Tells whether it was set.
+    pub fn interrupt(&self, interrupted: bool) -> bool {
+        self.tabs().iter().for_each(|tab| tab.document().process.update(|state| state.interrupted = interrupted));
+        self.interrupted.swap(interrupted, Relaxed)
+    }
+
+    /// Ends every child at once, with no `unload`, and waits until all that they said has been passed on.
+    pub fn kill_all(&self) {
+        self.kill_all_soon().iter().for_each(|document| document.process.wait_until_gone());
+    }
+
+    /// The same without waiting.
+    pub fn kill_all_soon(&self) -> Vec<Arc<Document>> {
+        let tabs = std::mem::take(&mut *self.tabs.lock());
+        tabs.values().map(|tab| tab.navigable.mark_closed()).inspect(|document| document.process.dismiss()).collect()
+    }
+}

@@ -1,0 +1,73 @@
+//! What `ps` shows of a tab.
+
+use crate::process::{Dialog, EXIT_TIMEOUT};
+use crate::{Exit, Tab, os};
+use serde::{Serialize, Serializer};
+use tabscope_protocol::TabId;
+use tabscope_protocol::os::Deadline;
+use tabscope_words::Phrase;
+
+#[derive(Clone, Copy, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Condition {
+    Running,
+    Unresponsive,
+    Crashed,
+    Exited,
+}
+
+#[derive(Serialize)]
+pub struct Listing {
+    pub tab: TabId,
+    pub pid: u32,
+    pub kind: &'static str,
+    pub url: String,
+    pub title: String,
+    pub state: Condition,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "in_english")]
+    pub reason: Option<Phrase>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialog: Option<Dialog>,
+    pub memory: u64,
+    pub threads: Vec<String>,
+    pub sandbox: Vec<&'static str>,
+}
+
+fn in_english<S: Serializer>(phrase: &Option<Phrase>, serializer: S) -> Result<S::Ok, S::Error> {
+    phrase.as_ref().map(Phrase::to_string).serialize(serializer)
+}
+
+impl Tab {
+    pub fn listing(&self) -> Listing {
+        let navigable = self.navigable.state.lock();
+        let (document, url) = (navigable.document.clone(), navigable.history[navigable.position].address());
+        drop(navigable);
+        let process = &document.process;
+        process.wait(Deadline::after(EXIT_TIMEOUT / 10), |state| (state.exit.is_none() || state.gone).then_some(()));
+        let state = process.state();
+        let (condition, reason) = match (state.exit, &state.crash) {
+            (Some(exit @ Exit::Code(_)), None) if !document.is_page() => (Condition::Exited, Some(exit.words())),
+            (Some(exit), crash) if !state.dismissed => (Condition::Crashed, crash.clone().or(Some(exit.words()))),
+            _ if state.is_unresponsive() => (Condition::Unresponsive, None),
+            _ => (Condition::Running, None),
+        };
+        let (sandbox, living) = (state.sandbox.unwrap_or_default(), state.exit.is_none().then_some(process.pid));
+        let dialog = living.and(state.dialog.clone());
+        drop(state);
+        let layers = [("landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)];
+        Listing {
+            tab: self.id,
+            pid: process.pid,
+            kind: process.kind.name(),
+            url,
+            title: document.title.lock().clone(),
+            state: condition,
+            reason,
+            dialog,
+            memory: living.and_then(os::memory_of).unwrap_or(0),
+            threads: living.map(os::threads_of).unwrap_or_default(),
+            sandbox: layers.into_iter().filter_map(|(name, is_on)| is_on.then_some(name)).collect(),
+        }
+    }
+}

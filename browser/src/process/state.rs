@@ -1,0 +1,79 @@
+//! All that changes about a child, and that someone may wait for.
+
+use crate::{Document, Result};
+use nix::sys::signal::Signal;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use tabscope_protocol::messages::{DialogKind, Reply, Sandbox};
+use tabscope_protocol::os::Deadline;
+use tabscope_protocol::{CommandId, QuestionId};
+use tabscope_words::{Phrase, say};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+impl Exit {
+    pub fn words(self) -> Phrase {
+        match self {
+            Exit::Code(code) => say!("process.exit-code", code),
+            Exit::Signal(number) => {
+                Signal::try_from(number).map_or_else(|_| say!("process.signal", number), Phrase::verbatim)
+            }
+        }
+    }
+}
+
+/// An `alert`, `confirm` or `prompt` that waits for its answer.
+#[derive(Clone, serde::Serialize)]
+pub struct Dialog {
+    pub id: QuestionId,
+    pub kind: DialogKind,
+    pub message: String,
+    pub default: String,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub documents: Vec<Arc<Document>>,
+    pub sandbox: Option<Sandbox>,
+    /// By its own word.
+    pub hung: bool,
+    /// While it is stopped: when that will count as a hang.
+    pub(super) stopped: Option<Deadline>,
+    /// Stopped for longer than the hang timeout.
+    pub(super) stalled: bool,
+    pub dialog: Option<Dialog>,
+    /// The commands that it has been sent, with the replies that no one has taken yet.
+    pub replies: FxHashMap<CommandId, Option<Result<Reply>>>,
+    /// Where the WebSocket that it opened last leads.
+    pub socket_address: String,
+    /// Its end is wanted, so it is no crash.
+    pub dismissed: bool,
+    /// Why the browser process killed it.
+    pub(super) kill_reason: Option<Phrase>,
+    pub exit: Option<Exit>,
+    pub crash: Option<Phrase>,
+    /// It has ended, and all that it said has been passed on.
+    pub gone: bool,
+    /// The user has pressed Ctrl-C on whoever waits for it.
+    pub interrupted: bool,
+}
+
+impl State {
+    pub fn is_unresponsive(&self) -> bool {
+        self.hung || self.stalled
+    }
+
+    /// Whether it can be expected to run a task soon.
+    pub fn is_working(&self) -> bool {
+        !self.hung && self.stopped.is_none() && self.dialog.is_none() && self.exit.is_none()
+    }
+
+    pub fn take_reply(&mut self, id: CommandId) -> Option<Result<Reply>> {
+        self.replies.get(&id)?.as_ref()?;
+        self.replies.remove(&id)?
+    }
+}

@@ -1,0 +1,251 @@
+//! Starts children, and is the first to hear of their fate.
+
+use super::{Exit, Kind, Process, Zygote};
+use crate::{Browser, Result, collector, os};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use nix::fcntl::{FcntlArg, FdFlag, fcntl};
+use nix::sys::signal::{SigSet, Signal, kill};
+use nix::sys::wait::{Id as Waited, WaitPidFlag, waitid};
+use nix::unistd::Pid;
+use parking_lot::{Condvar, Mutex};
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+use tabscope_network::Network;
+use tabscope_protocol::settings::Settings;
+use tabscope_protocol::trace::Ring;
+use tabscope_protocol::{BrowserId, ProcessId};
+use tabscope_runtime::browser::Inheritance;
+use tabscope_words::{Phrase, say};
+
+/// All that a renderer learns of the user's environment. Most of it tells fontconfig where the fonts are.
+const RENDERER_VARIABLES: &str = "HOME TZ RUST_LOG TABSCOPE_GLUE_DIR FONTCONFIG_FILE FONTCONFIG_PATH \
+    XDG_CONFIG_HOME XDG_DATA_HOME XDG_DATA_DIRS XDG_CACHE_HOME";
+/// The word on a zygote's command line. Its forks show the same one, so it follows "renderer".
+const FORKING: &str = "forking";
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// A child or a zygote. Its id tells it from a later one with the same pid.
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub pid: u32,
+    pub id: ProcessId,
+}
+
+/// By pid. A zygote has no `Process`.
+type Listed = BTreeMap<u32, (ProcessId, Option<Arc<Process>>)>;
+
+/// A child stays listed until it is reaped, so a signal never reaches another program's process.
+static CHILDREN: Mutex<Listed> = Mutex::new(BTreeMap::new());
+static CHANGE: Condvar = Condvar::new();
+static SPAWNER: Mutex<Option<Sender<Job>>> = Mutex::new(None);
+
+/// A child that has been asked for.
+pub struct Starting(io::Result<Receiver<io::Result<Arc<Process>>>>);
+
+impl Starting {
+    pub fn wait(self) -> Result<Arc<Process>> {
+        let started = self.0.and_then(|result| result.recv().map_err(io::Error::other)?);
+        started.map_err(|error| say!("process.cannot-start", error))
+    }
+}
+
+struct Request {
+    kind: Kind,
+    settings: Settings,
+    browser: BrowserId,
+    network: Arc<Network>,
+}
+
+pub fn spawn(browser: &Browser, kind: Kind) -> Starting {
+    let request = Request {
+        kind,
+        settings: browser.options.settings.clone(),
+        browser: browser.id,
+        network: browser.network.clone(),
+    };
+    let ((sender, result), zygote) = (bounded(1), browser.options.zygote.clone());
+    let job = move || drop(sender.send(start(request, Some(&zygote))));
+    Starting(spawner().map(|spawner| {
+        spawner.send(Box::new(job)).ok();
+        result
+    }))
+}
+
+/// A child dies with the thread that started it, so one lasting thread starts them all. That also
+/// keeps one child's descriptors from another.
+fn spawner() -> io::Result<Sender<Job>> {
+    let mut spawner = SPAWNER.lock();
+    if let Some(spawner) = &*spawner {
+        return Ok(spawner.clone());
+    }
+    os::keep_exit_statuses();
+    let (sender, jobs) = unbounded::<Job>();
+    let thread = |name: &str| std::thread::Builder::new().name(name.into());
+    thread("spawner").spawn(move || jobs.into_iter().for_each(|job| job()))?;
+    thread("reaper").spawn(reap_forever)?;
+    Ok(spawner.insert(sender).clone())
+}
+
+fn start(request: Request, zygote: Option<&Zygote>) -> io::Result<Arc<Process>> {
+    os::check_free_descriptors(12)?;
+    let ((ring, ring_file), (socket, far_end)) = (Ring::create()?, UnixStream::pair()?);
+    let (id, kind, far_end) = (ProcessId::next(), request.kind, OwnedFd::from(far_end));
+    let stand_in = std::env::var_os("TABSCOPE_RENDERER").filter(|_| kind == Kind::Renderer);
+    let zygote = zygote.filter(|_| kind == Kind::Renderer && stand_in.is_none());
+    let forked = zygote.and_then(|zygote| zygote.fork(&request.settings, id, [&far_end, &ring_file]));
+
+    let mut children = CHILDREN.lock();
+    let pid = match forked {
+        Some(Ok(pid)) if is_unreaped(pid) => pid,
+        Some(failure) => {
+            tracing::warn!(?failure, "the zygote gave no renderer");
+            // A fork that comes too late must find its socket closed.
+            drop((children, socket, far_end, ring_file));
+            return start(request, None);
+        }
+        None => {
+            fcntl(&far_end, FcntlArg::F_SETFD(FdFlag::empty()))?;
+            let numbers = [std::process::id(), id.0, far_end.as_raw_fd() as u32, ring_file.as_raw_fd() as u32];
+            command(stand_in, kind).args(numbers.map(|number| number.to_string())).spawn()?.id()
+        }
+    };
+    tracing::info!(pid, kind = kind.name(), "spawned");
+    let ring = Arc::new(ring);
+    collector::watch(
+        collector::Watched { pid, id, browser: request.browser, ring: ring.clone() },
+        kind == Kind::Renderer,
+    );
+    let (process, queue) = Process::new(id, pid, kind, request.settings, request.network, ring);
+    children.insert(pid, (id, Some(process.clone())));
+    CHANGE.notify_all();
+    drop(children);
+    process.start_threads(socket, queue).inspect_err(|_| {
+        process.outbox.send(None).ok();
+        process.dismiss();
+        collector::forget(pid);
+    })?;
+    Ok(process)
+}
+
+/// A fork can end, and be reaped unlisted, before its zygote has told its pid.
+fn is_unreaped(pid: u32) -> bool {
+    let look = WaitPidFlag::WEXITED | WaitPidFlag::WNOHANG | WaitPidFlag::WNOWAIT;
+    waitid(Waited::Pid(Pid::from_raw(pid as i32)), look).is_ok()
+}
+
+pub(super) fn start_zygote(line: OwnedFd) -> io::Result<Child> {
+    let mut command = command(None, Kind::Renderer);
+    let mut children = CHILDREN.lock();
+    let pid = command.args([FORKING, &std::process::id().to_string()]).stdin(line).spawn()?.id();
+    let zygote = Child { pid, id: ProcessId::next() };
+    children.insert(pid, (zygote.id, None));
+    CHANGE.notify_all();
+    Ok(zygote)
+}
+
+fn command(stand_in: Option<OsString>, kind: Kind) -> Command {
+    let mut command = Command::new(stand_in.unwrap_or_else(|| os::OWN_PROGRAM.into()));
+    command.arg0("tabscope").args(["child", kind.name()]);
+    if kind == Kind::Renderer {
+        command
+            .env_clear()
+            .envs(RENDERER_VARIABLES.split(' ').filter_map(|name| Some((name, std::env::var_os(name)?))));
+    }
+    if kind != Kind::ForegroundNode {
+        // In a group of its own, it is spared the terminal's Ctrl-C.
+        command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null());
+        command.stderr(if std::env::var_os("RUST_LOG").is_some() { Stdio::inherit() } else { Stdio::null() });
+    }
+    command
+}
+
+/// The other side of `command`. It takes the arguments after `child`.
+pub fn become_child(arguments: &[OsString]) -> ! {
+    let Err(error) = run_child(&arguments.iter().filter_map(|word| word.to_str()).collect::<Vec<_>>());
+    tabscope_runtime::browser::give_up(error)
+}
+
+fn run_child(words: &[&str]) -> Result<Infallible> {
+    SigSet::empty().thread_set_mask().map_err(Phrase::verbatim)?;
+    os::name_this_process();
+    let numbers: Vec<i32> = words.iter().filter_map(|word| word.parse().ok()).collect();
+    let ended = match (words, &numbers[..]) {
+        ([_, FORKING, _], &[parent]) => tabscope_renderer::zygote::main(parent),
+        ([kind, ..], &[parent, id, socket @ (0..), ring @ (0..)]) => {
+            // SAFETY: the parent left these descriptors open for us, and nothing else owns them.
+            let [socket, ring] = [socket, ring].map(|number| unsafe { OwnedFd::from_raw_fd(number) });
+            let inheritance = Inheritance { parent, id: ProcessId(id as u32), socket, ring };
+            if *kind == Kind::Renderer.name() {
+                tabscope_renderer::main(inheritance)
+            } else {
+                tabscope_node::main(inheritance)
+            }
+        }
+        _ => return Err(say!("process.not-a-command")),
+    };
+    Ok(ended?)
+}
+
+impl Child {
+    pub fn signal(self, signal: Signal) -> bool {
+        let children = CHILDREN.lock();
+        children.get(&self.pid).is_some_and(|(id, _)| *id == self.id)
+            && kill(Pid::from_raw(self.pid as i32), signal).is_ok()
+    }
+}
+
+fn all_children() -> Vec<(Child, Option<Arc<Process>>)> {
+    CHILDREN.lock().iter().map(|(&pid, (id, process))| (Child { pid, id: *id }, process.clone())).collect()
+}
+
+pub fn kill_all_children() {
+    for (child, process) in all_children() {
+        process.map_or_else(|| _ = child.signal(Signal::SIGKILL), |process| process.dismiss());
+    }
+    CHANGE.wait_while_for(&mut CHILDREN.lock(), |children| !children.is_empty(), Duration::from_secs(2));
+}
+
+/// For Ctrl-Z, which children are not sent. Returns when the job is resumed.
+pub fn suspend_with_children() {
+    let is_running = |process: &Option<Arc<Process>>| process.as_ref().is_some_and(|it| it.state().stopped.is_none());
+    let running: Vec<Child> =
+        all_children().into_iter().filter(|(_, it)| is_running(it)).map(|(child, _)| child).collect();
+    tabscope_protocol::os::suspend(|| {
+        running.iter().for_each(|child| _ = child.signal(Signal::SIGSTOP));
+        os::stop_this_process();
+        running.iter().for_each(|child| _ = child.signal(Signal::SIGCONT));
+    });
+}
+
+fn reap_forever() {
+    let changes = WaitPidFlag::WEXITED | WaitPidFlag::WSTOPPED | WaitPidFlag::WCONTINUED;
+    loop {
+        CHANGE.wait_while(&mut CHILDREN.lock(), |children| children.is_empty());
+        // Look first, and reap under the lock.
+        let _ = waitid(Waited::All, changes | WaitPidFlag::WNOWAIT);
+        let mut children = CHILDREN.lock();
+        let Some((pid, status)) = os::next_child_status(changes) else { continue };
+        let has_ended = !matches!(status, os::Status::Stopped | os::Status::Continued);
+        let listed = if has_ended { children.remove(&pid) } else { children.get(&pid).cloned() };
+        CHANGE.notify_all();
+        drop(children);
+        tracing::info!(pid, ?status, "child changed");
+        match (listed.and_then(|(_, process)| process), status) {
+            (Some(process), os::Status::Exited(code)) => process.update(|state| state.exit = Some(Exit::Code(code))),
+            (Some(process), os::Status::Killed(signal)) => {
+                process.update(|state| state.exit = Some(Exit::Signal(signal)))
+            }
+            (Some(process), status) => process.set_stopped(matches!(status, os::Status::Stopped)),
+            (None, _) => {}
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Connects the scheduler to the children that it steers. On real time there is nothing to do here.
+
+use crate::{Browser, Document, Event, Options};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use tabscope_protocol::TabId;
+use tabscope_protocol::messages::BrowserToRenderer;
+use tabscope_protocol::schedule::{Grant, Turn};
+use tabscope_protocol::settings::Policy;
+use tabscope_scheduler::policy::{Order, Steering};
+use tabscope_words::Phrase;
+
+/// Lets a child run in its natural order, with no one to ask.
+const FREE: Turn = Turn { round: u32::MAX, now: 0, grant: Grant::All };
+
+pub struct Steerer {
+    steering: Steering,
+    documents: BTreeMap<TabId, Arc<Document>>,
+}
+
+impl Steerer {
+    pub fn new(options: &Options) -> Option<Steerer> {
+        let schedule = match options.settings.policy {
+            Policy::RealTime => return None,
+            Policy::VirtualTime => None,
+            Policy::Schedule => Some(&options.schedule),
+        };
+        Some(Steerer { steering: Steering::new(schedule), documents: BTreeMap::new() })
+    }
+
+    fn steers(&self, document: &Document) -> bool {
+        self.documents.get(&document.tab_id).is_some_and(|steered| steered.id == document.id)
+    }
+}
+
+/// While it lives, no task starts on virtual time.
+pub struct HeldClock(Arc<Browser>);
+
+impl Drop for HeldClock {
+    fn drop(&mut self) {
+        self.0.steer(Steering::resume);
+    }
+}
+
+impl Browser {
+    /// Makes a change, and then carries out what the scheduler decides.
+    fn with_steerer<T>(&self, change: impl FnOnce(&mut Steerer) -> T) -> Option<T> {
+        let mut steerer = self.steering.as_ref()?.lock();
+        let result = change(&mut steerer);
+        for order in steerer.steering.take_orders() {
+            match order {
+                Order::Send(tab, turn) => steerer.documents[&tab].process.send(None, BrowserToRenderer::Turn(turn)),
+                Order::Stepped(tab, step) => self.tell(tab, Event::Step(step)),
+                Order::Mismatch(tab, why) => self.tell(tab, Event::Mismatch(why)),
+            }
+        }
+        Some(result)
+    }
+
+    pub(crate) fn steer<T>(&self, change: impl FnOnce(&mut Steering) -> T) -> Option<T> {
+        self.with_steerer(|steerer| change(&mut steerer.steering))
+    }
+
+    /// For what a document says. None once the tab has moved on from it.
+    pub(crate) fn steer_for<T>(
+        &self,
+        document: &Document,
+        change: impl FnOnce(&mut Steering, TabId) -> T,
+    ) -> Option<T> {
+        self.with_steerer(|steerer| steerer.steers(document).then(|| change(&mut steerer.steering, document.tab_id)))?
+    }
+
+    pub(crate) fn start_steering(&self, document: &Arc<Document>) {
+        // With no schedule, Node's loop keeps its own clock, and has nothing to say to a page.
+        let is_steered = document.is_page() || self.options.settings.policy == Policy::Schedule;
+        self.with_steerer(|steerer| {
+            steerer.steering.leave(document.tab_id);
+            steerer.documents.insert(document.tab_id, document.clone());
+            let turn = if is_steered { steerer.steering.join(document.tab_id) } else { FREE };
+            document.process.send(None, BrowserToRenderer::Turn(turn));
+        });
+    }
+
+    /// What is left of the document's life waits for no one.
+    pub(crate) fn stop_steering(&self, document: &Document) {
+        self.with_steerer(|steerer| {
+            if steerer.steers(document) {
+                steerer.steering.leave(document.tab_id);
+                steerer.documents.remove(&document.tab_id);
+                document.process.send(None, BrowserToRenderer::Turn(FREE));
+            }
+        });
+    }
+
+    /// For while a document is on its way, so that real time decides no order.
+    pub fn hold_clock(self: &Arc<Self>) -> HeldClock {
+        self.steer(Steering::pause);
+        HeldClock(self.clone())
+    }
+
+    /// At the end of a run: what is wrong, if the schedule names events that never came.
+    pub fn check_schedule_was_used(&self) -> Option<Phrase> {
+        self.steer(Steering::check_schedule_was_used)?
+    }
+}

@@ -1,0 +1,224 @@
+//! What a front end can ask of a tab. Nothing here waits without a deadline or a way out.
+
+use crate::navigable::Navigable;
+use crate::process::{EXIT_TIMEOUT, State};
+use crate::storage::Storage;
+use crate::{Document, Result};
+use nix::sys::signal::Signal;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+use tabscope_protocol::messages::{Answer, BrowserToRenderer, Command, Pending, Reply, RunPlan};
+use tabscope_protocol::os::Deadline;
+use tabscope_protocol::schedule::{Event, Name};
+use tabscope_protocol::text::file_name;
+use tabscope_protocol::trace::Source;
+use tabscope_protocol::{CommandId, Private, TabId};
+use tabscope_words::{Phrase, say};
+
+/// How long the shell waits for a tab that is working: for `load`, a promise or a condition.
+pub const COMMAND_TIMEOUT: Duration = Duration::from_secs(30);
+/// A tab that does not paint within this is busy, and its last frame must do.
+const PAINT_TIMEOUT: Duration = Duration::from_millis(500);
+
+pub struct Tab {
+    pub id: TabId,
+    pub(crate) navigable: Navigable,
+    pub(crate) session_storage: Storage,
+    /// Commands belong to the first document, but the end of the run holds for all.
+    end_of_run: RunPlan,
+    later_documents: AtomicU32,
+}
+
+impl Tab {
+    pub(crate) fn new(id: TabId, navigable: Navigable, plan: &RunPlan) -> Tab {
+        let end_of_run = RunPlan { until: plan.until.clone(), duration: plan.duration, ..RunPlan::default() };
+        Tab { id, navigable, session_storage: Storage::default(), end_of_run, later_documents: AtomicU32::new(0) }
+    }
+
+    pub(crate) fn plan_for_next_document(&self) -> RunPlan {
+        let root =
+            Name::default().child("tab", self.id.0).child("document", self.later_documents.fetch_add(1, Relaxed));
+        RunPlan { root, ..self.end_of_run.clone() }
+    }
+
+    pub fn document(&self) -> Arc<Document> {
+        self.navigable.state.lock().document.clone()
+    }
+
+    /// Whether the document was unloaded for a new one, which now has the tab.
+    fn has_moved_on_from(&self, document: &Document, deadline: Deadline) -> bool {
+        let was_dismissed = document.process.state().dismissed;
+        was_dismissed && self.navigable.settled_document(deadline).id != document.id
+    }
+
+    /// True once it has loaded; false if it hangs, asks something or takes too long first.
+    pub fn wait_for_load(&self, deadline: Deadline) -> Result<bool> {
+        loop {
+            let document = self.navigable.settled_document(deadline);
+            let loaded = |state: &mut State| {
+                if document.is_loaded.load(Relaxed) { Some(Ok(())) } else { document.obstacle(state).map(Err) }
+            };
+            match document.process.wait(deadline, loaded) {
+                Some(Err(_)) if self.has_moved_on_from(&document, deadline) => {}
+                Some(Err(error)) if document.process.state().gone => return Err(error),
+                outcome => return Ok(outcome == Some(Ok(()))),
+            }
+        }
+    }
+
+    pub fn ask(&self, command: Command, timeout: Option<Duration>) -> Result<Reply> {
+        let (tab, deadline) = (self.id, timeout.map_or(Deadline::NEVER, Deadline::after));
+        let seconds = timeout.unwrap_or_default().as_secs();
+        loop {
+            let document = self.navigable.settled_document(deadline);
+            if let Some(obstacle) = document.process.update(|state| document.obstacle(state)) {
+                return Err(obstacle);
+            }
+            if !document.is_page() && command == Command::WaitIdle {
+                let ended = |state: &mut State| {
+                    if state.gone && state.crash.is_none() {
+                        Some(Ok(Reply::Done))
+                    } else {
+                        document.obstacle(state).map(Err)
+                    }
+                };
+                let late = || Err(say!("tab.still-running", tab, seconds));
+                return document.process.wait(deadline, ended).unwrap_or_else(late);
+            }
+            self.require_page(&document)?;
+            return match (document.ask(command.clone(), deadline), &command) {
+                (Some(Err(_)), Command::WaitIdle | Command::WaitUntil(_))
+                    if self.has_moved_on_from(&document, deadline) =>
+                {
+                    continue;
+                }
+                (Some(Err(_)), Command::Click(_) | Command::Press(_) | Command::Mouse(..))
+                    if document.process.state().dismissed =>
+                {
+                    Ok(Reply::Done)
+                }
+                (Some(reply), _) => reply,
+                (None, Command::WaitIdle) => Err(say!("tab.not-idle", tab, seconds, pending = self.pending())),
+                (None, Command::WaitUntil(condition)) => Err(say!("tab.not-true", condition, seconds)),
+                (None, _) => Err(say!("tab.no-answer", tab, seconds)),
+            };
+        }
+    }
+
+    fn require_page(&self, document: &Document) -> Result<()> {
+        document.is_page().then_some(()).ok_or_else(|| say!("tab.not-a-page", tab = self.id))
+    }
+
+    /// Waits out hangs and dialogs, until the tab is idle or has reached the end of its run.
+    /// False if it has crashed instead, or with `give_up_on_hang` has hung.
+    pub(crate) fn run_to_end(&self, give_up_on_hang: bool) -> bool {
+        loop {
+            let document = self.navigable.settled_document(Deadline::NEVER);
+            let asked = document.is_page().then(|| document.command(Command::WaitIdle));
+            let ended_well = document.process.wait_for_ever(|state| {
+                let is_done = asked.is_some_and(|id| state.take_reply(id).is_some() || document.has_finished());
+                let is_lost = state.gone || (give_up_on_hang && state.is_unresponsive());
+                (is_done || is_lost).then_some(is_done || (state.gone && state.crash.is_none()))
+            });
+            if !self.has_moved_on_from(&document, Deadline::NEVER) {
+                return ended_well;
+            }
+        }
+    }
+
+    /// What keeps the tab from being idle. None if nothing does, or its process has ended.
+    pub fn pending(&self) -> Option<Phrase> {
+        let document = self.living_document().ok()?;
+        let (id, hung) = (document.command(Command::ListPending), document.process.state().hung);
+        match document.process.wait(Deadline::after(EXIT_TIMEOUT), |state| state.take_reply(id)) {
+            Some(Ok(Reply::Pending(pending))) if hung => Some(say!("pending.hung", pending = describe(&pending))),
+            Some(Ok(Reply::Pending(pending))) => describe(&pending),
+            _ => Some(say!("pending.no-answer")),
+        }
+    }
+
+    /// A PNG. With `fresh`, a tab that is not busy first draws what has changed.
+    pub fn picture(&self, fresh: bool) -> Result<Vec<u8>> {
+        let document = self.navigable.settled_document(Deadline::after(EXIT_TIMEOUT));
+        self.require_page(&document)?;
+        if fresh {
+            document.ask(Command::Paint, Deadline::after(PAINT_TIMEOUT));
+        }
+        let id = document.command(Command::Picture);
+        // A hung tab can still answer this; a stopped or dead one cannot.
+        let cannot = |state: &mut State| {
+            (!state.hung && state.dialog.is_none() || state.gone).then(|| document.obstacle(state)).flatten()
+        };
+        match document
+            .process
+            .wait(Deadline::after(COMMAND_TIMEOUT), |state| state.take_reply(id).or_else(|| cannot(state).map(Err)))
+        {
+            Some(Ok(Reply::Png(png))) => Ok(png.0),
+            Some(Err(error)) => Err(error),
+            _ => Err(say!("tab.no-picture", tab = self.id)),
+        }
+    }
+
+    /// After a signal that ends the process, returns once that has been reported.
+    pub fn kill(&self, signal: Signal) {
+        use Signal::*;
+        let process = &self.document().process;
+        process.signal(signal);
+        if !matches!(signal, SIGSTOP | SIGTSTP | SIGTTIN | SIGTTOU | SIGCONT | SIGCHLD | SIGWINCH | SIGURG | SIGPIPE) {
+            process.wait_until_gone();
+        }
+    }
+
+    fn living_document(&self) -> Result<Arc<Document>> {
+        let living = Some(self.document()).filter(|document| document.process.state().exit.is_none());
+        living.ok_or_else(|| say!("tab.no-process", tab = self.id))
+    }
+
+    pub fn crash(&self) -> Result<()> {
+        let document = self.living_document()?;
+        document.process.send(None, BrowserToRenderer::Crash);
+        document.process.wait_until_gone();
+        Ok(())
+    }
+
+    pub fn hang(&self, duration: Option<Duration>) -> Result<()> {
+        let document = self.living_document()?;
+        self.require_page(&document)?;
+        document.send(BrowserToRenderer::Command(CommandId::default(), Command::Hang(duration)));
+        Ok(())
+    }
+
+    /// None dismisses the dialog.
+    pub fn answer_dialog(&self, text: Option<String>) -> Result<()> {
+        let (document, mut dialog) = (self.document(), None);
+        document.process.change_health(|state| dialog = state.dialog.take());
+        let dialog = dialog.ok_or_else(|| say!("tab.no-dialog", tab = self.id))?;
+        document.send(BrowserToRenderer::Answer(dialog.id, Answer::Text(text.map(Private))));
+        Ok(())
+    }
+}
+
+fn describe(Pending { counts, examples }: &Pending) -> Option<Phrase> {
+    let counted = |&(source, count): &(Source, usize)| match source {
+        Source::Timer => say!("pending.timers", count),
+        Source::Networking => say!("pending.requests", count),
+        Source::Rendering => say!("pending.frames", count),
+        Source::PostedMessage | Source::Worker => say!("pending.messages", count),
+        Source::WebSocket => say!("pending.connections", count),
+        Source::Navigation => say!("pending.loads", count),
+        Source::Main => say!("pending.script"),
+        _ => say!("pending.tasks", count, queue = source.name()),
+    };
+    let placed = |Event { label, site, .. }: &Event| match site {
+        Some(site) => say!("pending.at", name = label.words(), site = file_name(site)),
+        None => label.words(),
+    };
+    let (counts, examples): (Vec<_>, Vec<_>) =
+        (counts.iter().map(counted).collect(), examples.iter().take(10).map(placed).collect());
+    match (counts.len(), examples.len()) {
+        (0, _) => None,
+        (_, 0) => Some(say!("common.verbatim", text = counts)),
+        _ => Some(say!("pending.such-as", counts, examples)),
+    }
+}

@@ -1,0 +1,170 @@
+//! Which schedules are still to be tried, those that delay the fewest events first.
+
+use crate::run::{Choice, Run};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, VecDeque};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use tabscope_protocol::schedule::{Delay, Name, Schedule};
+
+pub struct Trial {
+    pub schedule: Schedule,
+    /// How many events it holds back.
+    pub depth: usize,
+    /// The first step that its schedule leaves free. None for a probe, which holds one event back to the
+    /// very end, and whose neighbours the systematic search reaches by itself.
+    pub free_from: Option<usize>,
+}
+
+impl Trial {
+    pub fn natural() -> Trial {
+        Trial { schedule: Schedule::default(), depth: 0, free_from: Some(0) }
+    }
+}
+
+/// The least depth at which each state was reached.
+#[derive(Default)]
+struct Reached(FxHashMap<u64, usize>);
+
+impl Reached {
+    fn is_news(&mut self, state: impl Hash, depth: usize) -> bool {
+        let least = self.0.entry(hash(state)).or_insert(usize::MAX);
+        depth < std::mem::replace(least, depth.min(*least))
+    }
+}
+
+#[derive(Default)]
+pub struct Frontier {
+    by_depth: BTreeMap<usize, VecDeque<Trial>>,
+    /// No more than this many can ever be run, so no more are kept.
+    room: usize,
+    max_depth: usize,
+    /// The least depth of a trial that was not kept.
+    dropped_depth: Option<usize>,
+    prune: bool,
+    quiet_steps_matter: bool,
+    expanded: Reached,
+    entered: Reached,
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+/// A point in a run, told by what each agent has run and in which order they printed. Agents share
+/// no objects, so two runs that agree in these go on alike however their steps were interleaved.
+#[derive(Default)]
+struct Point {
+    by_agent: FxHashMap<Name, u64>,
+    sum: u64,
+    output: u64,
+}
+
+impl Point {
+    fn sum_after(&self, agent: Name, event: Name) -> (u64, u64) {
+        let before = self.by_agent.get(&agent).copied().unwrap_or(0);
+        let after = hash((before, agent, event));
+        (after, self.sum.wrapping_sub(before).wrapping_add(after))
+    }
+
+    fn pass(&mut self, choice: &Choice, agent: Name) {
+        let event = choice.step.options[choice.step.chosen].name;
+        let own;
+        (own, self.sum) = self.sum_after(agent, event);
+        self.by_agent.insert(agent, own);
+        if choice.printed {
+            self.output = hash((self.output, event));
+        }
+    }
+}
+
+impl Frontier {
+    pub fn new(room: usize, max_depth: Option<usize>, prune: bool) -> Frontier {
+        Frontier { room, max_depth: max_depth.unwrap_or(usize::MAX), prune, ..Frontier::default() }
+    }
+
+    pub fn take(&mut self) -> Option<Trial> {
+        self.by_depth.values_mut().find_map(VecDeque::pop_front)
+    }
+
+    pub fn has_trials(&self) -> bool {
+        self.by_depth.values().any(|trials| !trials.is_empty())
+    }
+
+    /// The least depth at which an order is known and has not been handed out.
+    pub fn least_untried_depth(&self) -> Option<usize> {
+        let waiting = self.by_depth.values().flatten().find(|trial| trial.free_from.is_some());
+        waiting.map(|trial| trial.depth).into_iter().chain(self.dropped_depth).min()
+    }
+
+    /// For a trial that will never be seen to its end.
+    pub fn drop_at(&mut self, depth: usize) {
+        self.dropped_depth = Some(self.dropped_depth.map_or(depth, |least| least.min(depth)));
+    }
+
+    fn push(&mut self, depth: usize, free_from: Option<usize>, delays: impl FnOnce() -> Vec<Delay>) {
+        if self.room == 0 && depth <= self.max_depth {
+            let deeper = self.by_depth.range_mut(depth + 1..).rev().find_map(|(_, trials)| trials.pop_back());
+            if let Some(deeper) = deeper {
+                self.drop_at(deeper.depth);
+                self.room += 1;
+            }
+        }
+        if self.room == 0 || depth > self.max_depth {
+            return self.drop_at(depth);
+        }
+        self.room -= 1;
+        self.by_depth.entry(depth).or_default().push_back(Trial { schedule: Schedule(delays()), depth, free_from });
+    }
+
+    /// For when what was skipped turns out to matter.
+    fn start_again(&mut self) {
+        for trials in self.by_depth.values_mut() {
+            self.room += trials.len();
+            trials.retain(|trial| trial.free_from.is_none());
+            self.room -= trials.len();
+        }
+        (self.expanded, self.entered) = Default::default();
+        self.push(0, Some(0), Vec::new);
+    }
+
+    /// Most races show when one thing is very late, which a search by small steps would reach last.
+    pub fn add_probes(&mut self, natural: &Run) {
+        let contested = natural.choices.iter().filter(|choice| choice.step.options.len() > 1 && !choice.quiet);
+        for Choice { step, .. } in contested.take(if self.max_depth == 0 { 0 } else { self.room / 2 }) {
+            self.push(1, None, || vec![Delay { event: step.options[step.chosen].name, until: None }]);
+        }
+    }
+
+    /// Adds each way in which the run could have gone otherwise, from its first free step on.
+    pub fn expand(&mut self, trial: &Trial, run: &Run) {
+        let (Some(free_from), mut point) = (trial.free_from, Point::default()) else { return };
+        if run.quiet_steps_matter && !std::mem::replace(&mut self.quiet_steps_matter, true) && trial.depth > 0 {
+            return self.start_again();
+        }
+        let held: FxHashSet<Name> = trial.schedule.0.iter().map(|delay| delay.event).collect();
+        for (index, choice) in run.choices.iter().enumerate() {
+            let (step, prune) = (&choice.step, self.prune);
+            let agent = |option: usize| if prune { step.agents[option] } else { Name::default() };
+            if index >= free_from {
+                if !self.expanded.is_news((point.sum, point.output), trial.depth) {
+                    return;
+                }
+                let is_inert = prune && choice.quiet && !self.quiet_steps_matter;
+                let mut depth = trial.depth;
+                for (option, event) in step.options.iter().enumerate().take(if is_inert { 1 } else { usize::MAX }) {
+                    let after = (point.sum_after(agent(option), event.name).1, point.output);
+                    if self.entered.is_news(after, depth) && option > step.chosen {
+                        let overtaken = step.options[..option]
+                            .iter()
+                            .map(|ahead| Delay { event: ahead.name, until: Some(event.name) });
+                        self.push(depth, Some(index + 1), || {
+                            trial.schedule.0.iter().copied().chain(overtaken).collect()
+                        });
+                    }
+                    depth += usize::from(!held.contains(&event.name));
+                }
+            }
+            point.pass(choice, agent(step.chosen));
+        }
+    }
+}

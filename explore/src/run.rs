@@ -1,0 +1,100 @@
+//! One run of a program, as a search sees it.
+
+use serde::Serialize;
+use std::collections::BTreeSet;
+use tabscope_protocol::left_out::{Effect, LeftOut};
+use tabscope_protocol::schedule::{Schedule, Step};
+use tabscope_words::{Both, Phrase, say};
+
+pub trait Program: Sync {
+    /// Runs it afresh. None if it was halted.
+    fn run(&self, schedule: &Schedule, limits: Limits) -> Result<Option<Run>, Phrase>;
+
+    /// Ends the runs that are under way, and starts no more until it is called with false.
+    fn halt(&self, halted: bool);
+
+    /// Whether something other than being idle ends a run.
+    fn has_an_end(&self) -> bool;
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// A run with more is endless.
+    pub steps: usize,
+    /// Only the first run may do what cannot be undone.
+    pub is_first: bool,
+}
+
+/// What can be seen of a run from outside.
+#[derive(Clone, Default, PartialEq, Serialize)]
+pub struct Seen {
+    pub console: Vec<String>,
+    /// Uncaught errors and unhandled rejections.
+    pub errors: Vec<String>,
+    /// `console.warn`, `console.error` and dialogs.
+    pub warnings: Vec<String>,
+    pub dom: Option<String>,
+    /// What form controls hold that the markup does not show.
+    pub controls: Vec<String>,
+    /// How it ended, if not well.
+    #[serde(skip)]
+    pub ending: Option<Phrase>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_command: Option<FailedCommand>,
+}
+
+impl Seen {
+    /// With a check, nothing else counts.
+    pub fn is_like(&self, other: &Seen) -> bool {
+        if self.check.is_some() { self.check == other.check } else { self == other }
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct FailedCommand {
+    pub command: String,
+    error: String,
+    pub words: Both,
+}
+
+impl FailedCommand {
+    pub fn new(command: &str, why: &Phrase) -> FailedCommand {
+        FailedCommand { command: command.into(), error: why.to_string(), words: why.both() }
+    }
+
+    pub fn words_for_terminal(&self) -> Phrase {
+        say!("explore.do-failed", command = self.command, why = self.words)
+    }
+}
+
+pub struct Choice {
+    pub step: Step,
+    pub printed: bool,
+    /// It ran no page code.
+    pub quiet: bool,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub choices: Vec<Choice>,
+    pub seen: Seen,
+    pub left_out: BTreeSet<LeftOut>,
+    /// The first thing that it did, or was stopped from doing, that cannot be undone.
+    pub effect: Option<Effect>,
+    pub quiet_steps_matter: bool,
+    /// It did not follow its schedule, so the program depends on something that the scheduler does not control.
+    pub mismatch: bool,
+    /// A request that the recording could not answer.
+    pub unanswered: Option<String>,
+    pub endless: bool,
+}
+
+impl Run {
+    /// Whether its order, and nothing else, brought about what was seen.
+    pub fn counts(&self) -> bool {
+        let was_slow = self.left_out.iter().any(|what| matches!(what, LeftOut::Slow(_)));
+        !self.mismatch && self.unanswered.is_none() && self.effect.is_none() && !was_slow
+    }
+}

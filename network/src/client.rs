@@ -1,0 +1,110 @@
+//! Who is asking: what the browser process knows of a document, whatever its process says.
+
+use crate::AddressSpace;
+use crate::cookies::SameSite;
+use url::{Origin, Position, Url};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Page,
+    /// The browser process, fetching a document that a page asked for.
+    Navigation,
+    /// The same, for the user.
+    User,
+    /// It has the user's own rights: no CORS, and no cookie jar.
+    Node,
+}
+
+#[derive(Clone)]
+pub struct Client {
+    pub url: Url,
+    pub role: Role,
+    /// Of the server that the document came from. What is on this machine counts as loopback.
+    pub address_space: AddressSpace,
+    /// For a navigation: the origins in the tab's history, to which even a public page may return it, as a log-in does.
+    visited: Vec<Origin>,
+}
+
+impl Client {
+    pub fn page(url: Url, address_space: AddressSpace) -> Client {
+        Client { url, role: Role::Page, address_space, visited: Vec::new() }
+    }
+
+    pub fn user() -> Client {
+        Client {
+            role: Role::User,
+            ..Client::page(Url::parse("about:blank").expect("a valid URL"), AddressSpace::Loopback)
+        }
+    }
+
+    pub fn node() -> Client {
+        Client { role: Role::Node, ..Client::user() }
+    }
+
+    pub fn navigating(&self, visited: Vec<Origin>) -> Client {
+        Client { role: Role::Navigation, visited, ..self.clone() }
+    }
+
+    pub(crate) fn is_user(&self) -> bool {
+        self.role == Role::User
+    }
+
+    pub(crate) fn must_stay_public(&self, url: &Url) -> bool {
+        // Its own origin is among the visited ones, but its name may since have come to mean a private address.
+        self.address_space == AddressSpace::Public
+            && (self.is_same_origin(url) || !self.visited.contains(&url.origin()))
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.url.scheme() == "file"
+    }
+
+    pub fn is_web(&self) -> bool {
+        matches!(self.url.scheme(), "http" | "https")
+    }
+
+    pub fn is_same_origin(&self, url: &Url) -> bool {
+        self.is_web() && self.url.origin() == url.origin()
+    }
+
+    /// Which cookies a request may carry.
+    pub(crate) fn same_site(&self, url: &Url, method: &str) -> SameSite {
+        let site = |url: &Url| url.domain().and_then(psl::domain_str).or(url.host_str()).map(String::from);
+        match self.role {
+            Role::User => SameSite::Strict,
+            _ if self.url.scheme() == url.scheme() && site(&self.url) == site(url) => SameSite::Strict,
+            Role::Navigation if method == "GET" => SameSite::Lax,
+            _ => SameSite::None,
+        }
+    }
+
+    pub fn origin_header(&self) -> String {
+        self.url.origin().ascii_serialization()
+    }
+
+    /// Tabs with the same key share storage and channels. As in Chromium, all local files do.
+    pub fn storage_key(&self) -> Option<String> {
+        match (self.role, self.url.origin()) {
+            (Role::Page, Origin::Tuple(..)) => Some(self.origin_header()),
+            (Role::Page, _) if matches!(self.url.scheme(), "file" | "about") => Some(self.url.scheme().into()),
+            _ => None,
+        }
+    }
+
+    /// The default policy, `strict-origin-when-cross-origin`.
+    pub fn referrer_for(&self, url: &Url) -> Option<String> {
+        let is_downgrade = self.url.scheme() == "https" && url.scheme() != "https";
+        let path = if self.is_same_origin(url) { &self.url[Position::BeforePath..Position::AfterQuery] } else { "/" };
+        (self.is_web() && !is_downgrade).then(|| self.origin_header() + path)
+    }
+
+    /// <https://html.spec.whatwg.org/multipage/nav-history-apis.html#can-have-its-url-rewritten>
+    pub fn may_rewrite_url_to(&self, url: &Url) -> bool {
+        let fixed = if self.is_local() { Position::AfterPath } else { Position::AfterQuery };
+        if self.is_web() {
+            self.is_same_origin(url) && url.scheme() == self.url.scheme()
+        } else {
+            self.url[..fixed] == url[..fixed]
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! <https://httpwg.org/http-extensions/draft-ietf-httpbis-rfc6265bis.html>, in memory.
+
+use crate::address::is_trustworthy;
+use crate::cookie_date;
+use parking_lot::Mutex;
+use std::time::{Duration, SystemTime};
+use url::Url;
+
+const COOKIE_BYTES: usize = 4096;
+/// For one domain and in all, as in Chromium. Beyond these, the oldest goes.
+const COOKIES_OF_A_DOMAIN: usize = 180;
+const COOKIES_IN_ALL: usize = 3300;
+const LONGEST_LIFE: Duration = Duration::from_secs(400 * 86_400);
+
+/// Of a cookie, what it demands. Of a request, the most that it meets.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum SameSite {
+    None,
+    Lax,
+    Strict,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Api {
+    Http,
+    Script,
+}
+
+struct Cookie {
+    name: String,
+    value: String,
+    domain: String,
+    is_host_only: bool,
+    path: String,
+    expires: Option<SystemTime>,
+    is_secure: bool,
+    is_http_only: bool,
+    same_site: SameSite,
+}
+
+/// Oldest first.
+#[derive(Default)]
+pub struct CookieJar(Mutex<Vec<Cookie>>);
+
+fn is_within_domain(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
+fn is_within_path(path: &str, start: &str) -> bool {
+    path.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || start.ends_with('/'))
+}
+
+impl Cookie {
+    fn parse(text: &str, url: &Url) -> Option<Cookie> {
+        let trim = |text: &str| text.trim_matches([' ', '\t']).to_string();
+        let mut parts = text.split(';');
+        let (name, value) = parts.next().map(|pair| pair.split_once('=').unwrap_or(("", pair)))?;
+        let attributes: Vec<_> = parts.map(|part| part.split_once('=').unwrap_or((part, ""))).collect();
+        let attribute = |wanted: &str| {
+            attributes.iter().rfind(|(name, _)| name.trim().eq_ignore_ascii_case(wanted)).map(|(_, value)| trim(value))
+        };
+
+        let (host, now) = (url.host_str().unwrap_or_default(), SystemTime::now());
+        let domain = attribute("domain")
+            .map(|domain| domain.trim_start_matches('.').to_lowercase())
+            .filter(|domain| !domain.is_empty());
+        let is_shareable = |domain: &str| url.domain().is_some() && psl::domain_str(domain).is_some();
+        if domain
+            .as_ref()
+            .is_some_and(|domain| domain != host && !(is_shareable(domain) && is_within_domain(host, domain)))
+        {
+            return None;
+        }
+        let folder = url.path().rsplit_once('/').map(|(folder, _)| folder).filter(|folder| !folder.is_empty());
+        let max_age = attribute("max-age").and_then(|seconds| seconds.parse::<i128>().ok());
+        let life = max_age.map(|seconds| Duration::from_secs(seconds.clamp(0, LONGEST_LIFE.as_secs().into()) as u64));
+        let cookie = Cookie {
+            name: trim(name),
+            value: trim(value),
+            is_host_only: !domain.as_deref().is_some_and(is_shareable),
+            domain: domain.unwrap_or_else(|| host.into()),
+            path: attribute("path")
+                .filter(|path| path.starts_with('/'))
+                .unwrap_or_else(|| folder.unwrap_or("/").into()),
+            expires: life.map(|life| now + life).or_else(|| cookie_date::parse(&attribute("expires")?)),
+            is_secure: attribute("secure").is_some(),
+            is_http_only: attribute("httponly").is_some(),
+            same_site: match attribute("samesite").unwrap_or_default().to_lowercase().as_str() {
+                "none" => SameSite::None,
+                "strict" => SameSite::Strict,
+                _ => SameSite::Lax,
+            },
+        };
+        let has_valid_size = (1..=COOKIE_BYTES).contains(&(cookie.name.len() + cookie.value.len()));
+        (has_valid_size
+            && !text.contains(|c: char| c.is_ascii_control() && c != '\t')
+            && cookie.keeps_its_promises(url))
+        .then_some(cookie)
+    }
+
+    fn keeps_its_promises(&self, url: &Url) -> bool {
+        // With no name, the value is what a server takes for one.
+        let start = if self.name.is_empty() { &self.value } else { &self.name }.to_ascii_lowercase();
+        let may_have_prefix = self.is_secure && !self.name.is_empty();
+        (!start.starts_with("__secure-") || may_have_prefix)
+            && (!start.starts_with("__host-") || (may_have_prefix && self.is_host_only && self.path == "/"))
+            && (self.same_site != SameSite::None || self.is_secure)
+            && (!self.is_secure || is_trustworthy(url))
+    }
+
+    fn is_fresh(&self) -> bool {
+        self.expires.is_none_or(|time| time > SystemTime::now())
+    }
+
+    fn goes_to(&self, url: &Url) -> bool {
+        let host = url.host_str().unwrap_or_default();
+        (if self.is_host_only { host == self.domain } else { is_within_domain(host, &self.domain) })
+            && is_within_path(url.path(), &self.path)
+            && (!self.is_secure || is_trustworthy(url))
+            && self.is_fresh()
+    }
+
+    fn replaces(&self, other: &Cookie) -> bool {
+        (&self.name, &self.domain, self.is_host_only, &self.path)
+            == (&other.name, &other.domain, other.is_host_only, &other.path)
+    }
+
+    fn shadows(&self, other: &Cookie) -> bool {
+        let overlaps = is_within_domain(&self.domain, &other.domain) || is_within_domain(&other.domain, &self.domain);
+        self.name == other.name && overlaps && is_within_path(&self.path, &other.path)
+    }
+}
+
+impl CookieJar {
+    fn get(&self, url: &Url, api: Api, context: SameSite) -> String {
+        let jar = self.0.lock();
+        let is_sent = |cookie: &&Cookie| {
+            cookie.goes_to(url) && cookie.same_site <= context && (api == Api::Http || !cookie.is_http_only)
+        };
+        let mut cookies: Vec<&Cookie> = jar.iter().filter(is_sent).collect();
+        cookies.sort_by_key(|cookie| std::cmp::Reverse(cookie.path.len()));
+        let pair = |Cookie { name, value, .. }: &Cookie| {
+            if name.is_empty() { value.clone() } else { format!("{name}={value}") }
+        };
+        cookies.into_iter().map(pair).collect::<Vec<_>>().join("; ")
+    }
+
+    fn set(&self, url: &Url, text: &str, api: Api, context: SameSite) {
+        let is_allowed = |cookie: &Cookie| {
+            (context > SameSite::None || cookie.same_site == SameSite::None)
+                && (api == Api::Http || !cookie.is_http_only)
+        };
+        let Some(cookie) = Cookie::parse(text, url).filter(is_allowed) else { return };
+        let mut jar = self.0.lock();
+        jar.retain(Cookie::is_fresh);
+        let is_protected = |old: &Cookie| {
+            (api == Api::Script && old.is_http_only && cookie.replaces(old))
+                || (old.is_secure && !is_trustworthy(url) && cookie.shadows(old))
+        };
+        if jar.iter().any(is_protected) {
+            return;
+        }
+        // A cookie keeps its place only if its value stays, as in Chromium.
+        let replaced = jar.iter().position(|old| cookie.replaces(old));
+        let place = replaced.filter(|place| jar.remove(*place).value == cookie.value).unwrap_or(jar.len());
+        let domain = cookie.domain.clone();
+        if cookie.is_fresh() {
+            jar.insert(place, cookie);
+        }
+        let of_domain: Vec<usize> = (0..jar.len()).filter(|index| jar[*index].domain == domain).collect();
+        if of_domain.len() > COOKIES_OF_A_DOMAIN {
+            jar.remove(of_domain[0]);
+        } else if jar.len() > COOKIES_IN_ALL {
+            jar.remove(0);
+        }
+    }
+
+    pub(crate) fn for_request(&self, url: &Url, context: SameSite) -> String {
+        self.get(url, Api::Http, context)
+    }
+
+    pub(crate) fn set_from_response(&self, url: &Url, text: &str, context: SameSite) {
+        self.set(url, text, Api::Http, context);
+    }
+
+    pub fn for_script(&self, url: &Url) -> String {
+        self.get(url, Api::Script, SameSite::Strict)
+    }
+
+    pub fn set_from_script(&self, url: &Url, text: &str) {
+        if url.has_host() {
+            self.set(url, text, Api::Script, SameSite::Strict);
+        }
+    }
+}

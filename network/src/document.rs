@@ -1,0 +1,67 @@
+//! Fetching the document that a navigation leads to.
+
+use crate::{AddressSpace, Client, Network, Result, about, files, replay, runtime};
+use std::sync::Arc;
+use std::time::Duration;
+use tabscope_protocol::Bytes;
+use tabscope_protocol::limits::DOCUMENT_BYTES;
+use tabscope_protocol::net::{Destination, Head, Request};
+use tabscope_protocol::os::Deadline;
+use tabscope_words::{Phrase, say};
+use url::Url;
+
+const TIMEOUT: Duration = Duration::from_secs(30);
+
+pub struct Loaded {
+    pub head: Head,
+    pub body: Vec<u8>,
+    pub address_space: AddressSpace,
+}
+
+impl Network {
+    /// Blocks until the document is whole. `post` is a form's content type and body.
+    pub fn load_document(
+        self: &Arc<Self>,
+        client: &Client,
+        url: &Url,
+        post: Option<(String, Bytes)>,
+    ) -> Result<Loaded> {
+        let (head, body) = match url.scheme() {
+            "about" => about::page(url)?,
+            "data" if client.is_user() => {
+                let data = data_url::DataUrl::process(url.as_str()).map_err(Phrase::verbatim)?;
+                (
+                    Head::local(url.clone(), data.mime_type().to_string()),
+                    data.decode_to_vec().map_err(Phrase::verbatim)?.0,
+                )
+            }
+            "file" => files::read_document(client, url)?,
+            "http" | "https" => return self.load_from_server(client, url, post),
+            scheme => return Err(say!("network.no-navigation", scheme)),
+        };
+        Ok(Loaded { head, body, address_space: client.address_space })
+    }
+
+    fn load_from_server(self: &Arc<Self>, client: &Client, url: &Url, post: Option<(String, Bytes)>) -> Result<Loaded> {
+        let mut request = Request::get(url.clone(), Destination::Document);
+        if let Some((content_type, body)) = post {
+            (request.method, request.body) = ("POST".into(), Some(body));
+            request.headers.push(("content-type".into(), content_type));
+        }
+        let loading = replay::fetch(self.clone(), client.clone(), request);
+        let load = async move {
+            let fetched = loading.await?;
+            Ok(Loaded {
+                body: fetched.body.read_all(DOCUMENT_BYTES).await?,
+                head: fetched.head,
+                address_space: fetched.address_space,
+            })
+        };
+        let (sender, result) = std::sync::mpsc::channel();
+        let task = runtime()?.spawn(async move { sender.send(load.await).ok() });
+        Deadline::after(TIMEOUT).wait(|left| result.recv_timeout(left).ok()).unwrap_or_else(|| {
+            task.abort();
+            Err(say!("network.timed-out", seconds = TIMEOUT.as_secs()))
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The network, and files. Only the browser process has sockets, so every rule about who may read
+//! what is kept here, out of any page's reach. It knows a [`Client`], and nothing of tabs.
+
+mod about;
+mod address;
+mod body;
+mod client;
+mod content_type;
+mod cookie_date;
+mod cookies;
+mod cors;
+mod document;
+mod fetch;
+mod files;
+mod http;
+mod replay;
+mod socket;
+mod transfers;
+
+pub use address::AddressSpace;
+pub use client::{Client, Role};
+pub use document::Loaded;
+pub use files::content_type as content_type_of_file;
+pub use replay::{Recording, Replayer};
+pub use transfers::{Room, Transfers};
+
+use cookies::CookieJar;
+use std::sync::{LazyLock, OnceLock};
+use tabscope_words::{Phrase, say};
+use tokio::runtime::{Builder, Handle};
+
+type Result<T> = std::result::Result<T, Phrase>;
+
+/// What the documents of one browser share.
+#[derive(Default)]
+pub struct Network {
+    pub cookies: CookieJar,
+    /// Answers requests in place of their servers.
+    pub replayer: Option<Replayer>,
+    /// The first file that a local page read and that Chromium would have refused it.
+    file_read: OnceLock<String>,
+}
+
+impl Network {
+    pub fn new(replayer: Option<Replayer>) -> Network {
+        Network { replayer, ..Network::default() }
+    }
+
+    /// From now on, local pages reach only loopback.
+    pub fn note_file_read(&self, url: &url::Url) {
+        self.file_read.get_or_init(|| tabscope_protocol::text::file_name(url.as_str()));
+    }
+}
+
+/// One thread serves all sockets.
+pub fn runtime() -> Result<&'static Handle> {
+    static RUNTIME: LazyLock<std::io::Result<Handle>> = LazyLock::new(|| {
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let handle = runtime.handle().clone();
+        std::thread::Builder::new()
+            .name("network".into())
+            .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
+        Ok(handle)
+    });
+    RUNTIME.as_ref().map_err(|error| say!("network.no-thread", error))
+}

@@ -1,0 +1,198 @@
+//! One child's requests in flight. A body flows only as far as the child has given credit, and each
+//! child has its own share of sockets and memory, so a flood slows no one else.
+
+use crate::body::Body;
+use crate::socket::Outbound;
+use crate::{Client, Network, Result, replay, runtime};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use tabscope_protocol::limits::{CREDIT_BYTES, PAYLOAD_BYTES, PENDING_REQUESTS, SOCKETS};
+use tabscope_protocol::messages::BrowserToRenderer as Message;
+use tabscope_protocol::net::{Request, SocketData};
+use tabscope_protocol::{Bytes, Id, RequestId, trace};
+use tabscope_words::{Language, say};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
+use tokio::task::AbortHandle;
+
+/// Requests of one tab that have a socket or a file open. The others wait their turn.
+const CONNECTIONS: usize = 64;
+/// What may wait to be written to a child that does not read.
+const OUTBOX_BYTES: usize = 4 << 20;
+/// What a child's requests and WebSocket messages may hold until a server takes them.
+const UPLOAD_BYTES: usize = PAYLOAD_BYTES + (32 << 20);
+
+struct Transfer {
+    task: AbortHandle,
+    credit: Arc<Semaphore>,
+    socket: Option<mpsc::UnboundedSender<Outbound>>,
+}
+
+/// Held until a message has been written to the child.
+pub type Room = OwnedSemaphorePermit;
+
+/// Takes a message for the child, and its cause. It must not block.
+type Post = Box<dyn Fn(Message, Id, Option<Room>) + Send + Sync>;
+
+/// Why a request's sender cannot be honest.
+pub type Misuse = String;
+
+pub struct Transfers {
+    pub(crate) network: Arc<Network>,
+    pub(crate) language: Language,
+    post: Post,
+    open: Mutex<FxHashMap<RequestId, Transfer>>,
+    connections: Arc<Semaphore>,
+    pub(crate) sockets: Arc<Semaphore>,
+    outbox: Arc<Semaphore>,
+    uploads: Arc<Semaphore>,
+}
+
+/// The way from one transfer's task to its child.
+pub(crate) struct Downlink {
+    pub transfers: Arc<Transfers>,
+    pub id: RequestId,
+    cause: Id,
+    credit: Arc<Semaphore>,
+}
+
+impl Downlink {
+    /// Waits for credit. A message larger than all credit needs all, and is paid back in full.
+    pub async fn pay(&self, bytes: usize) {
+        if let Ok(permits) = self.credit.acquire_many(bytes.min(CREDIT_BYTES) as u32).await {
+            permits.forget();
+        }
+    }
+
+    pub async fn send(&self, message: Message, bytes: usize) {
+        let room = self.transfers.outbox.clone().acquire_many_owned((bytes + 512).min(OUTBOX_BYTES) as u32).await.ok();
+        (self.transfers.post)(message, self.cause, room);
+    }
+
+    /// The id is free again before the child hears of the end.
+    pub async fn send_last(&self, message: Message, bytes: usize) {
+        self.transfers.open.lock().remove(&self.id);
+        self.send(message, bytes).await;
+    }
+}
+
+impl Transfers {
+    /// Failures are told to the child in `language`.
+    pub fn new(network: Arc<Network>, language: Language, post: Post) -> Arc<Transfers> {
+        let [connections, sockets, outbox, uploads] =
+            [CONNECTIONS, SOCKETS, OUTBOX_BYTES, UPLOAD_BYTES].map(|permits| Arc::new(Semaphore::new(permits)));
+        Arc::new(Transfers { network, language, post, open: Mutex::default(), connections, sockets, outbox, uploads })
+    }
+
+    pub(crate) fn start<F: Future<Output = ()> + Send + 'static>(
+        self: &Arc<Self>,
+        id: RequestId,
+        socket: Option<mpsc::UnboundedSender<Outbound>>,
+        work: impl FnOnce(Downlink) -> F,
+    ) -> std::result::Result<(), Misuse> {
+        let mut open = self.open.lock();
+        if open.contains_key(&id) {
+            return Err("a request's id is used twice".into());
+        }
+        // An honest child stops at the limit; its workers' sockets come on top.
+        if open.len() >= 2 * PENDING_REQUESTS {
+            return Err(format!("far more than {PENDING_REQUESTS} requests"));
+        }
+        let (credit, cause) = (Arc::new(Semaphore::new(CREDIT_BYTES)), trace::cause());
+        match runtime() {
+            Ok(runtime) => {
+                let task = runtime.spawn(work(Downlink { transfers: self.clone(), id, cause, credit: credit.clone() }));
+                open.insert(id, Transfer { task: task.abort_handle(), credit, socket });
+            }
+            Err(why) => (self.post)(Message::RequestFailed(id, why.text(self.language)), cause, None),
+        }
+        Ok(())
+    }
+
+    pub fn start_request(
+        self: &Arc<Self>,
+        client: Client,
+        id: RequestId,
+        request: Request,
+    ) -> std::result::Result<(), Misuse> {
+        let header_bytes: usize = request.headers.iter().map(|(name, value)| name.len() + value.len() + 64).sum();
+        let room = self.reserve_upload(
+            request.url.as_str().len() + header_bytes + request.body.as_ref().map_or(0, |body| body.0.len()),
+        );
+        let fetching = room.map(|room| (room, replay::fetch(self.network.clone(), client, request)));
+        self.start(id, None, |downlink| async move {
+            let respond = async {
+                let (room, fetching) = fetching?;
+                let _connection = downlink.transfers.connections.acquire().await;
+                let fetched = fetching.await?;
+                drop(room);
+                downlink.send(Message::ResponseHead(id, Box::new(fetched.head)), 0).await;
+                stream(&downlink, fetched.body).await
+            };
+            if let Err(why) = respond.await {
+                downlink.send_last(Message::RequestFailed(id, why.text(downlink.transfers.language)), 0).await;
+            }
+        })
+    }
+
+    pub fn credit(&self, id: RequestId, bytes: usize) {
+        if let Some(Transfer { credit, .. }) = self.open.lock().get(&id) {
+            credit.add_permits(bytes.min(CREDIT_BYTES.saturating_sub(credit.available_permits())));
+        }
+    }
+
+    pub fn abort(&self, id: RequestId) {
+        self.open.lock().remove(&id).into_iter().for_each(|transfer| transfer.task.abort());
+    }
+
+    pub fn abort_all(&self) {
+        self.open.lock().drain().for_each(|(_, transfer)| transfer.task.abort());
+    }
+
+    fn reserve_upload(&self, bytes: usize) -> Result<Room> {
+        let room = self.uploads.clone().try_acquire_many_owned((bytes + 256) as u32);
+        room.map_err(|_| say!("network.upload-limit", mb = UPLOAD_BYTES >> 20))
+    }
+
+    fn tell_socket(&self, id: RequestId, outbound: Outbound, is_last: bool) {
+        if let Some(transfer) = self.open.lock().get_mut(&id) {
+            transfer.socket.iter().zip([outbound]).for_each(|(socket, outbound)| drop(socket.send(outbound)));
+            transfer.socket.take_if(|_| is_last);
+        }
+    }
+
+    pub fn send_to_socket(&self, id: RequestId, data: SocketData) {
+        match self.reserve_upload(data.size()) {
+            Ok(room) => self.tell_socket(id, Outbound::Data(data, room), false),
+            Err(why) => self.tell_socket(id, Outbound::Fail(why), true),
+        }
+    }
+
+    pub fn close_socket(&self, id: RequestId, code: Option<u16>, reason: String) {
+        self.tell_socket(id, Outbound::Close(code, reason), true);
+    }
+}
+
+async fn stream(downlink: &Downlink, mut body: Body) -> Result<()> {
+    loop {
+        let (mut bytes, is_last) = body.read().await?;
+        let last_piece = bytes.split_off(bytes.len().saturating_sub(1) / CREDIT_BYTES * CREDIT_BYTES);
+        for piece in bytes.chunks(CREDIT_BYTES) {
+            downlink.pay(piece.len()).await;
+            downlink
+                .send(
+                    Message::ResponseBody { request: downlink.id, bytes: Bytes(piece.into()), is_last: false },
+                    piece.len(),
+                )
+                .await;
+        }
+        let length = last_piece.len();
+        downlink.pay(length).await;
+        let message = Message::ResponseBody { request: downlink.id, bytes: Bytes(last_piece), is_last };
+        if is_last {
+            downlink.send_last(message, length).await;
+            return Ok(());
+        }
+        downlink.send(message, length).await;
+    }
+}

@@ -1,0 +1,7 @@
+// What Node 24 has here and tabscope lacks. tests/glue/record-absent-names.mjs writes this file.
+
+module.exports = {
+  globalThis: `
+    CompressionStream CryptoKey DecompressionStream Intl PerformanceResourceTiming SubtleCrypto
+    URLPattern WebAssembly`,
+};

@@ -1,0 +1,272 @@
+//! The file system of an explored run. It reads the real files, and keeps every change in memory, so each
+//! run starts from the same files, and even one that is killed leaves nothing behind.
+
+use super::real::Real;
+use super::tree::{Found, Identity, Kind, Node, Tree, identity};
+use super::{FileSystem, Stat};
+use crate::os;
+use nix::errno::Errno;
+use nix::fcntl::OFlag;
+use nix::sys::stat::{Mode, futimens, umask};
+use nix::sys::time::TimeSpec;
+use nix::unistd::{AccessFlags, geteuid};
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tabscope_protocol::left_out::{Effect, LeftOut};
+use tabscope_protocol::limits::OVERLAY_COPY_BYTES;
+use tabscope_runtime::findings;
+
+pub(super) struct Overlay {
+    state: Mutex<State>,
+    umask: u32,
+}
+
+#[derive(Default)]
+struct State {
+    tree: Tree,
+    /// Descriptors of real files. When one of those is changed, they move to its copy.
+    readers: BTreeMap<RawFd, Identity>,
+    temporary_folders: u32,
+}
+
+impl Overlay {
+    pub fn new() -> Overlay {
+        let mask = umask(Mode::empty());
+        umask(mask);
+        let mut state = State::default();
+        state.tree.cwd = std::env::current_dir().unwrap_or_else(|_| "/".into());
+        Overlay { state: Mutex::new(state), umask: mask.bits() }
+    }
+
+    fn look_up(&self, path: &Path, follow: bool) -> io::Result<Found> {
+        self.state.lock().tree.look_up(path, follow)
+    }
+
+    fn add(&self, path: &Path, make: impl FnOnce() -> io::Result<Found>) -> io::Result<()> {
+        let tree = &mut self.state.lock().tree;
+        let path = tree.resolve(path, false)?;
+        if tree.find(&path).is_ok() {
+            return Err(Errno::EEXIST.into());
+        }
+        tree.check_parent(&path)?;
+        tree.set(&path, Some(make()?));
+        Ok(())
+    }
+
+    fn remove(&self, path: &Path, is_folder: bool) -> io::Result<()> {
+        let tree = &mut self.state.lock().tree;
+        let path = tree.resolve(path, false)?;
+        check_replaceable(tree, &path, is_folder)?;
+        tree.set(&path, None);
+        Ok(())
+    }
+
+    /// For a change of permissions or times, which takes the file's owner.
+    fn owned(&self, found: Found) -> io::Result<Arc<Node>> {
+        if !geteuid().is_root() && found.stat()?.metadata.uid() != geteuid().as_raw() {
+            return Err(Errno::EPERM.into());
+        }
+        self.state.lock().make_own(found, true)
+    }
+}
+
+fn new_node(kind: Kind, mode: u32) -> io::Result<Found> {
+    let file = os::memory_file()?;
+    Real.fchmod(&file, mode)?;
+    Ok(Found::Own(Arc::new(Node { file, kind })))
+}
+
+/// Whether a folder, or a file, may take the place of what is there.
+fn check_replaceable(tree: &Tree, path: &Path, by_folder: bool) -> io::Result<()> {
+    match (tree.find(path)?.is_folder(), by_folder) {
+        (true, false) => Err(Errno::EISDIR.into()),
+        (false, true) => Err(Errno::ENOTDIR.into()),
+        (true, true) if !tree.list(path)?.is_empty() => Err(Errno::ENOTEMPTY.into()),
+        _ => tree.check_parent(path),
+    }
+}
+
+impl State {
+    fn make_own(&mut self, found: Found, with_contents: bool) -> io::Result<Arc<Node>> {
+        let (path, metadata) = match found {
+            Found::Own(node) => return Ok(node),
+            Found::Real(path, metadata) => (path, metadata),
+        };
+        if with_contents && metadata.len() > OVERLAY_COPY_BYTES as u64 {
+            findings::leave_out(LeftOut::Effect(Effect::ChangeLargeFile(path.display().to_string())));
+            tabscope_runtime::os::exit(0);
+        }
+        let node = self.tree.copy(&path, &metadata, with_contents)?;
+        for (reader, _) in self.readers.extract_if(.., |_, file| *file == identity(&metadata)) {
+            os::point_descriptor_at(reader, &node.file)?;
+        }
+        Ok(node)
+    }
+}
+
+impl FileSystem for Overlay {
+    fn open(&self, path: &Path, flags: OFlag, mode: u32) -> io::Result<RawFd> {
+        let mut state = self.state.lock();
+        let path = state.tree.resolve(path, !flags.intersects(OFlag::O_NOFOLLOW | OFlag::O_EXCL))?;
+        let (writes, plain) =
+            (flags.intersects(OFlag::O_ACCMODE | OFlag::O_TRUNC), flags - OFlag::O_CREAT - OFlag::O_EXCL);
+        let reopen = |found: &Found| Real.open(&found.system_path(), plain - OFlag::O_NOFOLLOW - OFlag::O_DIRECTORY, 0);
+        let found = match state.tree.find(&path) {
+            Ok(_) if flags.contains(OFlag::O_CREAT | OFlag::O_EXCL) => return Err(Errno::EEXIST.into()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound && flags.contains(OFlag::O_CREAT) => {
+                state.tree.check_parent(&path)?;
+                // Whoever makes a file may write to it, whatever its mode.
+                let new = new_node(Kind::File, 0o600)?;
+                let descriptor = reopen(&new)?;
+                Real.chmod(&new.system_path(), mode & !self.umask)?;
+                state.tree.set(&path, Some(new));
+                return Ok(descriptor);
+            }
+            found => found?,
+        };
+        let stat = found.stat()?;
+        match (stat.kind(), &found) {
+            (libc::S_IFLNK, _) => Err(Errno::ELOOP.into()),
+            (libc::S_IFDIR, _) if writes || flags.contains(OFlag::O_CREAT) => Err(Errno::EISDIR.into()),
+            // Any folder will do for what a script can do with one's descriptor.
+            (libc::S_IFDIR, _) => Real.open(Path::new("/"), plain, 0).inspect(|fd| _ = state.readers.remove(fd)),
+            _ if flags.contains(OFlag::O_DIRECTORY) => Err(Errno::ENOTDIR.into()),
+            (libc::S_IFREG, _) if writes => {
+                found.check(AccessFlags::W_OK)?;
+                reopen(&Found::Own(state.make_own(found, !flags.contains(OFlag::O_TRUNC))?))
+            }
+            (libc::S_IFREG, Found::Real(..)) => {
+                reopen(&found).inspect(|fd| _ = state.readers.insert(*fd, identity(&stat.metadata)))
+            }
+            (libc::S_IFREG, Found::Own(_)) => reopen(&found),
+            _ => {
+                // Opening a pipe can block, and what is read from one is gone.
+                drop(state);
+                if (writes || stat.kind() == libc::S_IFIFO) && !os::is_null_device(&stat.metadata) {
+                    findings::before_effect(|| Effect::UseDevice(path.display().to_string()));
+                }
+                reopen(&found)
+            }
+        }
+    }
+
+    fn close(&self, descriptor: RawFd) -> io::Result<()> {
+        let mut state = self.state.lock();
+        state.readers.remove(&descriptor);
+        Real.close(descriptor)
+    }
+
+    fn stat(&self, path: &Path, follow: bool) -> io::Result<Stat> {
+        self.look_up(path, follow)?.stat()
+    }
+
+    fn fstat(&self, file: &File) -> io::Result<Stat> {
+        Real.fstat(file).map(|stat| Stat { links: stat.links.max(1), ..stat })
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
+        let tree = &self.state.lock().tree;
+        tree.list(&tree.resolve(folder, true)?)
+    }
+
+    fn mkdir(&self, path: &Path, mode: u32) -> io::Result<()> {
+        self.add(path, || new_node(Kind::Folder(None), mode & !self.umask))
+    }
+
+    fn rmdir(&self, path: &Path) -> io::Result<()> {
+        self.remove(path, true)
+    }
+
+    fn unlink(&self, path: &Path) -> io::Result<()> {
+        self.remove(path, false)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        let tree = &mut self.state.lock().tree;
+        let (from, to) = (tree.resolve(from, false)?, tree.resolve(to, false)?);
+        let found = tree.find(&from)?;
+        if from == to {
+            return Ok(());
+        } else if to.starts_with(&from) {
+            return Err(Errno::EINVAL.into());
+        }
+        tree.check_parent(&from)?;
+        if tree.find(&to).is_ok() { check_replaceable(tree, &to, found.is_folder()) } else { tree.check_parent(&to) }?;
+        tree.rename(&from, &to, found);
+        Ok(())
+    }
+
+    fn link(&self, existing: &Path, path: &Path) -> io::Result<()> {
+        let found = self.look_up(existing, false)?;
+        self.add(path, || if found.is_folder() { Err(Errno::EPERM.into()) } else { Ok(found) })
+    }
+
+    fn symlink(&self, target: &Path, path: &Path) -> io::Result<()> {
+        self.add(path, || new_node(Kind::Link(target.into()), 0o777))
+    }
+
+    fn readlink(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(self.look_up(path, false)?.link_target().ok_or(Errno::EINVAL)?)
+    }
+
+    fn realpath(&self, path: &Path) -> io::Result<PathBuf> {
+        let tree = &self.state.lock().tree;
+        tree.resolve(path, true).and_then(|path| tree.find(&path).map(|_| path))
+    }
+
+    fn access(&self, path: &Path, mode: AccessFlags) -> io::Result<()> {
+        self.look_up(path, true)?.check(mode)
+    }
+
+    fn chmod(&self, path: &Path, mode: u32) -> io::Result<()> {
+        Real.fchmod(&self.owned(self.look_up(path, true)?)?.file, mode)
+    }
+
+    fn fchmod(&self, file: &File, mode: u32) -> io::Result<()> {
+        let (path, metadata) = (os::path_of(file), file.metadata()?);
+        if self.state.lock().readers.contains_key(&file.as_raw_fd()) {
+            self.owned(Found::Real(path, metadata))?;
+        }
+        // A folder's or a device's descriptor is still a real one.
+        if os::is_memory_file(file) { Real.fchmod(file, mode) } else { Err(Errno::EPERM.into()) }
+    }
+
+    fn utime(&self, path: &Path, accessed: TimeSpec, modified: TimeSpec) -> io::Result<()> {
+        Ok(futimens(&self.owned(self.look_up(path, true)?)?.file, &accessed, &modified)?)
+    }
+
+    fn chdir(&self, path: &Path) -> io::Result<()> {
+        let tree = &mut self.state.lock().tree;
+        let path = tree.resolve(path, true)?;
+        if !tree.find(&path)?.is_folder() {
+            return Err(Errno::ENOTDIR.into());
+        }
+        tree.cwd = path;
+        Ok(())
+    }
+
+    fn cwd(&self) -> io::Result<PathBuf> {
+        Ok(self.state.lock().tree.cwd.clone())
+    }
+
+    /// The same names in every run, or each would be an outcome of its own.
+    fn mkdtemp(&self, prefix: &str) -> io::Result<PathBuf> {
+        loop {
+            let mut state = self.state.lock();
+            state.temporary_folders += 1;
+            let path = PathBuf::from(format!("{prefix}{:06}", state.temporary_folders));
+            drop(state);
+            match self.mkdir(&path, 0o700) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                made => return made.map(|()| path),
+            }
+        }
+    }
+}

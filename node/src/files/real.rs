@@ -1,0 +1,97 @@
+//! The machine's own files.
+
+use super::{FileSystem, Stat};
+use nix::fcntl::{self, AT_FDCWD, OFlag};
+use nix::sys::stat::{Mode, UtimensatFlags, utimensat};
+use nix::sys::time::TimeSpec;
+use nix::unistd::{self, AccessFlags};
+use std::ffi::OsString;
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::fd::{IntoRawFd, RawFd};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+pub(super) struct Real;
+
+impl FileSystem for Real {
+    fn open(&self, path: &Path, flags: OFlag, mode: u32) -> io::Result<RawFd> {
+        Ok(fcntl::open(path, flags | OFlag::O_CLOEXEC, Mode::from_bits_truncate(mode))?.into_raw_fd())
+    }
+
+    fn close(&self, descriptor: RawFd) -> io::Result<()> {
+        Ok(unistd::close(descriptor)?)
+    }
+
+    fn stat(&self, path: &Path, follow: bool) -> io::Result<Stat> {
+        if follow { fs::metadata(path) } else { fs::symlink_metadata(path) }.map(Stat::from)
+    }
+
+    fn fstat(&self, file: &File) -> io::Result<Stat> {
+        file.metadata().map(Stat::from)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect()
+    }
+
+    fn mkdir(&self, path: &Path, mode: u32) -> io::Result<()> {
+        Ok(unistd::mkdir(path, Mode::from_bits_truncate(mode))?)
+    }
+
+    fn rmdir(&self, path: &Path) -> io::Result<()> {
+        fs::remove_dir(path)
+    }
+
+    fn unlink(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    fn link(&self, existing: &Path, path: &Path) -> io::Result<()> {
+        fs::hard_link(existing, path)
+    }
+
+    fn symlink(&self, target: &Path, path: &Path) -> io::Result<()> {
+        std::os::unix::fs::symlink(target, path)
+    }
+
+    fn readlink(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::read_link(path)
+    }
+
+    fn realpath(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::canonicalize(path)
+    }
+
+    fn access(&self, path: &Path, mode: AccessFlags) -> io::Result<()> {
+        Ok(unistd::access(path, mode)?)
+    }
+
+    fn chmod(&self, path: &Path, mode: u32) -> io::Result<()> {
+        fs::set_permissions(path, Permissions::from_mode(mode))
+    }
+
+    fn fchmod(&self, file: &File, mode: u32) -> io::Result<()> {
+        file.set_permissions(Permissions::from_mode(mode))
+    }
+
+    fn utime(&self, path: &Path, accessed: TimeSpec, modified: TimeSpec) -> io::Result<()> {
+        Ok(utimensat(AT_FDCWD, path, &accessed, &modified, UtimensatFlags::FollowSymlink)?)
+    }
+
+    fn chdir(&self, path: &Path) -> io::Result<()> {
+        std::env::set_current_dir(path)
+    }
+
+    fn cwd(&self) -> io::Result<PathBuf> {
+        std::env::current_dir()
+    }
+
+    fn mkdtemp(&self, prefix: &str) -> io::Result<PathBuf> {
+        Ok(unistd::mkdtemp(Path::new(&format!("{prefix}XXXXXX")))?)
+    }
+}

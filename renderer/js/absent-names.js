@@ -1,0 +1,285 @@
+// What Chromium has here and tabscope lacks. tests/glue/record-absent-names.mjs writes this file.
+
+module.exports = {
+  Crypto: `
+    subtle`,
+  Document: `
+    activeViewTransition adoptedStyleSheets alinkColor applets ariaNotify browsingTopics captureEvents
+    caretPositionFromPoint caretRangeFromPoint customElementRegistry designMode execCommand
+    exitFullscreen exitPictureInPicture exitPointerLock featurePolicy fgColor fonts fragmentDirective
+    fullscreen fullscreenElement fullscreenEnabled getAnimations hasPrivateToken hasRedemptionRecord
+    hasStorageAccess hasUnpartitionedCookieAccess lastModified linkColor moveBefore
+    pictureInPictureElement pictureInPictureEnabled pointerLockElement prerendering queryCommandEnabled
+    queryCommandIndeterm queryCommandState queryCommandSupported queryCommandValue releaseEvents
+    requestStorageAccess rootElement startViewTransition timeline vlinkColor wasDiscarded xmlEncoding
+    xmlStandalone xmlVersion`,
+  DocumentFragment: `
+    getAnimations moveBefore setHTML`,
+  Element: `
+    activeViewTransition animate ariaActionsElements ariaActiveDescendantElement ariaControlsElements
+    ariaDescribedByElements ariaDetailsElements ariaErrorMessageElements ariaFlowToElements
+    ariaLabelledByElements ariaNotify attachShadow computedStyleMap currentCSSZoom customElementRegistry
+    elementTiming getAnimations moveBefore part pseudo requestFullscreen requestPointerLock
+    scrollIntoViewIfNeeded setHTML startViewTransition`,
+  HTMLAnchorElement: `
+    attributionSrc hrefTranslate interestForElement rev`,
+  HTMLAreaElement: `
+    attributionSrc interestForElement noHref`,
+  HTMLBodyElement: `
+    aLink link vLink`,
+  HTMLButtonElement: `
+    command commandForElement interestForElement popoverTargetAction popoverTargetElement`,
+  HTMLCanvasElement: `
+    captureStream getContext toBlob toDataURL transferControlToOffscreen`,
+  HTMLDialogElement: `
+    closedBy`,
+  HTMLElement: `
+    attachInternals attributeStyleMap autocapitalize autocorrect editContext focusGroup focusGroupStart
+    hidePopover popover setConstraints showPopover stop togglePopover virtualKeyboardPolicy
+    writingSuggestions`,
+  HTMLEmbedElement: `
+    getSVGDocument`,
+  HTMLIFrameElement: `
+    adAuctionHeaders allowPaymentRequest browsingTopics contentDocument contentWindow credentialless csp
+    featurePolicy frameBorder getSVGDocument longDesc marginHeight marginWidth privateToken scrolling`,
+  HTMLImageElement: `
+    attributionSrc browsingTopics hspace longDesc lowsrc vspace`,
+  HTMLInputElement: `
+    createValueRange dirName incremental popoverTargetAction popoverTargetElement showPicker`,
+  HTMLLinkElement: `
+    blocking imageSizes imageSrcset rev`,
+  HTMLMapElement: `
+    areas`,
+  HTMLMediaElement: `
+    addTextTrack buffered canPlayType captureStream controlsList currentTime defaultPlaybackRate
+    disableRemotePlayback duration ended error load mediaKeys muted networkState pause paused play
+    playbackRate played preload preservesPitch remote seekable seeking setMediaKeys setSinkId sinkId
+    srcObject textTracks volume`,
+  HTMLMetaElement: `
+    scheme`,
+  HTMLObjectElement: `
+    archive code codeBase codeType contentDocument contentWindow declare getSVGDocument hspace standby
+    vspace`,
+  HTMLScriptElement: `
+    attributionSrc blocking event`,
+  HTMLSelectElement: `
+    showPicker`,
+  HTMLSlotElement: `
+    assign assignedElements assignedNodes`,
+  HTMLStyleElement: `
+    blocking`,
+  HTMLTableCellElement: `
+    axis ch chOff noWrap`,
+  HTMLTableColElement: `
+    ch chOff`,
+  HTMLTableElement: `
+    frame rules summary`,
+  HTMLTableRowElement: `
+    ch chOff`,
+  HTMLTableSectionElement: `
+    ch chOff`,
+  HTMLTemplateElement: `
+    shadowRootClonable shadowRootCustomElementRegistry shadowRootDelegatesFocus shadowRootMode
+    shadowRootReferenceTarget shadowRootSerializable shadowRootSlotAssignment`,
+  HTMLTextAreaElement: `
+    createValueRange dirName`,
+  HTMLTrackElement: `
+    ERROR LOADED LOADING NONE kind track`,
+  HTMLVideoElement: `
+    cancelVideoFrameCallback disablePictureInPicture getVideoPlaybackQuality requestPictureInPicture
+    requestVideoFrameCallback videoHeight videoWidth`,
+  MathMLElement: `
+    attributeStyleMap focusGroup focusGroupStart`,
+  Navigator: `
+    adAuctionComponents canLoadAdAuctionFencedFrame clearAppBadge clearOriginJoinedAdInterestGroups
+    clipboard connection cpuPerformance createAuctionNonce credentials deprecatedReplaceInURN
+    deprecatedRunAdAuctionEnforcesKAnonymity deprecatedURNToURL deviceMemory devicePosture doNotTrack
+    geolocation getBattery getGamepads getInstalledRelatedApps getInterestGroupAdAuctionData getUserMedia
+    gpu hid ink javaEnabled joinAdInterestGroup keyboard leaveAdInterestGroup locks login managed
+    mediaCapabilities mediaDevices mediaSession mimeTypes pdfViewerEnabled permissions presentation
+    protectedAudience registerProtocolHandler requestMIDIAccess requestMediaKeySystemAccess runAdAuction
+    scheduling serial serviceWorker setAppBadge storage storageBuckets unregisterProtocolHandler
+    updateAdInterestGroups usb userActivation userAgentData vibrate virtualKeyboard wakeLock webdriver
+    windowControlsOverlay xr`,
+  Performance: `
+    clearResourceTimings eventCounts interactionCount memory navigation setResourceTimingBufferSize`,
+  SVGAElement: `
+    interestForElement`,
+  SVGClipPathElement: `
+    clipPathUnits`,
+  SVGElement: `
+    attributeStyleMap beginElement beginElementAt endElement endElementAt focusGroup focusGroupStart
+    getCurrentTime getSimpleDuration getStartTime setStdDeviation viewportElement`,
+  SVGFilterElement: `
+    filterUnits primitiveUnits`,
+  SVGGeometryElement: `
+    getPointAtLength getTotalLength isPointInFill isPointInStroke pathLength`,
+  SVGGradientElement: `
+    gradientTransform gradientUnits spreadMethod`,
+  SVGGraphicsElement: `
+    farthestViewportElement getBBox getCTM getScreenCTM nearestViewportElement requiredExtensions
+    systemLanguage`,
+  SVGImageElement: `
+    preserveAspectRatio`,
+  SVGMarkerElement: `
+    markerHeight markerUnits markerWidth orientAngle orientType preserveAspectRatio refX refY
+    setOrientToAngle setOrientToAuto`,
+  SVGMaskElement: `
+    maskContentUnits maskUnits requiredExtensions systemLanguage`,
+  SVGPatternElement: `
+    patternContentUnits patternTransform patternUnits preserveAspectRatio requiredExtensions
+    systemLanguage`,
+  SVGPolygonElement: `
+    animatedPoints points`,
+  SVGPolylineElement: `
+    animatedPoints points`,
+  SVGRadialGradientElement: `
+    fr fx fy`,
+  SVGSVGElement: `
+    animationsPaused checkEnclosure checkIntersection createSVGAngle createSVGLength createSVGMatrix
+    createSVGNumber createSVGPoint createSVGRect createSVGTransform createSVGTransformFromMatrix
+    currentScale currentTranslate deselectAll forceRedraw getCurrentTime getEnclosureList
+    getIntersectionList pauseAnimations preserveAspectRatio setCurrentTime suspendRedraw
+    unpauseAnimations unsuspendRedraw unsuspendRedrawAll zoomAndPan`,
+  SVGStopElement: `
+    offset`,
+  SVGSymbolElement: `
+    preserveAspectRatio`,
+  SVGTextContentElement: `
+    getCharNumAtPosition getComputedTextLength getEndPositionOfChar getExtentOfChar getNumberOfChars
+    getRotationOfChar getStartPositionOfChar getSubStringLength lengthAdjust selectSubString`,
+  SVGTextPathElement: `
+    spacing startOffset`,
+  SVGTextPositioningElement: `
+    dx dy rotate`,
+  Screen: `
+    availLeft availTop isExtended orientation`,
+  globalThis: `
+    AbsoluteOrientationSensor Accelerometer AnalyserNode Animation AnimationEffect AnimationPlaybackEvent
+    AnimationTimeline AnimationTrigger Audio AudioBuffer AudioBufferSourceNode AudioContext AudioData
+    AudioDecoder AudioDestinationNode AudioEncoder AudioListener AudioNode AudioParam AudioParamMap
+    AudioPlaybackStats AudioProcessingEvent AudioScheduledSourceNode AudioSinkInfo AudioWorklet
+    AudioWorkletNode AuthenticatorAssertionResponse AuthenticatorAttestationResponse
+    AuthenticatorResponse BackgroundFetchManager BackgroundFetchRecord BackgroundFetchRegistration
+    BarProp BaseAudioContext BatteryManager BeforeInstallPromptEvent BiquadFilterNode BlobEvent
+    BrowserCaptureMediaStreamTrack CSPViolationReportBody CSSAnimation CSSContainerRule
+    CSSCounterStyleRule CSSFontFaceRule CSSFontFeatureValuesRule CSSFontPaletteValuesRule
+    CSSFunctionDeclarations CSSFunctionDescriptors CSSFunctionRule CSSImageValue CSSImportRule
+    CSSKeyframeRule CSSKeywordValue CSSLayerBlockRule CSSLayerStatementRule CSSMarginRule CSSMathClamp
+    CSSMathInvert CSSMathMax CSSMathMin CSSMathNegate CSSMathProduct CSSMathSum CSSMathValue
+    CSSMatrixComponent CSSNamespaceRule CSSNestedDeclarations CSSNumericArray CSSNumericValue CSSPageRule
+    CSSPerspective CSSPositionTryDescriptors CSSPositionTryRule CSSPositionValue CSSPropertyRule
+    CSSPseudoElement CSSRotate CSSScale CSSScopeRule CSSSkew CSSSkewX CSSSkewY CSSStartingStyleRule
+    CSSStyleValue CSSTransformComponent CSSTransformValue CSSTransition CSSTranslate CSSUnitValue
+    CSSUnparsedValue CSSVariableReferenceValue CSSViewTransitionRule Cache CacheStorage
+    CanvasCaptureMediaStreamTrack CanvasGradient CanvasPattern CanvasRenderingContext2D CaptureController
+    CaretPosition ChannelMergerNode ChannelSplitterNode ChapterInformation CharacterBoundsUpdateEvent
+    Clipboard ClipboardChangeEvent ClipboardEvent ClipboardItem CloseWatcher CommandEvent
+    CompressionStream ConstantSourceNode ContentVisibilityAutoStateChangeEvent ConvolverNode
+    CookieChangeEvent CookieStore CookieStoreManager CrashReportContext CreateMonitor Credential
+    CredentialsContainer CropTarget CryptoKey CustomElementRegistry CustomStateSet DOMError DOMQuad
+    DOMStringList DataTransfer DataTransferItem DataTransferItemList DecompressionStream DelayNode
+    DelegatedInkTrailPresenter DeviceMotionEvent DeviceMotionEventAcceleration
+    DeviceMotionEventRotationRate DeviceOrientationEvent DevicePosture DigitalCredential
+    DocumentPictureInPicture DocumentPictureInPictureEvent DocumentTimeline DragEvent
+    DynamicsCompressorNode EditContext ElementInternals EncodedAudioChunk EncodedVideoChunk EventCounts
+    External EyeDropper FeaturePolicy FederatedCredential Fence FencedFrameConfig FetchLaterResult
+    FileSystemDirectoryHandle FileSystemFileHandle FileSystemHandle FileSystemObserver
+    FileSystemWritableFileStream FontData FontFace FontFaceSet FontFaceSetLoadEvent FragmentDirective GPU
+    GPUAdapter GPUAdapterInfo GPUBindGroup GPUBindGroupLayout GPUBuffer GPUBufferUsage GPUCanvasContext
+    GPUColorWrite GPUCommandBuffer GPUCommandEncoder GPUCompilationInfo GPUCompilationMessage
+    GPUComputePassEncoder GPUComputePipeline GPUDevice GPUDeviceLostInfo GPUError GPUExternalTexture
+    GPUInternalError GPUMapMode GPUOutOfMemoryError GPUPipelineError GPUPipelineLayout GPUQuerySet
+    GPUQueue GPURenderBundle GPURenderBundleEncoder GPURenderPassEncoder GPURenderPipeline GPUSampler
+    GPUShaderModule GPUShaderStage GPUSupportedFeatures GPUSupportedLimits GPUTexture GPUTextureUsage
+    GPUTextureView GPUUncapturedErrorEvent GPUValidationError GainNode Gamepad GamepadButton GamepadEvent
+    GamepadHapticActuator Geolocation GeolocationCoordinates GeolocationPosition GeolocationPositionError
+    GravitySensor Gyroscope HID HIDConnectionEvent HIDDevice HIDInputReportEvent HTMLAllCollection
+    HTMLCameraElement HTMLDirectoryElement HTMLFencedFrameElement HTMLFrameElement HTMLFrameSetElement
+    HTMLGeolocationElement HTMLMarqueeElement HTMLMicrophoneElement HTMLParamElement
+    HTMLSelectedContentElement HTMLUserMediaElement Highlight HighlightRegistry IDBCursor
+    IDBCursorWithValue IDBDatabase IDBFactory IDBIndex IDBKeyRange IDBObjectStore IDBOpenDBRequest
+    IDBRecord IDBRequest IDBTransaction IDBVersionChangeEvent IIRFilterNode IdentityCredential
+    IdentityCredentialError IdentityProvider IdleDetector ImageBitmap ImageBitmapRenderingContext
+    ImageCapture ImageData ImageDecoder ImageTrack ImageTrackList Ink InputDeviceCapabilities
+    InputDeviceInfo IntegrityViolationReportBody InteractionContentfulPaint InterestEvent Intl Keyboard
+    KeyboardLayoutMap KeyframeEffect LanguageDetector LanguageModel LargestContentfulPaint LaunchParams
+    LaunchQueue LayoutShift LayoutShiftAttribution LinearAccelerationSensor Lock LockManager MIDIAccess
+    MIDIConnectionEvent MIDIInput MIDIInputMap MIDIMessageEvent MIDIOutput MIDIOutputMap MIDIPort
+    MediaCapabilities MediaDeviceInfo MediaDevices MediaElementAudioSourceNode MediaEncryptedEvent
+    MediaError MediaKeyMessageEvent MediaKeySession MediaKeyStatusMap MediaKeySystemAccess MediaKeys
+    MediaList MediaMetadata MediaQueryListEvent MediaRecorder MediaSession MediaSource MediaSourceHandle
+    MediaStream MediaStreamAudioDestinationNode MediaStreamAudioSourceNode MediaStreamEvent
+    MediaStreamTrack MediaStreamTrackAudioStats MediaStreamTrackEvent MediaStreamTrackGenerator
+    MediaStreamTrackProcessor MediaStreamTrackVideoStats MimeType MimeTypeArray NavigateEvent Navigation
+    NavigationActivation NavigationCurrentEntryChangeEvent NavigationDestination NavigationHistoryEntry
+    NavigationPrecommitController NavigationPreloadManager NavigationTransition NavigatorLogin
+    NavigatorManagedData NavigatorUAData NetworkInformation NodeRange NotRestoredReasonDetails
+    NotRestoredReasons Notification OTPCredential Observable OfflineAudioCompletionEvent
+    OfflineAudioContext OffscreenCanvas OffscreenCanvasRenderingContext2D OpaqueRange OrientationSensor
+    Origin OscillatorNode OverconstrainedError PERSISTENT PageRevealEvent PageSwapEvent PannerNode
+    PasswordCredential Path2D PaymentAddress PaymentManager PaymentMethodChangeEvent PaymentRequest
+    PaymentRequestUpdateEvent PaymentResponse PerformanceElementTiming PerformanceEventTiming
+    PerformanceLongAnimationFrameTiming PerformanceLongTaskTiming PerformanceNavigation
+    PerformancePaintTiming PerformanceResourceTiming PerformanceScriptTiming PerformanceServerTiming
+    PerformanceSoftNavigation PerformanceTimingConfidence PeriodicSyncManager PeriodicWave
+    PermissionStatus Permissions PermissionsPolicy PictureInPictureEvent PictureInPictureWindow Plugin
+    PluginArray Presentation PresentationAvailability PresentationConnection
+    PresentationConnectionAvailableEvent PresentationConnectionCloseEvent PresentationConnectionList
+    PresentationReceiver PresentationRequest PressureObserver PressureRecord Profiler ProtectedAudience
+    PublicKeyCredential PushManager PushSubscription PushSubscriptionOptions QuotaExceededError
+    RTCCertificate RTCDTMFSender RTCDTMFToneChangeEvent RTCDataChannel RTCDataChannelEvent
+    RTCDtlsTransport RTCEncodedAudioFrame RTCEncodedVideoFrame RTCError RTCErrorEvent RTCIceCandidate
+    RTCIceTransport RTCPeerConnection RTCPeerConnectionIceErrorEvent RTCPeerConnectionIceEvent
+    RTCRtpReceiver RTCRtpScriptTransform RTCRtpSender RTCRtpTransceiver RTCSctpTransport
+    RTCSessionDescription RTCStatsReport RTCTrackEvent RelativeOrientationSensor RemotePlayback
+    ReportBody ReportingObserver RestrictionTarget SVGAngle SVGAnimateElement SVGAnimateMotionElement
+    SVGAnimateTransformElement SVGAnimatedAngle SVGAnimatedBoolean SVGAnimatedEnumeration
+    SVGAnimatedInteger SVGAnimatedLengthList SVGAnimatedNumber SVGAnimatedNumberList
+    SVGAnimatedPreserveAspectRatio SVGAnimationElement SVGComponentTransferFunctionElement
+    SVGFEBlendElement SVGFEColorMatrixElement SVGFEComponentTransferElement SVGFECompositeElement
+    SVGFEConvolveMatrixElement SVGFEDiffuseLightingElement SVGFEDisplacementMapElement
+    SVGFEDistantLightElement SVGFEDropShadowElement SVGFEFloodElement SVGFEFuncAElement SVGFEFuncBElement
+    SVGFEFuncGElement SVGFEFuncRElement SVGFEGaussianBlurElement SVGFEImageElement SVGFEMergeElement
+    SVGFEMergeNodeElement SVGFEMorphologyElement SVGFEOffsetElement SVGFEPointLightElement
+    SVGFESpecularLightingElement SVGFESpotLightElement SVGFETileElement SVGFETurbulenceElement
+    SVGLengthList SVGMPathElement SVGMatrix SVGNumber SVGNumberList SVGPoint SVGPointList
+    SVGPreserveAspectRatio SVGSetElement SVGStringList SVGSwitchElement SVGUnitTypes SVGViewElement
+    Sanitizer Scheduler Scheduling ScreenDetailed ScreenDetails ScreenOrientation ScriptProcessorNode
+    ScrollTimeline SecurityPolicyViolationEvent Sensor SensorErrorEvent Serial SerialPort ServiceWorker
+    ServiceWorkerContainer ServiceWorkerRegistration SharedWorker SnapEvent SourceBuffer SourceBufferList
+    SpeechGrammar SpeechGrammarList SpeechRecognition SpeechRecognitionErrorEvent SpeechRecognitionEvent
+    SpeechRecognitionPhrase SpeechSynthesis SpeechSynthesisErrorEvent SpeechSynthesisEvent
+    SpeechSynthesisUtterance SpeechSynthesisVoice StereoPannerNode StorageBucket StorageBucketManager
+    StorageManager StylePropertyMap StylePropertyMapReadOnly Subscriber SubtleCrypto Summarizer
+    SyncManager TEMPORARY TaskAttributionTiming TaskController TaskPriorityChangeEvent TaskSignal
+    Temporal TextFormat TextFormatUpdateEvent TextMetrics TextTrack TextTrackCue TextTrackCueList
+    TextTrackList TextUpdateEvent TimeRanges TimelineTrigger TimelineTriggerRange
+    TimelineTriggerRangeList TrackEvent Translator TrustedHTML TrustedScript TrustedScriptURL
+    TrustedTypePolicy TrustedTypePolicyFactory URLPattern USB USBAlternateInterface USBConfiguration
+    USBConnectionEvent USBDevice USBEndpoint USBInTransferResult USBInterface
+    USBIsochronousInTransferPacket USBIsochronousInTransferResult USBIsochronousOutTransferPacket
+    USBIsochronousOutTransferResult USBOutTransferResult UserActivation VTTCue VideoColorSpace
+    VideoDecoder VideoEncoder VideoFrame VideoPlaybackQuality ViewTimeline ViewTransition
+    ViewTransitionTypeSet Viewport VirtualKeyboard VirtualKeyboardGeometryChangeEvent
+    VisibilityStateEntry VisualViewport WGSLLanguageFeatures WakeLock WakeLockSentinel WaveShaperNode
+    WebAssembly WebGL2RenderingContext WebGLActiveInfo WebGLBuffer WebGLContextEvent WebGLFramebuffer
+    WebGLObject WebGLProgram WebGLQuery WebGLRenderbuffer WebGLRenderingContext WebGLSampler WebGLShader
+    WebGLShaderPrecisionFormat WebGLSync WebGLTexture WebGLTransformFeedback WebGLUniformLocation
+    WebGLVertexArrayObject WebSocketError WebSocketStream WebTransport WebTransportBidirectionalStream
+    WebTransportDatagramDuplexStream WebTransportError WindowControlsOverlay
+    WindowControlsOverlayGeometryChangeEvent Worklet XRAnchor XRAnchorSet XRBoundedReferenceSpace
+    XRCPUDepthInformation XRCamera XRCompositionLayer XRCubeLayer XRCylinderLayer XRDOMOverlayState
+    XRDepthInformation XREquirectLayer XRFrame XRHand XRHitTestResult XRHitTestSource XRInputSource
+    XRInputSourceArray XRInputSourceEvent XRInputSourcesChangeEvent XRJointPose XRJointSpace XRLayer
+    XRLayerEvent XRLightEstimate XRLightProbe XRPlane XRPlaneSet XRPose XRProjectionLayer XRQuadLayer
+    XRRay XRReferenceSpace XRReferenceSpaceEvent XRRenderState XRRigidTransform XRSession XRSessionEvent
+    XRSpace XRSubImage XRSystem XRTransientInputHitTestResult XRTransientInputHitTestSource XRView
+    XRViewerPose XRViewport XRVisibilityMaskChangeEvent XRWebGLBinding XRWebGLDepthInformation
+    XRWebGLLayer XRWebGLSubImage XSLTProcessor caches captureEvents clientInformation cookieStore
+    crashReport createImageBitmap credentialless customElements documentPictureInPicture external fence
+    fetchLater find getScreenDetails indexedDB launchQueue locationbar menubar moveBy moveTo navigation
+    offscreenBuffering originAgentCluster personalbar print queryLocalFonts releaseEvents requestResize
+    resizeBy resizeTo scheduler scrollbars showDirectoryPicker showOpenFilePicker showSaveFilePicker
+    speechSynthesis statusbar stop styleMedia toolbar viewport visualViewport when`,
+};

@@ -1,0 +1,239 @@
+//! A clock that is only a counter, and seeded randomness. One task runs at a time, when `turns` allows it.
+
+use super::turns::{HOLD_LIMIT, Turns};
+use super::{Chooser, Describe, Lane, MILLISECOND, Poller, Scheduler, Wait, Work};
+use crate::agent::{Agent, agent};
+use crate::engine::{Js, glue};
+use crate::event_loop::{self, Inbox, Plan, Task, Ticket};
+use crate::{browser, findings};
+use parking_lot::Mutex;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use tabscope_protocol::label::{Kind, Label};
+use tabscope_protocol::left_out::LeftOut;
+use tabscope_protocol::messages::{Answer, Question};
+use tabscope_protocol::schedule::Turn;
+use tabscope_protocol::trace::{Handover, Source};
+use tabscope_protocol::{Id, os};
+
+/// What each task and each reading of the clock takes, so that busy-waits end.
+const TICK: u64 = 10_000;
+/// 2025-01-01T00:00:00Z, in milliseconds.
+const EPOCH: f64 = 1_735_689_600_000.0;
+
+#[derive(Default)]
+pub(super) struct Clock {
+    now: AtomicU64,
+    /// The program has waited for something, so in another run the clock could stand anywhere.
+    has_waited: AtomicBool,
+}
+
+impl Clock {
+    pub fn now(&self) -> u64 {
+        self.now.load(Relaxed)
+    }
+
+    /// It never goes back.
+    pub fn jump_to(&self, time: u64) {
+        self.now.fetch_max(time, Relaxed);
+    }
+
+    pub fn note_wait(&self) {
+        self.has_waited.store(true, Relaxed);
+    }
+
+    fn tick(&self) -> u64 {
+        self.now.fetch_add(TICK, Relaxed) + TICK
+    }
+}
+
+pub(super) struct VirtualTime {
+    /// Whether a schedule may depart from the natural order.
+    is_steered: bool,
+    clock: Arc<Clock>,
+    turns: Turns,
+    seeded: Mutex<fastrand::Rng>,
+}
+
+impl VirtualTime {
+    pub fn new(is_steered: bool) -> VirtualTime {
+        let (clock, seeded) = (Arc::<Clock>::default(), Mutex::new(fastrand::Rng::with_seed(1)));
+        VirtualTime { is_steered, turns: Turns::new(clock.clone(), is_steered), clock, seeded }
+    }
+
+    /// Makes tasks of the sockets' events. The clock stands still while something real is on its way.
+    fn gather_events(&self, io: &dyn Poller, timeout: Option<Duration>) {
+        let is_quiet = || timeout != Some(Duration::ZERO) && io.ready_sockets().is_empty() && !self.expects_any();
+        let start = Instant::now();
+        io.wait(Some(Duration::ZERO));
+        loop {
+            while is_quiet() && (timeout.is_none() || io.awaits_an_answer(HOLD_LIMIT)) {
+                let is_silent = timeout.is_none() && start.elapsed() >= HOLD_LIMIT;
+                if is_silent {
+                    io.note_silence();
+                }
+                io.wait((!is_silent).then_some(HOLD_LIMIT / 20));
+            }
+            for socket in io.ready_sockets() {
+                if let Some((plan, steps)) = io.next_event(socket) {
+                    event_loop::wait_for(plan, Wait::Outside, Lane::Of(socket), |()| steps())
+                        .redeem(Handover::Response, ());
+                }
+            }
+            // A socket counts as ready until a read finds nothing.
+            if !(is_quiet() && io.awaits_an_answer(HOLD_LIMIT)) {
+                return;
+            }
+        }
+    }
+}
+
+impl Scheduler for VirtualTime {
+    fn now(&self) -> u64 {
+        self.clock.now()
+    }
+
+    fn read_clock(&self) -> u64 {
+        if self.clock.has_waited.load(Relaxed) {
+            findings::leave_out(LeftOut::Clock);
+        }
+        self.clock.tick()
+    }
+
+    fn wall_clock(&self) -> f64 {
+        EPOCH + (self.now() / MILLISECOND) as f64
+    }
+
+    /// Runs that share the processor slow each other down, which must not look like a hang.
+    fn work_clock(&self) -> u64 {
+        if browser::settings().is_trial { os::cpu_time() } else { os::now() }
+    }
+
+    fn fill_random(&self, bytes: &mut [u8]) -> std::io::Result<()> {
+        self.seeded.lock().fill(bytes);
+        Ok(())
+    }
+
+    fn random(&self) -> f64 {
+        self.seeded.lock().f64()
+    }
+
+    fn prepare_realm(&self) -> Js<()> {
+        glue::call_export("runtime/virtual-time", "installVirtualDate", &[]).map(drop)
+    }
+
+    fn names_events(&self) -> bool {
+        self.is_steered
+    }
+
+    fn expect(&self, plan: &Plan, inbox: &Arc<Inbox>, wait: Wait, lane: Lane) {
+        self.turns.expect(plan, inbox, wait, lane, None);
+    }
+
+    fn expect_at(&self, deadline: u64, wait: Wait, ticket: Ticket<()>) {
+        let plan = ticket.plan().clone();
+        self.turns.expect(&plan, &agent().inbox, wait, Lane::Of(plan.id), Some((deadline, ticket)));
+    }
+
+    fn note_arrival(&self, task: Id) {
+        self.turns.note_arrival(task);
+    }
+
+    fn withdraw(&self, task: Id, _: Option<u64>) {
+        self.turns.withdraw(task);
+    }
+
+    fn forget_agent(&self, inbox: &Inbox) {
+        self.turns.forget_agent(inbox);
+    }
+
+    fn finish(&self) {
+        self.turns.finish();
+    }
+
+    fn receive(&self, turn: Turn) {
+        self.turns.receive(turn);
+    }
+
+    fn next_task(&self, agent: &Agent) -> Option<Task> {
+        self.turns.next_task(&agent.inbox)
+    }
+
+    fn begin_task(&self) {
+        self.clock.tick();
+    }
+
+    fn poll(&self, io: &dyn Poller, timeout: Option<Duration>) -> bool {
+        let due = timeout.map(|timeout| self.now() / MILLISECOND * MILLISECOND + timeout.as_nanos() as u64);
+        self.gather_events(io, timeout);
+        let (inbox, horizon, mut was_woken) = (agent().inbox.clone(), Id::next(), false);
+        loop {
+            let may_end = self.is_steered && (io.has_other_work() || self.turns.expects_any_after(horizon));
+            let end = may_end.then(|| Plan::origin(Kind::EndOfPoll)).flatten();
+            let Some(task) = self.turns.next_polled(&inbox, horizon, end) else { break };
+            was_woken = true;
+            io.perform(task);
+        }
+        if let Some(due) = due.filter(|_| !was_woken && io.ready_sockets().is_empty()) {
+            self.clock.jump_to(due);
+        }
+        let has_waited = timeout != Some(Duration::ZERO) && (was_woken || timeout > Some(Duration::from_millis(1)));
+        if has_waited {
+            self.clock.note_wait();
+        }
+        has_waited
+    }
+
+    fn chooser(&self) -> Option<&dyn Chooser> {
+        Some(self)
+    }
+
+    fn start_work(&self, task: Id, start: Work) {
+        if self.is_steered { self.turns.hold_work(task, start) } else { start() }
+    }
+
+    fn finish_work(&self, task: Id) {
+        self.turns.finish_work(task);
+    }
+
+    fn after_latency(&self, label: Label, work: Work) {
+        let steps = |()| {
+            work();
+            Ok(())
+        };
+        let plan = Plan::new(Source::Navigation, label);
+        let lane = Lane::Of(plan.id);
+        event_loop::wait_for(plan, Wait::Outside, lane, steps).redeem(Handover::Response, ());
+    }
+
+    /// The clock stands still meanwhile.
+    fn out_of_band(&self, work: Work) {
+        work();
+    }
+}
+
+impl Chooser for VirtualTime {
+    fn pick(&self, options: Describe) -> usize {
+        match self.is_steered.then(|| browser::ask(Question::Choose(options()))) {
+            Some(Answer::Number(chosen)) => chosen,
+            _ => 0,
+        }
+    }
+
+    fn jump_to(&self, time: u64) {
+        self.clock.jump_to(time);
+    }
+
+    fn has_a_posted_message(&self) -> bool {
+        self.turns.awaits(|source, _| source == Source::PostedMessage)
+    }
+
+    fn expects_any(&self) -> bool {
+        self.turns.expects_any_after(Id::NONE)
+    }
+
+    fn expects_a_response(&self) -> bool {
+        self.turns.awaits(|source, has_arrived| source == Source::Networking && !has_arrived)
+    }
+}

@@ -1,0 +1,69 @@
+//! Follows a schedule: picks the first option that no delay holds back. With no delays, that is the natural order.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+use tabscope_protocol::schedule::{Event, Name, Schedule};
+use tabscope_protocol::text::file_name;
+use tabscope_words::{Phrase, say};
+
+#[derive(Default)]
+pub(super) struct Follower {
+    /// What each delayed event waits for.
+    delays: FxHashMap<Name, Vec<Option<Name>>>,
+    /// The events that the schedule names and that the program has not offered yet.
+    unseen: FxHashSet<Name>,
+    ran: FxHashSet<Name>,
+    steps: usize,
+    last: Option<Arc<Event>>,
+}
+
+impl Follower {
+    pub fn new(schedule: &Schedule) -> Follower {
+        let mut follower = Follower::default();
+        for delay in &schedule.0 {
+            follower.delays.entry(delay.event).or_default().push(delay.until);
+            follower.unseen.extend(delay.until.into_iter().chain([delay.event]));
+        }
+        follower
+    }
+
+    /// None when every option waits for an event that is not among them.
+    pub fn pick(&self, options: &[Arc<Event>]) -> Option<usize> {
+        let awaited = |event: &Arc<Event>| {
+            let delays = self.delays.get(&event.name).into_iter().flatten();
+            delays.filter(|until| until.is_none_or(|until| !self.ran.contains(&until)))
+        };
+        let free = options.iter().position(|event| awaited(event).next().is_none());
+        free.or_else(|| options.iter().position(|event| awaited(event).all(Option::is_none)))
+    }
+
+    pub fn commit(&mut self, options: &[Arc<Event>], chosen: usize) {
+        options.iter().for_each(|event| _ = self.unseen.remove(&event.name));
+        self.ran.insert(options[chosen].name);
+        self.last = Some(options[chosen].clone());
+        self.steps += 1;
+    }
+
+    /// Says why `held` waits in vain, and goes on in the natural order.
+    pub fn give_up(&mut self, held: &Event) -> Phrase {
+        self.mismatch(say!("schedule.held-in-vain", event = describe(held)))
+    }
+
+    /// At the end of the run.
+    pub fn check_all_used(&mut self) -> Option<Phrase> {
+        (!self.unseen.is_empty()).then(|| self.mismatch(say!("schedule.unused")))
+    }
+
+    fn mismatch(&mut self, why: Phrase) -> Phrase {
+        (self.delays, self.unseen) = Default::default();
+        match &self.last {
+            Some(last) => say!("schedule.mismatch", step = self.steps, event = describe(last), why),
+            None => say!("schedule.mismatch-at-start", why),
+        }
+    }
+}
+
+fn describe(event: &Event) -> Phrase {
+    let site = event.site.as_ref().map(|site| format!(" ({})", file_name(site)));
+    say!("schedule.event", name = event.label.words(), site)
+}

@@ -1,0 +1,13 @@
+//! The ways to pick one of the events that are enabled.
+
+mod follower;
+mod steering;
+
+pub use steering::{Order, Steering};
+
+use crate::enabled::task_queues::Head;
+
+/// The policy of real time. As in Chromium, the task that became ready first runs next, unless a frame is late.
+pub fn first_ready(enabled: impl Iterator<Item = Head>, now: u64) -> Option<Head> {
+    enabled.min_by_key(|head| (!head.is_late_frame(now), head.ready, head.id))
+}

@@ -1,0 +1,232 @@
+//! Lets the tabs of one browser run one task at a time, on one virtual clock and under one schedule.
+//!
+//! A child that runs no task sends an `Offer`. Once all have, one of them gets a `Turn`. This is only the
+//! state of that exchange: the browser process feeds it, and carries out the `Order`s that it gives.
+
+use super::follower::Follower;
+use crate::MILLISECOND;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use tabscope_protocol::TabId;
+use tabscope_protocol::schedule::{Enabled, Event, Grant, Name, Offer, Rank, Role, Schedule, Step, Turn};
+use tabscope_words::Phrase;
+
+#[derive(Debug, PartialEq)]
+pub enum Order {
+    Send(TabId, Turn),
+    /// A choice has been made, and its task is starting.
+    Stepped(TabId, Step),
+    /// The program has left the schedule. The run goes on in the natural order.
+    Mismatch(TabId, Phrase),
+}
+
+#[derive(Default)]
+struct Member {
+    round: u32,
+    /// None while it may be running.
+    enabled: Option<Vec<Enabled>>,
+    /// It is hung, stopped or blocked on the user, so the others do not wait for it.
+    is_absent: bool,
+    has_every_turn: bool,
+    /// The choice behind its last turn, until it takes that turn.
+    granted: Option<Step>,
+}
+
+pub struct Steering {
+    /// With no schedule, children offer only their natural choice.
+    follower: Option<Follower>,
+    members: BTreeMap<TabId, Member>,
+    now: u64,
+    /// While the browser process is about to change what is enabled, no one gets a turn.
+    pauses: usize,
+    orders: Vec<Order>,
+}
+
+impl Steering {
+    pub fn new(schedule: Option<&Schedule>) -> Steering {
+        let follower = schedule.map(Follower::new);
+        Steering { follower, members: BTreeMap::new(), now: 0, pauses: 0, orders: Vec::new() }
+    }
+
+    /// The tab has a new process. Gives the turn that must reach it before its document does.
+    pub fn join(&mut self, tab: TabId) -> Turn {
+        let soloists = self.members.iter().filter(|(other, member)| member.has_every_turn && **other != tab);
+        soloists.map(|(other, _)| *other).collect::<Vec<_>>().into_iter().for_each(|other| self.disturb(other));
+        self.members.insert(tab, Member::default());
+        Turn { round: 0, now: self.now, grant: Grant::Nothing }
+    }
+
+    pub fn leave(&mut self, tab: TabId) {
+        self.members.remove(&tab);
+    }
+
+    pub fn pause(&mut self) {
+        self.pauses += 1;
+    }
+
+    pub fn resume(&mut self) {
+        self.pauses -= 1;
+    }
+
+    pub fn set_absent(&mut self, tab: TabId, is_absent: bool) {
+        self.members.entry(tab).and_modify(|member| member.is_absent = is_absent);
+    }
+
+    /// The tab has been sent something that its last offer cannot include.
+    pub fn disturb(&mut self, tab: TabId) {
+        self.grant(tab, Grant::Nothing, None);
+    }
+
+    pub fn offer(&mut self, tab: TabId, offer: Offer) {
+        if let Some(member) = self.members.get_mut(&tab).filter(|member| member.round == offer.round) {
+            (member.enabled, member.granted) = (Some(offer.enabled), None);
+            self.now = self.now.max(offer.now);
+        }
+    }
+
+    pub fn note_turn_taken(&mut self, tab: TabId, round: u32) {
+        let member = self.members.get_mut(&tab).filter(|member| member.round == round);
+        if let Some(step) = member.and_then(|member| member.granted.take()) {
+            self.commit(tab, step);
+        }
+    }
+
+    /// For a choice that a tab meets in the middle of its turn. There is at least one option.
+    pub fn choose(&mut self, tab: TabId, options: Vec<Arc<Event>>) -> usize {
+        let chosen = self.pick(&options).unwrap_or_else(|| self.give_up(tab, &options[0]));
+        self.commit(tab, Step { agents: vec![Name::default(); options.len()], options, chosen });
+        chosen
+    }
+
+    /// At the end of the run: what is wrong, if the schedule names events that never came.
+    pub fn check_schedule_was_used(&mut self) -> Option<Phrase> {
+        self.follower.as_mut()?.check_all_used()
+    }
+
+    /// Gives out the next turn if it is time for one.
+    pub fn take_orders(&mut self) -> Vec<Order> {
+        if self.pauses == 0 && self.members.values().all(|member| member.enabled.is_some() || member.is_absent) {
+            self.decide();
+        }
+        std::mem::take(&mut self.orders)
+    }
+
+    /// All that is enabled, in the natural order, up to the end of the run.
+    fn gather(&self) -> Vec<(TabId, Enabled)> {
+        let present = self.members.iter().filter(|(_, member)| !member.is_absent);
+        let offered = present.flat_map(|(tab, member)| member.enabled.iter().flatten().map(|it| (*tab, it.clone())));
+        let mut all: Vec<_> = offered.collect();
+        // Within one millisecond the tabs go in their order, so that each finishes what it has begun.
+        all.sort_by_key(|(tab, enabled)| match enabled.rank {
+            Rank::Future(due) if due > self.now => (Rank::Future(due), *tab),
+            Rank::Ready(due) | Rank::Future(due) => (Rank::Ready(due / MILLISECOND), *tab),
+            rank => (rank, *tab),
+        });
+        let end = all.iter().position(|(_, enabled)| enabled.role == Role::EndOfRun);
+        let mut place = 0..;
+        all.retain(|(_, it)| end.is_none_or(|end| place.next() <= Some(end)) || it.rank == Rank::Last);
+        all
+    }
+
+    fn decide(&mut self) {
+        let all = self.gather();
+        let Some((first_tab, first)) = all.first() else { return };
+        if self.follower.is_none() && self.members.len() == 1 {
+            return self.grant(*first_tab, Grant::All, None);
+        }
+        let choice = |(place, (_, enabled)): (usize, &(TabId, Enabled))| match &enabled.role {
+            Role::Choice(event) => Some((place, event.clone())),
+            _ => None,
+        };
+        let (places, options): (Vec<usize>, Vec<_>) = all.iter().enumerate().filter_map(choice).unzip();
+        if options.is_empty() {
+            return self.grant(*first_tab, Grant::Task(first.task), None);
+        }
+        let picked = self.pick(&options);
+        let awaits_outside = all.iter().any(|(_, enabled)| matches!(enabled.rank, Rank::Overdue | Rank::Outside));
+        let keeps_its_place = |role: &Role| *role == Role::Fixed || (*role == Role::CommandTimeout && !awaits_outside);
+        let ahead = &all[..picked.map_or(all.len(), |picked| places[picked])];
+        if let Some((tab, fixed)) = ahead.iter().find(|(_, enabled)| keeps_its_place(&enabled.role)) {
+            return self.grant(*tab, Grant::Task(fixed.task), None);
+        }
+        let chosen = picked.unwrap_or_else(|| self.give_up(*first_tab, &options[0]));
+        let (tab, enabled) = &all[places[chosen]];
+        let agents = places.iter().map(|place| all[*place].1.agent).collect();
+        self.grant(*tab, Grant::Task(enabled.task), Some(Step { options, chosen, agents }));
+    }
+
+    fn grant(&mut self, tab: TabId, grant: Grant, granted: Option<Step>) {
+        let Some(member) = self.members.get_mut(&tab) else { return };
+        let (round, has_every_turn) = (member.round.wrapping_add(1), grant == Grant::All);
+        *member = Member { round, enabled: None, granted, has_every_turn, ..*member };
+        self.orders.push(Order::Send(tab, Turn { round, now: self.now, grant }));
+    }
+
+    fn pick(&self, options: &[Arc<Event>]) -> Option<usize> {
+        self.follower.as_ref().map_or(Some(0), |follower| follower.pick(options))
+    }
+
+    fn give_up(&mut self, tab: TabId, held: &Event) -> usize {
+        self.orders.extend(self.follower.as_mut().map(|follower| Order::Mismatch(tab, follower.give_up(held))));
+        0
+    }
+
+    fn commit(&mut self, tab: TabId, step: Step) {
+        if let Some(follower) = &mut self.follower {
+            follower.commit(&step.options, step.chosen);
+            self.orders.push(Order::Stepped(tab, step));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tabscope_protocol::Id;
+    use tabscope_protocol::label::Kind;
+    use tabscope_protocol::schedule::Delay;
+
+    /// Each tab has one timer, whose name and task are the tab's number. Gives the order in which they run.
+    fn run(delays: &[Delay], deadlines: &[u64]) -> (Vec<u32>, Option<Phrase>) {
+        let mut steering = Steering::new(Some(&Schedule(delays.into())));
+        (1..).zip(deadlines).for_each(|(tab, _)| _ = steering.join(TabId(tab)));
+        for (tab, ms) in (1..).zip(deadlines) {
+            assert_eq!(steering.take_orders(), [], "no one runs before all have offered");
+            let role = Role::Choice(Arc::new(Event { name: Name(tab), label: Kind::Timeout.into(), site: None }));
+            let timer = Enabled { task: Id(tab.into()), agent: Name(0), rank: Rank::Future(ms * MILLISECOND), role };
+            steering.offer(TabId(tab), Offer { round: 0, now: 0, enabled: vec![timer] });
+        }
+        let (mut ran, mut mismatch) = (Vec::new(), None);
+        for _ in deadlines {
+            for order in steering.take_orders() {
+                match order {
+                    Order::Send(tab, Turn { round, now, .. }) => {
+                        ran.push(tab.0);
+                        steering.note_turn_taken(tab, round);
+                        steering.offer(tab, Offer { round, now, enabled: Vec::new() });
+                    }
+                    Order::Mismatch(_, why) => mismatch = Some(why),
+                    Order::Stepped(..) => {}
+                }
+            }
+        }
+        (ran, mismatch.or_else(|| steering.check_schedule_was_used()))
+    }
+
+    #[test]
+    fn tabs_share_one_clock() {
+        assert_eq!(run(&[], &[30, 10, 20]), (vec![2, 3, 1], None));
+    }
+
+    #[test]
+    fn one_tabs_event_can_wait_for_anothers() {
+        assert_eq!(run(&[Delay { event: Name(1), until: Some(Name(2)) }], &[1, 2, 3]), (vec![2, 1, 3], None));
+        assert_eq!(run(&[Delay { event: Name(1), until: None }], &[1, 2, 3]), (vec![2, 3, 1], None));
+    }
+
+    #[test]
+    fn a_schedule_for_another_program_is_noticed() {
+        assert!(run(&[Delay { event: Name(1), until: Some(Name(9)) }], &[1, 2]).1.is_some());
+        assert!(run(&[Delay { event: Name(9), until: None }], &[1, 2]).1.is_some());
+    }
+}

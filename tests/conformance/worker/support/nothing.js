@@ -1,0 +1,1 @@
+// Only its MIME type matters.
