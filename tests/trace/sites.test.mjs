@@ -65,6 +65,7 @@ test("--instrument=steps records each statement with its stack", async (t) => {
       ["step", "steps.js:4:1", ""],
       ["step", "steps.js:2:3", "inner"],
       ["return", "steps.js:2:3", "inner"],
+      ["return", "steps.js:4:8", ""],
     ],
   );
 });

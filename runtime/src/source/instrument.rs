@@ -22,9 +22,10 @@ pub fn additions(source: &str, goal: Goal, probe: impl FnMut(usize, Kind) -> usi
     let mut finder = Finder { probe, additions: Vec::new(), in_optional_chain: false };
     if let Some(parsed) = syntax::parse(&Allocator::default(), source, goal) {
         finder.visit_program(&parsed.program);
-        // A classic script gets none, since its last statement gives it a value.
-        if let Some(last) = parsed.program.body.last().filter(|_| goal != Goal::Script) {
-            finder.add_statement(last.span().end, last.span().end - 1, Kind::Return);
+        if let Some(last) = parsed.program.body.last() {
+            let call = finder.call(last.span().end - 1, Kind::Return);
+            // A declaration, so that a script keeps the value of its last statement.
+            finder.add(last.span().end, &format!(";{{const _ = {call});}}"));
         }
     }
     // Stable, so additions at one offset keep the order in which they nest.
