@@ -190,6 +190,22 @@ test("an error's hint names no shell command, and a button does what it would", 
   }
 });
 
+test("a leftover After load does not block a run, and the warning names no flag", async (t) => {
+  const page = await inspect(t, "steps");
+  await editLesson(page, "blocked-rendering");
+  const code = "setTimeout(() => console.log('ran'), 50)";
+  for (const command of ["click #go", "frobnicate"]) {
+    if (command !== "click #go") await page.type("[name=commands]", command);
+    assert.deepEqual(await run(page, code), ["ran"]);
+    const [warning] = await texts(page, ".editor .notice.warning");
+    assert.ok(warning.includes("After load") && warning.includes(command), warning);
+    assert.doesNotMatch(warning, /--\w|`help`/);
+    await click(page, ".editor .notice.warning button");
+    assert.deepEqual(await output(page), ["ran"]);
+    assert.deepEqual(await texts(page, ".notice"), []);
+  }
+});
+
 test("on a phone, a run's buttons, narration and panels are on screen", async (t) => {
   const page = await inspect(t, "steps");
   await page.setViewport({ width: 390, height: 664 });

@@ -10,6 +10,7 @@ import * as harness from "./harness.mjs";
 
 const { click, goTo, openPage, tabscope, texts, waitForText } = harness;
 
+const HAN = /\p{Script=Han}/u;
 const folder = mkdtempSync(path.join(tmpdir(), "tabscope 课程 "));
 const site = pathToFileURL(path.join(folder, "index.html")).href;
 
@@ -178,6 +179,18 @@ test("a guess survives a double click and a change of language", async (t) => {
   assert.deepEqual(await texts(page, ".prediction h1"), ["完全正确"]);
   await click(page, "#language");
   await waitForText(page, ".prediction h1", "Right, every line");
+});
+
+test("in Chinese, a lesson's errors and an outcome's explanation are Chinese", async (t) => {
+  const page = await openPage(t, `${site}#lessons/2`);
+  await click(page, "#language");
+  await click(page, "[data-icon=last]");
+  const errors = await texts(page, ".transcript .failed");
+  await goTo(page, "explore/25");
+  await page.waitForSelector(".outcome");
+  const changes = await texts(page, ".changes li");
+  assert.ok(errors.length > 0 && changes.length > 1);
+  for (const words of [...errors, ...changes]) assert.match(words, HAN);
 });
 
 /** Where the parts that must stay put are, and which of them are not wholly on the screen. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as harness from "./harness.mjs";
 
-const { assertNothingInjected, chord, inspect, MARKUP, texts, typeCode } = harness;
+const { assertNothingInjected, chord, click, inspect, MARKUP, texts, typeCode } = harness;
 
 harness.useChromium();
 
@@ -41,4 +41,37 @@ test("a card shows its page as a picture at full size, and marks what differs in
   ]);
   assert.deepEqual(await texts(page, ".outcome mark"), ["blue", "red"]);
   await assertNothingInjected(page);
+});
+
+test("an outcome's explanation follows a change of language", async (t) => {
+  const page = await inspect(t, "explore");
+  await explore(page, 'for (const name of "ab") new Blob([name]).text().then(console.log);');
+  const english = await texts(page, ".changes li");
+  await click(page, "#language");
+  const chinese = await texts(page, ".changes li");
+  assert.equal(chinese.length, english.length);
+  for (const words of chinese) assert.match(words, /\p{Script=Han}/u);
+});
+
+test("every order is claimed only by a search that was exhausted", async (t) => {
+  const page = await inspect(t, "explore");
+  await explore(page, "setTimeout(() => console.log(1))");
+  assert.match((await texts(page, ".extent"))[0], /Every order/);
+
+  await explore(page, 'for (const ms of [1, 2]) fetch("/api/delay?ms=" + ms, { method: "POST" });');
+  assert.notDeepEqual(await texts(page, ".left-out li"), []);
+  assert.doesNotMatch((await texts(page, "main"))[0], /every order|--[a-z]/i);
+});
+
+test("code that never ends, or a leftover After load, is told without a flag", async (t) => {
+  const page = await inspect(t, "explore");
+  await explore(page, "setInterval(() => console.log('tick'), 1)");
+  assert.notDeepEqual(await texts(page, ".notice"), []);
+  assert.doesNotMatch((await texts(page, ".notice")).join(), /--[a-z]/);
+
+  await page.type("[name=commands]", "click #gone");
+  await explore(page, "console.log('ran')");
+  assert.deepEqual(await texts(page, ".outcome .console li"), ["ran"]);
+  assert.match((await texts(page, ".outcome .notice"))[0], /After load/);
+  assert.doesNotMatch((await texts(page, ".notice")).join(), /--[a-z]/);
 });
