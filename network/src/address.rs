@@ -65,7 +65,7 @@ impl Network {
         if let Some(port) = url.port().filter(|port| BAD_PORTS.contains(port)) {
             return Err(say!("network.bad-port", port));
         }
-        // Even looking up a name would send it out.
+        // Names are refused too, because a DNS query can carry data out.
         if let Some(file) = self.file_read.get().filter(|_| client.is_local() && space != Some(AddressSpace::Loopback))
         {
             return Err(say!("network.only-loopback", file));

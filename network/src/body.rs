@@ -24,7 +24,7 @@ pub enum Coding {
 
 pub enum Body {
     Whole(Vec<u8>),
-    /// With how much is left.
+    /// A file, and how many of its bytes are left to read.
     File(std::fs::File, u64),
     Http(reqwest::Response),
     /// With the codings that no decoder has been put on yet, since that waits for the first bytes.

@@ -9,9 +9,9 @@ pub enum Role {
     Page,
     /// The browser process, fetching a document that a page asked for.
     Navigation,
-    /// The same, for the user.
+    /// The browser process, fetching a document that the user asked for.
     User,
-    /// It has the user's own rights: no CORS, and no cookie jar.
+    /// A Node script. It has the user's own rights: no CORS, and no cookie jar.
     Node,
 }
 
@@ -19,7 +19,7 @@ pub enum Role {
 pub struct Client {
     pub url: Url,
     pub role: Role,
-    /// Of the server that the document came from. What is on this machine counts as loopback.
+    /// The address space of the server that the document came from. A local document counts as loopback.
     pub address_space: AddressSpace,
     /// For a navigation: the origins in the tab's history, to which even a public page may return it, as a log-in does.
     visited: Vec<Origin>,

@@ -7,12 +7,12 @@ use std::time::{Duration, SystemTime};
 use url::Url;
 
 const COOKIE_BYTES: usize = 4096;
-/// For one domain and in all, as in Chromium. Beyond these, the oldest goes.
+/// The most cookies for one domain and in all, as in Chromium. Beyond these, the oldest is removed.
 const COOKIES_OF_A_DOMAIN: usize = 180;
 const COOKIES_IN_ALL: usize = 3300;
 const LONGEST_LIFE: Duration = Duration::from_secs(400 * 86_400);
 
-/// Of a cookie, what it demands. Of a request, the most that it meets.
+/// For a cookie, its `SameSite` attribute. For a request, the strictest attribute whose cookies it may carry.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum SameSite {
     None,
@@ -99,7 +99,7 @@ impl Cookie {
     }
 
     fn keeps_its_promises(&self, url: &Url) -> bool {
-        // With no name, the value is what a server takes for one.
+        // If a cookie has no name, a server reads the start of its value as the name.
         let start = if self.name.is_empty() { &self.value } else { &self.name }.to_ascii_lowercase();
         let may_have_prefix = self.is_secure && !self.name.is_empty();
         (!start.starts_with("__secure-") || may_have_prefix)

@@ -11,7 +11,7 @@ use tabscope_protocol::net::{Destination, Head, Mode, Request, ResponseType};
 use tabscope_words::say;
 use url::Url;
 
-/// By its name. One that says nothing is taken for a page.
+/// Guesses the type from the file's extension. A file with no known extension is treated as HTML.
 pub fn content_type(url: &Url) -> String {
     mime_guess::from_path(url.path()).first_raw().unwrap_or("text/html").into()
 }
@@ -31,7 +31,7 @@ fn open(url: &Url) -> Result<(Head, File, u64)> {
     Ok((Head::local(url.clone(), content_type(url)), File::open(path)?, metadata.len()))
 }
 
-/// The names that lead to `path` from where it parts from `folder`.
+/// The components of `path` that follow the prefix which it shares with `folder`.
 fn way_from(folder: &Path, path: &Path) -> Vec<String> {
     let shared = folder.iter().zip(path).take_while(|(a, b)| a == b).count();
     path.iter().skip(shared).map(|name| name.to_string_lossy().into_owned()).collect()
@@ -44,10 +44,10 @@ fn locate(client: &Client, url: &Url) -> Result<bool> {
     }
     let (page, path) = (path_of(&client.url)?, path_of(url)?);
     let folder = page.parent().unwrap_or(&page);
-    // Links are followed, so that none leads out of the folder. A missing file gets the answer of one that exists.
+    // Links are followed, so that none leads out of the folder. A missing file is judged by its path alone.
     let real = folder.canonicalize().ok().zip(path.canonicalize().ok());
     let mut linked = real.as_ref().map(|(folder, path)| way_from(folder, path)).unwrap_or_default();
-    // pnpm and its like link each package to a dot-folder of their own.
+    // Package managers such as pnpm link each package into a dot-folder inside `node_modules`.
     linked.dedup_by(|name, parent| parent == "node_modules" && name.starts_with('.'));
     if let Some(name) = way_from(folder, &path).iter().chain(&linked).find(|name| name.starts_with('.') && path != page)
     {

@@ -26,11 +26,11 @@ type Recorded = Result<(Head, Vec<u8>, AddressSpace, Vec<SetCookie>)>;
 
 type Slot = Arc<OnceCell<Recorded>>;
 
-/// Shared by all runs. Points in time are hashes of the changing requests so far.
+/// Shared by all runs. A point in time is a hash of the requests so far that may have changed the server.
 #[derive(Default)]
 pub struct Recording {
     responses: Mutex<(u64, FxHashMap<u64, Slot>)>,
-    /// A changing request has the server to itself, so that it takes them in the order that they are filed under.
+    /// A request that may change the server is sent alone, so that the server sees requests in their recorded order.
     turn: RwLock<()>,
 }
 

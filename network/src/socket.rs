@@ -62,7 +62,7 @@ impl Transfers {
     }
 }
 
-/// Makes the URL that of the handshake.
+/// Also changes the URL's scheme to that of the handshake, `http` or `https`.
 async fn connect(
     network: &Network,
     client: &Client,
@@ -127,7 +127,7 @@ async fn read(mut source: futures_util::stream::SplitStream<Stream>, downlink: &
             Message::Text(text) => SocketData::Text(Private(text.as_str().into())),
             Message::Binary(bytes) => SocketData::Binary(Bytes(bytes.into())),
             Message::Close(frame) => {
-                // Reading on is what sends our own close in answer.
+                // The library sends our answer to the close during the next read.
                 tokio::time::timeout(CLOSING_TIMEOUT / 10, source.next()).await.ok();
                 return Ok(
                     frame.map_or((1005, String::new()), |frame| (frame.code.into(), frame.reason.as_str().into()))

@@ -1,5 +1,5 @@
-//! One child's requests in flight. A body flows only as far as the child has given credit, and each
-//! child has its own share of sockets and memory, so a flood slows no one else.
+//! One child's requests in flight. Response bodies have flow control: the child grants credit for the bytes that it is
+//! ready to take. Each child has its own share of sockets and memory, so a flood slows no other.
 
 use crate::body::Body;
 use crate::socket::Outbound;
@@ -34,7 +34,7 @@ pub type Room = OwnedSemaphorePermit;
 /// Takes a message for the child, and its cause. It must not block.
 type Post = Box<dyn Fn(Message, Id, Option<Room>) + Send + Sync>;
 
-/// Why a request's sender cannot be honest.
+/// What is wrong with a request that a correct child would never send.
 pub type Misuse = String;
 
 pub struct Transfers {
@@ -57,7 +57,7 @@ pub(crate) struct Downlink {
 }
 
 impl Downlink {
-    /// Waits for credit. A message larger than all credit needs all, and is paid back in full.
+    /// Waits until flow control allows that many bytes. A message larger than the whole window waits for all of it.
     pub async fn pay(&self, bytes: usize) {
         if let Ok(permits) = self.credit.acquire_many(bytes.min(CREDIT_BYTES) as u32).await {
             permits.forget();

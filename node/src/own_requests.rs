@@ -10,7 +10,7 @@ use tabscope_protocol::net::Request;
 use tabscope_runtime::scheduler::scheduler;
 use url::{Host, Url};
 
-/// What is on its way to a port, or back from it.
+/// The requests that are on their way to a port, and the responses on their way back.
 #[derive(Default)]
 struct Traffic {
     requests: u32,

@@ -44,7 +44,7 @@ pub fn time_left_at(time: u64) -> Option<u64> {
     script().plan.duration.map(|duration| (duration.as_secs_f64() * 1e3 - scheduler::time_stamp(time)).ceil() as u64)
 }
 
-/// `--until` and `--for`, which a script is held to between turns.
+/// Checks `--until` and `--for`, between two turns of the loop.
 pub fn end_if_the_run_is_over() {
     let holds = |until: &String| evaluate(&format!("!!({until})")).is_ok_and(|value| value.0 == "true");
     if time_left_at(scheduler::now()) == Some(0) || script().plan.until.as_ref().is_some_and(holds) {
@@ -66,7 +66,7 @@ pub fn exit(code: i32) -> ! {
 
 fn report_last_things() {
     output::flush();
-    // Exploration's `--check` is asked of the globals that the script leaves.
+    // Exploration's `--check` is evaluated on the script's globals as it exits.
     for (id, command) in &script().plan.commands {
         if let Command::Eval(expression) = command {
             browser::reply(

@@ -319,7 +319,7 @@ fn close_handle(Handle(handle): Handle, callback: Value) -> Js<()> {
     close::queue(Kind::TcpClose, callback, Vec::new());
     the_loop().sockets.ready.change(|ready| ready.remove(&handle));
     let closed = the_loop().sockets.by_handle.change(|sockets| sockets.remove(&handle));
-    // The close phase runs the last first.
+    // The close phase runs its callbacks in reverse order.
     for (_, write) in closed.into_iter().flat_map(|socket| socket.writes).rev() {
         close::queue(Kind::TcpWrite, write.callback, vec![describe(&nix::Error::ECANCELED.into())?]);
     }
@@ -359,7 +359,7 @@ pub fn install(natives: &Natives) {
     natives.add("address", |Handle(handle), peer: bool| {
         with(handle, |socket| socket.address(peer))?.map(|address| List((address.ip().to_string(), address.port())))
     });
-    // As in Node, an option that cannot be set is passed over.
+    // As in Node, an option that cannot be set is ignored.
     let set_option = |handle, set: &dyn Fn(&TcpStream) -> bool| {
         _ = with(handle, |socket| socket.stream().is_ok_and(|stream| set(stream)))
     };

@@ -25,7 +25,7 @@ macro_rules! kinds {
 
         impl Kind {
             /// What stands before and after the detail in the text that a schedule token hashes. It is part of the
-            /// tokens' format, and of traces that have no `kind`, so it never changes. No one reads it.
+            /// tokens' format, and of traces that have no `kind`, so it never changes. It is never shown to people.
             fn spelling(self) -> (&'static str, Option<&'static str>) {
                 let spelling = match self {
                     $(Kind::$variant => $spelling,)*

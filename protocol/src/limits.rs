@@ -20,7 +20,7 @@ pub const PENDING_REQUESTS: usize = 10_000;
 pub const SOCKETS: usize = 255;
 /// How much of a response the browser process sends before the renderer asks for more.
 pub const CREDIT_BYTES: usize = 256 << 10;
-/// What a WebSocket message costs in credit besides its bytes, so that empty ones count.
+/// The bytes that flow control adds to the size of each WebSocket message, so that empty ones count.
 pub const SOCKET_MESSAGE_COST: usize = 256;
 /// UTF-16 units of keys and values, for each origin.
 pub const STORAGE_UNITS: usize = 5 * MB;

@@ -33,7 +33,7 @@ pub enum BrowserToRenderer {
     RunScript(Box<NodeScript>),
     /// Answered by `Reply` with the same id.
     Command(CommandId, Command),
-    /// To an `Ask`.
+    /// The answer to an `Ask`.
     Answer(QuestionId, Answer),
     /// The status and headers of a response.
     ResponseHead(RequestId, Box<Head>),
@@ -47,7 +47,7 @@ pub enum BrowserToRenderer {
     Broadcast(String, Bytes),
     /// Another document changed localStorage. Answered by `RelayHandled`.
     StorageChanged(Box<StorageChange>),
-    /// This document stays after all.
+    /// The navigation that the page asked for has failed, so its document stays.
     NavigationFailed,
     /// Fire `pagehide` and `unload`, then exit.
     Unload,
@@ -67,7 +67,7 @@ pub enum RendererToBrowser {
     Title(String),
     /// A line of output.
     Console(Level, String),
-    /// To a `Command`.
+    /// The reply to a `Command`.
     Reply(CommandId, Result<Reply, Phrase>),
     /// The asking thread blocks until the `Answer`.
     Ask(QuestionId, Question),
@@ -101,11 +101,11 @@ pub enum RendererToBrowser {
     ReadLocalFile(Url),
     /// A BroadcastChannel of that name was opened.
     JoinChannel(String),
-    /// One was closed.
+    /// A BroadcastChannel of that name was closed.
     LeaveChannel(String),
     /// For the other documents of the origin that have the channel open.
     Broadcast(String, Bytes),
-    /// The oldest message from another document has had its tasks.
+    /// The tasks for the oldest message from another document have run.
     RelayHandled,
     /// On virtual time: answered by a `Turn`, once it is this child's.
     Offer(Offer),
@@ -143,11 +143,11 @@ impl Message for RendererToBrowser {
 pub enum Finding {
     /// The last step ran no page code: it only moved a document's loading on, or the reading of a file.
     StepWasQuiet,
-    /// The program could tell where such steps fall, so none counts as quiet.
+    /// The program could observe the order of such steps, so none counts as quiet.
     QuietStepsMatter,
     /// A script listens on a port, so two runs of it cannot go on at once.
     Listens,
-    /// A Node script waits for something that it will never bring about.
+    /// A Node script is waiting for an event that nothing in the run will cause.
     Stuck,
     LeftOut(LeftOut),
 }

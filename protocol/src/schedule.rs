@@ -43,7 +43,7 @@ pub struct Step {
     /// All that the platform allowed next, in their natural order.
     pub options: Vec<Arc<Event>>,
     pub chosen: usize,
-    /// For each option, the event loops that it could affect at once have the same name.
+    /// The agent of each option. Options that could affect the same event loop at once have the same name.
     pub agents: Vec<Name>,
 }
 
@@ -52,7 +52,7 @@ pub struct Step {
 pub enum Rank {
     /// It comes from outside and has waited, so an endless chain of tasks may not starve it.
     Overdue,
-    /// Since that time.
+    /// It has been ready since that time.
     Ready(u64),
     Idle,
     /// It is on its way from outside.
@@ -87,7 +87,7 @@ pub struct Enabled {
 /// From a child that runs no task: all that it could run next, in the natural order.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
-    /// That of the last `Turn` that the child has seen.
+    /// The round of the last `Turn` that the child has seen.
     pub round: u32,
     /// Its virtual clock.
     pub now: u64,

@@ -11,8 +11,8 @@ pub struct Settings {
     pub memory_limit_mb: usize,
     pub viewport: (u32, u32),
     pub policy: Policy,
-    /// Whether the program is run over and over with no one looking. Its changes to files then stay in
-    /// memory, it asks before any other effect, and frames that cannot matter are not laid out.
+    /// Whether this is one run of an exploration. Its changes to files then stay in memory, it asks before any other
+    /// effect, and frames that cannot matter are not laid out.
     pub is_trial: bool,
     pub instrument: Instrument,
     pub explain: bool,

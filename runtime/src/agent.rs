@@ -11,7 +11,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// The stack of a thread that runs JavaScript. Untouched pages cost nothing.
+/// The stack of a thread that runs JavaScript. Its unused part takes no memory.
 pub const STACK_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]

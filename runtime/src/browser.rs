@@ -44,7 +44,7 @@ pub fn connect(inheritance: Inheritance) -> std::io::Result<Receiver<BrowserToRe
     os::die_with(inheritance.parent)?;
     Id::use_range_of(inheritance.id);
     trace::install(Ring::open(inheritance.ring)?);
-    // A tab with one thread fewer is of no use, so a panic anywhere ends the process.
+    // A tab needs all of its threads, so a panic anywhere ends the process.
     std::panic::set_hook(Box::new(|panic| {
         if SURVIVABLE.get() {
             return tracing::warn!("{panic}");
@@ -68,7 +68,7 @@ pub fn connect(inheritance: Inheritance) -> std::io::Result<Receiver<BrowserToRe
     Ok(receiver)
 }
 
-/// The first settings hold for life.
+/// Only the first call has an effect: a process keeps its settings until it ends.
 pub fn adopt(settings: Settings) {
     scheduler::start(settings.policy);
     SETTINGS.get_or_init(|| settings);

@@ -25,7 +25,7 @@ pub fn note_turn(turn: Option<u64>) {
 }
 
 pub(crate) fn narrate(record: &Record) {
-    // Showing a line makes records too, so the narrator is let go of first.
+    // Showing a line makes records too, so the narrator is released first.
     for mut line in NARRATOR.with_borrow_mut(|narrator| narrator.tell(record, &PLANNED)) {
         maps::when_loaded(move || {
             line.site = line.site.map(maps::settled);

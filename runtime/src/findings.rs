@@ -11,7 +11,7 @@ use tabscope_protocol::text::clip;
 /// A page can make up any number of addresses, and the first few say enough.
 const MOST_FINDINGS: usize = 200;
 
-/// Tells each finding once. Most matter only to an exploration.
+/// Reports each finding once. Most matter only to an exploration.
 pub fn note(finding: Finding) {
     static TOLD: Mutex<BTreeSet<Finding>> = Mutex::new(BTreeSet::new());
     let is_new = |told: &mut BTreeSet<Finding>| {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use tabscope_words::say;
 
-/// Threads count in private and add to the total in steps of this size.
+/// Each thread keeps its own count, and adds it to the total in steps of this size.
 const BATCH: isize = 64 << 10;
 
 static USED: AtomicIsize = AtomicIsize::new(0);

@@ -42,7 +42,7 @@ pub unsafe fn allocation_size(block: *mut c_void) -> usize {
     unsafe { libc::malloc_usable_size(block) }
 }
 
-/// Whatever the user's shell left open is not for a page.
+/// A page must not get the descriptors that the user's shell left open.
 pub fn close_inherited_descriptors(keep: &[&OwnedFd]) {
     let mut kept: Vec<libc::c_uint> = keep.iter().map(|file| file.as_raw_fd() as _).collect();
     kept.sort();

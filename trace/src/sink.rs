@@ -20,8 +20,8 @@ pub trait Sink: Send {
     }
 }
 
-/// Streams a trace to disk, one event a line, so that a file cut anywhere still opens. It leaves the
-/// file alone until a tab has a document, so a mistyped target costs no recording.
+/// Streams a trace to disk, one event a line, so that a file cut anywhere still opens. It leaves the file alone until a
+/// tab has a document, so a mistyped target does not erase an earlier recording.
 pub struct FileSink {
     path: PathBuf,
     unwritten: String,

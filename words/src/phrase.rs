@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::error::Error;
 use std::{fmt, io};
 
-/// It has no depth of its own, so one from an untrusted process cannot overflow the reader's stack.
+/// It is stored flat, so one from an untrusted process cannot overflow the reader's stack.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Phrase {
     key: Cow<'static, str>,

@@ -8,7 +8,7 @@ use tabscope_protocol::trace::{Activity, Phase, Source, Span};
 use tabscope_runtime::engine::Value;
 use tabscope_runtime::event_loop::Plan;
 
-/// libuv keeps them as a stack, so the handle that was closed last is told first.
+/// libuv keeps them as a stack, so the callback of the handle that was closed last runs first.
 pub fn queue(kind: Kind, function: Value, arguments: Vec<Value>) {
     let callback = Callback::new(Plan::new(Source::Close, kind), function, arguments);
     the_loop().closing.change(|queue| counted(Source::Close, queue, |queue| queue.push_front(callback)));

@@ -51,7 +51,7 @@ pub fn run((timeout, reason): (Option<u64>, PollReason)) {
 impl Poller for Poll {
     fn wait(&self, timeout: Option<Duration>) {
         self.epoll.change(|(epoll, events)| {
-            // mio tells of each change once, so what is known to be ready must not wait.
+            // mio reports each change only once, so poll must not block while a socket is known to be ready.
             let (timeout, start) = (if tcp::has_ready() { Some(Duration::ZERO) } else { timeout }, Instant::now());
             // A signal that cuts the wait short only costs a turn.
             epoll.poll(events, timeout).ok();

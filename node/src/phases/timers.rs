@@ -26,7 +26,7 @@ struct Timer {
     planned: u64,
     /// How often the loop had waited when it was set.
     waits: u64,
-    /// A schedule has had the clock tick before it was set.
+    /// Whether a schedule advanced the clock just before this timer was set.
     is_postponed: bool,
 }
 

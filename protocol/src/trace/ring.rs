@@ -22,7 +22,7 @@ const WRITE_TIMEOUT: Duration = Duration::from_secs(1);
 /// that they outlive their writer. Each is a word with its length, and then its bytes.
 pub struct Ring {
     words: SharedWords,
-    /// Held while writing. True once waiting for the reader was in vain.
+    /// Held while writing. True after a wait for the reader has timed out.
     gave_up: Mutex<bool>,
 }
 

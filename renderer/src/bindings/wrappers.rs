@@ -40,7 +40,7 @@ pub type Prototypes = RefCell<FxHashMap<PrototypeKey, Value>>;
 pub struct Wrappers {
     /// By node. These are not references: a finaliser takes its own entry out.
     by_node: RefCell<Vec<Option<qjs::JSValue>>>,
-    /// Finalisers run at any allocation, perhaps under the DOM lock, so they only leave word here.
+    /// Finalisers run at any allocation, perhaps under the DOM lock, so they only record their node here.
     finalised: RefCell<Vec<NodeId>>,
 }
 

@@ -42,7 +42,8 @@ impl Dom {
         let changes_a_sheet =
             is_sheet(node) || self[node].parent.is_some_and(|parent| self[parent].is_html(local_name!("style")));
         self.changes(node).sheets |= changes_a_sheet;
-        // What has no twin yet gets one, as it is by then, with the children of the nearest that has.
+        // A node that has no twin in the mirror yet gets one when the children of its nearest mirrored ancestor are
+        // updated.
         let Some(mirrored) = self.ancestors(node).find(|node| self[*node].mirror.is_some()) else { return };
         if self[mirrored].dirty == Dirty::default() {
             self.changes(node).nodes.push(mirrored);

@@ -76,7 +76,7 @@ pub struct Node {
     /// The document's parser may still hold it.
     pub parser_made: bool,
     pub dirty: Dirty,
-    /// Its twin in `gui`'s layout tree.
+    /// Its twin: the node that mirrors it in `gui`'s layout tree.
     pub mirror: Option<blitz_dom::NodeId>,
 }
 

@@ -18,7 +18,7 @@ use tabscope_runtime::scheduler::{Lane, Wait};
 use tabscope_runtime::{browser, object};
 use tabscope_words::{Phrase, say};
 
-/// Of a label with its kind. Tokens depend on where it is cut.
+/// The longest label, its kind included. Tokens depend on where a label is cut.
 const LABEL_BYTES: usize = 60;
 
 /// Of one document.

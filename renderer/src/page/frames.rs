@@ -70,7 +70,7 @@ pub(super) fn schedule() {
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>
 fn update_the_rendering(due: u64) -> Js<()> {
     document().frames.pending.set(None);
-    // Frames keep their beat when they are a little late.
+    // A frame that is a little late does not shift the frames after it.
     let time = if scheduler::now() < due + FRAME_INTERVAL { due } else { scheduler::now() };
     document().frames.last.set(Some(time));
     realm().hooks.call("updateRendering", &[to_js(scheduler::time_stamp(time))?]).map(drop)
@@ -116,7 +116,7 @@ fn lend<T: Default + Send + 'static>(
 
 pub(super) fn paint() {
     dom().changes(document().root).wants_frame = false;
-    // No one looks at an explored run, and without style sheets nothing can come of its frames.
+    // An explored run makes no picture, and without style sheets its frames cause no events.
     if !settings().is_trial || crate::rendering::has_style(&dom(), document().root) {
         lend(Blocker::Frame, Freshness::Picture, |_, _| ());
     }

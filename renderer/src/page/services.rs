@@ -21,7 +21,7 @@ use tabscope_runtime::source::maps;
 use tabscope_runtime::{browser, findings};
 use url::Url;
 
-/// Of a title, a cookie or a dialog.
+/// The longest title, cookie or text of a dialog.
 const SHORT_TEXT_BYTES: usize = 64 << 10;
 
 fn leave(destination: &str, message: RendererToBrowser) {
@@ -94,7 +94,7 @@ pub(super) fn install(natives: &Natives) {
         .add("noteLocalFileRead", |url| parse_url(url).map(|url| browser::send(RendererToBrowser::ReadLocalFile(url))));
     natives.add("traverse", |delta: i32| leave(&format!("history.go({delta})"), RendererToBrowser::Traverse(delta)));
     natives.add("dialog", |Keyword(kind), message, default| {
-        // Waiting for a person is no hang.
+        // Time spent waiting for a person does not count as a hang.
         watchdog::idle();
         let answer = ask(Blocker::Dialog, Question::Dialog { kind, message: short(message), default: short(default) });
         watchdog::busy();

@@ -93,7 +93,7 @@ impl Update<'_> {
             by_parent.entry(twin.parent).or_default().insert(twin.id);
         }
         for (parent, leaving) in by_parent {
-            // Blitz searches the siblings for each one that leaves, so they step aside meanwhile.
+            // Blitz searches all siblings for each child that is removed, so they are taken out of the list meanwhile.
             let children = parent
                 .and_then(|parent| self.blitz.doc.get_node_mut(parent))
                 .map(|parent| std::mem::take(&mut parent.children));

@@ -1,7 +1,7 @@
 //! The page's style sheets, in tree order.
 //!
-//! Blitz cascades them by node id, and decodes entities in a `style`. So the mirror's own `style`
-//! and `link` elements are empty, and each sheet hangs on a spare node outside the tree.
+//! Blitz cascades them by node id, and decodes entities in a `style`. So the mirror's own `style` and `link` elements
+//! are empty, and each sheet is attached to an extra node outside the tree.
 
 use crate::dom::{Dom, NodeId};
 use blitz_dom::BaseDocument;

@@ -15,7 +15,7 @@ use tabscope_protocol::trace::{self, Blocker};
 use tabscope_runtime::browser;
 use tabscope_runtime::network::blocked_on;
 
-/// Layout recurses, and trees may be deep. Untouched pages cost nothing.
+/// Layout recurses, and trees may be deep. The unused part of a stack takes no memory.
 pub const STACK_BYTES: usize = 256 << 20;
 
 type Job = Box<dyn FnOnce(&mut BTreeMap<DocumentId, Gui>) + Send>;

@@ -10,13 +10,13 @@ use tabscope_protocol::{Id, os};
 use tabscope_runtime::event_loop::{Ticket, note_handover};
 use tabscope_runtime::host::host;
 
-/// So many orders are worth a wake-up even if none is urgent.
+/// This many waiting orders wake the thread, even if none is urgent.
 const BACKLOG: usize = 1024;
 
 static MAILBOX: Mutex<Mailbox> = Mutex::new(Mailbox { orders: Vec::new(), asleep_until: 0 });
 static CHANGE: Condvar = Condvar::new();
 
-/// Agents only leave word here. Sorting is this thread's work.
+/// Agents only append their orders here. The timer thread sorts them.
 struct Mailbox {
     orders: Vec<Order>,
     /// Zero while the thread is awake.
@@ -83,7 +83,7 @@ pub fn run() {
     }
 }
 
-/// Or until the first deadline, or the watchdog's.
+/// Sleeps until there are orders, a deadline has come, or the watchdog must check again.
 fn wait_for_orders(first_deadline: Option<u64>, watchdog: &Watchdog) -> Vec<Order> {
     let mut mailbox = MAILBOX.lock();
     if mailbox.orders.is_empty() {

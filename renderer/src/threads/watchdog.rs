@@ -68,7 +68,7 @@ impl Watchdog {
         if start != self.task_start {
             *self = Watchdog { task_start: start, last_look: start, busy_for: 0 };
         }
-        // A much longer gap means that the whole process was stopped, as by Ctrl-Z, which is no hang.
+        // A much longer gap means that the whole process was stopped, as by Ctrl-Z. That is not a hang.
         let now = scheduler().work_clock();
         self.busy_for += now.saturating_sub(std::mem::replace(&mut self.last_look, now)).min(2 * interval());
         if self.busy_for >= timeout() {

@@ -44,7 +44,7 @@ impl Hold {
         hold
     }
 
-    /// An open socket or event stream is no work, unless the user is waiting for what it brings.
+    /// An open socket or event stream counts as pending work only under `--until` or `--for`.
     pub(crate) fn for_connection() -> Option<Hold> {
         CONNECTIONS_HOLD.load(Ordering::Relaxed).then(|| Hold::new(Source::WebSocket))
     }
@@ -73,7 +73,7 @@ pub fn holds() -> usize {
     TOTAL.load(Ordering::Acquire)
 }
 
-/// Calls `waiter` on whichever thread lets go last.
+/// Calls `waiter` on the thread that drops the last hold.
 pub fn when_idle(waiter: impl FnOnce() + Send + 'static) {
     let _until_listed = Hold::new(Source::Command);
     WAITERS.lock().push(Box::new(waiter));

@@ -40,8 +40,8 @@ pub struct Inbox {
     pub name: Name,
     queues: Mutex<Queues>,
     arrival: Condvar,
-    /// That of the running task. It is here so that closing lets go of it even if the task is
-    /// blocked for ever in `Atomics.wait`.
+    /// The hold of the running task. It is here so that closing releases it even if the task is blocked for ever in
+    /// `Atomics.wait`.
     pub(super) running: Mutex<Option<Hold>>,
     closed: AtomicBool,
     waker: OnceLock<Box<dyn Fn() + Send + Sync>>,

@@ -22,7 +22,7 @@ pub struct Plan {
     pub event: Option<Arc<Event>>,
 }
 
-/// A label, or a way to make one that costs nothing while no one looks.
+/// A label, or a closure that makes one and is called only while the run is traced or steered.
 pub trait IntoLabel {
     fn into_label(self) -> Label;
 }
@@ -138,7 +138,7 @@ fn is_observed() -> bool {
 
 fn describe(label: Label) -> (Arc<Event>, Option<Inherited>) {
     let running = RUNNING.with_borrow(Clone::clone);
-    // With no page code on the stack, the task carries on what its cause was asked to do.
+    // With no page code on the stack, the task inherits the site of its cause.
     let (site, inherited) = match (stack::current_site(), running.as_ref().and_then(|cause| cause.site.clone())) {
         (Some(site), _) => (Some(site), None),
         (None, Some(site)) => (Some(site), Some(Inherited::Cause)),

@@ -45,7 +45,7 @@ impl Claimed {
 #[derive(Default)]
 pub(crate) struct Tasks {
     waiting: RefCell<FxHashMap<Id, Waiting>>,
-    /// Of the waiting tasks that the timer thread was given.
+    /// The deadlines of the waiting tasks that the timer thread was given.
     pub deadlines: RefCell<BTreeSet<(u64, Id)>>,
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct ActiveTimers {
     /// The one whose handler is running, unless it has been cleared since.
     running: Cell<Option<Handle>>,
     last_handle: Cell<Handle>,
-    /// Of the running timer task, or 0.
+    /// The nesting level of the running timer task, or 0.
     nesting_level: Cell<u32>,
 }
 

@@ -52,7 +52,7 @@ pub enum Job {
 struct Transfer {
     head: Option<Head>,
     bytes: Vec<u8>,
-    /// Bytes that have arrived and for which no credit has gone back.
+    /// Bytes that have arrived and that flow control has not yet acknowledged.
     unacknowledged: usize,
     end: Option<Result<(), String>>,
     reader: Option<(Want, Reader)>,

@@ -24,7 +24,8 @@ pub(super) const HOLD_LIMIT: Duration = Duration::from_secs(2);
 const STEERED_HOLD_LIMIT: Duration = Duration::from_secs(10);
 /// Responses that arrive within this of each other run in the order of their requests.
 const TIE: Duration = Duration::from_millis(25);
-/// Besides those that the schedule holds back. With no limit, a run would cost the square of its events.
+/// The most events in one offer, besides those that the schedule holds back. With no limit, a run's time would grow
+/// with the square of its events.
 const OFFERED_EVENTS: usize = 32;
 /// The task of the option to end the poll phase.
 const END_OF_POLL: Id = Id::NONE;
@@ -34,7 +35,7 @@ struct Expected {
     inbox: Arc<Inbox>,
     issued: Instant,
     arrived: Option<Instant>,
-    /// For a deadline, which only this brings about.
+    /// The ticket of a task with a deadline, which becomes ready only when it is granted.
     ticket: Option<Ticket<()>>,
     /// What waits until the schedule picks the task.
     work: Option<Work>,
@@ -237,8 +238,8 @@ impl Turns {
 }
 
 impl State {
-    /// When to look again, if an agent's task still holds the others back. A slow machine makes no task
-    /// count as endless: it must have used the processor for all that time, or have stopped using it.
+    /// When to check again, if an agent's task still holds the others back. A task counts as endless only if it has
+    /// used the processor for the whole limit or has stopped using it, so a slow machine makes no difference.
     fn busy_until(&mut self) -> Option<Instant> {
         let (now, mut has_given_up) = (Instant::now(), false);
         for running in self.running.values_mut() {
@@ -382,7 +383,7 @@ impl State {
             self.clock.note_wait();
         }
         match expected.ticket {
-            // The order is settled either way; the detour is there to be seen.
+            // The order is already decided. The task goes through the timer thread only so that the trace shows it.
             Some(ticket) if trace::is_recording() => host().start_timer(os::now(), ticket),
             Some(ticket) => ticket.into_delivery((), os::now(), Id::NONE).enqueue(),
             None => {}

@@ -29,7 +29,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    /// That of its step in a trace.
+    /// The name of its step in a trace.
     fn name(self) -> &'static str {
         match self {
             Kind::Statement => "step",

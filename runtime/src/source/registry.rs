@@ -39,7 +39,7 @@ struct Script {
 struct Registry {
     /// By the name that the engine has for each.
     scripts: FxHashMap<Arc<str>, Arc<Script>>,
-    /// Of the inline ones that have been looked for. None if the document's text does not hold it.
+    /// Where each inline source that has been looked for starts. None if the document's text does not hold it.
     starts: FxHashMap<Arc<str>, Option<Start>>,
     /// Whole files that are more than one script: documents, and what source maps hold.
     files: FxHashMap<Arc<str>, Arc<str>>,

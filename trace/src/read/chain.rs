@@ -8,9 +8,9 @@ use std::ops::Range;
 
 /// The longest loop that is recognised, in steps.
 const LONGEST_LOOP: usize = 12;
-/// Of a chain that is still too long when folded, so many parts stay at each end.
+/// How many parts stay at each end of a chain that is still too long when folded.
 const KEPT_AT_EACH_END: usize = 15;
-/// More than lie between a request and any part of its response that is worth telling.
+/// The most messages to follow from a part of a response back to its request.
 const MOST_MESSAGES: usize = 4;
 
 pub struct Chain<'a> {

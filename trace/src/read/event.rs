@@ -81,7 +81,7 @@ pub struct Event<'a> {
     pub json: &'a str,
     pub kind: Kind,
     pub name: Cow<'a, str>,
-    /// Of a task. Older traces have only its name.
+    /// The kind of a task. Older traces have only its name.
     pub label_kind: Option<label::Kind>,
     pub source: Option<Source>,
     pub thread: Thread,
@@ -95,7 +95,7 @@ pub struct Event<'a> {
     /// When it could first have run.
     pub ready: f64,
     pub delay: Option<f64>,
-    /// Empty where no line of the user's is to blame.
+    /// Empty if no line of the user's source asked for it.
     pub site: Cow<'a, str>,
     /// Whichever it has of `text`, `summary`, `reason` and `detail`.
     pub text: Cow<'a, str>,

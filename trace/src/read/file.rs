@@ -174,7 +174,7 @@ fn read(array: &str, from: usize, limit: usize, keep: Keep) -> Part<'_> {
                     unreadable += 1;
                     length
                 }
-                // The parser takes a cut inside a number for bad syntax.
+                // The parser reports a file that ends inside a number as a syntax error.
                 Err(_) if rest.starts_with('{') && !rest.ends_with(['}', ']']) => break Stop::Cut,
                 Err(_) => break Stop::Damaged(offset),
             },

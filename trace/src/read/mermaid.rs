@@ -28,11 +28,11 @@ pub fn draw(sequence: &Sequence, out: &mut dyn Write) -> io::Result<()> {
     }
 }
 
-/// All but what is known to mean nothing to Mermaid, HTML and Markdown becomes an entity code.
+/// Every character becomes an entity code, unless it is known to mean nothing to Mermaid, HTML and Markdown.
 fn escape(text: &str) -> String {
     let (text, mut safe) = (line(text.trim(), LABEL_COLUMNS), String::new());
     for c in text.chars() {
-        // A label that begins with `wrap:` or `nowrap:` is an order.
+        // Mermaid reads a label that begins with `wrap:` or `nowrap:` as a directive.
         let is_plain_colon = c == ':' && !safe.is_empty() && !safe.to_lowercase().ends_with("wrap");
         let is_east_asian = c > '\u{3000}' && c != '\u{feff}';
         if c.is_alphanumeric() || is_east_asian || is_plain_colon || " .,_-+=/()[]!?'…".contains(c) {

@@ -11,11 +11,11 @@ use tabscope_protocol::messages::Level;
 use tabscope_protocol::trace::Source;
 use tabscope_words::{Language, Phrase, say};
 
-/// A shorter wait is the loop's own work, and no one's fault.
+/// A shorter wait is the loop's own overhead, and is not reported.
 const NOTICEABLE: f64 = 0.5 * MILLISECOND;
 /// How many tasks or layouts a list names.
 const NAMED: usize = 5;
-/// More than a line that a person wrote. Of a minified one, only a part is shown.
+/// Longer than most lines that people write. Only a part of a minified line is shown.
 const SOURCE_COLUMNS: usize = 120;
 
 struct Story<'a> {

@@ -16,7 +16,7 @@ pub fn split_at_column(text: &str, columns: usize) -> (&str, &str) {
 
 /// One harmless line of at most that many columns.
 pub fn line(text: &str, columns: usize) -> String {
-    // Marks that take no room could otherwise go on for ever.
+    // Without this limit, a line could hold any number of zero-width characters.
     fit(&one_line(&clip(text, columns * 8)), columns)
 }
 
