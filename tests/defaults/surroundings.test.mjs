@@ -190,7 +190,7 @@ for (const [name, file, envFor, prefix = ""] of [
       // Each letter is 0.6 em wide. In a serif font these are under half of that.
       assert.deepEqual([origin, await tab.eval("document.querySelector('span').offsetWidth")], [origin, 120]);
     }
-    assert.ok((await shell.command("ps")).tabs.every(({ sandbox }) => sandbox.seccomp));
+    assert.ok((await shell.command("ps")).tabs.every(({ sandbox }) => sandbox.includes("seccomp")));
   });
 }
 
