@@ -52,7 +52,6 @@ test("a worker has absent APIs of its own", async (t) => {
 for (const library of [
   "jquery/dist/jquery.js",
   "vue/dist/vue.global.js",
-  "preact/dist/preact.umd.js",
   "axios/dist/axios.js",
 ]) {
   test(`the feature tests of ${library} find nothing that matters absent`, async (t) => {

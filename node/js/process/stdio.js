@@ -34,22 +34,24 @@ function outputStream(fd) {
 }
 
 /**
- * As in Node, a console ignores a stream that fails, such as a pipe whose reader has gone.
+ * As in Node, a console ignores the first error of its stream, such as that of a pipe whose reader has gone.
+ * A write that fails after that error was emitted is uncaught, which ends a script that prints for ever.
  * @type {(stream: any, text: string) => void}
  */
 function writeIgnoringErrors(stream, text) {
   stream.write(text);
-  if (stream.errored && stream.listenerCount("error") === 0) stream.once("error", () => {});
+  const isFirstError = stream.errored && !stream._writableState.errorEmitted;
+  if (isFirstError && stream.listenerCount("error") === 0) stream.once("error", () => {});
 }
 
 /**
  * Goes through the stream once there is one, since a script may have replaced its `write`.
+ * A write that fails is tried again there, so that the stream emits the error.
  * @param {1 | 2} fd
  * @param {string} text
  */
 function print(fd, text) {
-  if (outputs[fd]) writeIgnoringErrors(outputs[fd], text);
-  else native.writeOutput(fd, text);
+  if (outputs[fd] || native.writeOutput(fd, text)) writeIgnoringErrors(outputStream(fd), text);
 }
 
 function createInput() {

@@ -2,17 +2,15 @@
 
 const native = require("runtime/native");
 const { isQuirksMode, mainDocument } = require("renderer/native");
-const { create, exec, find, slice, toLowerCase, trim } = require("runtime/intrinsics");
+const { create, exec, find, toLowerCase, trim } = require("runtime/intrinsics");
 const { mimeTypeOf } = require("runtime/net/mime-type");
+const { urlForDisplay } = require("runtime/url/for-display");
 const { state } = require("renderer/window/document-state");
 
 /** @import { Failure, WholeResponse } from "runtime/native" */
 
 /** @typedef {"script" | "style" | "image" | "font"} Destination */
 /** @typedef {{ result?: WholeResponse | Failure, claim?: (result: WholeResponse | Failure) => void }} Preload */
-
-/** A data: URL can be as long as a file. */
-const MAX_SHOWN_URL = 200;
 
 /** @type {Record<string, Preload | undefined>} Requests made ahead of need. Each serves one element. */
 const preloads = create(null);
@@ -53,8 +51,7 @@ function causeOfFailure(result, destination) {
 
 /** @type {(url: string, destination: Destination, cause: string) => void} */
 function reportFailure(url, destination, cause) {
-  const shown = url.length > MAX_SHOWN_URL ? `${slice(url, 0, MAX_SHOWN_URL)}...` : url;
-  native.print("error", `Failed to load the ${destination} ${shown}: ${cause}`);
+  native.print("error", `Failed to load the ${destination} ${urlForDisplay(url)}: ${cause}`);
 }
 
 /**

@@ -5,6 +5,7 @@
 const runtime = require("runtime/native");
 const native = require("renderer/native");
 const { domException, failedTo } = require("runtime/webidl");
+const { urlForDisplay } = require("runtime/url/for-display");
 const { resolveUrl, state } = require("renderer/window/document-state");
 const { fragmentOf, percentDecode, withoutFragment } = require("renderer/window/fragments");
 const { fireBeforeUnload, isUnloading } = require("renderer/window/page-transitions");
@@ -54,7 +55,7 @@ function targetsThisTab(target, href) {
   const ownName = /** @type {any} */ (globalThis).name;
   if (target === ownName || /^(|_self|_parent|_top)$/i.test(target)) return true;
   runtime.noteAbsent("Window.open");
-  runtime.print("warn", `Blocked a new tab for ${href}: a page cannot open tabs in tabscope.`);
+  runtime.print("warn", `Blocked a new tab for ${urlForDisplay(href)}: a page cannot open tabs in tabscope.`);
   return false;
 }
 
@@ -68,7 +69,10 @@ function followHyperlink(element) {
   const href = resolveUrl(attribute);
   if (href === undefined) return runtime.print("warn", `The link '${attribute}' is not a valid URL.`);
   if (native.getAttribute(element, "download") !== null) {
-    return runtime.print("warn", `Skipped the download of ${href}: tabscope saves no files for pages.`);
+    return runtime.print(
+      "warn",
+      `Skipped the download of ${urlForDisplay(href)}: tabscope saves no files for pages.`,
+    );
   }
   const base = native.querySelector(native.mainDocument(), "base[target]");
   const target = native.getAttribute(element, "target") ?? (base && native.getAttribute(base, "target"));

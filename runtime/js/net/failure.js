@@ -2,9 +2,8 @@
 // Node does not hide it, and gives it as the error's `cause`.
 
 const { print, scope } = require("runtime/native");
-const { Error, TypeError, exec, slice } = require("runtime/intrinsics");
-
-const MAX_URL_LENGTH = 200;
+const { Error, TypeError, exec } = require("runtime/intrinsics");
+const { urlForDisplay } = require("runtime/url/for-display");
 
 /** @type {Record<string, RegExp>} What Node scripts look for in `error.cause.code`. */
 const SYSTEM_CODES = {
@@ -16,8 +15,7 @@ const SYSTEM_CODES = {
 
 /** @type {(url: string, cause: string) => void} */
 function printFailure(url, cause) {
-  const shown = url.length > MAX_URL_LENGTH ? `${slice(url, 0, MAX_URL_LENGTH)}...` : url;
-  print("error", `Failed to load ${shown}: ${cause}`);
+  print("error", `Failed to load ${urlForDisplay(url)}: ${cause}`);
 }
 
 /** @type {(stage: "head" | "body", url: string, cause: string) => TypeError} */

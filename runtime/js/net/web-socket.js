@@ -13,6 +13,7 @@ const { createMessageEvent } = require("runtime/messaging/message-event");
 const { blobBytes, createBlob, isBlob } = require("runtime/files/blob");
 const { CloseEvent } = require("runtime/net/close-event");
 const { isToken } = require("runtime/net/http-syntax");
+const { urlForDisplay } = require("runtime/url/for-display");
 
 const CONNECTING = 0;
 const OPEN = 1;
@@ -168,7 +169,7 @@ class WebSocket extends EventTarget {
       return;
     }
     if (native.scope !== "node")
-      native.print("error", `WebSocket connection to '${this.#url.href}' failed: ${failure}`);
+      native.print("error", `WebSocket connection to '${urlForDisplay(this.#url.href)}' failed: ${failure}`);
     fireEvent(this, "error");
     dispatchTrusted(this, new CloseEvent("close", { code: ABNORMAL_CLOSURE }));
   }
