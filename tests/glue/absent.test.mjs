@@ -49,11 +49,7 @@ test("a worker has absent APIs of its own", async (t) => {
   ]);
 });
 
-for (const library of [
-  "jquery/dist/jquery.js",
-  "vue/dist/vue.global.js",
-  "axios/dist/axios.js",
-]) {
+for (const library of ["jquery/dist/jquery.js", "vue/dist/vue.global.js", "axios/dist/axios.js"]) {
   test(`the feature tests of ${library} find nothing that matters absent`, async (t) => {
     const { absent } = await runFiles(t, "run", {
       "page.html": `<!doctype html><body><script src="library.js"></script>`,
