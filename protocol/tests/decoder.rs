@@ -13,11 +13,12 @@ use std::fmt::Debug;
 use std::sync::Arc;
 use tabscope_protocol::clone::Token;
 use tabscope_protocol::codec::{decode, encode};
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::limits::MESSAGE_BYTES;
 use tabscope_protocol::messages::{Area, BrowserToRenderer, Level, Navigation, Question, RendererToBrowser, Reply};
 use tabscope_protocol::net::{Destination, Request, SocketData};
-use tabscope_protocol::schedule::{Event, Name, Step};
-use tabscope_protocol::{Bytes, Id, text};
+use tabscope_protocol::schedule::{Enabled, Event, Name, Offer, Rank, Role};
+use tabscope_protocol::{Bytes, CommandId, Id, QuestionId, RequestId, text};
 use url::Url;
 
 thread_local!(static LARGEST_BLOCK: Cell<usize> = const { Cell::new(0) });
@@ -50,30 +51,30 @@ unsafe impl GlobalAlloc for Measuring {
 fn samples() -> Vec<RendererToBrowser> {
     use RendererToBrowser as Message;
     let url = Url::parse("http://localhost/a?b#c").unwrap();
-    let (id, bytes) = (Id(1 << 40), Bytes(vec![0, 127, 255]));
+    let (id, bytes) = (RequestId(1 << 30), Bytes(vec![0, 127, 255]));
     let request = Request {
         headers: vec![("accept".into(), "*/*".into())],
         body: Some(bytes.clone()),
         ..Request::get(url.clone(), Destination::Script)
     };
     let navigation = Navigation { url: url.clone(), replace: true, post: Some(("text/plain".into(), bytes.clone())) };
-    let event = Event { name: Name(7), label: "timer".into(), site: Some("a.js:1:1".into()) };
+    let event = Event { name: Name(7), label: Kind::Timeout.about(10), site: Some("a.js:1:1".into()) };
     vec![
         Message::Loaded,
         Message::Console(Level::Warn, "事件循环".into()),
-        Message::Reply(id, Ok(Reply::Png(bytes.clone()))),
-        Message::Reply(id, Err("no".into())),
-        Message::Ask(id, Question::StorageSet(Area::Local, Some("key".into()), None)),
+        Message::Reply(CommandId(1), Ok(Reply::Png(bytes.clone()))),
+        Message::Reply(CommandId(1), Err(tabscope_words::Phrase::verbatim("no"))),
+        Message::Ask(QuestionId(1), Question::StorageSet(Area::Local, Some("key".into()), None)),
         Message::Navigate(Box::new(navigation)),
         Message::Traverse(-1),
-        Message::History { url: url.clone(), before: 1, after: 300, pushed: true },
+        Message::History { url: url.clone(), pushed: true },
         Message::StartRequest(id, Box::new(request)),
         Message::Credit(id, 1 << 18),
         Message::OpenSocket(id, url, vec!["chat".into()]),
         Message::SendToSocket(id, SocketData::Binary(bytes.clone())),
         Message::CloseSocket(id, Some(1000), "bye".into()),
         Message::Broadcast("news".into(), bytes),
-        Message::Step(Step { options: vec![Arc::new(event)], chosen: 0, agents: vec![Name(0)] }),
+        Message::Offer(Offer { round: 1, now: 1 << 40, enabled: vec![Enabled { task: Id(1), agent: Name(0), rank: Rank::Future(9), role: Role::Choice(Arc::new(event)) }] }),
     ]
 }
 
@@ -83,7 +84,7 @@ fn check_as<T: Serialize + DeserializeOwned + Debug>(bytes: &[u8]) {
     assert!(LARGEST_BLOCK.get() <= MESSAGE_BYTES, "{bytes:?} made it reserve {} bytes", LARGEST_BLOCK.get());
     if let Ok(message) = decoded {
         // `--messages` and traces describe whatever was decoded.
-        assert!(text::describe(&message).1.len() < 200);
+        assert!(text::fields_of(&message).len() < 200);
         assert!(decode::<T>(&encode(&message)).is_ok(), "{message:?} cannot be passed on");
     }
 }

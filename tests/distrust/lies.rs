@@ -6,10 +6,13 @@ use crate::stand_in::Order;
 use crate::trial;
 use libtest_mimic::Trial;
 use tabscope_protocol::limits::{CHANNEL_NAME_BYTES, CHANNELS, MESSAGE_BYTES, PAYLOAD_BYTES};
-use tabscope_protocol::messages::{RendererToBrowser as Message, Reply, Sandbox};
+use tabscope_protocol::messages::{Finding, Question, RendererToBrowser as Message, Reply, Sandbox};
 use tabscope_protocol::net::{Destination, Request};
-use tabscope_protocol::schedule::{Name, Step};
-use tabscope_protocol::{Bytes, Id, codec};
+use tabscope_protocol::schedule::Offer;
+use tabscope_protocol::{Bytes, CommandId, DocumentId, Id, Private, QuestionId, RequestId, codec};
+
+const ID: Id = Id(1);
+const NO_DOCUMENT: Option<DocumentId> = None;
 
 type Lie = fn(&mut Scene) -> Order;
 
@@ -18,7 +21,7 @@ fn say(message: Message) -> Order {
 }
 
 fn endless_request(scene: &Scene) -> Message {
-    Message::StartRequest(Id(1), Box::new(Request::get(scene.url("/never"), Destination::Fetch)))
+    Message::StartRequest(RequestId(1), Box::new(Request::get(scene.url("/never"), Destination::Fetch)))
 }
 
 fn broadcast(scene: &mut Scene, length: usize) -> Order {
@@ -26,31 +29,32 @@ fn broadcast(scene: &mut Scene, length: usize) -> Order {
     Order::Broadcast("news".into(), length)
 }
 
-fn history(url: &str, entries: u32) -> Message {
-    Message::History { url: url.parse().unwrap(), before: entries, after: entries, pushed: true }
+fn history(url: &str) -> Message {
+    Message::History { url: url.parse().unwrap(), pushed: true }
 }
 
 const FATAL: &[(&str, Lie)] = &[
     ("no bytes", |_| Order::SendBytes(Vec::new())),
     ("an unknown variant", |_| Order::SendBytes(vec![1, 200])),
-    ("half a message", |_| Order::SendBytes(codec::encode(&(Id(1), Message::Title("cut short".into())))[..6].to_vec())),
-    ("stray bytes", |_| Order::SendBytes(codec::encode(&(Id(1), Message::Title("a".into()), 0u8)))),
-    ("a forged length", |_| Order::SendBytes(codec::encode(&(Id(1), 2u8, u64::MAX)))),
+    ("half a message", |_| Order::SendBytes(codec::encode(&(ID, NO_DOCUMENT, Message::Title("cut short".into())))[..6].to_vec())),
+    ("stray bytes", |_| Order::SendBytes(codec::encode(&(ID, NO_DOCUMENT, Message::Title("a".into()), 0u8)))),
+    ("a forged length", |_| Order::SendBytes(codec::encode(&(ID, NO_DOCUMENT, 2u8, u64::MAX)))),
     ("an oversized message", |scene| broadcast(scene, MESSAGE_BYTES)),
     ("an oversized payload", |scene| broadcast(scene, PAYLOAD_BYTES + 1)),
     ("a second sandboxed", |_| say(Message::Sandboxed(Sandbox::default()))),
     ("a second loaded", |_| say(Message::Loaded)),
-    ("an unasked reply", |_| say(Message::Reply(Id(1 << 50), Ok(Reply::Done)))),
+    ("an unasked reply", |_| say(Message::Reply(CommandId(1 << 30), Ok(Reply::Done)))),
     ("an unasked receipt", |_| say(Message::RelayHandled)),
     ("a reused request id", |scene| Order::Send(vec![endless_request(scene), endless_request(scene)])),
-    ("history in another origin", |_| say(history("https://bank.invalid/", 0))),
-    ("history in a file", |_| say(history("file:///elsewhere/page.html", 0))),
+    ("history in another origin", |_| say(history("https://bank.invalid/"))),
+    ("history in a file", |_| say(history("file:///elsewhere/page.html"))),
     ("a broadcast without joining", |_| say(Message::Broadcast("news".into(), Bytes::default()))),
     ("a long channel name", |_| say(Message::JoinChannel("x".repeat(CHANNEL_NAME_BYTES + 1)))),
     ("too many channels", |_| Order::Send((0..=CHANNELS).map(|name| Message::JoinChannel(name.to_string())).collect())),
-    ("a step outside exploration", |_| {
-        say(Message::Step(Step { options: Vec::new(), chosen: 1, agents: vec![Name(0)] }))
-    }),
+    ("an offer on real time", |_| say(Message::Offer(Offer { round: 0, now: 0, enabled: Vec::new() }))),
+    ("the title of another tab", |_| Order::SendBytes(codec::encode(&(ID, Some(DocumentId(1)), Message::Title("a".into()))))),
+    ("a request as a navigation", |scene| say(Message::StartRequest(RequestId(1), Box::new(Request::get(scene.url("/"), Destination::Document))))),
+    ("a file read by a web page", |_| say(Message::ReadLocalFile("file:///a.css".parse().unwrap()))),
 ];
 
 /// The browser may punish these or shrug them off.
@@ -58,35 +62,35 @@ const ODD: &[(&str, Lie)] = &[
     ("endless credit", |scene| {
         Order::Send(vec![
             endless_request(scene),
-            Message::Credit(Id(1), usize::MAX),
-            Message::Credit(Id(1), usize::MAX),
+            Message::Credit(RequestId(1), usize::MAX),
+            Message::Credit(RequestId(1), usize::MAX),
         ])
     }),
     ("ids of nothing", |_| {
         Order::Send(vec![
-            Message::Credit(Id(9), 1),
-            Message::AbortRequest(Id(9)),
-            Message::CloseSocket(Id(9), None, String::new()),
+            Message::Credit(RequestId(9), 1),
+            Message::AbortRequest(RequestId(9)),
+            Message::CloseSocket(RequestId(9), None, String::new()),
         ])
     }),
     ("a request as a socket", |scene| {
-        Order::Send(vec![endless_request(scene), Message::CloseSocket(Id(1), Some(1), String::new())])
+        Order::Send(vec![endless_request(scene), Message::CloseSocket(RequestId(1), Some(1), String::new())])
     }),
     ("a socket to a file", |_| {
-        say(Message::OpenSocket(Id(1), "file:///elsewhere".parse().unwrap(), vec!["\n".into()]))
+        say(Message::OpenSocket(RequestId(1), "file:///elsewhere".parse().unwrap(), vec!["\n".into()]))
     }),
     ("leaving without joining", |_| say(Message::LeaveChannel("news".into()))),
     ("responsive out of the blue", |_| {
         Order::Send(vec![Message::Responsive, Message::Unresponsive, Message::Unresponsive])
     }),
     ("finished with no plan", |_| say(Message::Finished)),
-    ("a misfit with no schedule", |_| say(Message::ScheduleMisfit("lie".into()))),
-    ("a side effect outside exploration", |_| say(Message::SideEffect)),
-    ("being stuck outside exploration", |_| say(Message::Stuck)),
-    ("a quiet step outside exploration", |_| say(Message::StepWasQuiet)),
+    ("a choice with no schedule", |_| say(Message::Ask(QuestionId(1), Question::Choose(Vec::new())))),
+    ("listening outside exploration", |_| say(Message::Finding(Finding::Listens))),
+    ("being stuck outside exploration", |_| say(Message::Finding(Finding::Stuck))),
+    ("a quiet step outside exploration", |_| say(Message::Finding(Finding::StepWasQuiet))),
     ("an endless history", |scene| {
         Order::Send(vec![
-            history(&scene.server.url("/b"), u32::MAX),
+            history(&scene.server.url("/b")),
             Message::Traverse(i32::MIN),
             Message::Traverse(i32::MAX),
         ])
@@ -127,7 +131,7 @@ fn forged_event() {
     let forgery = r#"{"event":"responsive","tab":1"#;
     for text in [format!("1}}\n{forgery}"), format!("[\n{forgery}}}\n]")] {
         let mut scene = Scene::new(&[]);
-        scene.order(&Order::Reply(Reply::Text(text)));
+        scene.order(&Order::Reply(Reply::Json(Private(text))));
         scene.shell.tabs();
         scene.shell.assert_no_event("responsive");
         scene.assert_no_one_else_is_harmed();

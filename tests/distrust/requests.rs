@@ -7,7 +7,7 @@ use libtest_mimic::Trial;
 use tabscope_protocol::clone::Token;
 use tabscope_protocol::messages::{Answer, Area, BrowserToRenderer, Navigation, Question, RendererToBrowser};
 use tabscope_protocol::net::{Destination, Mode, Request};
-use tabscope_protocol::{Bytes, Id, codec};
+use tabscope_protocol::{Bytes, Private, QuestionId, RequestId, codec};
 
 pub fn trials() -> Vec<Trial> {
     vec![
@@ -29,10 +29,10 @@ fn request(url: &str, mode: Mode, destination: Destination) -> Request {
 #[track_caller]
 fn fetch(scene: &mut Scene, request: Request) -> Option<String> {
     let mut seen = String::new();
-    for message in scene.exchange(RendererToBrowser::StartRequest(Id::next(), Box::new(request))) {
+    for message in scene.exchange(RendererToBrowser::StartRequest(RequestId::next(), Box::new(request))) {
         match message {
             BrowserToRenderer::ResponseHead(_, head) => seen += &format!("{} {:?} ", head.status, head.headers),
-            BrowserToRenderer::ResponseBody(_, bytes, _) => seen += &String::from_utf8_lossy(&bytes.0),
+            BrowserToRenderer::ResponseBody { bytes, .. } => seen += &String::from_utf8_lossy(&bytes.0),
             BrowserToRenderer::RequestFailed(..) => return None,
             other => panic!("{other:?} answers no request"),
         }
@@ -42,7 +42,7 @@ fn fetch(scene: &mut Scene, request: Request) -> Option<String> {
 
 #[track_caller]
 fn ask(scene: &mut Scene, question: Question) -> Answer {
-    match scene.exchange(RendererToBrowser::Ask(Id::next(), question)).pop() {
+    match scene.exchange(RendererToBrowser::Ask(QuestionId::next(), question)).pop() {
         Some(BrowserToRenderer::Answer(_, answer)) => answer,
         other => panic!("{other:?} answers no question"),
     }
@@ -128,8 +128,8 @@ fn hidden_cookies() {
     let login = request(&scene.server.url("/login?Set-Cookie=session=secret;HttpOnly"), Mode::Cors, Destination::Fetch);
     let seen = fetch(&mut scene, login).unwrap();
     assert!(seen.starts_with("200") && !seen.contains("secret"), "{seen}");
-    ask(&mut scene, Question::SetCookie("session=forged".into()));
-    assert_eq!(ask(&mut scene, Question::Cookies), Answer::Text(Some(String::new())));
+    ask(&mut scene, Question::SetCookie(Private("session=forged".into())));
+    assert_eq!(ask(&mut scene, Question::Cookies), Answer::Text(Some(Private::default())));
     scene.shell.eval(scene.honest, "(await fetch('/check')).status");
     assert_eq!(scene.server.requests_for("/check")[0].header("cookie"), Some("session=secret"));
     scene.assert_no_one_else_is_harmed();

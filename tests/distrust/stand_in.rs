@@ -3,14 +3,16 @@
 use serde::{Deserialize, Serialize};
 use std::fs::OpenOptions;
 use std::io::Write;
+use std::os::fd::FromRawFd;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::ExitCode;
 use tabscope_protocol::link::{self, Receiver, Sender};
 use tabscope_protocol::messages::{BrowserToRenderer, Command, RendererToBrowser, Reply, Sandbox};
-use tabscope_protocol::{Bytes, Id, codec};
+use tabscope_protocol::{Bytes, DocumentId, Id, Private, ProcessId, codec};
 
 pub const TITLE: &str = "stand-in";
-const SERIAL: u32 = 2;
+const PROCESS: ProcessId = ProcessId(2);
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {
@@ -33,24 +35,25 @@ struct StandIn {
 }
 
 pub fn main(arguments: &[String]) -> ExitCode {
-    let [_, _, address, parent, serial, ring] = arguments else { panic!("unexpected arguments: {arguments:?}") };
-    if serial.parse::<u32>() != Ok(SERIAL) {
+    let [_, _, parent, id, socket, ring] = arguments else { panic!("unexpected arguments: {arguments:?}") };
+    if id.parse() != Ok(PROCESS.0) {
         let error = std::process::Command::new(format!("/proc/{parent}/exe")).args(arguments).exec();
         panic!("the real renderer did not start: {error}");
     }
-    Id::use_range(SERIAL);
-    let (sender, receiver) = link::connect(address).unwrap();
+    Id::use_range_of(PROCESS);
+    // SAFETY: the browser process left this descriptor open for us.
+    let (sender, receiver) = link::over(unsafe { UnixStream::from_raw_fd(socket.parse().unwrap()) });
     StandIn { sender, receiver, ring: format!("/proc/self/fd/{ring}") }.serve();
     ExitCode::SUCCESS
 }
 
 impl StandIn {
     fn send(&self, message: RendererToBrowser) {
-        self.sender.send(&message, Id::NONE).ok();
+        self.sender.send(None, &message, Id::NONE).ok();
     }
 
-    fn serve(&self) {
-        while let Ok(message) = self.receiver.receive() {
+    fn serve(&mut self) {
+        while let Ok((_, message)) = self.receiver.receive() {
             match message {
                 BrowserToRenderer::Configure(_) => {
                     self.send(RendererToBrowser::Sandboxed(Sandbox { landlock: true, seccomp: true }));
@@ -70,17 +73,17 @@ impl StandIn {
         }
     }
 
-    fn obey(&self, order: Order) -> Reply {
+    fn obey(&mut self, order: Order) -> Reply {
         match order {
             Order::Send(messages) => messages.into_iter().for_each(|message| self.send(message)),
             Order::SendBytes(bytes) => _ = self.sender.send_bytes(bytes),
             Order::Broadcast(channel, length) => {
                 let message = RendererToBrowser::Broadcast(channel, Bytes(vec![0; length]));
-                self.sender.send_bytes(codec::encode(&(Id::next(), message))).ok();
+                self.sender.send_bytes(codec::encode(&(Id::next(), None::<DocumentId>, message))).ok();
             }
             Order::Exchange(message) => {
                 self.send(message);
-                return Reply::Text(serde_json::to_string(&self.collect()).unwrap());
+                return Reply::Json(Private(serde_json::to_string(&self.collect()).unwrap()));
             }
             Order::Reply(reply) => return reply,
             Order::Scribble(seed) => self.scribble(seed),
@@ -88,11 +91,11 @@ impl StandIn {
         Reply::Done
     }
 
-    fn collect(&self) -> Vec<BrowserToRenderer> {
+    fn collect(&mut self) -> Vec<BrowserToRenderer> {
         let mut messages = Vec::new();
-        while let Ok(message) = self.receiver.receive() {
+        while let Ok((_, message)) = self.receiver.receive() {
             let goes_on =
-                matches!(message, BrowserToRenderer::ResponseHead(..) | BrowserToRenderer::ResponseBody(_, _, false));
+                matches!(message, BrowserToRenderer::ResponseHead(..) | BrowserToRenderer::ResponseBody { is_last: false, .. });
             messages.push(message);
             if !goes_on {
                 break;

@@ -19,6 +19,7 @@ mod messages;
 mod navigation;
 mod origins;
 mod pruning;
+mod realms;
 mod run;
 mod running_out;
 mod sandbox;

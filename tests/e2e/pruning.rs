@@ -55,10 +55,12 @@ fn search(arguments: &[&str]) -> (BTreeSet<String>, u64) {
     (report["outcomes"].as_array().unwrap().iter().map(describe).collect(), report["runs"].as_u64().unwrap())
 }
 
-fn compare(ways: &[&str], file: &str, options: &[&str]) {
+/// Gives the number of runs that pruning saved.
+fn compare(ways: &[&str], file: &str, options: &[&str]) -> u64 {
     let folder = Folder::new();
     folder.write("data.txt", "data");
     folder.write("worker.js", "postMessage(0)");
+    let mut saved = 0;
     for number in 0..setting("TABSCOPE_PROGRAMS", 6) {
         let source = program(&mut Rng::with_seed(seed() * 1_000_000 + number), ways);
         let path = folder
@@ -67,15 +69,18 @@ fn compare(ways: &[&str], file: &str, options: &[&str]) {
         let (all, all_runs) = search(&[&["--no-prune"][..], options, &[path.as_str()][..]].concat());
         assert_eq!(pruned, all, "program {number} of seed {}:\n{source}", seed());
         assert!(pruned_runs <= all_runs, "{pruned_runs} runs against {all_runs}:\n{source}");
+        saved += all_runs - pruned_runs;
     }
+    saved
 }
 
 #[test]
 fn in_pages() {
-    compare(IN_A_PAGE, "program.html", &[]);
+    assert!(compare(IN_A_PAGE, "program.html", &[]) > 0, "nothing was pruned");
 }
 
 #[test]
 fn in_node_scripts() {
+    // One loop has no steps that are independent, so these must only agree.
     compare(IN_NODE, "program.js", &["--node"]);
 }

@@ -1,19 +1,15 @@
-//! From its second document on, the shell forks renderers. That saves time, and changes nothing else.
+//! From its second document on, a browser forks renderers. That saves time, and changes nothing else.
 
-use crate::common::{Shell, Tab, Witness, eventually, proc};
+use crate::common::{Shell, Tab, Witness, proc};
 use nix::sys::signal::Signal;
 use nix::unistd::{Pid, getpgid};
 
-/// The two children that have no tab. Only the spare has threads.
-fn zygote_and_spare(shell: &Shell, tabs: &[Tab]) -> (i32, i32) {
-    let mut others = Vec::new();
-    eventually("the zygote and a spare are up", || {
-        others = proc::children(shell.pid());
-        others.retain(|pid| tabs.iter().all(|tab| tab.pid != *pid));
-        others.sort_by_key(|pid| proc::threads(*pid).len());
-        others.len() == 2 && proc::threads(others[1]).len() > 1
-    });
-    (others[0], others[1])
+/// The one child that has no tab.
+fn zygote(shell: &Shell, tabs: &[Tab]) -> i32 {
+    let mut others = proc::children(shell.pid());
+    others.retain(|pid| tabs.iter().all(|tab| tab.pid != *pid));
+    assert_eq!(others.len(), 1);
+    others[0]
 }
 
 fn is_fork(tab: Tab) -> bool {
@@ -53,6 +49,13 @@ fn a_fork_is_a_child_like_any_other() {
 }
 
 #[test]
+fn a_traced_browser_starts_renderers_as_any_other_does() {
+    let folder = crate::common::Folder::new();
+    let mut shell = Shell::start(&["--trace", &folder.path("trace.json")]);
+    assert_eq!([(); 2].map(|()| is_fork(shell.open("about:blank"))), [false, true]);
+}
+
+#[test]
 fn a_fork_lays_text_out_alike() {
     let mut shell = Shell::start(&[]);
     let page = "data:text/html;charset=utf-8,<b>bold</b><code>code</code><span>事件循环</span><button>Go</button>";
@@ -62,14 +65,12 @@ fn a_fork_lays_text_out_alike() {
 }
 
 #[test]
-fn tabs_open_whatever_befalls_the_zygote_and_the_spare() {
+fn tabs_open_whatever_happens_to_the_zygote() {
     for signal in [Signal::SIGKILL, Signal::SIGSTOP] {
         let mut shell = Shell::start(&[]);
         let (witness, second) = (Witness::open(&mut shell), shell.open("about:blank"));
-        let (zygote, spare) = zygote_and_spare(&shell, &[witness.0, second]);
+        let zygote = zygote(&shell, &[witness.0, second]);
         proc::signal(zygote, signal);
-        proc::signal(spare, Signal::SIGKILL);
-        proc::wait_until_gone(spare);
         for _ in 0..2 {
             let tab = shell.open("about:blank");
             assert_eq!(shell.eval(tab, "1"), 1);
