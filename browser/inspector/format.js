@@ -33,5 +33,5 @@ export function messageOf(error) {
 
 /** An error's hint may end with a command to type. The editor offers a button for the same thing. @param {string} text */
 export function withoutShellAdvice(text) {
-  return text.replace(/: run this script with "tabscope \w+ FILE"$/m, "");
+  return text.replace(/[:：][^:：\n]*"tabscope \w+ FILE".*$/m, "");
 }

@@ -28,7 +28,7 @@ export function remember(key, value) {
 }
 
 /** @param {Area} area @param {string} key */
-function read(area, key) {
+export function read(area, key) {
   try {
     return JSON.parse(window[area].getItem(`tabscope.${key}`) ?? "null");
   } catch {
@@ -37,7 +37,7 @@ function read(area, key) {
 }
 
 /** @param {Area} area @param {string} key @param {unknown} value */
-function write(area, key, value) {
+export function write(area, key, value) {
   try {
     window[area].setItem(`tabscope.${key}`, JSON.stringify(value));
   } catch {

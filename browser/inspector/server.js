@@ -35,7 +35,12 @@ async function post(path, body, signal) {
 
 /** @param {Program & {schedule?: string}} program @param {AbortSignal} signal @returns {Promise<Recording>} */
 export function record(program, signal) {
-  return post("/api/record", program, signal);
+  return post("/api/record", { ...program, lang: language }, signal);
+}
+
+/** @param {TraceEvent} event Of the live trace. @param {AbortSignal} signal @returns {Promise<Chain>} */
+export function causesOf(event, signal) {
+  return post("/api/causes", event, signal);
 }
 
 /** @param {Program} program @param {AbortSignal} signal @returns {Promise<Exploration>} */

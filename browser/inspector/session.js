@@ -18,7 +18,7 @@ export class Run {
   }
 
   get trace() {
-    return (this.#trace ??= new Trace(this.recording.traceEvents));
+    return (this.#trace ??= new Trace(this.recording.traceEvents, this.recording.notes));
   }
 
   /** @param {number} time @param {number} [pid] The process that is at work then. */

@@ -30,8 +30,26 @@ interface TranscriptEntry {
   reply?: Reply;
 }
 
+/** What the binary has worked out about an event. Numbers are positions in `traceEvents`. */
+interface Note {
+  sentence?: string;
+  about?: number;
+  cause?: number;
+  through?: number[];
+  lost?: boolean;
+  label?: [kind: string, detail: string];
+}
+
+/** From an event backwards, and whether that reaches the first cause. */
+interface Chain {
+  links: TraceEvent[];
+  complete: boolean;
+}
+
 interface Recording {
   traceEvents: TraceEvent[];
+  /** One for each event. The live trace has none. */
+  notes?: Note[];
   cut: null | "steps" | "events" | "time" | "file";
   /** How long it had run, if it was cut for time. */
   seconds?: number;
@@ -59,6 +77,7 @@ interface Outcome {
   warnings: string[];
   schedule: string;
   dom: string | null;
+  controls: string[];
   ending: string | null;
   ending_words?: Translated | null;
   changes: string[];

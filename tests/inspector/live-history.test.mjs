@@ -24,10 +24,12 @@ async function search(page, text) {
 test("output from before the page connects, crash reasons and the timeline outlast a reload", async (t) => {
   const page = await inspect(t, "processes", dataUrl("<script>console.log('ear' + 'ly')</script>"));
   await waitForText(page, ".console li", "early");
+  await page.waitForSelector("[data-drawn]");
   await click(page, "[data-command=kill]");
-  await waitForText(page, ".console li", "SIGKILL");
+  await waitForText(page, '[data-state="crashed"] .console li', "SIGKILL");
 
   await page.reload();
+  await page.waitForSelector("[data-drawn]");
   await waitForText(page, '[data-state="crashed"] .numbers', "SIGKILL");
   await waitForText(page, ".console li", "SIGKILL");
   assert.deepEqual(await texts(page, ".console li"), ["early", "The process crashed: SIGKILL"]);
@@ -36,6 +38,20 @@ test("output from before the page connects, crash reasons and the timeline outla
   await page.reload();
   await search(page, "early");
   await waitForText(page, ".details h1", "early");
+});
+
+test("the live timeline follows causes, also from a task that is still running", async (t) => {
+  const script = "setTimeout(() => { console.log('st' + 'uck'); for (;;); }, 7)";
+  const page = await inspect(t, "processes", dataUrl(`<script>${script}</script>`));
+  await waitForText(page, ".console li", "stuck");
+  // Its scheduling, and its slice.
+  await waitForMatches(page, "setTimeout 7 ms", 2);
+  await click(page, ".search [data-icon=back]");
+  await waitForText(page, ".causes", "LoadDocument");
+  assert.match(
+    (await texts(page, ".causes .name")).join(" < "),
+    /^setTimeout 7 ms < (.* < )?setTimeout 7 ms < parse the document/,
+  );
 });
 
 test("a lost connection is told until it is back, and repeats no line", async (t) => {

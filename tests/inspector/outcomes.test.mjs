@@ -43,6 +43,22 @@ test("a card shows its page as a picture at full size, and marks what differs in
   await assertNothingInjected(page);
 });
 
+test("outcomes that differ only in a form control show what it holds", async (t) => {
+  const page = await inspect(t, "explore");
+  await explore(
+    page,
+    `<input id="same"><input id="colour"><script>
+    same.value = "fixed";
+    for (const name of ["red", "blue"]) new Blob([name]).text().then((text) => (colour.value = text));
+    </script>`,
+  );
+  const shown = await texts(page, ".form-state li");
+  assert.deepEqual(
+    shown.map((control) => /red|blue|fixed/.exec(control)[0]),
+    ["blue", "red"],
+  );
+});
+
 test("an outcome's explanation follows a change of language", async (t) => {
   const page = await inspect(t, "explore");
   await explore(page, 'for (const name of "ab") new Blob([name]).text().then(console.log);');

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import * as harness from "./harness.mjs";
 
 const { assertNothingInjected, click, MARKUP, openPage, tabscope, temporaryFolder, texts, waitForText } =
@@ -12,11 +12,14 @@ harness.useChromium();
 
 async function openTraceOf(t, code, ...options) {
   const folder = temporaryFolder(t);
-  const [script, trace, html] = ["main.js", "trace.json", "trace.html"].map((name) =>
-    path.join(folder, name),
-  );
+  const [script, trace] = ["main.js", "trace.json"].map((name) => path.join(folder, name));
   writeFileSync(script, code);
   await tabscope("run", script, "--trace", trace, ...options);
+  return openTrace(t, trace);
+}
+
+async function openTrace(t, trace) {
+  const html = path.join(temporaryFolder(t), "trace.html");
   writeFileSync(html, (await tabscope("trace", "html", trace)).stdout);
   return openPage(t, pathToFileURL(html).href);
 }
@@ -41,6 +44,24 @@ test("a page from `trace html` opens from disk, with causes and steps", async (t
   await page.waitForSelector(".child");
   await assertNothingInjected(page);
 });
+
+for (const name of ["click", "crash", "node", "page"]) {
+  test(`the saved ${name}.trace has causes, and steps with task names in Chinese`, async (t) => {
+    const page = await openTrace(t, fileURLToPath(new URL(`../saved/${name}.trace`, import.meta.url)));
+    await click(page, "#language");
+    await findLast(page, name === "node" ? "主脚本" : "解析文档");
+    await waitForText(page, ".causes", name === "node" ? "RunScript" : "LoadDocument");
+
+    await click(page, "#to-steps");
+    await click(page, "[data-icon=first]");
+    const steps = await harness.walk(page, "ArrowRight");
+    assert.ok(steps.length > 3);
+    for (const { words } of steps) {
+      assert.match(words, /\p{Script=Han}/u);
+      assert.doesNotMatch(words, /undefined|response to|\w+ event|setTimeout \d+ ms/);
+    }
+  });
+}
 
 test("a timeline of 100,000 events opens, zooms and searches", async (t) => {
   const code = `const { port1, port2 } = new MessageChannel();

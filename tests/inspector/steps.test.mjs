@@ -100,6 +100,16 @@ test("a syntax error points at its line", async (t) => {
   assert.deepEqual(await texts(page, '[data-mark="error"]'), ["let b = ;"]);
 });
 
+test("in Chinese, task names and the engine's hints are Chinese, and name no shell command", async (t) => {
+  const page = await inspect(t, "steps", "--lang", "zh");
+  await run(page, 'fetch("/api/delay?ms=1").then(() => globalThis.eval("req" + "uire"));');
+  const steps = await walk(page, "ArrowRight");
+  const words = steps.map((step) => step.words).join("\n");
+  assert.match(words, /delay\?ms=1 的响应/);
+  assert.doesNotMatch(words, /response to/);
+  assert.match(steps.at(-1).console[0], /require 属于 Node，浏览器里没有$/m);
+});
+
 test("an endless loop is cut, and the next run works", async (t) => {
   const page = await inspect(t, "steps");
   await run(page, "let turns = 0;\nwhile (true) turns++;");

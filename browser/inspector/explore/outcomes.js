@@ -1,10 +1,12 @@
 import { describeFailure } from "inspector/code/editor.js";
 import { h } from "inspector/dom.js";
 import { markupDifference, Pictures } from "inspector/explore/page-preview.js";
-import { formatCount, withoutShellAdvice } from "inspector/format.js";
+import { formatCount, shorten, withoutShellAdvice } from "inspector/format.js";
 import { say, translated } from "inspector/language.js";
 import { consoleList, drawConsole } from "inspector/widgets/console.js";
 import { button, notice } from "inspector/widgets/controls.js";
+
+const CONTROLS_SHOWN = 10;
 
 /** @param {number} index */
 export function outcomeName(index) {
@@ -54,8 +56,9 @@ export function outcomeList(program, found, compare, signal) {
       ),
       endingOf(outcome),
       outputOf(outcome, outcomes[0]),
-      dom && (otherDom || program.kind === "html") && pictures.of(outcome),
+      dom && (otherDom || program.kind === "html" || outcome.controls.length > 0) && pictures.of(outcome),
       dom && otherDom && markupDifference(dom, otherDom),
+      controlsOf(outcome, outcomes),
       h("details", "token", h("summary", {}, say("outcomes.token")), h("code", {}, outcome.schedule)),
     );
   });
@@ -90,6 +93,19 @@ function extentOf({ runs, exhausted, depth, left_out: leftOut = [], outcomes }) 
 function endingOf({ ending, ending_words: words, failed_command: failed }) {
   if (failed) return notice("warning", describeFailure(failed));
   return ending && notice("error", words ? translated(words) : ending);
+}
+
+/** What form controls hold is not in the markup. @param {Outcome} outcome @param {Outcome[]} all */
+function controlsOf({ controls }, all) {
+  const own = controls.filter((control) => !all.every((other) => other.controls.includes(control)));
+  const items = own
+    .slice(0, CONTROLS_SHOWN)
+    .map((control) => h("li", {}, h("code", {}, shorten(control, 300))));
+  const more = own.length > CONTROLS_SHOWN && h("li", "faint", `+${own.length - CONTROLS_SHOWN}`);
+  return (
+    own.length > 0 &&
+    h("div", "form-state", h("small", {}, say("outcomes.controls")), h("ul", {}, items, more))
+  );
 }
 
 /** Lines that differ from those of the first outcome stand out. @param {Outcome} outcome @param {Outcome} first */

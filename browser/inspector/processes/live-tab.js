@@ -60,6 +60,7 @@ export class LiveTab {
     this.listing = listing;
     if (listing.pid !== before.pid) this.screen?.refresh();
     if (listing.pid !== before.pid || listing.state !== before.state) showText(this.#problem, "");
+    if (listing.state === "crashed") this.screen?.keepPictureOf(listing.pid);
     const { notice } = live.logOf(listing.tab);
     showText(this.#notice, notice ? wordsOf(notice, notice.text) : "");
     this.#dialog.update(listing.dialog, this.screen?.element);

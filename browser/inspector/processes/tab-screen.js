@@ -1,5 +1,6 @@
 import { h } from "inspector/dom.js";
 import { say } from "inspector/language.js";
+import { read, write } from "inspector/preferences.js";
 import { live } from "inspector/processes/live.js";
 import { routeUrl } from "inspector/server.js";
 
@@ -15,6 +16,7 @@ export class TabScreen {
   #loading = false;
   #stale = false;
   #scrolling = false;
+  #keptPid = 0;
 
   /** @param {number} tab @param {(verb: string, text: string) => Promise<unknown>} run */
   constructor(tab, run) {
@@ -39,7 +41,7 @@ export class TabScreen {
       this.#stale = false;
       const start = performance.now();
       // A tab that died has no picture to give, and keeps the one on show.
-      await this.#fetch().catch(() => {});
+      await this.#load(routeUrl("/api/picture", { tab: `${this.#tab}` })).catch(() => {});
       this.#draw();
       // The tab's own gui thread makes the picture, so it gets as long again for its frames.
       const rest = Math.max(PICTURE_INTERVAL_MS, performance.now() - start);
@@ -48,8 +50,21 @@ export class TabScreen {
     this.#loading = false;
   }
 
-  async #fetch() {
-    const response = await fetch(routeUrl("/api/picture", { tab: `${this.#tab}` }), { cache: "no-store" });
+  /** A dead process cannot give its picture again, so the last one is kept over a reload of this page. @param {number} pid */
+  async keepPictureOf(pid) {
+    if (this.#keptPid === pid) return;
+    this.#keptPid = pid;
+    const key = `picture.${this.#tab}`;
+    if (this.#log.picture) return write("sessionStorage", key, { pid, url: this.#canvas.toDataURL() });
+    const kept = read("sessionStorage", key);
+    if (kept?.pid !== pid) return;
+    await this.#load(kept.url);
+    this.#draw();
+  }
+
+  /** @param {string | URL} url */
+  async #load(url) {
+    const response = await fetch(url, { cache: "no-store" });
     const picture = await createImageBitmap(await response.blob());
     this.#log.picture?.close();
     this.#log.picture = picture;

@@ -113,12 +113,11 @@ export function collectJobs(trace, events, horizon) {
   return jobs;
 }
 
-/** What the platform schedules takes over the site of its cause, or the start of the main file. @param {Trace} trace @param {TraceEvent | undefined} schedule */
-function isAskedFor(trace, schedule) {
-  const { site, source, cause, delay } = schedule?.args ?? {};
+/** @param {TraceEvent | undefined} schedule */
+function isAskedFor(schedule) {
+  const { site, source, inherited, delay } = schedule?.args ?? {};
   if (!site || STARTED_BY_PLATFORM.includes(source)) return false;
-  const inherited = trace.schedules.get(cause)?.args.site;
-  return delay !== undefined || (site !== inherited && !site.endsWith(":1:1"));
+  return delay !== undefined || !inherited;
 }
 
 /** @param {Trace} trace @param {EventId} id @param {number} horizon @returns {Job} */
@@ -127,7 +126,7 @@ function describeJob(trace, id, horizon) {
   const schedule = trace.schedules.get(id);
   const event = /** @type {TraceEvent} */ (slice ?? schedule);
   const source =
-    schedule?.args.source ?? event.args.source ?? (event.name === "nextTick" ? "tick" : "microtask");
+    schedule?.args.source ?? event.args.source ?? (event.args.kind === "next-tick" ? "tick" : "microtask");
   const site = parseSite(event.args.site ?? schedule?.args.site);
   const start = slice?.ts ?? Infinity;
   const enqueued = trace.handovers.get(id)?.find((handover) => handover.name === "enqueue")?.ts;
@@ -144,7 +143,7 @@ function describeJob(trace, id, horizon) {
     start,
     end: slice && !slice.args.unfinished && endOf(slice) <= horizon ? endOf(slice) : Infinity,
     cancelled: Infinity,
-    askedFor: isAskedFor(trace, schedule),
+    askedFor: isAskedFor(schedule),
     matters: false,
   };
 }

@@ -200,7 +200,7 @@ export class Story {
 
   /** @param {TraceEvent} event @param {Job | undefined} job */
   #isWorthTelling({ cat, name, args }, job) {
-    if (cat === "ipc") return this.#begun && NETWORK_MESSAGES.includes(name) && !/\bblob:/.test(args.summary);
+    if (cat === "ipc") return this.#begun && NETWORK_MESSAGES.includes(name);
     if (cat === "blocked")
       return args.site !== undefined && !["parse", "frame", "layout query"].includes(name);
     if (cat === "handover")

@@ -5,7 +5,7 @@ import { formatDuration, shorten } from "inspector/format.js";
 import { pieces, say } from "inspector/language.js";
 import { ending } from "inspector/steps/ending.js";
 import { isMicrotask } from "inspector/steps/jobs.js";
-import { sentenceOf } from "inspector/trace/sentences.js";
+import { sentenceOf } from "inspector/trace/notes.js";
 import { codeAt } from "inspector/trace/sites.js";
 import { eventName, queueName } from "inspector/trace/words.js";
 

@@ -24,7 +24,8 @@ function kindOf({ cat, args }) {
 
 /** @param {TraceEvent} event */
 function detailOf({ args }) {
-  const text = args.detail ?? args.reason;
+  // A task's detail is part of its name.
+  const text = !args.kind && (args.detail ?? args.reason);
   return text && wordsOf(args, text);
 }
 
@@ -72,7 +73,7 @@ function placeOf(trace, event) {
 /** @param {Trace} trace @param {TraceEvent} event */
 function sourceOf(trace, event) {
   const site = parseSite(event.args.site);
-  if (!site || event.args.source === "parser") return undefined;
+  if (!site || event.args.inherited === "document") return undefined;
   const line = sourceLine(trace, site);
   const code = shorten((line.length > 200 ? line.slice(site.column - 1) : line).trim(), 120);
   return h(
@@ -116,12 +117,12 @@ export function facts(trace, event) {
 /**
  * From the event back to its first cause.
  * @param {Trace} trace
- * @param {{links: TraceEvent[], complete: boolean}} chain
+ * @param {Chain} chain
  * @param {(event: TraceEvent) => void} select
  */
 export function causeList(trace, { links, complete }, select) {
-  const items = links.toReversed().map((event, index, newestFirst) => {
-    const gap = index > 0 ? `−${formatDuration(newestFirst[index - 1].ts - event.ts)}` : "";
+  const items = links.map((event, index) => {
+    const gap = index > 0 ? `−${formatDuration(Math.max(0, links[index - 1].ts - event.ts))}` : "";
     const content = [
       h("span", "name", swatch(event.cat), shorten(eventName(event), 80)),
       h("small", {}, `${kindOf(event)} · ${placeOf(trace, event)} ${gap}`),

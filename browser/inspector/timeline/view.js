@@ -6,7 +6,7 @@ import { live } from "inspector/processes/live.js";
 import { Run, session } from "inspector/session.js";
 import { Chart } from "inspector/timeline/chart.js";
 import { causeList, facts, legend } from "inspector/timeline/details.js";
-import { chainOfCauses } from "inspector/trace/causes.js";
+import { chainOf, liveChainOf } from "inspector/trace/notes.js";
 import { eventName } from "inspector/trace/words.js";
 import { busy, button, iconButton, placeholder, select } from "inspector/widgets/controls.js";
 import { limitNotices, noRunYet } from "inspector/widgets/run-notices.js";
@@ -63,20 +63,30 @@ function timeline(run, controls, signal) {
   }
   const details = h("aside", "panel details", legend());
   const chart = new Chart(trace, choose, signal);
+  const causes = new Slot(signal, h("div", "contents"));
 
   /** @param {TraceEvent | undefined} event */
   function choose(event) {
-    const chain = event && chainOfCauses(trace, event);
     if (details.contains(document.activeElement)) chart.element.focus({ preventScroll: true });
+    causes.renew();
     chart.selected = event;
-    chart.chain = chain?.links ?? [];
+    chart.chain = [];
     chart.redraw();
-    if (!chain) return fill(details, legend());
+    if (!event) return fill(details, legend());
     run.moveTo(event.ts, event.pid);
     chart.bringIntoView(event);
+    fill(details, facts(trace, event), causes.element);
+    if (run.recording.notes) showChain(chainOf(trace, event));
+    else causes.load(say("timeline.following"), (stop) => liveChainOf(trace, event, stop), showChain);
+  }
+
+  /** @param {Chain} chain */
+  function showChain(chain) {
+    chart.chain = chain.links.toReversed();
+    chart.redraw();
     const zoom = button(say("timeline.zoom-to-chain"), () => chart.frame(chain.links));
     const heading = h("div", "bar", h("h2", {}, say("timeline.chain")), h("span", "spacer"), zoom);
-    fill(details, facts(trace, event), heading, causeList(trace, chain, choose));
+    fill(causes.element, heading, causeList(trace, chain, choose));
   }
 
   const owner = session.prefersLive ? live.trace : run;

@@ -62,14 +62,19 @@ export class Trace {
   handovers = new Map();
   /** @type {Map<EventId, Message>} */
   messages = new Map();
+  /** @type {Map<TraceEvent, Note>} */
+  notes = new Map();
   dropped = 0;
   start = 0;
   end = 0;
 
-  /** @param {TraceEvent[]} events */
-  constructor(events) {
-    for (const event of events) {
+  /** @param {TraceEvent[]} events @param {Note[]} [notes] One for each event. */
+  constructor(events, notes = []) {
+    /** In the recording's order, by which a note names them. */
+    this.written = events;
+    for (const [position, event] of events.entries()) {
       event.args ??= {};
+      if (notes[position]) this.#readNote(event, notes[position]);
       if (event.ph === "M") this.#readMetadata(event);
       else if (event.ph === "X" || event.ph === "i") this.events.push(event);
     }
@@ -94,6 +99,23 @@ export class Trace {
     let thread = process.threads.find((known) => known.tid === tid);
     if (!thread) process.threads.push((thread = { tid, name: String(tid), process }));
     return thread;
+  }
+
+  /** This trace's own event, for a copy of it. @param {TraceEvent} copy */
+  find({ ts, tid, cat, args }) {
+    const [from, to] = [bisect(this.events, (it) => it.ts >= ts), bisect(this.events, (it) => it.ts > ts)];
+    return this.events
+      .slice(from, to)
+      .find((it) => it.tid === tid && it.cat === cat && it.args.id === args.id);
+  }
+
+  /** @param {TraceEvent} event @param {Note} note */
+  #readNote(event, note) {
+    this.notes.set(event, note);
+    if (!note.label) return;
+    [event.args.kind, event.args.detail] = note.label;
+    // A trace that has no kinds does not mark the document's start as a stand-in either.
+    if (event.args.site?.endsWith(":1:1")) event.args.inherited = "document";
   }
 
   /** @param {TraceEvent} event */

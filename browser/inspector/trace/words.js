@@ -1,6 +1,8 @@
 // Names for the things in a trace, in the words that learners know.
 
+import { boot } from "inspector/boot.js";
 import { say } from "inspector/language.js";
+import { wordsOf } from "inspector/server.js";
 import { roleOf } from "inspector/trace/trace.js";
 
 /** @import { Process } from "inspector/trace/trace.js" */
@@ -15,25 +17,6 @@ const THREAD_JOBS = {
   js: "names.thread-js",
   gui: "names.thread-gui",
   worker: "names.thread-worker",
-};
-
-const QUEUES = {
-  timer: "names.queue-timer",
-  networking: "names.queue-networking",
-  "posted-message": "names.queue-posted-message",
-  "dom-manipulation": "names.queue-dom-manipulation",
-  "user-interaction": "names.queue-user-interaction",
-  navigation: "names.queue-navigation",
-  parser: "names.queue-parser",
-  rendering: "names.queue-rendering",
-  idle: "names.queue-idle",
-  "file-reading": "names.queue-file-reading",
-  websocket: "names.queue-websocket",
-  worker: "names.queue-worker",
-  command: "names.queue-command",
-  main: "names.queue-main",
-  immediate: "names.queue-immediate",
-  io: "names.queue-io",
 };
 
 const CATEGORIES = {
@@ -61,26 +44,15 @@ const STATES = {
   exited: "names.state-exited",
 };
 
-const EVENTS = {
-  microtask: "names.event-microtask",
-  parse: "names.event-parse",
-  style: "names.event-style",
-  layout: "names.event-layout",
-  paint: "names.event-paint",
-  "forced layout": "names.event-forced-layout",
-  "forced style": "names.event-forced-style",
-  frame: "names.event-frame",
-  "timer due": "names.event-timer-due",
-  response: "names.event-response",
-  input: "names.event-input",
-  message: "names.event-message",
-  "pool work": "names.event-pool-work",
-  enqueue: "names.event-enqueue",
-};
-
 /** A word that the table lacks stands for itself. @param {Record<string, string>} table @param {string} word */
 function lookUp(table, word) {
   return Object.hasOwn(table, word) ? say(table[word]) : word;
+}
+
+/** The entry `AREA-WORD` for one of the format's fixed words, which `trace show` uses too. @param {string} area @param {string} word */
+function nameOf(area, word) {
+  const key = `${area}-${word.replaceAll(" ", "-")}`;
+  return key in boot.words ? say(key) : word;
 }
 
 /** @param {Pick<Process, "kind" | "tab">} process */
@@ -97,7 +69,7 @@ export function threadJob(threadName) {
 
 /** @param {string} source */
 export function queueName(source) {
-  return lookUp(QUEUES, source);
+  return nameOf("names.queue", source);
 }
 
 /** @param {string} category */
@@ -113,13 +85,15 @@ export function stateName(state) {
 /** A short label. @param {TraceEvent} event @returns {string} */
 export function eventName({ cat, name, args }) {
   if (cat === "console") return args.text ?? "";
-  if (cat === "crash") return args.reason ?? name;
-  if (cat === "step") return args.stack?.[0]?.name || name;
+  if (cat === "crash") return wordsOf(args, args.reason ?? name);
+  if (cat === "step") return args.stack?.[0]?.name || categoryName(cat);
   if (cat === "frame-callback") return "requestAnimationFrame";
-  return cat === "phase" || cat === "ipc" ? name : lookUp(EVENTS, name);
+  if (cat === "cancel" || cat === "picture") return categoryName(cat);
+  if (`event.${args.kind}` in boot.words) return say(`event.${args.kind}`, { detail: args.detail ?? "" });
+  return cat === "phase" || cat === "ipc" ? name : nameOf("names.event", name);
 }
 
 /** Every command travels as `Command`, and which one it is says more. @param {TraceEvent} message */
 export function messageName({ name, args }) {
-  return (name === "Command" && /[A-Z]\w+/.exec(args.summary ?? "")?.[0]) || name;
+  return (name !== "Reply" && args.variant) || name;
 }
