@@ -35,6 +35,7 @@ test("output from before the page connects, crash reasons and the timeline outla
   assert.deepEqual(await texts(page, ".console li"), ["early", "The process crashed: SIGKILL"]);
 
   await click(page, "#to-timeline");
+  await page.waitForSelector(".chart");
   await page.reload();
   await search(page, "early");
   await waitForText(page, ".details h1", "early");
@@ -50,7 +51,7 @@ test("the live timeline follows causes, also from a task that is still running",
   await waitForText(page, ".causes", "LoadDocument");
   assert.match(
     (await texts(page, ".causes .name")).join(" < "),
-    /^setTimeout 7 ms < (.* < )?setTimeout 7 ms < parse the document/,
+    /^setTimeout 7 ms < (.* < )?parse the document/,
   );
 });
 

@@ -41,14 +41,15 @@ export function chainOf(trace, event) {
 }
 
 /**
- * The live trace has no notes, so the binary is asked. It knows a task that is still running by its scheduling.
+ * The live trace has no notes, so the binary is asked. It has only slices that have ended,
+ * so for a task that is still running it is asked about the cause.
  * @param {Trace} trace
  * @param {TraceEvent} event
  * @param {AbortSignal} signal
  * @returns {Promise<Chain>}
  */
 export async function liveChainOf(trace, event, signal) {
-  const known = (event.args.unfinished && trace.schedules.get(event.args.id)) || event;
+  const known = (event.args.unfinished && trace.jobs.get(event.args.cause)) || event;
   const { links, complete } = await causesOf(known, signal);
   const own = links.flatMap((link) => trace.find(link) ?? []);
   return { links: [...new Set([event, ...own])], complete: complete && own.length === links.length };
