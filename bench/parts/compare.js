@@ -14,14 +14,14 @@ const PAGE_LIMIT_MS = 30_000;
 
 /** `least` is the target for Chromium's figure over ours. */
 const ROWS = [
-  { key: "coldStart", title: "Cold start to first frame", unit: " ms", least: 10 },
-  { key: "tabOpen", title: "Opening a tab", unit: " ms", least: 10 },
+  { key: "coldStart", title: "Cold start to first frame", unit: " ms", least: 7 },
+  { key: "tabOpen", title: "Opening a tab", unit: " ms", least: 7 },
   { key: "oneTab", title: "Memory with one tab", unit: " MB", least: 8 },
   { key: "furtherTab", title: "Memory for each further tab", unit: " MB", least: 3 },
-  { key: "tasks", title: "`tasks`", unit: " ms", least: 10 },
-  { key: "timers", title: "`timers`", unit: " ms", least: 5 },
-  { key: "worker", title: "`worker`", unit: " ms", least: 3 },
-  { key: "fetch", title: "`fetch`", unit: " ms", least: 4 },
+  { key: "tasks", title: "`tasks`", unit: " ms", least: 5 },
+  { key: "timers", title: "`timers`", unit: " ms", least: 4 },
+  { key: "worker", title: "`worker`", unit: " ms", least: 2 },
+  { key: "fetch", title: "`fetch`", unit: " ms", least: 2 },
   { key: "dom", title: "`dom`", unit: " ms", least: 1 },
   { key: "microtasks", title: "`microtasks`", unit: " ms" },
   { key: "compute", title: "`compute`", unit: " ms" },

@@ -13,7 +13,7 @@ const EVALS_A_ROUND = 500;
 async function killToReport(shell, page, rounds) {
   const times = await repeat(rounds * KILLS_A_ROUND, async () => {
     const { pid } = await shell.command(`open ${page}`);
-    // Lets the first frame, and the start of the next spare renderer, finish.
+    // Lets the first frame finish.
     await sleep(50);
     const reported = shell.nextEvent("crashed");
     return timed(() => (process.kill(pid, "SIGKILL"), reported));

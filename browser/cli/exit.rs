@@ -62,7 +62,7 @@ pub fn for_output_failure(error: io::Error) {
     abandon(FAILED)
 }
 
-/// For a thread that the way out must wait for. The exit code is `FAILED`, whoever gets there first.
+/// Exits with `FAILED` from another thread, since exiting may have to wait for this one.
 pub fn fail_soon() {
     HAS_FAILED.store(true, Relaxed);
     std::thread::spawn(|| finish(FAILED));

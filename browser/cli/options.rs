@@ -139,7 +139,7 @@ impl WatchArguments {
     /// The sinks last until the process exits.
     pub fn attach(&self, browser: &Browser) -> Result<(), Phrase> {
         if let Some(path) = &self.trace {
-            attach_trace_file(browser, path)?;
+            attach_trace_file(browser, path, false)?;
         }
         if self.messages {
             collector::attach(browser.id, MessagesSink::new(Stream::Err, output::columns(Stream::Err).unwrap_or(200)))?;

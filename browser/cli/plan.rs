@@ -61,7 +61,9 @@ impl PlanArguments {
             let has_loaded = || if index == 0 { tab.wait_for_load(Deadline::NEVER) } else { Ok(true) };
             let result = match plan.commands.get(index) {
                 Some((id, _)) => document.planned_reply(*id).map(drop),
-                None => has_loaded().and_then(|_| session.perform(line.command.clone())).map(drop),
+                None => has_loaded().and_then(|_| {
+                    if document.has_finished() { Ok(()) } else { session.perform(line.command.clone()).map(drop) }
+                }),
             };
             if document.has_finished() {
                 break;

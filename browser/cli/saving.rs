@@ -1,4 +1,4 @@
-//! A file is replaced only by one of its own kind, so a slip of the hand loses nothing.
+//! A file is replaced only by one of its own kind, so a mistyped command loses nothing.
 
 use nix::unistd::{AccessFlags, access};
 use std::io::{self, Read};

@@ -87,11 +87,16 @@ impl Sender<'_> {
             Message::Credit(id, bytes) => transfers.credit(id, bytes),
             Message::AbortRequest(id) => transfers.abort(id),
             Message::OpenSocket(id, url, protocols) => {
-                process.state().socket_address = url[url::Position::BeforeHost..url::Position::AfterPort].into();
+                let address = browser
+                    .options
+                    .settings
+                    .is_trial
+                    .then(|| (id, url[url::Position::BeforeHost..url::Position::AfterPort].into()));
+                process.state().socket_addresses.extend(address);
                 transfers.open_socket(document.client(), id, url, protocols)?
             }
             Message::SendToSocket(id, data) => {
-                let effect = Effect::Send(process.state().socket_address.clone());
+                let effect = Effect::Send(process.state().socket_addresses.get(&id).cloned().unwrap_or_default());
                 if self.permit(effect) { transfers.send_to_socket(id, data) } else { process.dismiss() }
             }
             Message::CloseSocket(id, code, reason) => transfers.close_socket(id, code, reason),

@@ -138,14 +138,14 @@ impl Browser {
         Ok(tab)
     }
 
-    /// For the user, who goes before whatever the page has asked for.
+    /// Navigates for the user, and drops whatever the page has asked for.
     pub fn navigate(self: &Arc<Self>, tab: &Arc<Tab>, to: Move) -> Result<()> {
         tab.navigable.state.lock().queued = None;
         let _held = self.hold_clock();
         self.perform(tab, to, None)
     }
 
-    /// For the page, whose reader thread must not wait.
+    /// Navigates for the page. It starts a thread, since the reader thread must not wait.
     pub(crate) fn navigate_soon(self: &Arc<Self>, tab: &Arc<Tab>, from: &Document, to: Move) {
         let mut state = tab.navigable.state.lock();
         if state.document.id != from.id || from.process.state().dismissed {

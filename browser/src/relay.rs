@@ -1,6 +1,6 @@
 //! Messages from one tab to the others of its origin.
 //!
-//! A sender is held to the pace of receivers that are working, so it cannot bury them in tasks. For
+//! A sender waits for receivers that are working, so it cannot bury them in tasks. For
 //! a receiver that has stopped working it does not wait: messages pile up to a limit, and are then
 //! dropped.
 
@@ -83,7 +83,7 @@ impl Relay {
         while state.backlog > WINDOW_BYTES && !state.stalled {
             state.stalled = self.progress.wait_for(&mut state, STALL).timed_out();
         }
-        // A long task is no reason to lose messages. The deadline parts two tabs that flood each other.
+        // A long task is no reason to lose messages. The deadline keeps two tabs from waiting for each other.
         let deadline = Instant::now() + receiver.hang_timeout;
         while state.backlog > RELAY_BACKLOG_BYTES
             && !state.dropping

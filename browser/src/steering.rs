@@ -81,7 +81,7 @@ impl Browser {
         });
     }
 
-    /// What is left of the document's life waits for no one.
+    /// From now on the document runs its tasks without asking for turns.
     pub(crate) fn stop_steering(&self, document: &Document) {
         self.with_steerer(|steerer| {
             if steerer.steers(document) {

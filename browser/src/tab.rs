@@ -52,12 +52,16 @@ impl Tab {
         was_dismissed && self.navigable.settled_document(deadline).id != document.id
     }
 
-    /// True once it has loaded; false if it hangs, asks something or takes too long first.
+    /// True once it has loaded or its run has ended; false if it hangs, asks something or takes too long first.
     pub fn wait_for_load(&self, deadline: Deadline) -> Result<bool> {
         loop {
             let document = self.navigable.settled_document(deadline);
             let loaded = |state: &mut State| {
-                if document.is_loaded.load(Relaxed) { Some(Ok(())) } else { document.obstacle(state).map(Err) }
+                if document.is_loaded.load(Relaxed) || document.has_finished() {
+                    Some(Ok(()))
+                } else {
+                    document.obstacle(state).map(Err)
+                }
             };
             match document.process.wait(deadline, loaded) {
                 Some(Err(_)) if self.has_moved_on_from(&document, deadline) => {}

@@ -30,7 +30,7 @@ pub fn words(what: &LeftOut) -> Phrase {
         LeftOut::SharedMemory => say!("left-out.shared-memory"),
         LeftOut::Slow(Some(event)) => say!("left-out.slow-event", event),
         LeftOut::Slow(None) => say!("left-out.slow-task"),
-        LeftOut::Crowd => say!("left-out.crowd"),
+        LeftOut::TooManyEvents => say!("left-out.too-many-events"),
         LeftOut::Hang => say!("left-out.hang"),
         LeftOut::Unexplored(request) => say!("left-out.unexplored", request),
         LeftOut::Unrepeatable => say!("left-out.unrepeatable"),

@@ -94,11 +94,11 @@ impl Cookie {
         let has_valid_size = (1..=COOKIE_BYTES).contains(&(cookie.name.len() + cookie.value.len()));
         (has_valid_size
             && !text.contains(|c: char| c.is_ascii_control() && c != '\t')
-            && cookie.keeps_its_promises(url))
+            && cookie.has_valid_attributes(url))
         .then_some(cookie)
     }
 
-    fn keeps_its_promises(&self, url: &Url) -> bool {
+    fn has_valid_attributes(&self, url: &Url) -> bool {
         // If a cookie has no name, a server reads the start of its value as the name.
         let start = if self.name.is_empty() { &self.value } else { &self.name }.to_ascii_lowercase();
         let may_have_prefix = self.is_secure && !self.name.is_empty();

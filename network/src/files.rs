@@ -32,7 +32,7 @@ fn open(url: &Url) -> Result<(Head, File, u64)> {
 }
 
 /// The components of `path` that follow the prefix which it shares with `folder`.
-fn way_from(folder: &Path, path: &Path) -> Vec<String> {
+fn components_after(folder: &Path, path: &Path) -> Vec<String> {
     let shared = folder.iter().zip(path).take_while(|(a, b)| a == b).count();
     path.iter().skip(shared).map(|name| name.to_string_lossy().into_owned()).collect()
 }
@@ -46,10 +46,11 @@ fn locate(client: &Client, url: &Url) -> Result<bool> {
     let folder = page.parent().unwrap_or(&page);
     // Links are followed, so that none leads out of the folder. A missing file is judged by its path alone.
     let real = folder.canonicalize().ok().zip(path.canonicalize().ok());
-    let mut linked = real.as_ref().map(|(folder, path)| way_from(folder, path)).unwrap_or_default();
+    let mut linked = real.as_ref().map(|(folder, path)| components_after(folder, path)).unwrap_or_default();
     // Package managers such as pnpm link each package into a dot-folder inside `node_modules`.
     linked.dedup_by(|name, parent| parent == "node_modules" && name.starts_with('.'));
-    if let Some(name) = way_from(folder, &path).iter().chain(&linked).find(|name| name.starts_with('.') && path != page)
+    if let Some(name) =
+        components_after(folder, &path).iter().chain(&linked).find(|name| name.starts_with('.') && path != page)
     {
         return Err(say!("network.dot-file", name));
     }

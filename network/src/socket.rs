@@ -136,7 +136,7 @@ async fn read(mut source: futures_util::stream::SplitStream<Stream>, downlink: &
             _ => continue,
         };
         let size = data.size();
-        downlink.pay(size + SOCKET_MESSAGE_COST).await;
+        downlink.wait_for_credit(size + SOCKET_MESSAGE_COST).await;
         downlink.send(Socket(downlink.id, SocketEvent::Data(data)), size).await;
     }
 }

@@ -58,7 +58,7 @@ pub(crate) struct Downlink {
 
 impl Downlink {
     /// Waits until flow control allows that many bytes. A message larger than the whole window waits for all of it.
-    pub async fn pay(&self, bytes: usize) {
+    pub async fn wait_for_credit(&self, bytes: usize) {
         if let Ok(permits) = self.credit.acquire_many(bytes.min(CREDIT_BYTES) as u32).await {
             permits.forget();
         }
@@ -178,7 +178,7 @@ async fn stream(downlink: &Downlink, mut body: Body) -> Result<()> {
         let (mut bytes, is_last) = body.read().await?;
         let last_piece = bytes.split_off(bytes.len().saturating_sub(1) / CREDIT_BYTES * CREDIT_BYTES);
         for piece in bytes.chunks(CREDIT_BYTES) {
-            downlink.pay(piece.len()).await;
+            downlink.wait_for_credit(piece.len()).await;
             downlink
                 .send(
                     Message::ResponseBody { request: downlink.id, bytes: Bytes(piece.into()), is_last: false },
@@ -187,7 +187,7 @@ async fn stream(downlink: &Downlink, mut body: Body) -> Result<()> {
                 .await;
         }
         let length = last_piece.len();
-        downlink.pay(length).await;
+        downlink.wait_for_credit(length).await;
         let message = Message::ResponseBody { request: downlink.id, bytes: Bytes(last_piece), is_last };
         if is_last {
             downlink.send_last(message, length).await;

@@ -29,7 +29,7 @@ pub enum LeftOut {
     /// A task, or the event with these words, took so much real time that the run went on without it.
     Slow(Option<Phrase>),
     /// More events could go next than a step offers.
-    Crowd,
+    TooManyEvents,
     /// What would have followed a task that did not end.
     Hang,
     /// Orders in which this request would meet a server in another state.

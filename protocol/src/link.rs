@@ -5,7 +5,7 @@
 use crate::limits::MESSAGE_BYTES;
 use crate::messages::Message;
 use crate::trace::{self, Record};
-use crate::{DocumentId, Id, codec, os, text};
+use crate::{DocumentId, Id, codec, os};
 use parking_lot::Mutex;
 use std::io::{self, BufReader, Read, Write};
 use std::marker::PhantomData;
@@ -75,7 +75,7 @@ impl<M: Message> Receiver<M> {
 
 fn record(message: &impl Message, id: Id, sent_because: Option<Id>, size: usize, start: u64) {
     if trace::is_recording() {
-        let (name, variant, summary) = (message.name(), message.variant(), &text::fields_of(message));
+        let (name, variant, summary) = (message.name(), message.variant(), &message.summary());
         trace::record(Record::Message { id, sent_because, name, variant, summary, size, start });
     }
 }

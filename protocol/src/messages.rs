@@ -7,7 +7,7 @@ use crate::net::{Head, Request, SocketData, SocketEvent};
 use crate::schedule::{Event, Name, Offer, Turn};
 use crate::settings::Settings;
 use crate::trace::Source;
-use crate::{Bytes, CommandId, Private, QuestionId, RequestId};
+use crate::{Bytes, CommandId, Private, QuestionId, RequestId, text};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Debug};
@@ -21,6 +21,11 @@ pub trait Message: Serialize + DeserializeOwned + Debug {
     fn name(&self) -> &'static str;
     /// Which command, question or reply it carries.
     fn variant(&self) -> Option<&'static str>;
+
+    /// The start of its fields, for people to read.
+    fn summary(&self) -> String {
+        text::fields_of(self)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
@@ -135,6 +140,17 @@ impl Message for RendererToBrowser {
             RendererToBrowser::Reply(_, Ok(reply)) => Some(reply.into()),
             RendererToBrowser::Ask(_, question) => Some(question.into()),
             _ => None,
+        }
+    }
+
+    fn summary(&self) -> String {
+        use RendererToBrowser::*;
+        match self {
+            // `Debug` takes a URL apart, and its password would then not be found.
+            History { url, .. } | OpenSocket(_, url, _) | ReadLocalFile(url) => {
+                text::clip(&text::without_url_passwords(url.as_str()), 160).into()
+            }
+            _ => text::fields_of(self),
         }
     }
 }

@@ -74,7 +74,16 @@ fn samples() -> Vec<RendererToBrowser> {
         Message::SendToSocket(id, SocketData::Binary(bytes.clone())),
         Message::CloseSocket(id, Some(1000), "bye".into()),
         Message::Broadcast("news".into(), bytes),
-        Message::Offer(Offer { round: 1, now: 1 << 40, enabled: vec![Enabled { task: Id(1), agent: Name(0), rank: Rank::Future(9), role: Role::Choice(Arc::new(event)) }] }),
+        Message::Offer(Offer {
+            round: 1,
+            now: 1 << 40,
+            enabled: vec![Enabled {
+                task: Id(1),
+                agent: Name(0),
+                rank: Rank::Future(9),
+                role: Role::Choice(Arc::new(event)),
+            }],
+        }),
     ]
 }
 

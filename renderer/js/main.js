@@ -1,4 +1,4 @@
-// The entry of a tab's glue. It runs in a spare process, before the document is known, so what it
+// The entry of a tab's glue. It runs before the document is known, so what it
 // loads costs a page no time but costs every tab memory: only what all pages need is loaded here.
 
 require("runtime/globals").installWebGlobals();

@@ -13,18 +13,30 @@ fn parse(Text(input): Text, base: Option<Text>) -> Option<Url> {
     }
 }
 
-/// The encoder of a query or a form, if the label is that of an encoding.
-fn encoder(label: Option<Text>) -> Option<impl Fn(&str) -> Cow<[u8]>> {
+/// `encode` in the encoding with that label, if there is one.
+fn encoder(label: Option<Text>, encode: fn(&'static Encoding, &str) -> Vec<u8>) -> Option<impl Fn(&str) -> Cow<[u8]>> {
     fn typed<F: Fn(&str) -> Cow<[u8]>>(encode: F) -> F {
         encode
     }
     let encoding = Encoding::for_label(label?.0.as_bytes())?;
-    Some(typed(move |text| encoding.encode(text).0))
+    Some(typed(move |text| encode(encoding, text).into()))
+}
+
+/// A character that the encoding lacks becomes `&#N;`, which in a query must not read as a separator.
+fn encode_query(encoding: &'static Encoding, query: &str) -> Vec<u8> {
+    let encode = |character: &str| match encoding.encode(character) {
+        (reference, _, true) => form_urlencoded::byte_serialize(&reference).collect::<String>().into(),
+        (bytes, ..) => bytes.into_owned(),
+    };
+    match encoding.encode(query) {
+        (bytes, _, false) => bytes.into_owned(),
+        _ => query.split_inclusive(|_| true).flat_map(encode).collect(),
+    }
 }
 
 /// <https://html.spec.whatwg.org/multipage/urls-and-fetching.html#encoding-parsing-a-url>
 fn resolve(Text(input): Text, base: Option<Text>, encoding: Option<Text>) -> Option<String> {
-    let (base, encoder) = (base.map(|base| Url::parse(&base.0)).transpose().ok()?, encoder(encoding));
+    let (base, encoder) = (base.map(|base| Url::parse(&base.0)).transpose().ok()?, encoder(encoding, encode_query));
     let options = Url::options().base_url(base.as_ref()).encoding_override(encoder.as_ref().map(|it| it as _));
     options.parse(&input).ok().map(String::from)
 }
@@ -71,7 +83,7 @@ pub(crate) fn install(natives: &Natives) {
         form_urlencoded::parse(text.as_bytes()).into_owned().map(List).collect::<Vec<_>>()
     });
     natives.add("serializeUrlEncoded", |pairs: Vec<List<(Text, Text)>>, encoding| {
-        let encoder = encoder(encoding);
+        let encoder = encoder(encoding, |encoding, text| encoding.encode(text).0.into_owned());
         let pairs = pairs.into_iter().map(|List((name, value))| (name.0, value.0));
         form_urlencoded::Serializer::new(String::new())
             .encoding_override(encoder.as_ref().map(|it| it as _))

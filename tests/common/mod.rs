@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// How long a test waits for anything. Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub const TIMEOUT: Duration = Duration::from_secs(90);
 pub const MB: usize = 1 << 20;
 
 pub fn binary() -> PathBuf {
@@ -45,7 +45,7 @@ pub fn seed() -> u64 {
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let (start, mut pause) = (Instant::now(), Duration::from_micros(250));
     while !holds() {
-        assert!(start.elapsed() < PATIENCE, "waited in vain until {what}");
+        assert!(start.elapsed() < TIMEOUT, "waited in vain until {what}");
         std::thread::sleep(pause);
         pause = (pause * 2).min(Duration::from_millis(20));
     }

@@ -1,6 +1,6 @@
 //! Drives `tabscope shell --json`.
 
-use super::{Output, PATIENCE, Process, eventually, tabscope};
+use super::{Output, TIMEOUT, Process, eventually, tabscope};
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::process::Command;
@@ -98,7 +98,7 @@ impl Shell {
 
     #[track_caller]
     pub fn reply(&mut self) -> Value {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         loop {
             let line = self.read(deadline, "reply");
             if line["ok"].is_boolean() {
@@ -163,7 +163,7 @@ impl Shell {
         if let Some(index) = self.events.iter().position(is_wanted) {
             return self.events.remove(index);
         }
-        let (deadline, awaited) = (Instant::now() + PATIENCE, format!("{kind} event of tab {tab}"));
+        let (deadline, awaited) = (Instant::now() + TIMEOUT, format!("{kind} event of tab {tab}"));
         loop {
             let line = self.read(deadline, &awaited);
             assert!(line["event"].is_string(), "a reply to no command: {line}");

@@ -36,7 +36,9 @@ fn history(url: &str) -> Message {
 const FATAL: &[(&str, Lie)] = &[
     ("no bytes", |_| Order::SendBytes(Vec::new())),
     ("an unknown variant", |_| Order::SendBytes(vec![1, 200])),
-    ("half a message", |_| Order::SendBytes(codec::encode(&(ID, NO_DOCUMENT, Message::Title("cut short".into())))[..6].to_vec())),
+    ("half a message", |_| {
+        Order::SendBytes(codec::encode(&(ID, NO_DOCUMENT, Message::Title("cut short".into())))[..6].to_vec())
+    }),
     ("stray bytes", |_| Order::SendBytes(codec::encode(&(ID, NO_DOCUMENT, Message::Title("a".into()), 0u8)))),
     ("a forged length", |_| Order::SendBytes(codec::encode(&(ID, NO_DOCUMENT, 2u8, u64::MAX)))),
     ("an oversized message", |scene| broadcast(scene, MESSAGE_BYTES)),
@@ -52,8 +54,12 @@ const FATAL: &[(&str, Lie)] = &[
     ("a long channel name", |_| say(Message::JoinChannel("x".repeat(CHANNEL_NAME_BYTES + 1)))),
     ("too many channels", |_| Order::Send((0..=CHANNELS).map(|name| Message::JoinChannel(name.to_string())).collect())),
     ("an offer on real time", |_| say(Message::Offer(Offer { round: 0, now: 0, enabled: Vec::new() }))),
-    ("the title of another tab", |_| Order::SendBytes(codec::encode(&(ID, Some(DocumentId(1)), Message::Title("a".into()))))),
-    ("a request as a navigation", |scene| say(Message::StartRequest(RequestId(1), Box::new(Request::get(scene.url("/"), Destination::Document))))),
+    ("the title of another tab", |_| {
+        Order::SendBytes(codec::encode(&(ID, Some(DocumentId(1)), Message::Title("a".into()))))
+    }),
+    ("a request as a navigation", |scene| {
+        say(Message::StartRequest(RequestId(1), Box::new(Request::get(scene.url("/"), Destination::Document))))
+    }),
     ("a file read by a web page", |_| say(Message::ReadLocalFile("file:///a.css".parse().unwrap()))),
 ];
 
@@ -89,11 +95,7 @@ const ODD: &[(&str, Lie)] = &[
     ("being stuck outside exploration", |_| say(Message::Finding(Finding::Stuck))),
     ("a quiet step outside exploration", |_| say(Message::Finding(Finding::StepWasQuiet))),
     ("an endless history", |scene| {
-        Order::Send(vec![
-            history(&scene.server.url("/b")),
-            Message::Traverse(i32::MIN),
-            Message::Traverse(i32::MAX),
-        ])
+        Order::Send(vec![history(&scene.server.url("/b")), Message::Traverse(i32::MIN), Message::Traverse(i32::MAX)])
     }),
     ("a picture for an eval", |_| Order::Reply(Reply::Png(Bytes(vec![1, 2, 3])))),
 ];

@@ -94,8 +94,10 @@ impl StandIn {
     fn collect(&mut self) -> Vec<BrowserToRenderer> {
         let mut messages = Vec::new();
         while let Ok((_, message)) = self.receiver.receive() {
-            let goes_on =
-                matches!(message, BrowserToRenderer::ResponseHead(..) | BrowserToRenderer::ResponseBody { is_last: false, .. });
+            let goes_on = matches!(
+                message,
+                BrowserToRenderer::ResponseHead(..) | BrowserToRenderer::ResponseBody { is_last: false, .. }
+            );
             messages.push(message);
             if !goes_on {
                 break;

@@ -313,7 +313,7 @@ fn a_search_that_its_budget_stops_says_so() {
     let server = serve(TEN_RESPONSES);
     let report = explore(&server, &["--runs", "5"]).exits(1).json();
     assert_eq!((&report["runs"], &report["exhausted"]), (&json!(5), &json!(false)));
-    let report = explore(&server, &["--runs", "1"]).exits(0).json();
+    let report = explore(&server, &["--runs", "1"]).exits(4).json();
     assert_eq!(report["exhausted"], false);
     assert_eq!(explore(&server, &["--runs", "1000000", "--timeout", "3"]).json()["exhausted"], false);
 }
@@ -363,7 +363,7 @@ fn overlapping_requests_reach_the_server_as_they_were_sent_and_are_named() {
         "const posts = () => fetch('/posts').then((response) => response.text());
         Promise.all([posts(), fetch('/order', { method: 'POST' }), posts()]).then(([was, , is]) => console.log(was, is))",
     );
-    let report = explore(&server, &["--runs", "5"]).exits(0).json();
+    let report = explore(&server, &["--runs", "5"]).exits(4).json();
     assert_eq!(endings(&report), ["0 1"]);
     assert_eq!(report["overlapping"], json!(["POST order", "GET posts"]));
     assert_eq!(explore(&serve(TWO_RESPONSES), &[]).json()["overlapping"], Value::Null);
@@ -390,7 +390,7 @@ fn a_hang_is_an_outcome() {
 fn a_search_in_which_no_run_ends_fails_and_says_so() {
     let server = serve("for (;;);");
     let output = run(&["explore", "--timeout", "1", "--hang-timeout", "80", "--check", "true", &server.url("/")]);
-    assert_mentions(output.exits(1).stdout, "Not one run ended");
+    assert_mentions(output.exits(4).stdout, "Not one run ended");
 }
 
 #[test]
@@ -420,11 +420,11 @@ fn a_replay_can_be_traced_and_explained() {
 }
 
 #[test]
-fn a_token_of_another_program_says_where_they_part() {
+fn a_token_of_another_program_says_where_it_stops_matching() {
     let report = explore(&serve(TWO_RESPONSES), &[]).json();
     let changed = serve("fetch('/a.txt'); fetch('/c.txt')");
     let output = run(&["run", "--schedule", token(&outcomes(&report)[1]), &changed.url("/")]);
-    output.exits(1).says_in_one_line("they part").says("a.txt");
+    output.exits(1).says_in_one_line("stops matching").says("a.txt");
 }
 
 #[test]

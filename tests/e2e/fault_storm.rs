@@ -79,13 +79,6 @@ fn witnesses_lose_nothing_and_the_browser_leaks_nothing() {
     let random = Rng::with_seed(seed());
     let mut storm = Storm { shell, server, random, witnesses, victims: Vec::new(), tally: BTreeMap::new() };
     let browser = storm.shell.pid();
-    eventually("the spare renderer has started", || {
-        proc::children(browser)
-            .into_iter()
-            .filter(|pid| proc::thread_names(*pid).iter().any(|name| name == "js"))
-            .count()
-            == 3
-    });
     let (before, start) = (Level::of(browser), Instant::now());
 
     storm.rage(setting("TABSCOPE_FAULTS", 120));
@@ -229,7 +222,7 @@ impl Storm {
         self.adopt(Tab::of(&reply))
     }
 
-    /// Kills one that no tab had before this reload: the tab's next renderer, or the next spare.
+    /// Kills one that no tab had before this reload: the tab's next renderer, or the zygote.
     fn kill_at_start_up(&mut self, tab: Tab) -> Victim {
         self.shell.send(&format!("reload {tab}"));
         self.pause();

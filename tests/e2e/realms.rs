@@ -42,7 +42,9 @@ impl Renderer {
             run_script: None,
             plan: RunPlan::default(),
         };
-        self.sender.send(Some(DocumentId(document)), &BrowserToRenderer::LoadDocument(Box::new(init)), Id::NONE).unwrap();
+        self.sender
+            .send(Some(DocumentId(document)), &BrowserToRenderer::LoadDocument(Box::new(init)), Id::NONE)
+            .unwrap();
     }
 
     fn next_line(&mut self) -> (u32, String) {

@@ -78,6 +78,6 @@ fn no_descriptor_is_inherited() {
             assert!(is_its_own || of_browser.iter().all(|(_, held)| held != target), "{number} is {name}");
         }
         let count = |kind: &str| of_tab.iter().filter(|(_, target)| target.to_string_lossy().contains(kind)).count();
-        assert!(count("socket:") == 2 && count("memfd:") <= 1, "{of_tab:?}");
+        assert!(count("socket:") == 1 && count("memfd:") <= 1, "{of_tab:?}");
     }
 }

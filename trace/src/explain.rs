@@ -116,7 +116,11 @@ impl Narrator {
             return self.open.push(Open::Other);
         }
         let ms = os::now().saturating_sub(ready) / 1_000_000;
-        if let Some(line) = self.lines.last_mut().filter(|_| ms >= NOTICEABLE_MS && !is_frame) {
+        if let Some(line) = self
+            .lines
+            .last_mut()
+            .filter(|_| ms >= NOTICEABLE_MS && !is_frame && source != Source::Main && label.kind != Kind::Parse)
+        {
             line.remark = Some(say!("narration.waited", ms));
         }
         self.has_told_of_parsing = false;

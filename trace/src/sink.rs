@@ -28,12 +28,14 @@ pub struct FileSink {
     /// After a failure, the failure.
     file: Option<io::Result<File>>,
     dropped: u64,
+    /// Whether a trace of no tab is worth a new file.
+    may_be_empty: bool,
 }
 
 impl FileSink {
-    pub fn new(path: &Path) -> FileSink {
+    pub fn new(path: &Path, may_be_empty: bool) -> FileSink {
         let unwritten = format!("{{\"traceEvents\":[\n{}", Event::header().to_json());
-        FileSink { path: path.into(), unwritten, file: None, dropped: 0 }
+        FileSink { path: path.into(), unwritten, file: None, dropped: 0, may_be_empty }
     }
 
     fn write_out(&mut self) {
@@ -62,14 +64,14 @@ impl Sink for FileSink {
     }
 
     fn finish(&mut self) -> Result<Option<Phrase>, Phrase> {
-        self.file.get_or_insert_with(|| File::create_new(&self.path));
+        if self.file.is_none() && self.may_be_empty && !self.path.exists() {
+            self.file = Some(File::create(&self.path));
+        }
         self.unwritten += "\n]}\n";
         self.write_out();
         let (path, count) = (self.path.display(), self.dropped);
         match &self.file {
-            Some(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => {
-                Ok(Some(say!("trace.nothing-recorded", path)))
-            }
+            None => Ok(Some(say!("trace.nothing-recorded", path))),
             Some(Err(error)) => Err(say!("trace.cannot-write", path, error)),
             _ => Ok((count > 0).then(|| say!("trace.events-missing", count, path))),
         }

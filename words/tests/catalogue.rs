@@ -30,7 +30,8 @@ fn all_sources() -> String {
 fn each_entry_has_both_languages_with_the_same_marks() {
     for (key, entry) in catalogue() {
         assert!(!entry.en.is_empty() && !entry.zh.is_empty(), "{key}");
-        assert_eq!(marks(&entry.en), marks(&entry.zh), "{key}");
+        // A character's English name has no place in Chinese.
+        assert!(marks(&entry.en) == marks(&entry.zh) || key == "hint.stray-character", "{key}");
         assert!(entry.one.as_deref().is_none_or(|one| marks(one).is_subset(&marks(&entry.en))), "{key}");
         let words = entry.en.split(' ').filter(|word| word.chars().all(char::is_alphabetic)).count();
         assert!(words < 3 || !entry.zh.is_ascii(), "{key} is not translated");

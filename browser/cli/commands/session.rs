@@ -41,9 +41,9 @@ pub struct Session {
     trace: Mutex<Option<(Attachment, PathBuf)>>,
 }
 
-pub fn attach_trace_file(browser: &Browser, path: &Path) -> Result<Attachment> {
+pub fn attach_trace_file(browser: &Browser, path: &Path, may_be_empty: bool) -> Result<Attachment> {
     saving::check(path, FileKind::Trace)?;
-    collector::attach(browser.id, FileSink::new(path))
+    collector::attach(browser.id, FileSink::new(path, may_be_empty))
 }
 
 impl Session {
@@ -74,10 +74,7 @@ impl Session {
                 let sink = || MessagesSink::new(self.messages_to.0, self.messages_to.1);
                 *messages = on.then(|| collector::attach(self.browser.id, sink())).transpose()?;
             }
-            Command::StartTrace(path) => match &mut *self.trace.lock() {
-                Some(_) => return Err(say!("shell.recording")),
-                none => *none = Some((attach_trace_file(&self.browser, &path)?, path)),
-            },
+            Command::StartTrace(path) => self.start_trace(path, true)?,
             Command::StopTrace => {
                 let recording = self.trace.lock().take();
                 let (attachment, path) = recording.ok_or_else(|| say!("shell.not-recording"))?;
@@ -89,6 +86,15 @@ impl Session {
             Command::Quit => return Ok(Outcome::Quit),
         }
         Ok(Outcome::Done)
+    }
+
+    pub fn start_trace(&self, path: PathBuf, may_be_empty: bool) -> Result<()> {
+        let mut trace = self.trace.lock();
+        if trace.is_some() {
+            return Err(say!("shell.recording"));
+        }
+        *trace = Some((attach_trace_file(&self.browser, &path, may_be_empty)?, path));
+        Ok(())
     }
 
     pub fn open(&self, target: Target) -> Result<Outcome> {

@@ -49,7 +49,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     });
     let mut shell = Shell { session: Session::new(browser.clone(), Some(COMMAND_TIMEOUT)), json, failed: false };
     shell.session.perform(Command::Messages(arguments.watch.messages))?;
-    arguments.watch.trace.map(|path| shell.session.perform(Command::StartTrace(path))).transpose()?;
+    arguments.watch.trace.map(|path| shell.session.start_trace(path, arguments.targets.is_empty())).transpose()?;
     if attended {
         output::line(Speaker::Shell, Stream::Out, &say!("shell.welcome").text(output::language()));
     }

@@ -176,7 +176,7 @@ impl Process {
         document.browser.upgrade().into_iter().for_each(|browser| browser.stop_steering(document));
     }
 
-    /// From now on it may speak for the document. It may have died while that was loading.
+    /// Lets it send messages about the document. It may have died while that was loading.
     pub fn host(&self, document: Arc<Document>) {
         let _in_order = self.reporting.lock();
         if self.update(|state| state.gone) {

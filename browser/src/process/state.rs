@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use tabscope_protocol::messages::{DialogKind, Reply, Sandbox};
 use tabscope_protocol::os::Deadline;
-use tabscope_protocol::{CommandId, QuestionId};
+use tabscope_protocol::{CommandId, QuestionId, RequestId};
 use tabscope_words::{Phrase, say};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ pub struct Dialog {
 pub struct State {
     pub documents: Vec<Arc<Document>>,
     pub sandbox: Option<Sandbox>,
-    /// By its own word.
+    /// As the child itself reports.
     pub hung: bool,
     /// While it is stopped: when that will count as a hang.
     pub(super) stopped: Option<Deadline>,
@@ -48,8 +48,8 @@ pub struct State {
     pub dialog: Option<Dialog>,
     /// The commands that it has been sent, with the replies that no one has taken yet.
     pub replies: FxHashMap<CommandId, Option<Result<Reply>>>,
-    /// Where the WebSocket that it opened last leads.
-    pub socket_address: String,
+    /// In a trial: where each of its WebSockets leads.
+    pub socket_addresses: FxHashMap<RequestId, String>,
     /// Its end is wanted, so it is no crash.
     pub dismissed: bool,
     /// Why the browser process killed it.

@@ -54,7 +54,7 @@ impl Drop for Running {
 }
 
 impl Zygote {
-    /// On the spawner thread. Gives the new renderer's pid, or None if it is not the zygote's to make.
+    /// On the spawner thread. Gives the new renderer's pid, or None if it must be started afresh.
     pub(super) fn fork(&self, settings: &Settings, id: ProcessId, files: [&OwnedFd; 2]) -> Option<io::Result<u32>> {
         let mut state = self.0.lock();
         let running = match std::mem::replace(&mut *state, State::Absent) {

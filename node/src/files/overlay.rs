@@ -11,7 +11,7 @@ use nix::sys::stat::{Mode, futimens, umask};
 use nix::sys::time::TimeSpec;
 use nix::unistd::{AccessFlags, geteuid};
 use parking_lot::Mutex;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
@@ -34,6 +34,8 @@ struct State {
     /// Descriptors of real files. When one of those is changed, they move to its copy.
     readers: BTreeMap<RawFd, Identity>,
     temporary_folders: u32,
+    /// Both names of each hard link that has been made.
+    linked: BTreeSet<PathBuf>,
 }
 
 impl Overlay {
@@ -164,7 +166,11 @@ impl FileSystem for Overlay {
     }
 
     fn stat(&self, path: &Path, follow: bool) -> io::Result<Stat> {
-        self.look_up(path, follow)?.stat()
+        let stat = self.look_up(path, follow)?.stat()?;
+        let state = self.state.lock();
+        let others = state.linked.iter().filter_map(|name| state.tree.find(name).and_then(|found| found.stat()).ok());
+        let names = others.filter(|other| identity(&other.metadata) == identity(&stat.metadata)).count();
+        Ok(Stat { links: stat.links.max(names as u64), ..stat })
     }
 
     fn fstat(&self, file: &File) -> io::Result<Stat> {
@@ -205,7 +211,10 @@ impl FileSystem for Overlay {
 
     fn link(&self, existing: &Path, path: &Path) -> io::Result<()> {
         let found = self.look_up(existing, false)?;
-        self.add(path, || if found.is_folder() { Err(Errno::EPERM.into()) } else { Ok(found) })
+        self.add(path, || if found.is_folder() { Err(Errno::EPERM.into()) } else { Ok(found) })?;
+        let State { tree, linked, .. } = &mut *self.state.lock();
+        linked.extend([tree.resolve(existing, false)?, tree.resolve(path, false)?]);
+        Ok(())
     }
 
     fn symlink(&self, target: &Path, path: &Path) -> io::Result<()> {

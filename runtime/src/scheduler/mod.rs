@@ -2,7 +2,7 @@
 //!
 //! The rules are in the `scheduler` crate. Here are the two ways to apply them in a child: `real_time` lets
 //! each loop pick for itself, and `virtual_time` runs what the browser process grants. `start` picks one,
-//! and no other code asks which it was.
+//! and loops use it through one trait.
 
 mod real_time;
 mod turns;

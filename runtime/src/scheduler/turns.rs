@@ -337,7 +337,7 @@ impl State {
         let (now, limit) = (self.clock.now(), OFFERED_EVENTS + crate::event_loop::delays_in_schedule());
         let entries = self.agenda.enabled(now, limit, |entry| entry.id < horizon && self.is_available(entry));
         if entries.len() == limit {
-            findings::leave_out(LeftOut::Crowd);
+            findings::leave_out(LeftOut::TooManyEvents);
         }
         let plan = |entry: &Entry| &self.expected[&entry.id].plan;
         let role = |entry: &Entry| match (entry.wait, &plan(entry).event) {

@@ -23,9 +23,7 @@ pub fn additions(source: &str, goal: Goal, probe: impl FnMut(usize, Kind) -> usi
     if let Some(parsed) = syntax::parse(&Allocator::default(), source, goal) {
         finder.visit_program(&parsed.program);
         if let Some(last) = parsed.program.body.last() {
-            let call = finder.call(last.span().end - 1, Kind::Return);
-            // A declaration, so that a script keeps the value of its last statement.
-            finder.add(last.span().end, &format!(";{{const _ = {call});}}"));
+            finder.add_return(last.span().end, last.span().end - 1);
         }
     }
     // Stable, so additions at one offset keep the order in which they nest.
@@ -58,6 +56,12 @@ impl<F: FnMut(usize, Kind) -> usize> Finder<F> {
     fn add_statement(&mut self, offset: u32, site: u32, kind: Kind) {
         let call = self.call(site, kind);
         self.add(offset, &format!(";{call});"));
+    }
+
+    /// A declaration, so that the last statement keeps its value, and the engine blames it for its own errors.
+    fn add_return(&mut self, offset: u32, site: u32) {
+        let call = self.call(site, Kind::Return);
+        self.add(offset, &format!(";{{const _ = {call});}}"));
     }
 
     /// Passes the expression's value through a probe, which runs once it has been evaluated.
@@ -145,7 +149,7 @@ impl<'a, F: FnMut(usize, Kind) -> usize> Visit<'a> for Finder<F> {
 
     fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
         walk::walk_function_body(self, it);
-        self.add_statement(it.span.end - 1, it.span.end - 1, Kind::Return);
+        self.add_return(it.span.end - 1, it.span.end - 1);
     }
 
     /// A bare `return` gets no argument, which an async generator would await.

@@ -1,1 +1,2 @@
 // Only its MIME type matters.
+void 0;
