@@ -161,7 +161,7 @@ test("a timer is not told of once it is cancelled", async (t) => {
   }
 });
 
-test("with a worker, an empty stack is told with its thread's name", async (t) => {
+test("a worker is told as a worker, and an empty stack with its thread's name", async (t) => {
   const page = await inspect(t, "steps");
   const code = `const source = "Promise.resolve().then(() => postMessage(1));";
 new Worker(URL.createObjectURL(new Blob([source]))).onmessage = () => console.log("got");`;
@@ -170,6 +170,9 @@ new Worker(URL.createObjectURL(new Blob([source]))).onmessage = () => console.lo
     new Set(told(steps, /is empty,/).map((words) => words.split(" is ")[0])),
     new Set(["The call stack of js", "The call stack of worker-1"]),
   );
+  assert.match(told(steps, /^Line 2/)[0], /asks for the worker's script/);
+  assert.deepEqual(told(steps, /response|Request/), []);
+  assert.equal(steps.find(({ words }) => words.startsWith("worker-1 · Line")).tops[0].name, "(top level)");
 });
 
 test("the last step says how the program ended", async (t) => {
@@ -179,7 +182,7 @@ test("the last step says how the program ended", async (t) => {
   const failed = await ending("node", 'setTimeout(() => {}, 5000);\nthrow new Error("boom");');
   assert.equal(failed[0], "Line 2: fails with Error: boom");
   assert.match(failed[1], /^Nothing caught the error, so Node exits.* 1 waiting callback never runs/);
-  assert.match((await ending("node", "process.exit(3);"))[1], /^process.exit ends Node/);
+  assert.match((await ending("node", "process.exit(3);"))[1], /^process.exit ends Node.* code is 3/);
   assert.match(
     (await ending("node", "setTimeout(() => {}, 5000).unref();"))[1],
     /^Nothing keeps the loop alive/,

@@ -205,9 +205,10 @@ function domBadge() {
 
 /** Innermost first, with the task or microtask underneath. @param {Thread} thread @param {Stack} [stack] */
 function stackItems(thread, { job, frames } = { job: undefined, frames: [] }) {
+  const runsScript = job && (!isSeenWaiting(job) || job.event.args.kind === "worker-start");
   const items = frames.slice(0, FRAMES_SHOWN).map((frame, depth) => {
     const line = parseSite(frame.site)?.line;
-    const isTopLevel = depth === frames.length - 1 && (job?.source === "parser" || job?.source === "main");
+    const isTopLevel = depth === frames.length - 1 && runsScript;
     const unnamed = isTopLevel ? say("steps.top-level") : say("steps.anonymous");
     return h(
       "li",
