@@ -35,6 +35,9 @@ pub struct Arguments {
     /// Try every order that has at most N delays, and stop
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
+    /// How late any one event may be, on the program's clock [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    max_delay: Option<Duration>,
     /// Stop after this many runs
     #[arg(long, default_value_t = trial::DEFAULT_RUNS, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -47,6 +50,9 @@ pub struct Arguments {
     /// Send every run's requests and messages for real, not once
     #[arg(long)]
     live: bool,
+    /// Run this with `sh` before each run, to reset a real server
+    #[arg(long, value_name = "COMMAND")]
+    before_each: Option<String>,
     /// How many runs go on at once [default: enough for every core; one with --live, or if a script listens on a port]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
@@ -82,11 +88,15 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         runs: arguments.runs as usize,
         time: arguments.timeout,
         depth: arguments.depth,
+        max_delay: arguments.max_delay.unwrap_or(trial::DEFAULT_MAX_DELAY),
         jobs: arguments.jobs.map_or_else(|| if arguments.live { 1 } else { trial::default_jobs() }, usize::from),
         prune: !arguments.no_prune,
         ignored: arguments.ignore,
     };
-    let trials = Arc::new(Trials::new(targets, settings, arguments.plan, arguments.check, arguments.live));
+    let trials = Arc::new(
+        Trials::new(targets, settings, arguments.plan, arguments.check, arguments.live)
+            .with_before_each(arguments.before_each),
+    );
     let interrupted = trials.clone();
     exit::on_signal(move |_| !interrupted.interrupt());
 

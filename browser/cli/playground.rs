@@ -110,7 +110,15 @@ impl Playground {
 
     pub fn explore(&self) -> Result<Report> {
         let (runs, jobs) = (trial::DEFAULT_RUNS as usize, trial::default_jobs());
-        let budget = Budget { runs, time: SEARCH_TIME, depth: None, jobs, prune: true, ignored: Vec::new() };
+        let budget = Budget {
+            runs,
+            time: SEARCH_TIME,
+            depth: None,
+            max_delay: trial::DEFAULT_MAX_DELAY,
+            jobs,
+            prune: true,
+            ignored: Vec::new(),
+        };
         let settings = Settings { hang_timeout: SEARCH_TIME / 5, ..Settings::default() };
         let trials = Trials::new(vec![self.target.clone()], settings, self.plan.clone(), None, false);
         let mut report = tabscope_explore::explore(&trials, &budget, &|_, _| {}).map_err(|failure| match failure {

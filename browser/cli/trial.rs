@@ -3,9 +3,11 @@
 use crate::plan::{PlanArguments, following};
 use parking_lot::{Mutex, RwLock};
 use serde::Deserialize;
+use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
-use tabscope_browser::{Browser, COMMAND_TIMEOUT, Event, Options, Result, Tab, Target, Zygote};
+use std::time::Duration;
+use tabscope_browser::{Browser, COMMAND_TIMEOUT, Event, Exit, Options, Result, Tab, Target, Zygote};
 use tabscope_explore::{Choice, Limits, Program, Run, Seen};
 use tabscope_network::Recording;
 use tabscope_protocol::label::Kind;
@@ -17,6 +19,7 @@ use tabscope_protocol::{CommandId, Private, TabId};
 use tabscope_words::{Phrase, say};
 
 pub const DEFAULT_RUNS: u32 = 3000;
+pub const DEFAULT_MAX_DELAY: Duration = Duration::from_secs(10);
 /// A run that prints more than this is taken to print for ever.
 const OUTPUT_BYTES: usize = 8 << 20;
 
@@ -48,6 +51,9 @@ impl Observer {
         let run = &mut self.run;
         match event {
             _ if self.is_over => return,
+            // A recorded response stands for one order of requests, so only a real server can take them in another.
+            Event::Step(step) if step.options[0].label.kind == Kind::PromptRequest && !self.is_live => {}
+            Event::Finding(Finding::LeftOut(LeftOut::OverlappingWrites(_))) if self.is_live => {}
             Event::Step(step) => run.choices.push(Choice { step: step.clone(), printed: false, quiet: false }),
             Event::Mismatch(_) => run.mismatch = true,
             Event::Console(level, text) => self.print(tab, *level, text),
@@ -95,6 +101,7 @@ pub struct Trials {
     settings: Settings,
     pub plan: PlanArguments,
     check: Option<String>,
+    before_each: Option<String>,
     /// None with `--live`.
     recording: Option<Arc<Recording>>,
     zygote: Arc<Zygote>,
@@ -109,7 +116,7 @@ pub struct Trials {
 impl Program for Trials {
     /// Once a script has listened on a port, runs take turns, and those that were under way then are done again.
     fn run(&self, schedule: &Schedule, limits: Limits) -> Result<Option<Run>> {
-        if !self.listens.load(SeqCst) {
+        if !self.listens.load(SeqCst) && self.before_each.is_none() {
             let _with_others = self.turn.read();
             let run = self.run_now(schedule, limits)?;
             if !self.listens.load(SeqCst) || limits.is_first {
@@ -117,6 +124,7 @@ impl Program for Trials {
             }
         }
         let _alone = self.turn.write();
+        self.before_each.iter().try_for_each(|command| run_in_shell(command))?;
         self.run_now(schedule, limits)
     }
 
@@ -140,8 +148,25 @@ impl Trials {
         live: bool,
     ) -> Trials {
         let (settings, recording) = (Settings { is_trial: true, ..settings }, (!live).then(Arc::default));
-        let (zygote, listens, turn, active, interrupted, halted) = Default::default();
-        Trials { targets, settings, plan, check, recording, zygote, listens, turn, active, interrupted, halted }
+        let (before_each, zygote, listens, turn, active, interrupted, halted) = Default::default();
+        Trials {
+            targets,
+            settings,
+            plan,
+            check,
+            before_each,
+            recording,
+            zygote,
+            listens,
+            turn,
+            active,
+            interrupted,
+            halted,
+        }
+    }
+
+    pub fn with_before_each(self, before_each: Option<String>) -> Trials {
+        Trials { before_each, ..self }
     }
 
     /// For Ctrl-C. Tells whether there had been one before.
@@ -240,6 +265,15 @@ impl Trials {
             run.left_out.extend(racing.into_iter().map(LeftOut::Cookies));
         }
         Ok(run)
+    }
+}
+
+/// Its output would spoil the report, so only its errors are shown.
+fn run_in_shell(command: &str) -> Result<()> {
+    let mut shell = std::process::Command::new("sh");
+    match tabscope_browser::run_other_program(shell.args(["-c", command]).stdin(Stdio::null()).stdout(Stdio::null()))? {
+        Exit::Code(0) => Ok(()),
+        exit => Err(say!("explore.before-each", exit = exit.words())),
     }
 }
 

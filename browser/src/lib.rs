@@ -21,7 +21,7 @@ mod target;
 pub use document::Document;
 pub use listing::{Condition, Listing};
 pub use navigation::Move;
-pub use process::supervisor::{become_child, kill_all_children, suspend_with_children};
+pub use process::supervisor::{become_child, kill_all_children, run_other_program, suspend_with_children};
 pub use process::{Exit, Zygote};
 pub use tab::{COMMAND_TIMEOUT, Tab};
 pub use target::{Page, Target};
@@ -34,7 +34,7 @@ use tabscope_network::{Network, Recording, Replayer};
 use tabscope_protocol::left_out::Effect;
 use tabscope_protocol::messages::{DialogKind, Finding, Level};
 use tabscope_protocol::schedule::{Schedule, Step};
-use tabscope_protocol::settings::Settings;
+use tabscope_protocol::settings::{Policy, Settings};
 use tabscope_protocol::{BrowserId, TabId};
 use tabscope_words::{Phrase, say};
 
@@ -99,7 +99,10 @@ impl Browser {
     pub fn new(options: Options) -> Arc<Browser> {
         Arc::new(Browser {
             id: BrowserId::next(),
-            network: Arc::new(Network::new(options.recording.clone().map(Replayer::new))),
+            network: Arc::new(Network::new(
+                options.recording.clone().map(Replayer::new),
+                options.settings.policy == Policy::Schedule,
+            )),
             steering: steering::Steerer::new(&options).map(Mutex::new),
             options,
             subscribers: RwLock::default(),

@@ -1,5 +1,6 @@
 //! What the browser process needs from Linux itself.
 
+use crate::Exit;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{SigHandler, SigSet, Signal, raise, signal};
 use std::fs::{self, File};
@@ -85,8 +86,7 @@ pub fn check_sandbox() -> io::Result<serde_json::Value> {
 
 #[derive(Debug)]
 pub enum Status {
-    Exited(i32),
-    Killed(i32),
+    Ended(Exit),
     Stopped,
     Continued,
 }
@@ -100,8 +100,8 @@ pub fn next_child_status(changes: nix::sys::wait::WaitPidFlag) -> Option<(u32, S
         (info.si_pid() as u32, info.si_code, info.si_status())
     };
     let status = match code {
-        libc::CLD_EXITED => Status::Exited(status),
-        libc::CLD_KILLED | libc::CLD_DUMPED => Status::Killed(status),
+        libc::CLD_EXITED => Status::Ended(Exit::Code(status)),
+        libc::CLD_KILLED | libc::CLD_DUMPED => Status::Ended(Exit::Signal(status)),
         libc::CLD_CONTINUED => Status::Continued,
         _ => Status::Stopped,
     };

@@ -1,9 +1,10 @@
 //! A change of order in words.
 
-use crate::run::Run;
+use crate::run::{Choice, Run};
 use crate::search::Found;
 use crate::simplify::overtakers;
-use tabscope_protocol::label::Kind;
+use tabscope_protocol::TabId;
+use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::schedule::{Delay, Event, Name};
 use tabscope_protocol::text::file_name;
 use tabscope_words::{Phrase, say};
@@ -17,6 +18,11 @@ fn named(run: &Run, name: Name) -> Option<&Event> {
     events(run).find(|event| event.name == name)
 }
 
+fn chosen_in_place_of<'a>(run: &'a Run, event: &Event) -> Option<&'a Event> {
+    let step = &run.choices.iter().find(|choice| choice.step.options[0].name == event.name)?.step;
+    Some(&step.options[step.chosen])
+}
+
 fn ends_a_phase(event: &Event) -> bool {
     matches!(event.label.kind, Kind::EndOfPoll | Kind::EndOfTimers)
 }
@@ -25,10 +31,20 @@ fn arrives(event: &Event) -> bool {
     matches!(event.label.kind, Kind::Response | Kind::WorkerScript | Kind::Body)
 }
 
-/// Its number among the events that read alike, if there are others.
-fn ordinal(run: &Run, event: &Event) -> Option<usize> {
+/// Each event with its tab, as often as it could have run.
+fn with_tabs(run: &Run) -> impl Iterator<Item = (&Event, TabId)> {
+    run.choices
+        .iter()
+        .flat_map(|Choice { step, .. }| step.options.iter().zip(&step.tabs))
+        .map(|(event, tab)| (&**event, *tab))
+}
+
+/// Its number among the events of its tab that read alike, if there are others.
+fn ordinal(run: &Run, event: &Event, tab: TabId) -> Option<usize> {
     let mut alike = Vec::new();
-    for other in events(run).filter(|other| other.label == event.label && other.site == event.site) {
+    for (other, _) in
+        with_tabs(run).filter(|(other, own)| *own == tab && other.label == event.label && other.site == event.site)
+    {
         if !alike.contains(&other.name) {
             alike.push(other.name);
         }
@@ -54,17 +70,30 @@ fn subject(run: &Run, event: &Event) -> Phrase {
         }
         _ => say!("explore.quoted", name),
     };
-    ordinal(run, event).map_or(name.clone(), |number| say!("explore.numbered", name, number))
+    let tab = with_tabs(run).find(|(other, _)| other.name == event.name).map_or(TabId(1), |(_, tab)| tab);
+    let name = ordinal(run, event, tab).map_or(name.clone(), |number| say!("explore.numbered", name, number));
+    if with_tabs(run).all(|(_, other)| other == tab) { name } else { say!("explore.in-tab", name, tab) }
 }
 
 fn sentence(run: &Run, delay: &Delay) -> Option<Phrase> {
     let (held, overtaker) = (named(run, delay.event)?, delay.until.and_then(|name| named(run, name)));
     let (late, early) = (subject(run, held), overtaker.map(|event| subject(run, event)));
-    let mut change = match (early, arrives(overtaker.unwrap_or(held))) {
-        (Some(early), true) => say!("explore.arrived-before", early, late),
-        (Some(early), false) => say!("explore.came-before", early, late),
-        (None, true) => say!("explore.arrived-last", late),
-        (None, false) => say!("explore.came-last", late),
+    // These are the alternatives of one choice, so none comes before another.
+    let instead = match (held.label.kind, overtaker) {
+        (Kind::LongWait, _) => return None,
+        (Kind::ShortWait | Kind::WholeBody | Kind::PromptRequest, _) => Some(&chosen_in_place_of(run, held)?.label),
+        _ => None,
+    };
+    let mut change = match (instead, early, arrives(overtaker.unwrap_or(held))) {
+        (Some(Label { kind: Kind::LongWait, detail: ms, .. }), ..) => say!("explore.long-wait", ms),
+        (Some(Label { kind: Kind::LateRequest, detail: request, .. }), ..) => say!("explore.late-request", request),
+        (Some(Label { detail: file, .. }), ..) => {
+            say!("explore.cut-body", file)
+        }
+        (_, Some(early), true) => say!("explore.arrived-before", early, late),
+        (_, Some(early), false) => say!("explore.came-before", early, late),
+        (_, None, true) => say!("explore.arrived-last", late),
+        (_, None, false) => say!("explore.came-last", late),
     };
     // The end of a phase matters for what it lets go first.
     let winner = overtaker.filter(|event| ends_a_phase(event)).and_then(|end| {

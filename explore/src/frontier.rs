@@ -1,5 +1,6 @@
 //! Which schedules are still to be tried, those that delay the fewest events first.
 
+use crate::lateness::Lateness;
 use crate::run::{Choice, Run};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
@@ -136,7 +137,7 @@ impl Frontier {
     }
 
     /// Adds each way in which the run could have gone otherwise, from its first free step on.
-    pub fn expand(&mut self, trial: &Trial, run: &Run) {
+    pub fn expand(&mut self, trial: &Trial, run: &Run, mut lateness: Lateness) {
         let (Some(free_from), mut point) = (trial.free_from, Point::default()) else { return };
         if run.quiet_steps_matter && !std::mem::replace(&mut self.quiet_steps_matter, true) && trial.depth > 0 {
             return self.start_again();
@@ -145,6 +146,7 @@ impl Frontier {
         for (index, choice) in run.choices.iter().enumerate() {
             let (step, prune) = (&choice.step, self.prune);
             let agent = |option: usize| if prune { step.agents[option] } else { Name::default() };
+            let allowed = lateness.allowed(step);
             if index >= free_from {
                 if !self.expanded.is_news((point.sum, point.output), trial.depth) {
                     return;
@@ -153,7 +155,7 @@ impl Frontier {
                 let mut depth = trial.depth;
                 for (option, event) in step.options.iter().enumerate().take(if is_inert { 1 } else { usize::MAX }) {
                     let after = (point.sum_after(agent(option), event.name).1, point.output);
-                    if self.entered.is_news(after, depth) && option > step.chosen {
+                    if allowed[option] && self.entered.is_news(after, depth) && option > step.chosen {
                         let overtaken = step.options[..option]
                             .iter()
                             .map(|ahead| Delay { event: ahead.name, until: Some(event.name) });

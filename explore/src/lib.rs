@@ -5,6 +5,7 @@
 
 mod explanation;
 mod frontier;
+mod lateness;
 mod omissions;
 mod report;
 mod run;

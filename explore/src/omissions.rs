@@ -43,6 +43,7 @@ pub fn words_for_terminal(what: &LeftOut) -> Phrase {
         LeftOut::Effect(Effect::ChangeLargeFile(_)) => return words(what),
         LeftOut::Effect(_) => say!("left-out.live-effect"),
         LeftOut::Unexplored(_) => say!("left-out.live-requests"),
+        LeftOut::OverlappingWrites(_) => say!("left-out.live-order"),
         LeftOut::Hang => say!("left-out.hang-timeout"),
         _ => return words(what),
     };

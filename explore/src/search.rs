@@ -1,6 +1,7 @@
 //! Runs the frontier's trials on every core, and groups them by outcome.
 
 use crate::frontier::{Frontier, Trial};
+use crate::lateness::Lateness;
 use crate::omissions;
 use crate::report::{Outcome, Report, Stop};
 use crate::run::{Limits, Program, Run};
@@ -25,6 +26,8 @@ pub struct Budget {
     pub time: Duration,
     /// Stop once every order that delays at most so many events has been tried.
     pub depth: Option<usize>,
+    /// How late any one event may be.
+    pub max_delay: Duration,
     pub jobs: usize,
     pub prune: bool,
     /// What the user accepts being left out.
@@ -48,6 +51,7 @@ pub struct Found {
 
 struct Search {
     frontier: Frontier,
+    max_delay: Duration,
     found: Vec<Found>,
     runs: usize,
     under_way: usize,
@@ -65,8 +69,10 @@ impl Search {
     fn record(&mut self, trial: Trial, run: Run) {
         let is_first = self.runs == 0;
         self.runs += 1;
-        // A probe that holds back what a loop is waiting for shows no fault of the program.
-        if trial.free_from.is_none() && (run.endless || run.mismatch || run.unanswered.is_some()) {
+        // A probe that holds back what a loop is waiting for, or holds it too long, shows no fault of the program.
+        if trial.free_from.is_none()
+            && (run.endless || run.mismatch || run.unanswered.is_some() || !Lateness::new(self.max_delay).allows(&run))
+        {
             return;
         }
         self.deepest = self.deepest.max(trial.depth);
@@ -74,7 +80,7 @@ impl Search {
             self.frontier.add_probes(&run);
         }
         if !run.mismatch && !run.endless {
-            self.frontier.expand(&trial, &run);
+            self.frontier.expand(&trial, &run, Lateness::new(self.max_delay));
         }
         self.note_omissions(&run);
         if let Some(effect) = run.effect.clone().filter(|_| !is_first || self.frontier.has_trials()) {
@@ -183,16 +189,16 @@ impl Shared<'_> {
 }
 
 /// Also gives the number of runs that it took.
-fn explain_all(program: &dyn Program, found: Vec<Found>, jobs: usize, time: Duration) -> (Vec<Outcome>, usize) {
+fn explain_all(program: &dyn Program, found: Vec<Found>, budget: &Budget, time: Duration) -> (Vec<Outcome>, usize) {
     let deadline = Deadline::after(time);
     let (left, explained) = (Mutex::new(found.into_iter().enumerate()), Mutex::new(BTreeMap::new()));
     let explain_the_rest = || {
         for (number, found) in std::iter::from_fn(|| left.lock().next()) {
-            let (found, runs) = simplify(program, found, deadline);
+            let (found, runs) = simplify(program, found, deadline, budget.max_delay);
             explained.lock().insert(number, (Outcome::new(found), runs));
         }
     };
-    std::thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(explain_the_rest))));
+    std::thread::scope(|scope| (0..budget.jobs).for_each(|_| drop(scope.spawn(explain_the_rest))));
     let (outcomes, runs): (Vec<_>, Vec<usize>) = explained.into_inner().into_values().unzip();
     (outcomes, runs.into_iter().sum())
 }
@@ -200,6 +206,7 @@ fn explain_all(program: &dyn Program, found: Vec<Found>, jobs: usize, time: Dura
 pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Result<Report, Failure> {
     let search = Search {
         frontier: Frontier::new(budget.runs - 1, budget.depth, budget.prune),
+        max_delay: budget.max_delay,
         found: Vec::new(),
         runs: 0,
         under_way: 1,
@@ -229,7 +236,7 @@ pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Re
     let is_deep_enough = untried.is_none_or(|untried| untried > wanted);
     let out_of_trials = if budget.depth.is_some() && is_deep_enough { Stop::Depth } else { Stop::Runs };
     let time = if search.stop == Some(Stop::Effect) { Duration::ZERO } else { TIME_TO_EXPLAIN };
-    let (outcomes, runs_to_explain) = explain_all(program, search.found, budget.jobs, time);
+    let (outcomes, runs_to_explain) = explain_all(program, search.found, budget, time);
     let left_out = omissions::worth_telling(search.left_out, &budget.ignored);
     Ok(Report {
         runs: search.runs,

@@ -1,12 +1,14 @@
 //! The smallest change of order that still gives an outcome.
 
+use crate::lateness::Lateness;
 use crate::run::{Limits, Program, Run};
 use crate::search::Found;
+use std::time::Duration;
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::{Delay, Name, Schedule};
 
 /// Keeps each simpler schedule that a real run shows to give the same outcome. Also gives the number of runs.
-pub fn simplify(program: &dyn Program, mut found: Found, deadline: Deadline) -> (Found, usize) {
+pub fn simplify(program: &dyn Program, mut found: Found, deadline: Deadline, max_delay: Duration) -> (Found, usize) {
     let mut runs = 0;
     let mut attempt = |found: &mut Found, delays: Vec<Delay>| {
         if deadline.has_passed() || delays.is_empty() {
@@ -15,11 +17,10 @@ pub fn simplify(program: &dyn Program, mut found: Found, deadline: Deadline) -> 
         runs += 1;
         let (schedule, limits) =
             (Schedule(delays), Limits { steps: 4 * found.run.choices.len() + 200, is_first: false });
-        let run = program
-            .run(&schedule, limits)
-            .ok()
-            .flatten()
-            .filter(|run| run.counts() && run.seen.is_like(&found.run.seen));
+        let run =
+            program.run(&schedule, limits).ok().flatten().filter(|run| {
+                run.counts() && Lateness::new(max_delay).allows(run) && run.seen.is_like(&found.run.seen)
+            });
         run.map(|run| (found.schedule, found.run) = (schedule, run)).is_some()
     };
     if let [Delay { event, until: None }] = found.schedule.0[..] {

@@ -20,10 +20,11 @@ pub struct Fetched {
     pub cookies: Vec<SetCookie>,
 }
 
-pub async fn fetch(network: &Network, client: &Client, request: Request) -> Result<Fetched> {
+/// `cookies` are those for its URL at the time when it was made.
+pub async fn fetch(network: &Network, client: &Client, request: Request, cookies: String) -> Result<Fetched> {
     let local = |(head, body)| Fetched { head, body, address_space: AddressSpace::Loopback, cookies: Vec::new() };
     match request.url.scheme() {
-        "http" | "https" => Fetch::new(network, client, request)?.run().await,
+        "http" | "https" => Fetch::new(network, client, request)?.run(cookies).await,
         "file" => files::fetch(network, client, &request).map(local),
         "about" if client.url.scheme() == "about" => {
             about::page(&request.url).map(|(head, bytes)| local((head, Body::Whole(bytes))))
@@ -65,18 +66,22 @@ impl<'a> Fetch<'a> {
         })
     }
 
-    async fn run(mut self) -> Result<Fetched> {
+    async fn run(mut self, mut cookies: String) -> Result<Fetched> {
         for redirects in 0..=REDIRECTS {
             self.taint()?;
             if self.tainting == ResponseType::Cors {
                 self.preflight().await?;
             }
-            let response = self.send().await?;
+            let response = self.send(cookies).await?;
             let status = response.inner.status().as_u16();
             let location =
                 header(&response.headers, "location").filter(|_| [301, 302, 303, 307, 308].contains(&status));
             match (location, self.request.redirect) {
-                (Some(location), Redirect::Follow) => self.follow(status, location)?,
+                (Some(location), Redirect::Follow) => {
+                    self.follow(status, location)?;
+                    let Request { url, method, .. } = &self.request;
+                    cookies = self.network.cookies.for_request(url, self.client.same_site(url, method));
+                }
                 (Some(_), Redirect::Error) => return Err(say!("network.redirect")),
                 (location, _) => {
                     if location.is_some() && self.client.role == Role::Page {
@@ -138,14 +143,12 @@ impl<'a> Fetch<'a> {
         headers
     }
 
-    async fn send(&mut self) -> Result<Response> {
+    async fn send(&mut self, cookies: String) -> Result<Response> {
         let (client, request, jar) = (self.client, &self.request, &self.network.cookies);
         let with_cookies = client.role != Role::Node
             && (request.credentials == Credentials::Include
                 || (request.credentials == Credentials::SameOrigin && self.tainting == ResponseType::Basic));
-        let headers = self.headers(
-            with_cookies.then(|| jar.for_request(&request.url, client.same_site(&request.url, &request.method))),
-        );
+        let headers = self.headers(with_cookies.then_some(cookies));
         let body = request.body.clone().map(|body| body.0);
         let mut response = self.network.send(client, &request.method, &request.url, headers, body).await?;
         let is_hidden = |(name, _): &mut (String, String)| client.role != Role::Node && name.starts_with("set-cookie");

@@ -25,9 +25,10 @@ pub use replay::{Recording, Replayer};
 pub use transfers::{Room, Transfers};
 
 use cookies::CookieJar;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use tabscope_words::{Phrase, say};
 use tokio::runtime::{Builder, Handle};
+use tokio::sync::RwLock;
 
 type Result<T> = std::result::Result<T, Phrase>;
 
@@ -37,13 +38,17 @@ pub struct Network {
     pub cookies: CookieJar,
     /// Answers requests in place of their servers.
     pub replayer: Option<Replayer>,
+    /// Makes requests reach their servers in a repeatable order.
+    turn: Option<Arc<RwLock<()>>>,
     /// The first file that a local page read and that Chromium would have refused it.
     file_read: OnceLock<String>,
 }
 
 impl Network {
-    pub fn new(replayer: Option<Replayer>) -> Network {
-        Network { replayer, ..Network::default() }
+    /// `in_turns` is for a run that follows a schedule.
+    pub fn new(replayer: Option<Replayer>, in_turns: bool) -> Network {
+        let shared = replayer.as_ref().map(|replayer| replayer.recording.turn.clone());
+        Network { turn: shared.or(in_turns.then(Arc::default)), replayer, ..Network::default() }
     }
 
     /// From now on, local pages reach only loopback.

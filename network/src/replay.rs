@@ -1,7 +1,7 @@
 //! Lets many runs share one response, so that exploring a page does not hammer its server.
 //!
 //! A request that may change the server (any but GET, HEAD and OPTIONS) divides time. A response
-//! answers only the same request after the same such requests. Any other is sent for real if the
+//! answers only the same request, with the same cookies, after the same such requests. Any other is sent for real if the
 //! real server is at that point, and otherwise leaves the run unexplored.
 
 use crate::body::Body;
@@ -30,13 +30,13 @@ type Slot = Arc<OnceCell<Recorded>>;
 #[derive(Default)]
 pub struct Recording {
     responses: Mutex<(u64, FxHashMap<u64, Slot>)>,
-    /// A request that may change the server is sent alone, so that the server sees requests in their recorded order.
-    turn: RwLock<()>,
+    /// Runs that go on at once share their servers.
+    pub(crate) turn: Arc<RwLock<()>>,
 }
 
 /// One run's view of the recording.
 pub struct Replayer {
-    recording: Arc<Recording>,
+    pub(crate) recording: Arc<Recording>,
     state: Mutex<RunState>,
 }
 
@@ -53,16 +53,23 @@ fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
-impl Recording {
-    async fn load(&self, network: &Network, client: &Client, request: Request) -> Recorded {
-        let turn = match may_change_server(&request.method) {
-            true => (timeout(TURN_TIMEOUT, self.turn.write()).await.ok(), None),
-            false => (None, timeout(TURN_TIMEOUT, self.turn.read()).await.ok()),
-        };
-        let fetched = fetch::fetch(network, client, request).await?;
-        drop(turn);
-        Ok((fetched.head, fetched.body.read_all(DOCUMENT_BYTES).await?, fetched.address_space, fetched.cookies))
-    }
+/// A request that may change the server has it to itself, so that the server takes requests in the order of their making.
+async fn fetch_in_turn(network: &Network, client: &Client, request: Request, cookies: String) -> Result<Fetched> {
+    let _turn = match network.turn.as_ref().filter(|_| is_to_a_server(&request)) {
+        Some(turn) if may_change_server(&request.method) => (timeout(TURN_TIMEOUT, turn.write()).await.ok(), None),
+        Some(turn) => (None, timeout(TURN_TIMEOUT, turn.read()).await.ok()),
+        None => (None, None),
+    };
+    fetch::fetch(network, client, request, cookies).await
+}
+
+fn is_to_a_server(request: &Request) -> bool {
+    request.url.scheme().starts_with("http") && !request.is_to_itself && request.destination != Destination::SourceMap
+}
+
+async fn record(network: &Network, client: &Client, request: Request, cookies: String) -> Recorded {
+    let fetched = fetch_in_turn(network, client, request, cookies).await?;
+    Ok((fetched.head, fetched.body.read_all(DOCUMENT_BYTES).await?, fetched.address_space, fetched.cookies))
 }
 
 impl Replayer {
@@ -80,10 +87,10 @@ impl Replayer {
         self.state.lock().cookie_setters.clone()
     }
 
-    fn slot(&self, request: &Request) -> Result<Slot> {
+    fn slot(&self, request: &Request, cookies: &str) -> Result<Slot> {
         let (mut run, mut recording) = (self.state.lock(), self.recording.responses.lock());
         let (server, responses) = &mut *recording;
-        let identity = hash((run.point, codec::encode(request)));
+        let identity = hash((run.point, codec::encode(request), cookies));
         let key = hash((identity, *run.repeats.entry(identity).and_modify(|count| *count += 1).or_default()));
         let is_changing = may_change_server(&request.method);
         if !responses.contains_key(&key) {
@@ -98,21 +105,23 @@ impl Replayer {
     }
 }
 
-/// Takes the request's place in the order at once, and fetches when awaited.
+/// Takes the request's place in the order and its cookies at once, and fetches when awaited.
 pub fn fetch(network: Arc<Network>, client: Client, request: Request) -> impl Future<Output = Result<Fetched>> {
-    let is_reusable = request.url.scheme().starts_with("http")
-        && !request.is_to_itself
-        && request.destination != Destination::SourceMap;
-    let replayer = network.replayer.as_ref().filter(|_| is_reusable);
-    let slot = replayer.map(|replayer| replayer.slot(&request).map(|slot| (replayer.recording.clone(), slot)));
+    let cookies = network.cookies.for_request(&request.url, client.same_site(&request.url, &request.method));
+    let replayer = network.replayer.as_ref().filter(|_| is_to_a_server(&request));
+    let slot = replayer.map(|replayer| replayer.slot(&request, &cookies));
     async move {
-        let Some((recording, slot)) = slot.transpose()? else { return fetch::fetch(&network, &client, request).await };
+        let Some(slot) = slot.transpose()? else {
+            return fetch_in_turn(&network, &client, request, cookies).await;
+        };
         let file = (request.destination != Destination::Document).then(|| text::file_name(request.url.as_str()));
         let recorder = network.clone();
         // A task of its own, so that a run that ends early does not leave the request half sent.
-        let record =
-            tokio::spawn(async move { slot.get_or_init(|| recording.load(&recorder, &client, request)).await.clone() });
-        let (head, bytes, address_space, cookies) = record.await.map_err(Phrase::verbatim)??;
+        let recording =
+            tokio::spawn(
+                async move { slot.get_or_init(|| record(&recorder, &client, request, cookies)).await.clone() },
+            );
+        let (head, bytes, address_space, cookies) = recording.await.map_err(Phrase::verbatim)??;
         cookies.iter().for_each(|(url, cookie, context)| network.cookies.set_from_response(url, cookie, *context));
         if let Some(replayer) = network.replayer.as_ref().filter(|_| !cookies.is_empty()) {
             replayer.state.lock().cookie_setters.extend(file);

@@ -146,6 +146,12 @@ kinds! {
     EndOfPoll = "the end of the poll phase",
     EndOfTimers = "the end of the timers phase",
 
+    ShortWait = "a wait as short as can be",
+    LongWait = "a wait of {} ms",
+    WholeBody = "all of the body of {}",
+    CutBody = "half of the body of {}",
+    PromptRequest = "a prompt request for {}",
+    LateRequest = "a late request for {}",
     PoolJob = "{}",
     WorkerStart = "{}",
 }

@@ -305,8 +305,8 @@ pub enum Question {
     StorageGet(Area, String),
     /// No value removes the key, and no key clears the area.
     StorageSet(Area, Option<String>, Option<Private<String>>),
-    /// In the middle of its turn: which of these comes first?
-    Choose(Vec<Arc<Event>>),
+    /// In the middle of its turn: which of these comes first? Each has the time that the clock would then read.
+    Choose(Vec<(Arc<Event>, u64)>),
     /// In an explored run: may this happen?
     Permit(Effect),
 }

@@ -1,7 +1,7 @@
 //! An order of events, and what a child and the scheduler in the browser process say to each other about it.
 
-use crate::Id;
 use crate::label::Label;
+use crate::{Id, TabId};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -45,6 +45,9 @@ pub struct Step {
     pub chosen: usize,
     /// The agent of each option. Options that could affect the same event loop at once have the same name.
     pub agents: Vec<Name>,
+    /// For each option, what the clock reads if it goes next.
+    pub times: Vec<u64>,
+    pub tabs: Vec<TabId>,
 }
 
 /// An event's place in the natural order. The first goes first.
@@ -81,6 +84,8 @@ pub struct Enabled {
     pub task: Id,
     pub agent: Name,
     pub rank: Rank,
+    /// The clock reaches at least this if it goes next.
+    pub time: u64,
     pub role: Role,
 }
 

@@ -81,6 +81,7 @@ fn samples() -> Vec<RendererToBrowser> {
                 task: Id(1),
                 agent: Name(0),
                 rank: Rank::Future(9),
+                time: 9,
                 role: Role::Choice(Arc::new(event)),
             }],
         }),

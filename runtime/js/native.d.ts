@@ -200,6 +200,9 @@ export function stringWidth(text: string): number;
 
 /** A script wanted this API, such as "indexedDB" or "Element.animate". The user is told once. */
 export function noteAbsent(api: string): void;
+
+/** A script can tell how far its document has loaded, so a search must vary that. */
+export function noteInterestInLoading(): void;
 /** The page has a frame, whose document will not be loaded. */
 export function noteFrame(source: string): void;
 /** From now on, looking for one of these names on a watched object that lacks it calls `lookedForAbsent`. */

@@ -1,6 +1,6 @@
 //! Drives `tabscope shell --json`.
 
-use super::{Output, TIMEOUT, Process, eventually, tabscope};
+use super::{Output, Process, TIMEOUT, eventually, tabscope};
 use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::process::Command;

@@ -53,12 +53,6 @@ const PAGES = [
     script(`const reader = (await fetch("parts")).body.getReader(); while (!(await reader.read()).done);`),
   ],
   ["chunks", "a pipe", script(`await (await fetch("parts")).body.pipeTo(new WritableStream());`)],
-  [
-    "clock",
-    "Date.now",
-    script(`const start = Date.now(); await fetch("a.txt"); console.log(Date.now() - start < 500);`),
-  ],
-  ["clock", "performance.now", script(`await fetch("a.txt"); console.log(performance.now() < 500);`)],
   ["navigation", "location", script(`location.href = "next";`)],
   ["navigation", "a form", `<form action="next"></form>${script("document.forms[0].submit();")}`],
   [
@@ -104,18 +98,27 @@ for (const [kind, name, sourceFor, words] of [
     ({ origin }) =>
       `require("http").get("${origin}/a.txt", { agent: false }, (response) => response.resume());`,
   ],
-  [
-    "clock",
-    "Date.now",
-    () => `const start = Date.now(); require("fs").stat(".", () => console.log(Date.now() - start < 500));`,
-  ],
-  ["clock", "hrtime", () => `require("fs").stat(".", () => void process.hrtime.bigint());`],
   ["absent-api", "a module", () => `try { require("dgram"); } catch {}`, /dgram/],
   ["absent-api", "a function", () => `try { require("fs").statfsSync("."); } catch {}`, /statfs/],
 ]) {
   test(`a script's search names what it left out: ${kind}, ${name}`, async (t) => {
     const cwd = folderWith(t, { "main.js": sourceFor(await servePage(t, "")) });
     assertLeftOut(await explore(["--node", "main.js"], { cwd }), kind, words);
+  });
+}
+
+for (const [name, argumentsFor] of Object.entries({
+  "performance.now": async (t) => [
+    (await servePage(t, script(`await fetch("a.txt"); console.log(performance.now() < 500);`))).origin,
+  ],
+  hrtime: (t) => {
+    const source = `const start = process.hrtime(); require("fs").stat(".", () => console.log(process.hrtime(start)[0] < 1));`;
+    return ["--node", `${folderWith(t, { "main.js": source })}/main.js`];
+  },
+})) {
+  test(`the clock after a wait can read late: ${name}`, async (t) => {
+    const { code, outcomes } = await explore(await argumentsFor(t));
+    assert.deepEqual([code, outcomes.map((outcome) => outcome.console)], [1, [["true"], ["false"]]]);
   });
 }
 

@@ -15,6 +15,7 @@ const FILES = {
 
 /** A value for each option that takes one. */
 const VALUES = {
+  "before-each": "true",
   check: "finished",
   depth: "1",
   do: "eval 1",
@@ -29,6 +30,7 @@ const VALUES = {
   lang: "zh",
   limit: "500",
   listen: "127.0.0.1",
+  "max-delay": "5",
   "memory-limit": "512",
   nth: "1",
   port: "0",

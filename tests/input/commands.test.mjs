@@ -59,11 +59,11 @@ for (const [name, obstacle] of Object.entries(OBSTACLES)) {
 test("a click waits for a CSS animation to uncover its element", async (t) => {
   const tab = await openPage(
     t,
-    `<style>@keyframes leave { 90% { left: 0 } to { left: 100% } }</style>
+    `<style>@keyframes leave { 9% { left: 0 } 10%, to { left: 100% } }</style>
     <button onclick="hit = true">a</button>
     <div id=veil style="position: fixed; top: 0; left: 0; width: 100%; height: 100%"></div>`,
   );
-  await tab.eval("veil.style.animation = 'leave 300ms forwards'");
+  await tab.eval("veil.style.animation = 'leave 3s'");
   await tab.click("button");
   assert.equal(await tab.eval("hit"), true);
 });

@@ -45,7 +45,7 @@ test("exploring a generated program finds no order but the one that Node fixes",
     const file = path.join(folder, name);
     fs.writeFileSync(file, source);
     const { exhausted, outcomes } = JSON.parse(
-      (await run(BINARY, ["explore", "--json", "--ignore", "clock", "--node", file])).stdout,
+      (await run(BINARY, ["explore", "--json", "--node", file])).stdout,
     );
     assert.deepEqual(
       { seed, exhausted, changes: outcomes.map((outcome) => outcome.changes) },

@@ -117,7 +117,10 @@ test("show filters by tab, and fits Chinese into 80 columns", async (t) => {
   const secondTab = await show(file, "--tab", "2");
   assert.match(secondTab, /tab 2 js/);
   assert.doesNotMatch(secondTab, /tab 1/);
-  const { stdout } = spawnSync(BINARY, ["trace", "show", file], { env: { COLUMNS: "80" }, encoding: "utf8" });
+  const { stdout } = spawnSync(BINARY, ["trace", "show", file], {
+    env: { ...process.env, COLUMNS: "80" },
+    encoding: "utf8",
+  });
   assert.match(stdout, /log: 事件循环/);
   for (const line of stdout.split("\n")) assert.ok(columnsOf(line) <= 80, line);
 });

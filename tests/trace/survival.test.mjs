@@ -40,7 +40,7 @@ test("a renderer that is killed inside a task leaves that task in the trace", as
   assert.equal(trace.printerOf("spinning").args.unfinished, true);
   assert.deepEqual(
     trace.of("crash").map(({ args }) => args),
-    [{ pid: tab.pid, tab: 1, reason: "SIGKILL" }],
+    [{ pid: tab.pid, tab: 1, reason: "SIGKILL", words: { en: "SIGKILL", zh: "SIGKILL" } }],
   );
   assert.match(await why(file, "SIGKILL"), /during the (long )?task "setTimeout 1 ms"\n.*unfinished/);
   assert.match(await show(file, "--tab", "1"), /tab 1 crashed: SIGKILL/);

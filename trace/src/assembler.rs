@@ -2,7 +2,7 @@
 //! with what was said of it when it was scheduled. A child can write anything into its ring, so
 //! all that is kept here is bounded.
 
-use crate::event::{Args, Category, Event, Frame, Metadata, Phase, microseconds};
+use crate::event::{Args, Category, Event, Frame, Metadata, Phase};
 use crate::narration::name_of;
 use crate::provisional::Sites;
 use crate::secrets;
@@ -300,9 +300,10 @@ impl Assembler {
     }
 
     pub fn open_slices(&self, origin: u64) -> impl Iterator<Item = serde_json::Value> {
-        self.all_open().map(move |(tid, Slice { category, about, start, .. })| {
-            let (ts, args) = (microseconds(start.saturating_sub(origin)), Args { site: None, ..about.args() });
-            serde_json::json!({ "pid": self.pid, "tid": tid, "cat": category.name(), "name": about.name, "ts": ts, "args": args })
+        self.all_open().map(move |(tid, slice)| {
+            let mut event = slice.event(self.pid, tid, slice.start);
+            (event.origin, event.duration, event.args.unfinished) = (origin, None, Some(true));
+            serde_json::from_str(&event.to_json()).expect("it was written just now")
         })
     }
 

@@ -7,7 +7,7 @@ use std::error::Error;
 use std::{fmt, io};
 
 /// It is stored flat, so one from an untrusted process cannot overflow the reader's stack.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Phrase {
     key: Cow<'static, str>,
     values: Vec<(Cow<'static, str>, Both)>,
@@ -164,6 +164,12 @@ impl Phrase {
 impl fmt::Display for Phrase {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.text(Language::English))
+    }
+}
+
+impl fmt::Debug for Phrase {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.text(Language::English).fmt(f)
     }
 }
 

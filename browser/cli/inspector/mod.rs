@@ -20,7 +20,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use base64::Engine;
-use history::{Cursor, History};
+use history::{Cursor, History, Unread};
 use history_sink::HistorySink;
 use serde::Deserialize;
 use serde_json::json;
@@ -180,8 +180,9 @@ async fn explore(Json(program): Json<Program>) -> Response {
 /// What led to an event of the live trace.
 async fn causes(State(inspector): State<Arc<Inspector>>, event: String) -> Response {
     off_thread(move || {
-        let events = inspector.history.read(&mut Cursor::default()).trace_events;
-        let trace = Trace::of_events(events.iter().map(|event| &**event));
+        let Unread { mut trace_events, open_slices, .. } = inspector.history.read(&mut Cursor::default());
+        trace_events.extend(open_slices.iter().map(|slice| slice.to_string().into()));
+        let trace = Trace::of_events(trace_events.iter().map(|event| &**event));
         let (links, complete) = notes::chain_of(&trace, &event, LONGEST_CHAIN).unwrap_or_default();
         Ok((
             [(header::CONTENT_TYPE, "application/json")],

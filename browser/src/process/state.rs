@@ -9,7 +9,7 @@ use tabscope_protocol::os::Deadline;
 use tabscope_protocol::{CommandId, QuestionId, RequestId};
 use tabscope_words::{Phrase, say};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Exit {
     Code(i32),
     Signal(i32),

@@ -40,13 +40,16 @@ pub struct Child {
     pub id: ProcessId,
 }
 
-/// By pid. A zygote has no `Process`.
+/// By pid. A zygote has no `Process`, nor has another program.
 type Listed = BTreeMap<u32, (ProcessId, Option<Arc<Process>>)>;
 
 /// A child stays listed until it is reaped, so a signal never reaches another program's process.
 static CHILDREN: Mutex<Listed> = Mutex::new(BTreeMap::new());
 static CHANGE: Condvar = Condvar::new();
 static SPAWNER: Mutex<Option<Sender<Job>>> = Mutex::new(None);
+
+/// By pid: who waits in `run_other_program`.
+static OTHER_PROGRAMS: Mutex<BTreeMap<u32, Sender<Exit>>> = Mutex::new(BTreeMap::new());
 
 /// A child that has been asked for.
 pub struct Starting(io::Result<Receiver<io::Result<Arc<Process>>>>);
@@ -152,6 +155,18 @@ pub(super) fn start_zygote(line: OwnedFd) -> io::Result<Child> {
     Ok(zygote)
 }
 
+/// Runs a program that is not tabscope to its end. The reaper takes every child's status, so `Command::status` would fail.
+pub fn run_other_program(command: &mut Command) -> Result<Exit> {
+    let (_, (sender, exit)) = (spawner()?, bounded(1));
+    let mut children = CHILDREN.lock();
+    let pid = command.spawn()?.id();
+    children.insert(pid, (ProcessId::next(), None));
+    OTHER_PROGRAMS.lock().insert(pid, sender);
+    CHANGE.notify_all();
+    drop(children);
+    exit.recv().map_err(Phrase::verbatim)
+}
+
 fn command(stand_in: Option<OsString>, kind: Kind) -> Command {
     let mut command = Command::new(stand_in.unwrap_or_else(|| os::OWN_PROGRAM.into()));
     command.arg0("tabscope").args(["child", kind.name()]);
@@ -234,17 +249,15 @@ fn reap_forever() {
         let _ = waitid(Waited::All, changes | WaitPidFlag::WNOWAIT);
         let mut children = CHILDREN.lock();
         let Some((pid, status)) = os::next_child_status(changes) else { continue };
-        let has_ended = !matches!(status, os::Status::Stopped | os::Status::Continued);
+        let has_ended = matches!(status, os::Status::Ended(_));
         let listed = if has_ended { children.remove(&pid) } else { children.get(&pid).cloned() };
         CHANGE.notify_all();
         drop(children);
         tracing::info!(pid, ?status, "child changed");
         match (listed.and_then(|(_, process)| process), status) {
-            (Some(process), os::Status::Exited(code)) => process.update(|state| state.exit = Some(Exit::Code(code))),
-            (Some(process), os::Status::Killed(signal)) => {
-                process.update(|state| state.exit = Some(Exit::Signal(signal)))
-            }
+            (Some(process), os::Status::Ended(exit)) => process.update(|state| state.exit = Some(exit)),
             (Some(process), status) => process.set_stopped(matches!(status, os::Status::Stopped)),
+            (None, os::Status::Ended(exit)) => _ = OTHER_PROGRAMS.lock().remove(&pid).map(|waiter| waiter.send(exit)),
             (None, _) => {}
         }
     }

@@ -2,7 +2,7 @@
 // The browser process fetches the document, so the stages of the network all read as the start.
 // https://w3c.github.io/navigation-timing/
 
-const { timeOrigin } = require("runtime/native");
+const { noteInterestInLoading, timeOrigin } = require("runtime/native");
 const { Math, defineProperty, keys } = require("runtime/intrinsics");
 const { INTERNAL, defineInterface, requireInternal } = require("runtime/webidl");
 const { PerformanceEntry } = require("runtime/performance/timeline");
@@ -27,7 +27,12 @@ const NEVER = {
 };
 
 /** @returns {Record<string, number | undefined>} */
-const stages = () => ({ navigationStart: 0, ...NEVER, ...AT_THE_START, ...state.stages });
+const stagesSoFar = () => ({ navigationStart: 0, ...NEVER, ...AT_THE_START, ...state.stages });
+
+function stages() {
+  noteInterestInLoading();
+  return stagesSoFar();
+}
 
 /** @param {string} stage Milliseconds since 1970, or 0 before the stage is reached. */
 function dateOf(stage) {
@@ -43,7 +48,7 @@ function pick(object, names) {
   return picked;
 }
 
-const TIMING_STAGES = keys(stages());
+const TIMING_STAGES = keys(stagesSoFar());
 const ENTRY_STAGES = TIMING_STAGES.filter((stage) => stage !== "navigationStart" && stage !== "domLoading");
 
 class PerformanceTiming {
@@ -59,7 +64,7 @@ class PerformanceTiming {
 
 class PerformanceNavigationTiming extends PerformanceEntry {
   get duration() {
-    return state.stages.loadEventEnd ?? 0;
+    return stages().loadEventEnd ?? 0;
   }
 
   toJSON() {

@@ -30,6 +30,7 @@ const documentMembers = {
     if (isMain(this)) native.setCookie(`${value}`);
   },
   get readyState() {
+    runtime.noteInterestInLoading();
     return isMain(this) ? state.readyState : "complete";
   },
   get currentScript() {

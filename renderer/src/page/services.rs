@@ -101,7 +101,11 @@ pub(super) fn install(natives: &Natives) {
         answer
     });
     natives.add("cookies", || ask(Blocker::Browser, Question::Cookies));
-    natives.add("setCookie", |cookie| ask(Blocker::Browser, Question::SetCookie(Private(short(cookie)))));
+    natives.add("setCookie", |cookie| {
+        // Requests that came first must not carry it.
+        tabscope_runtime::network::flush();
+        ask(Blocker::Browser, Question::SetCookie(Private(short(cookie))))
+    });
     let area = |session: bool| if session { Area::Session } else { Area::Local };
     let fits = |text: &Option<Text>| text.as_ref().is_none_or(|text| text.0.len() <= 3 * STORAGE_UNITS);
     natives.add("storageKeys", move |session| ask(Blocker::Browser, Question::StorageKeys(area(session))));

@@ -3,10 +3,19 @@
 // A dispatch walks a list without taking a copy, as far as it reached at the start. So a list only
 // grows: a removed listener is marked, and the list is replaced once half of it is marked.
 
+const { noteInterestInLoading } = require("runtime/native");
 const { Map, filter, mapSet, uncurry } = require("runtime/intrinsics");
 const { LISTENERS, LISTENER_ADDED, PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
 
 const mapGet = uncurry(Map.prototype.get);
+const global = globalThis;
+const LOADING_EVENTS = {
+  __proto__: null,
+  DOMContentLoaded: 1,
+  readystatechange: 1,
+  pageshow: 1,
+  pagehide: 1,
+};
 
 const CAPTURE = 1;
 const ONCE = 2;
@@ -81,6 +90,7 @@ function appendListener(target, type, listener) {
   list[list.length] = listener;
   addToIndex(list, listener);
   target[LISTENER_ADDED]?.(type);
+  if (type === "load" ? target === global : type in LOADING_EVENTS) noteInterestInLoading();
 }
 
 /** @type {(target: any, type: string, listener: Listener) => void} */

@@ -58,8 +58,8 @@ impl FromJs<'static> for GlueLabel {
     }
 }
 
-/// The name that this process's events descend from, and how many events the schedule holds back.
-static RUN: OnceLock<(Name, usize)> = OnceLock::new();
+/// That of this process's first document.
+static RUN: OnceLock<RunPlan> = OnceLock::new();
 
 thread_local! {
     /// The running task, and between tasks the last one.
@@ -70,12 +70,16 @@ thread_local! {
 }
 
 pub fn begin_run(plan: &RunPlan) {
-    RUN.get_or_init(|| (plan.root, plan.delays));
+    RUN.get_or_init(|| plan.clone());
     crate::scheduler::start_clock();
 }
 
 pub fn delays_in_schedule() -> usize {
-    RUN.get().map_or(0, |(_, delays)| *delays)
+    RUN.get().map_or(0, |run| run.delays)
+}
+
+pub fn run_has_a_duration() -> bool {
+    RUN.get().is_some_and(|run| run.duration.is_some())
 }
 
 impl Plan {
@@ -146,7 +150,7 @@ fn describe(label: Label) -> (Arc<Event>, Option<Inherited>) {
     };
     let mut name = Name::default();
     if scheduler().names_events() {
-        let cause = running.map(|cause| cause.name).or(RUN.get().map(|(root, _)| *root)).unwrap_or_default();
+        let cause = running.map(|cause| cause.name).or(RUN.get().map(|run| run.root)).unwrap_or_default();
         let spelling = label.spelling();
         let count = |counts: &mut FxHashMap<_, _>| {
             *counts.entry(cause.child(&spelling, 0)).and_modify(|n| *n += 1).or_insert(0)

@@ -11,7 +11,7 @@ use crate::engine::{Binary, Js, Keyword, List, Natives, Object, Text, Value, cal
 use crate::event_loop::idle::Hold;
 use crate::event_loop::{self, Plan};
 use crate::host::host;
-use crate::scheduler::{Lane, Wait};
+use crate::scheduler::{Lane, Wait, scheduler};
 use crate::source::stack;
 use crate::{browser, findings, object};
 use rustc_hash::FxHashMap;
@@ -32,6 +32,7 @@ struct Open {
     url: Url,
     /// A Node script asks a server of its own.
     is_to_itself: bool,
+    has_been_read: bool,
     /// The last task that waited for it.
     task: Id,
 }
@@ -137,34 +138,40 @@ fn start(init: &Object, want: Want, callback: Value) -> Js<u32> {
     let (id, request) = (RequestId::next(), read_request(init)?);
     let kind = if request.destination == Destination::Worker { Kind::WorkerScript } else { Kind::Response };
     let file = text::file_name(request.url.as_str());
+    let is_to_a_server = request.url.scheme().starts_with("http") && !request.is_to_itself;
     if request.is_to_itself {
         findings::leave_out(LeftOut::Socket(request.url.authority().into()));
-    } else if request.url.scheme().starts_with("http") {
+    } else if is_to_a_server {
         agent().requests.note_overlap(id, &request);
     }
-    let label =
-        if request.method == "GET" { kind.about(file) } else { kind.about(format!("{} {file}", request.method)) };
-    let open = Open { url: request.url.clone(), is_to_itself: request.is_to_itself, task: Id::NONE };
-    let (local, reader) = (local::respond(&request), reader(id, open, label, want, Wait::Outside, callback));
-    host().network(Job::Start {
-        id,
-        document: browser::current_document(),
-        request: Box::new(request),
-        local,
-        want,
-        reader,
-    });
+    let detail = if request.method == "GET" { file } else { format!("{} {file}", request.method) };
+    let chooser = scheduler().chooser().filter(|_| is_to_a_server && request.destination == Destination::Fetch);
+    let is_held = chooser.is_some_and(|chooser| chooser.holds_request(&detail));
+    let open =
+        Open { url: request.url.clone(), is_to_itself: request.is_to_itself, has_been_read: false, task: Id::NONE };
+    let (local, reader) =
+        (local::respond(&request), reader(id, open, kind.about(detail), want, Wait::Outside, callback));
+    let job = Job::Start { id, document: browser::current_document(), request: Box::new(request), local, want, reader };
+    if is_held {
+        scheduler().start_work(agent().requests.open.borrow()[&id].task, Box::new(|| host().network(job)));
+    } else {
+        host().network(job);
+    }
     Ok(id.0)
 }
 
 fn read_body(id: u32, whole: bool, on_chunk: Value, keeps_busy: Option<bool>) {
     let Some(open) = agent().requests.open.borrow().get(&RequestId(id)).cloned() else { return };
     let (id, file) = (RequestId(id), text::file_name(open.url.as_str()));
-    let want = if whole { Want::Rest } else { Want::Chunk };
     let wait = if keeps_busy == Some(false) { Wait::Indefinite } else { Wait::Outside };
+    let mut want = if whole { Want::Rest } else { Want::Chunk };
     if !whole && open.url.scheme().starts_with("http") {
         findings::leave_out(if wait == Wait::Indefinite { LeftOut::Socket } else { LeftOut::Chunks }(file.clone()));
+        let chooser =
+            scheduler().chooser().filter(|_| wait == Wait::Outside && !open.is_to_itself && !open.has_been_read);
+        want = chooser.and_then(|chooser| chooser.cut_body(&file)).map_or(want, Want::ChunkCut);
     }
+    let open = Open { has_been_read: true, ..open };
     host().network(Job::Read(id, want, reader(id, open, Kind::Body.about(file), want, wait, on_chunk)));
 }
 

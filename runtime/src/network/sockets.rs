@@ -4,7 +4,7 @@ use super::Job;
 use crate::agent::agent;
 use crate::engine::{Binary, Js, Natives, Text, Value, call, range_error, type_error, undefined};
 use crate::event_loop::idle::Hold;
-use crate::event_loop::{self, Inbox, Plan};
+use crate::event_loop::{self, Inbox, Plan, Ticket};
 use crate::host::host;
 use crate::object;
 use crate::realm::{self, RealmId};
@@ -17,7 +17,7 @@ use tabscope_protocol::limits::{PAYLOAD_BYTES, SOCKET_MESSAGE_COST, SOCKETS};
 use tabscope_protocol::messages::RendererToBrowser as Message;
 use tabscope_protocol::net::{SocketData, SocketEvent};
 use tabscope_protocol::schedule::Event;
-use tabscope_protocol::trace::Source;
+use tabscope_protocol::trace::{Handover, Source};
 use tabscope_protocol::{Bytes, Private, RequestId};
 use url::Url;
 
@@ -39,7 +39,12 @@ fn open(Text(url): Text, protocols: Vec<String>, on_event: Value) -> Js<u32> {
         .sockets
         .borrow_mut()
         .insert(id, Socket { on_event, realm: realm::current(), hold: Some(Hold::new(Source::Networking)) });
-    host().network(Job::Listen(id, agent.inbox.clone(), Plan::origin(Kind::Socket)));
+    let opened_by = Plan::origin(Kind::Socket);
+    let plan = Plan::on_behalf_of(opened_by.clone(), Source::WebSocket, Kind::SocketOpen);
+    // A script's own server answers only if the loop goes on.
+    let wait = if host().serves(&url) { Wait::Indefinite } else { Wait::Outside };
+    let first = Some(event_loop::wait_holding(plan, wait, Lane::Request(id), None, move |event| dispatch(id, event)));
+    host().network(Job::Listen(id, Listener { inbox: agent.inbox.clone(), opened_by, first }));
     findings::leave_out(LeftOut::Socket(url[url::Position::BeforeHost..url::Position::AfterPath].into()));
     host().network(Job::Send(browser::current_document(), Message::OpenSocket(id, url, protocols)));
     Ok(id.0)
@@ -49,16 +54,28 @@ fn set_hold(id: RequestId, hold: Option<Hold>) {
     agent().requests.sockets.borrow_mut().entry(id).and_modify(|socket| socket.hold = hold);
 }
 
-/// On the `http` thread.
-pub(super) fn deliver(id: RequestId, inbox: &Arc<Inbox>, opened_by: Option<Arc<Event>>, event: SocketEvent) {
-    let kind = match event {
-        SocketEvent::Open { .. } => Kind::SocketOpen,
-        SocketEvent::Data(_) => Kind::SocketMessage,
-        SocketEvent::Sent(_) => Kind::SocketSent,
-        SocketEvent::Closed { .. } => Kind::SocketClose,
-    };
-    let plan = Plan::on_behalf_of(opened_by, Source::WebSocket, kind);
-    event_loop::send(inbox, plan, Wait::Message, Lane::Request(id), move || dispatch(id, event));
+/// Where the `http` thread sends a socket's events.
+pub struct Listener {
+    inbox: Arc<Inbox>,
+    opened_by: Option<Arc<Event>>,
+    /// The task of the first event is planned from the start, since it is sure to come, as a response is.
+    first: Option<Ticket<SocketEvent>>,
+}
+
+impl Listener {
+    pub(super) fn deliver(&mut self, id: RequestId, event: SocketEvent) {
+        if let Some(ticket) = self.first.take() {
+            return ticket.redeem(Handover::Response, event);
+        }
+        let kind = match event {
+            SocketEvent::Open { .. } => Kind::SocketOpen,
+            SocketEvent::Data(_) => Kind::SocketMessage,
+            SocketEvent::Sent(_) => Kind::SocketSent,
+            SocketEvent::Closed { .. } => Kind::SocketClose,
+        };
+        let plan = Plan::on_behalf_of(self.opened_by.clone(), Source::WebSocket, kind);
+        event_loop::send(&self.inbox, plan, Wait::Message, Lane::Request(id), move || dispatch(id, event));
+    }
 }
 
 fn dispatch(id: RequestId, event: SocketEvent) -> Js<()> {

@@ -3,14 +3,12 @@
 
 use super::sockets;
 use crate::browser;
-use crate::event_loop::Inbox;
+use crate::scheduler::Cut;
 use crossbeam_channel::Receiver;
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
 use tabscope_protocol::limits::{PAYLOAD_BYTES, PENDING_REQUESTS, URL_BYTES, WHOLE_RESPONSE_BYTES};
 use tabscope_protocol::messages::{BrowserToRenderer, RendererToBrowser};
 use tabscope_protocol::net::{Head, Request, SocketEvent};
-use tabscope_protocol::schedule::Event;
 use tabscope_protocol::{DocumentId, Id, RequestId, trace};
 use tabscope_words::{Phrase, say};
 
@@ -25,6 +23,8 @@ pub struct Part {
 pub enum Want {
     Head,
     Chunk,
+    /// A chunk that is the same in every run: it waits for the whole body, and cuts that.
+    ChunkCut(Cut),
     Rest,
 }
 
@@ -42,8 +42,7 @@ pub enum Job {
     },
     Read(RequestId, Want, Reader),
     Abort(RequestId),
-    /// Where a socket's events go, and what opened it.
-    Listen(RequestId, Arc<Inbox>, Option<Arc<Event>>),
+    Listen(RequestId, sockets::Listener),
     Send(Option<DocumentId>, RendererToBrowser),
     FromBrowser(BrowserToRenderer),
 }
@@ -61,7 +60,7 @@ struct Transfer {
 #[derive(Default)]
 struct Transfers {
     transfers: FxHashMap<RequestId, Transfer>,
-    sockets: FxHashMap<RequestId, (Arc<Inbox>, Option<Arc<Event>>)>,
+    sockets: FxHashMap<RequestId, sockets::Listener>,
     /// Requests and sockets that the browser process has not ended.
     under_way: rustc_hash::FxHashSet<RequestId>,
 }
@@ -100,7 +99,7 @@ impl Transfers {
             Job::Read(id, _, reader) if !self.transfers.contains_key(&id) => reader(Err("the request is over".into())),
             Job::Read(id, want, reader) => self.update(id, |transfer| transfer.reader = Some((want, reader))),
             Job::Abort(id) => self.abort(id),
-            Job::Listen(id, inbox, opened_by) => drop(self.sockets.insert(id, (inbox, opened_by))),
+            Job::Listen(id, listener) => drop(self.sockets.insert(id, listener)),
             Job::Send(document, message) => browser::send_about(document, message),
             Job::FromBrowser(message) => self.receive(message),
         }
@@ -136,8 +135,8 @@ impl Transfers {
             BrowserToRenderer::RequestFailed(id, error) => self.update(id, |transfer| transfer.end = Some(Err(error))),
             BrowserToRenderer::Socket(id, event) => {
                 let is_last = matches!(event, SocketEvent::Closed { .. });
-                if let Some((inbox, opened_by)) = self.sockets.get(&id) {
-                    sockets::deliver(id, inbox, opened_by.clone(), event);
+                if let Some(listener) = self.sockets.get_mut(&id) {
+                    listener.deliver(id, event);
                 }
                 if is_last {
                     self.sockets.remove(&id);
@@ -164,6 +163,9 @@ impl Transfers {
             }
             (Want::Chunk, None | Some(Err(_))) if !transfer.bytes.is_empty() => {
                 Ok(Part { head: None, bytes: std::mem::take(&mut transfer.bytes), done: false })
+            }
+            (Want::ChunkCut(Cut::InTheMiddle), Some(Ok(()))) if transfer.bytes.len() > 1 => {
+                Ok(Part { head: None, bytes: transfer.bytes.drain(..transfer.bytes.len() / 2).collect(), done: false })
             }
             (_, Some(Ok(()))) => {
                 Ok(Part { head: transfer.head.take(), bytes: std::mem::take(&mut transfer.bytes), done: true })

@@ -80,8 +80,21 @@ pub trait Scheduler: Send + Sync {
     fn out_of_band(&self, work: Work);
 }
 
+/// Where a body is cut into chunks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cut {
+    Nowhere,
+    InTheMiddle,
+}
+
 pub trait Chooser {
     fn pick(&self, options: Describe) -> usize;
+    /// Whether a request reaches its server only just before its response is taken.
+    fn holds_request(&self, request: &str) -> bool;
+
+    /// None leaves it to the network.
+    fn cut_body(&self, file: &str) -> Option<Cut>;
+
     /// Lets the clock reach that time, if it has not.
     fn jump_to(&self, time: u64);
     /// Whether a message that this process has posted to itself is waiting.

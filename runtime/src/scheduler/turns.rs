@@ -30,6 +30,9 @@ const OFFERED_EVENTS: usize = 32;
 /// The task of the option to end the poll phase.
 const END_OF_POLL: Id = Id::NONE;
 
+/// That option, and the time to which the clock would then jump.
+type EndOfPoll = (Arc<Event>, u64);
+
 struct Expected {
     plan: Plan,
     inbox: Arc<Inbox>,
@@ -219,7 +222,7 @@ impl Turns {
 
     /// For Node's poll phase: the next of the tasks that were planned before `horizon`. None when there is
     /// none, or when the schedule prefers `end`.
-    pub fn next_polled(&self, inbox: &Inbox, horizon: Id, end: Option<Arc<Event>>) -> Option<Task> {
+    pub fn next_polled(&self, inbox: &Inbox, horizon: Id, end: Option<EndOfPoll>) -> Option<Task> {
         let mut state = self.state.lock();
         state.is_offered = false;
         loop {
@@ -277,7 +280,7 @@ impl State {
             && self.awaited_until(entry).is_none_or(|end| end > Instant::now())
     }
 
-    fn decide(&mut self, horizon: Id, end_of_poll: Option<&Arc<Event>>) -> Decision {
+    fn decide(&mut self, horizon: Id, end_of_poll: Option<&EndOfPoll>) -> Decision {
         match self.turn.grant {
             Grant::All => return self.natural_choice(horizon),
             Grant::Task(task) => match self.take_granted(task) {
@@ -330,10 +333,10 @@ impl State {
     }
 
     fn describe(&self, entry: &Entry, role: Role) -> Enabled {
-        Enabled { task: entry.id, agent: entry.agent, rank: entry.rank(self.clock.now()), role }
+        Enabled { task: entry.id, agent: entry.agent, rank: entry.rank(self.clock.now()), time: entry.due, role }
     }
 
-    fn all_enabled(&self, horizon: Id, end_of_poll: Option<&Arc<Event>>) -> Vec<Enabled> {
+    fn all_enabled(&self, horizon: Id, end_of_poll: Option<&EndOfPoll>) -> Vec<Enabled> {
         let (now, limit) = (self.clock.now(), OFFERED_EVENTS + crate::event_loop::delays_in_schedule());
         let entries = self.agenda.enabled(now, limit, |entry| entry.id < horizon && self.is_available(entry));
         if entries.len() == limit {
@@ -349,10 +352,11 @@ impl State {
         let mut enabled: Vec<Enabled> = entries.iter().map(|entry| self.describe(entry, role(entry))).collect();
         // A message that Node's own thread has posted is there before poll looks, so poll cannot miss it.
         let may_end = !entries.is_empty() && entries.iter().all(|entry| plan(entry).source != Source::PostedMessage);
-        enabled.extend(end_of_poll.filter(|_| may_end).map(|end| Enabled {
+        enabled.extend(end_of_poll.filter(|_| may_end).map(|(end, time)| Enabled {
             task: END_OF_POLL,
             agent: Name::default(),
             rank: Rank::Last,
+            time: *time,
             role: Role::Choice(end.clone()),
         }));
         enabled

@@ -1,7 +1,7 @@
 //! A clock that is only a counter, and seeded randomness. One task runs at a time, when `turns` allows it.
 
 use super::turns::{HOLD_LIMIT, Turns};
-use super::{Chooser, Describe, Lane, MILLISECOND, Poller, Scheduler, Wait, Work};
+use super::{Chooser, Cut, Describe, Lane, MILLISECOND, Poller, Scheduler, Wait, Work};
 use crate::agent::{Agent, agent};
 use crate::engine::{Js, glue};
 use crate::event_loop::{self, Inbox, Plan, Task, Ticket};
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::{Answer, Question};
-use tabscope_protocol::schedule::Turn;
+use tabscope_protocol::schedule::{Event, Turn};
 use tabscope_protocol::trace::{Handover, Source};
 use tabscope_protocol::{Id, os};
 
@@ -21,6 +21,10 @@ use tabscope_protocol::{Id, os};
 const TICK: u64 = 10_000;
 /// 2025-01-01T00:00:00Z, in milliseconds.
 const EPOCH: f64 = 1_735_689_600_000.0;
+
+/// How much longer than it seemed a wait may have been, in milliseconds. With the default of `--max-delay`, the
+/// longest still leaves time for what else is waiting.
+const EXTRA_WAITS: [u64; 3] = [0, 9000, 1000];
 
 #[derive(Default)]
 pub(super) struct Clock {
@@ -62,6 +66,24 @@ impl VirtualTime {
         VirtualTime { is_steered, turns: Turns::new(clock.clone(), is_steered), clock, seeded }
     }
 
+    fn prefers_second(&self, kinds: [Kind; 2], detail: &str) -> bool {
+        self.pick(&|| kinds.into_iter().filter_map(|kind| Plan::origin(kind.about(detail))).collect()) == 1
+    }
+
+    /// The program is about to see how long its last wait took.
+    fn choose_length_of_wait(&self) {
+        // A jump would use up the time of `--for`, or of a command that waits for its element.
+        if event_loop::run_has_a_duration() || self.turns.awaits(|source, _| source == Source::Command) {
+            return findings::leave_out(LeftOut::Clock);
+        }
+        let option = |ms: u64| {
+            let label = if ms == 0 { Kind::ShortWait.into() } else { Kind::LongWait.about(ms) };
+            Some((Plan::origin(label)?, self.now() + ms * MILLISECOND))
+        };
+        let options: Vec<_> = EXTRA_WAITS.into_iter().filter_map(option).collect();
+        self.clock.jump_to(options.get(ask_to_choose(options.clone())).map_or(0, |(_, time)| *time));
+    }
+
     /// Makes tasks of the sockets' events. The clock stands still while something real is on its way.
     fn gather_events(&self, io: &dyn Poller, timeout: Option<Duration>) {
         let is_quiet = || timeout != Some(Duration::ZERO) && io.ready_sockets().is_empty() && !self.expects_any();
@@ -95,8 +117,8 @@ impl Scheduler for VirtualTime {
     }
 
     fn read_clock(&self) -> u64 {
-        if self.clock.has_waited.load(Relaxed) {
-            findings::leave_out(LeftOut::Clock);
+        if self.is_steered && self.clock.has_waited.swap(false, Relaxed) {
+            self.choose_length_of_wait();
         }
         self.clock.tick()
     }
@@ -170,7 +192,10 @@ impl Scheduler for VirtualTime {
         let (inbox, horizon, mut was_woken) = (agent().inbox.clone(), Id::next(), false);
         loop {
             let may_end = self.is_steered && (io.has_other_work() || self.turns.expects_any_after(horizon));
-            let end = may_end.then(|| Plan::origin(Kind::EndOfPoll)).flatten();
+            let end = may_end
+                .then(|| Plan::origin(Kind::EndOfPoll))
+                .flatten()
+                .map(|end| (end, due.filter(|_| !was_woken).unwrap_or(0)));
             let Some(task) = self.turns.next_polled(&inbox, horizon, end) else { break };
             was_woken = true;
             io.perform(task);
@@ -213,12 +238,26 @@ impl Scheduler for VirtualTime {
     }
 }
 
+fn ask_to_choose(options: Vec<(Arc<Event>, u64)>) -> usize {
+    if let Answer::Number(chosen) = browser::ask(Question::Choose(options)) { chosen } else { 0 }
+}
+
 impl Chooser for VirtualTime {
     fn pick(&self, options: Describe) -> usize {
-        match self.is_steered.then(|| browser::ask(Question::Choose(options()))) {
-            Some(Answer::Number(chosen)) => chosen,
-            _ => 0,
+        if self.is_steered {
+            ask_to_choose(options().into_iter().map(|event| (event, self.now())).collect())
+        } else {
+            0
         }
+    }
+
+    fn holds_request(&self, request: &str) -> bool {
+        self.prefers_second([Kind::PromptRequest, Kind::LateRequest], request)
+    }
+
+    fn cut_body(&self, file: &str) -> Option<Cut> {
+        let is_cut = self.prefers_second([Kind::WholeBody, Kind::CutBody], file);
+        self.is_steered.then_some(if is_cut { Cut::InTheMiddle } else { Cut::Nowhere })
     }
 
     fn jump_to(&self, time: u64) {

@@ -6,11 +6,9 @@ use super::maps::{self, Map};
 use super::scripts::Goal;
 use super::{instrument, probes};
 use crate::engine::{List, Natives, Text};
-use crate::{browser, findings};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, LazyLock, OnceLock};
-use tabscope_protocol::messages::Finding;
 use tabscope_protocol::trace::{self, Record};
 
 const TRACED_FILE_BYTES: usize = 2 << 20;
@@ -56,13 +54,11 @@ fn line_starts(text: &str) -> Vec<usize> {
 }
 
 pub fn add_file(url: &str, text: Arc<str>) {
-    check_for_interest_in_loading(&text);
     REGISTRY.lock().files.insert(url.into(), text);
 }
 
 /// Keeps a source, and gives what to compile: `head`, then the source with any probes.
 pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, head: &str) -> String {
-    check_for_interest_in_loading(&source);
     let url: Arc<str> = url.into();
     let mut additions = vec![(0, head.to_string())];
     if probes::is_instrumented() && !is_library(&url) {
@@ -89,15 +85,6 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
     }
     registry.scripts.insert(url, Arc::new(script));
     compiled
-}
-
-/// Exploration may skip the orders of `DOMContentLoaded` and `load` only if no script can tell.
-fn check_for_interest_in_loading(source: &str) {
-    if browser::settings().is_trial
-        && ["readyState", "DOMContentLoaded", "load", "pageshow"].iter().any(|word| source.contains(word))
-    {
-        findings::note(Finding::QuietStepsMatter);
-    }
 }
 
 pub(super) fn is_library(url: &str) -> bool {

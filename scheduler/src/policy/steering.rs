@@ -92,9 +92,19 @@ impl Steering {
     }
 
     /// For a choice that a tab meets in the middle of its turn. There is at least one option.
-    pub fn choose(&mut self, tab: TabId, options: Vec<Arc<Event>>) -> usize {
+    pub fn choose(&mut self, tab: TabId, options: Vec<(Arc<Event>, u64)>) -> usize {
+        let (options, times): (Vec<_>, _) = options.into_iter().unzip();
         let chosen = self.pick(&options).unwrap_or_else(|| self.give_up(tab, &options[0]));
-        self.commit(tab, Step { agents: vec![Name::default(); options.len()], options, chosen });
+        self.commit(
+            tab,
+            Step {
+                tabs: vec![tab; options.len()],
+                agents: vec![Name::default(); options.len()],
+                options,
+                chosen,
+                times,
+            },
+        );
         chosen
     }
 
@@ -151,8 +161,10 @@ impl Steering {
         }
         let chosen = picked.unwrap_or_else(|| self.give_up(*first_tab, &options[0]));
         let (tab, enabled) = &all[places[chosen]];
-        let agents = places.iter().map(|place| all[*place].1.agent).collect();
-        self.grant(*tab, Grant::Task(enabled.task), Some(Step { options, chosen, agents }));
+        let tabs = places.iter().map(|place| all[*place].0).collect();
+        let (agents, times) =
+            places.iter().map(|place| &all[*place].1).map(|it| (it.agent, it.time.max(self.now))).unzip();
+        self.grant(*tab, Grant::Task(enabled.task), Some(Step { options, chosen, agents, times, tabs }));
     }
 
     fn grant(&mut self, tab: TabId, grant: Grant, granted: Option<Step>) {
@@ -193,7 +205,8 @@ mod tests {
         for (tab, ms) in (1..).zip(deadlines) {
             assert_eq!(steering.take_orders(), [], "no one runs before all have offered");
             let role = Role::Choice(Arc::new(Event { name: Name(tab), label: Kind::Timeout.into(), site: None }));
-            let timer = Enabled { task: Id(tab.into()), agent: Name(0), rank: Rank::Future(ms * MILLISECOND), role };
+            let timer =
+                Enabled { task: Id(tab.into()), agent: Name(0), rank: Rank::Future(ms * MILLISECOND), time: 0, role };
             steering.offer(TabId(tab), Offer { round: 0, now: 0, enabled: vec![timer] });
         }
         let (mut ran, mut mismatch) = (Vec::new(), None);
