@@ -122,6 +122,9 @@ test("a 404 is told on its card until the tab has another document", async (t) =
   const { origin } = await serve(t, { "/": (_, response) => response.writeHead(status).end() });
   const page = await inspect(t, "processes", origin);
   await waitForText(page, '[data-tab="1"] .notice.warning:not([hidden])', "404");
+  await page.setViewport({ width: 1280, height: 600 });
+  const bottom = await page.$eval("[data-command=reload]", (each) => each.getBoundingClientRect().bottom);
+  assert.ok(bottom <= 600, `the buttons end at ${bottom}`);
   status = 200;
   await click(page, "[data-command=reload]");
   await page.waitForSelector(".notice.warning", { hidden: true });

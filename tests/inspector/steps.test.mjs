@@ -107,7 +107,7 @@ test("in Chinese, task names and the engine's hints are Chinese, and name no she
   const words = steps.map((step) => step.words).join("\n");
   assert.match(words, /delay\?ms=1 的响应/);
   assert.doesNotMatch(words, /response to/);
-  assert.match(steps.at(-1).console[0], /require 属于 Node，浏览器里没有$/m);
+  assert.match(steps.at(-1).console[0], /提示：require 属于 Node，浏览器里没有$/m);
 });
 
 test("an endless loop is cut, and the next run works", async (t) => {

@@ -21,11 +21,19 @@ const isThreadWork = ({ cat }) => cat === "task" || cat === "handover" || cat ==
 /** @param {TraceEvent} event @returns {Stop} */
 const stopAt = (event) => ({ time: event.ts, event });
 
+/** What became of each process. One that crashed has an `exit` too, which would read as a normal end. @param {Trace} trace */
+export function fatesOf(trace) {
+  const fates = trace.events.filter(isFate);
+  const crashed = new Set(fates.filter(({ cat }) => cat === "crash").map(({ args }) => args.pid));
+  return fates.filter(({ name, args }) => name !== "exit" || !crashed.has(args.pid));
+}
+
 /** @param {Trace} trace @param {{threads: boolean, ticks: boolean}} wanted @returns {Stop[]} */
 export function stopsOfTrace(trace, { threads, ticks }) {
   const hidden = ticks ? new Set() : tickingEvents(trace);
+  const fates = new Set(fatesOf(trace));
   const isStop = (/** @type {TraceEvent} */ event) =>
-    isFate(event) || ((isSend(event) || (threads && isThreadWork(event))) && !hidden.has(event));
+    fates.has(event) || ((isSend(event) || (threads && isThreadWork(event))) && !hidden.has(event));
   return [...trace.events.filter(isStop).map(stopAt), { time: trace.end }];
 }
 

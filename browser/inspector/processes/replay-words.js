@@ -32,7 +32,8 @@ function describeMessage(trace, { name, pid, ts, args }) {
   return [
     say("replay.route", { from: processName(trace.process(pid)), to }),
     h("code", {}, shorten(`${name} ${args.summary ?? ""}`.trim(), 70)),
-    h("small", {}, ` ${formatBytes(args.size)}, ${latency}`),
+    " ",
+    h("small", "figure", `${formatBytes(args.size)}, ${latency}`),
   ];
 }
 

@@ -3,7 +3,7 @@
 import { fill, h } from "inspector/dom.js";
 import { formatTime, shorten } from "inspector/format.js";
 import { keyOf, ProcessMap } from "inspector/processes/map.js";
-import { stopsOfLesson, stopsOfTrace } from "inspector/processes/replay-stops.js";
+import { fatesOf, stopsOfLesson, stopsOfTrace } from "inspector/processes/replay-stops.js";
 import { describeStop } from "inspector/processes/replay-words.js";
 import { wordsOf } from "inspector/server.js";
 import { bisect, endOf } from "inspector/trace/trace.js";
@@ -45,10 +45,11 @@ export class Replay {
   constructor(trace, wanted, entries = []) {
     this.#trace = trace;
     this.#entries = entries;
-    const inCategories = (/** @type {string[]} */ ...names) =>
-      trace.events.filter(({ cat }) => names.includes(cat));
-    this.#fates = Map.groupBy(inCategories("process", "crash"), ({ args }) => args.pid);
-    this.#output = Map.groupBy(inCategories("console"), ({ pid }) => pid);
+    this.#fates = Map.groupBy(fatesOf(trace), ({ args }) => args.pid);
+    this.#output = Map.groupBy(
+      trace.events.filter(({ cat }) => cat === "console"),
+      ({ pid }) => pid,
+    );
     const children = [...trace.processes.values()].filter(({ tab, url }) => tab || url);
     children.sort((a, b) => keyOf(a) - keyOf(b) || this.#startOf(a) - this.#startOf(b));
     this.#tabs = [...Map.groupBy(children, keyOf).values()];

@@ -125,7 +125,7 @@ export function causeList(trace, { links, complete }, select) {
     const gap = index > 0 ? `−${formatDuration(Math.max(0, links[index - 1].ts - event.ts))}` : "";
     const content = [
       h("span", "name", swatch(event.cat), shorten(eventName(event), 80)),
-      h("small", {}, `${kindOf(event)} · ${placeOf(trace, event)} ${gap}`),
+      h("small", {}, `${kindOf(event)} · ${placeOf(trace, event)} `, h("span", "figure", gap)),
       event.cat !== "task" && event.cat !== "microtask" && sourceOf(trace, event),
     ];
     return h(

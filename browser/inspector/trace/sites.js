@@ -20,7 +20,7 @@ export function isPlayground(url) {
 
 /** @param {string} url */
 export function fileName(url) {
-  if (/^(blob|data):/.test(url)) return url.slice(0, "blob:".length);
+  if (/^(blob|data):/.test(url)) return `${url.slice(0, "blob:".length)}…`;
   const name = url.replace(/[?#].*/s, "").replace(/.*\/(?=.)/s, "");
   try {
     return decodeURIComponent(name);

@@ -1,6 +1,6 @@
 // https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception
 
-const { classOf } = require("runtime/native");
+const { classOf, say } = require("runtime/native");
 const { DOMException, Error } = require("runtime/intrinsics");
 const { isObject, requireArguments } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
@@ -44,7 +44,7 @@ function detailsOf(error, frames = framesOf(error)) {
   } catch {
     // The error's own getters threw. It is still worth printing.
   }
-  return formatFrames(frames) + (hint ? `\n    Hint: ${hint}` : "");
+  return formatFrames(frames) + (hint ? `\n    ${say("hint.line", { hint })}` : "");
 }
 
 /**
