@@ -220,6 +220,7 @@ test("a trace page with two tabs keeps the reader's place in every view", async 
   await click(page, "#to-timeline");
   assert.deepEqual(await inTimeline(), timeline);
   await click(page, "#to-steps");
+  await page.waitForSelector(".machine");
   await click(page, "#language");
   assert.deepEqual(await inSteps(), steps);
 });
