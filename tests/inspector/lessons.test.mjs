@@ -245,6 +245,8 @@ test("on a phone the explanation gives way to the panels, and can be brought bac
   assert.equal(await isReading(), true);
   await click(page, ".transport [data-icon=forward]");
   assert.equal(await isReading(), false);
+  await page.keyboard.press("ArrowRight");
+  assert.match((await texts(page, ".counter"))[0], /^3 \//);
   await click(page, "[name=reading]");
   assert.equal(await isReading(), true);
 });

@@ -51,7 +51,7 @@ test("the live timeline follows causes, also from a task that is still running",
   await waitForText(page, ".causes", "LoadDocument");
   assert.match(
     (await texts(page, ".causes .name")).join(" < "),
-    /^setTimeout 7 ms < (.* < )?parse the document/,
+    /^setTimeout 7 ms < enqueue < timer due < setTimeout 7 ms < parse the document/,
   );
 });
 

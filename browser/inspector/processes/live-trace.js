@@ -54,12 +54,7 @@ export class LiveTrace {
   snapshot() {
     this.#trim();
     const now = performance.now() * 1e3 + this.#clockOffset;
-    const unfinished = this.open.map((slice) => ({
-      ...slice,
-      ph: "X",
-      dur: now - slice.ts,
-      args: { ...slice.args, unfinished: true },
-    }));
+    const unfinished = this.open.map((slice) => ({ ...slice, dur: now - slice.ts }));
     return { traceEvents: [...this.#lasting, ...this.#events, ...unfinished], cut: null };
   }
 }

@@ -41,16 +41,14 @@ export function chainOf(trace, event) {
 }
 
 /**
- * The live trace has no notes, so the binary is asked. It has only slices that have ended,
- * so for a task that is still running it is asked about the cause.
+ * The live trace has no notes, so the binary is asked.
  * @param {Trace} trace
  * @param {TraceEvent} event
  * @param {AbortSignal} signal
  * @returns {Promise<Chain>}
  */
 export async function liveChainOf(trace, event, signal) {
-  const known = (event.args.unfinished && trace.jobs.get(event.args.cause)) || event;
-  const { links, complete } = await causesOf(known, signal);
+  const { links, complete } = await causesOf(event, signal);
   const own = links.flatMap((link) => trace.find(link) ?? []);
   return { links: [...new Set([event, ...own])], complete: complete && own.length === links.length };
 }

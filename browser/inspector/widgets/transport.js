@@ -90,7 +90,7 @@ export class Transport {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (!this.element.checkVisibility()) return;
+    if (!this.#slider.checkVisibility()) return;
     if (event.key === " " && event.target === this.#slider) this.#toggle();
     else if (isTyping(event)) return;
     else if (event.key === "ArrowRight") this.go(this.index + 1);
