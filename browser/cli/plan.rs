@@ -12,6 +12,7 @@ use tabscope_protocol::messages::{Command, RunPlan};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::Schedule;
 use tabscope_protocol::settings::{Policy, Settings};
+use tabscope_words::say;
 
 #[derive(Args, Clone, Default)]
 pub struct PlanArguments {
@@ -56,18 +57,24 @@ impl PlanArguments {
 
     /// Returns when the commands are done, or with the first that fails. `plan` is what the tab was opened with.
     pub fn give_commands(&self, browser: &Arc<Browser>, tab: &Tab, plan: &RunPlan) -> Result<(), FailedCommand> {
-        let (session, document) = (Session::new(browser.clone(), None), tab.document());
+        let session = Session::new(browser.clone(), None);
+        let has_finished = || tab.document().has_finished();
         for (index, line) in self.commands.iter().enumerate() {
-            let has_loaded = || if index == 0 { tab.wait_for_load(Deadline::NEVER) } else { Ok(true) };
+            let has_loaded =
+                if index == 0 && plan.commands.is_empty() { tab.wait_for_load(Deadline::NEVER) } else { Ok(true) };
             let result = match plan.commands.get(index) {
-                Some((id, _)) => document.planned_reply(*id).map(drop),
-                None => has_loaded().and_then(|_| {
-                    if document.has_finished() { Ok(()) } else { session.perform(line.command.clone()).map(drop) }
-                }),
+                Some((id, _)) => tab.planned_reply(*id).map(|reply| reply.map(drop)),
+                None if has_finished() => None,
+                None => Some(has_loaded.and_then(|_| session.perform(line.command.clone())).map(drop)),
             };
-            if document.has_finished() {
-                break;
-            }
+            // A command may itself make `--until` true, and a wait may be meant to last as long as the run.
+            let may_be_cut = self.end.until.is_some()
+                || matches!(line.page_command(), Some(Command::WaitIdle | Command::WaitUntil(_)));
+            let result = match result {
+                None | Some(Err(_)) if may_be_cut && has_finished() => break,
+                None => Err(say!("run.ended-first")),
+                Some(result) => result,
+            };
             result.map_err(|why| FailedCommand::new(&line.text, &why))?;
         }
         Ok(())

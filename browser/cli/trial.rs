@@ -252,7 +252,7 @@ impl Trials {
         if let Some(check) = &self.check {
             let verdict = match exit_check {
                 _ if !ended_well => Ok(Reply::Done),
-                Some((id, _)) => tabs[0].document().planned_reply(id),
+                Some((id, _)) => tabs[0].planned_reply(id).unwrap_or(Ok(Reply::Done)),
                 None => tabs[0]
                     .ask(Command::Eval(format!("Promise.resolve(({check}\n)).then(Boolean)")), Some(COMMAND_TIMEOUT)),
             };

@@ -65,15 +65,6 @@ impl Document {
         })
     }
 
-    /// The reply to a command of its `RunPlan`, or `Done` if the run ends first.
-    pub fn planned_reply(&self, id: CommandId) -> Result<Reply> {
-        self.process.wait_for_ever(|state| {
-            let reply =
-                state.take_reply(id).or_else(|| (self.has_finished() && self.is_page()).then_some(Ok(Reply::Done)));
-            reply.or_else(|| self.obstacle(state).map(Err))
-        })
-    }
-
     pub(crate) fn client(&self) -> Client {
         self.client.lock().clone()
     }

@@ -26,7 +26,7 @@ pub use process::{Exit, Zygote};
 pub use tab::{COMMAND_TIMEOUT, Tab};
 pub use target::{Page, Target};
 
-use parking_lot::{Mutex, RwLock};
+use parking_lot::{Condvar, Mutex, RwLock};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
@@ -90,6 +90,8 @@ pub struct Browser {
     local_storage: storage::Storage,
     /// None on real time.
     steering: Option<Mutex<steering::Steerer>>,
+    /// Told of each change to the steering.
+    steered: Condvar,
     /// Grows whenever one tab gives another work, or a tab gets a new document.
     activity: AtomicU64,
     interrupted: AtomicBool,
@@ -104,6 +106,7 @@ impl Browser {
                 options.settings.policy == Policy::Schedule,
             )),
             steering: steering::Steerer::new(&options).map(Mutex::new),
+            steered: Condvar::new(),
             options,
             subscribers: RwLock::default(),
             tabs: Mutex::default(),

@@ -127,6 +127,8 @@ impl Browser {
     /// Returns once the document is on its way to its process.
     pub fn open(self: &Arc<Self>, target: Target, plan: RunPlan) -> Result<Arc<Tab>> {
         let Prepared { process, target, client, start, events } = self.prepare(target, None, &Client::user())?;
+        let _held = self.hold_clock();
+        self.wait_for_the_time();
         let id = TabId(self.last_tab.fetch_add(1, Relaxed) + 1);
         let tab = Arc::new_cyclic(|tab| {
             Tab::new(id, Navigable::new(Document::new(self, tab.clone(), id, process, client), target), &plan)
@@ -209,7 +211,8 @@ impl Browser {
             process.dismiss();
             return Ok(());
         }
-        self.unload(&[old]);
+        self.wait_for_the_time();
+        self.unload(std::slice::from_ref(&old));
         let mut state = tab.navigable.state.lock();
         if state.closed {
             process.dismiss();
@@ -219,7 +222,7 @@ impl Browser {
         state.document.process.dismiss();
         (state.document, state.queued) = (Document::new(self, Arc::downgrade(tab), tab.id, process, client), None);
         state.enter(position, is_new, target);
-        self.commit(&state, start, events, tab.plan_for_next_document());
+        self.commit(&state, start, events, tab.plan_for_next_document(&old, &state.document));
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use crate::{Browser, Document, Event, Options};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 use tabscope_protocol::TabId;
 use tabscope_protocol::messages::BrowserToRenderer;
 use tabscope_protocol::schedule::{Grant, Turn};
@@ -12,6 +13,11 @@ use tabscope_words::Phrase;
 
 /// Lets a child run in its natural order, with no one to ask.
 const FREE: Turn = Turn { round: u32::MAX, now: 0, grant: Grant::All };
+
+/// With no schedule, one slow server does not hold up the other tabs for longer.
+const LONGEST_HOLD: Duration = Duration::from_secs(2);
+/// How long a tab gets to end its task and say what its clock reads.
+const REPORT_TIMEOUT: Duration = Duration::from_millis(200);
 
 pub struct Steerer {
     steering: Steering,
@@ -34,11 +40,11 @@ impl Steerer {
 }
 
 /// While it lives, no task starts on virtual time.
-pub struct HeldClock(Arc<Browser>);
+pub struct HeldClock(Option<Box<dyn FnOnce() + Send>>);
 
 impl Drop for HeldClock {
     fn drop(&mut self) {
-        self.0.steer(Steering::resume);
+        self.0.take().into_iter().for_each(|release| release());
     }
 }
 
@@ -54,6 +60,7 @@ impl Browser {
                 Order::Mismatch(tab, why) => self.tell(tab, Event::Mismatch(why)),
             }
         }
+        self.steered.notify_all();
         Some(result)
     }
 
@@ -92,10 +99,29 @@ impl Browser {
         });
     }
 
+    /// After `hold_clock`, so that the next document starts where the clock really stands.
+    pub(crate) fn wait_for_the_time(&self) {
+        if let Some(steerer) = &self.steering {
+            self.steered.wait_while_for(&mut steerer.lock(), |it| !it.steering.knows_the_time(), REPORT_TIMEOUT);
+        }
+    }
+
     /// For while a document is on its way, so that real time decides no order.
     pub fn hold_clock(self: &Arc<Self>) -> HeldClock {
-        self.steer(Steering::pause);
-        HeldClock(self.clone())
+        if self.steer(Steering::pause).is_none() {
+            return HeldClock(None);
+        }
+        let browser = self.clone();
+        let resume = move || _ = browser.steer(Steering::resume);
+        if self.options.settings.policy == Policy::Schedule {
+            return HeldClock(Some(Box::new(resume)));
+        }
+        let (release, released) = crossbeam_channel::bounded::<()>(0);
+        std::thread::spawn(move || {
+            released.recv_timeout(LONGEST_HOLD).ok();
+            resume();
+        });
+        HeldClock(Some(Box::new(|| drop(release))))
     }
 
     /// At the end of a run: what is wrong, if the schedule names events that never came.

@@ -25,21 +25,50 @@ pub struct Tab {
     pub id: TabId,
     pub(crate) navigable: Navigable,
     pub(crate) session_storage: Storage,
-    /// Commands belong to the first document, but the end of the run holds for all.
-    end_of_run: RunPlan,
+    plan: RunPlan,
     later_documents: AtomicU32,
 }
 
 impl Tab {
     pub(crate) fn new(id: TabId, navigable: Navigable, plan: &RunPlan) -> Tab {
-        let end_of_run = RunPlan { until: plan.until.clone(), duration: plan.duration, ..RunPlan::default() };
-        Tab { id, navigable, session_storage: Storage::default(), end_of_run, later_documents: AtomicU32::new(0) }
+        Tab {
+            id,
+            navigable,
+            session_storage: Storage::default(),
+            plan: plan.clone(),
+            later_documents: AtomicU32::new(0),
+        }
     }
 
-    pub(crate) fn plan_for_next_document(&self) -> RunPlan {
+    /// The new document goes on with the commands that the old one did not finish, and keeps the replies that it gave.
+    pub(crate) fn plan_for_next_document(&self, old: &Document, new: &Document) -> RunPlan {
         let root =
             Name::default().child("tab", self.id.0).child("document", self.later_documents.fetch_add(1, Relaxed));
-        RunPlan { root, ..self.end_of_run.clone() }
+        let mut plan = RunPlan { root, ..self.plan.clone() };
+        plan.commands.retain(|(id, _)| match old.process.update(|state| state.replies.remove(id)) {
+            Some(reply @ Some(_)) => {
+                new.process.state().replies.insert(*id, reply);
+                false
+            }
+            unanswered => unanswered.is_some(),
+        });
+        plan
+    }
+
+    /// The reply to a command of its `RunPlan`. None if the run ends first.
+    pub fn planned_reply(&self, id: CommandId) -> Option<Result<Reply>> {
+        loop {
+            let document = self.document();
+            let outcome = document.process.wait_for_ever(|state| match state.take_reply(id) {
+                Some(reply) => Some(Ok(Some(reply))),
+                None if document.has_finished() && document.is_page() => Some(Ok(None)),
+                None => document.obstacle(state).map(Err),
+            });
+            match outcome {
+                Err(_) if self.has_moved_on_from(&document, Deadline::NEVER) => {}
+                outcome => return outcome.unwrap_or_else(|obstacle| Some(Err(obstacle))),
+            }
+        }
     }
 
     pub fn document(&self) -> Arc<Document> {

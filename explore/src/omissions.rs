@@ -33,6 +33,7 @@ pub fn words(what: &LeftOut) -> Phrase {
         LeftOut::TooManyEvents => say!("left-out.too-many-events"),
         LeftOut::Hang => say!("left-out.hang"),
         LeftOut::Unexplored(request) => say!("left-out.unexplored", request),
+        LeftOut::Unsteady => say!("left-out.unsteady"),
         LeftOut::Unrepeatable => say!("left-out.unrepeatable"),
     }
 }
@@ -44,6 +45,7 @@ pub fn words_for_terminal(what: &LeftOut) -> Phrase {
         LeftOut::Effect(_) => say!("left-out.live-effect"),
         LeftOut::Unexplored(_) => say!("left-out.live-requests"),
         LeftOut::OverlappingWrites(_) => say!("left-out.live-order"),
+        LeftOut::Unsteady => say!("left-out.check"),
         LeftOut::Hang => say!("left-out.hang-timeout"),
         _ => return words(what),
     };

@@ -153,6 +153,7 @@ impl Report {
             [] => Verdict::Incomplete,
             [only] if !has_failed(only) && self.is_deep_enough && self.left_out.is_empty() => Verdict::NoRace,
             [only] if !has_failed(only) => Verdict::Incomplete,
+            all if self.left_out.contains(&LeftOut::Unsteady) && !all.iter().any(has_failed) => Verdict::Incomplete,
             _ => Verdict::Fault,
         }
     }

@@ -25,6 +25,13 @@ pub struct Limits {
     pub is_first: bool,
 }
 
+impl Limits {
+    /// For a later run that should be about as long as that one.
+    pub fn near(run: &Run) -> Limits {
+        Limits { steps: 4 * run.choices.len() + 200, is_first: false }
+    }
+}
+
 /// What can be seen of a run from outside.
 #[derive(Clone, Default, PartialEq, Serialize)]
 pub struct Seen {

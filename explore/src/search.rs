@@ -136,7 +136,7 @@ struct Shared<'a> {
 impl Shared<'_> {
     fn run(&self, search: &mut MutexGuard<Search>, trial: Trial) {
         let steps = match search.found.first().filter(|_| trial.free_from.is_none()) {
-            Some(natural) => 4 * natural.run.choices.len() + 200,
+            Some(natural) => Limits::near(&natural.run).steps,
             None if self.program.has_an_end() => STEPS_WITH_AN_END,
             None => STEPS,
         };
@@ -188,6 +188,12 @@ impl Shared<'_> {
     }
 }
 
+/// Runs the natural order again, before any difference is blamed on order.
+fn differs_from_itself(program: &dyn Program, natural: &Run) -> bool {
+    let again = program.run(&Schedule::default(), Limits::near(natural)).ok().flatten();
+    again.is_some_and(|again| again.counts() && !again.seen.is_like(&natural.seen))
+}
+
 /// Also gives the number of runs that it took.
 fn explain_all(program: &dyn Program, found: Vec<Found>, budget: &Budget, time: Duration) -> (Vec<Outcome>, usize) {
     let deadline = Deadline::after(time);
@@ -228,19 +234,23 @@ pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Re
     });
     program.halt(false);
 
-    let search = shared.search.into_inner();
-    if let Some(failure) = search.failure {
+    let mut search = shared.search.into_inner();
+    if let Some(failure) = search.failure.take() {
         return Err(failure);
     }
     let (wanted, untried) = (budget.depth.unwrap_or(1), search.frontier.least_untried_depth());
     let is_deep_enough = untried.is_none_or(|untried| untried > wanted);
     let out_of_trials = if budget.depth.is_some() && is_deep_enough { Stop::Depth } else { Stop::Runs };
     let time = if search.stop == Some(Stop::Effect) { Duration::ZERO } else { TIME_TO_EXPLAIN };
+    let checks_natural = search.found.len() > 1 && !time.is_zero();
+    if checks_natural && differs_from_itself(program, &search.found[0].run) {
+        search.left_out.insert(LeftOut::Unsteady);
+    }
     let (outcomes, runs_to_explain) = explain_all(program, search.found, budget, time);
     let left_out = omissions::worth_telling(search.left_out, &budget.ignored);
     Ok(Report {
         runs: search.runs,
-        runs_to_explain,
+        runs_to_explain: runs_to_explain + usize::from(checks_natural),
         exhausted: untried.is_none() && left_out.is_empty(),
         depth: untried.map_or(search.deepest.max(wanted), |untried| untried.saturating_sub(1)),
         is_deep_enough,

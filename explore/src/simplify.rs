@@ -15,8 +15,7 @@ pub fn simplify(program: &dyn Program, mut found: Found, deadline: Deadline, max
             return false;
         }
         runs += 1;
-        let (schedule, limits) =
-            (Schedule(delays), Limits { steps: 4 * found.run.choices.len() + 200, is_first: false });
+        let (schedule, limits) = (Schedule(delays), Limits::near(&found.run));
         let run =
             program.run(&schedule, limits).ok().flatten().filter(|run| {
                 run.counts() && Lateness::new(max_delay).allows(run) && run.seen.is_like(&found.run.seen)

@@ -3,7 +3,7 @@
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use nix::sys::socket::{setsockopt, sockopt};
 use nix::unistd::{User, getgid, getuid};
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 use std::os::fd::{AsFd, AsRawFd, RawFd};
 use std::os::unix::fs::MetadataExt;
@@ -63,10 +63,6 @@ pub fn path_of(file: &File) -> PathBuf {
 /// Links there lead to what has no path, so only the kernel can follow them.
 pub fn is_kernel_path(path: &Path) -> bool {
     path.starts_with("/proc")
-}
-
-pub fn is_null_device(metadata: &Metadata) -> bool {
-    std::fs::metadata("/dev/null").is_ok_and(|null| null.rdev() == metadata.rdev())
 }
 
 /// From now on the descriptor reads that file, from the position that it had.

@@ -36,6 +36,8 @@ pub enum LeftOut {
     Unexplored(String),
     /// Orders that did not come about when they were asked for.
     Unrepeatable,
+    /// The natural order gave two outcomes.
+    Unsteady,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

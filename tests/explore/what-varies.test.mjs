@@ -135,3 +135,18 @@ for (const [kind, source, options] of [
     assert.deepEqual({ code, kinds }, { code: 4, kinds: [kind] });
   });
 }
+
+test("a result that changes by itself is not blamed on order", async (t) => {
+  const cwd = folderWith(t, {
+    "main.js": "console.log(process.pid); setTimeout(() => {}); setImmediate(() => {});",
+  });
+  const { code, kinds } = await explore(["--node", "main.js"], { cwd });
+  assert.deepEqual({ code, kinds }, { code: 4, kinds: ["unsteady"] });
+});
+
+test("what a script writes to /dev/stdout is not lost in silence", async (t) => {
+  const write = (word) => `() => require("fs").appendFileSync("/dev/stdout", "${word}")`;
+  const cwd = folderWith(t, { "main.js": `setTimeout(${write("a")}); setImmediate(${write("b")});` });
+  const { code, kinds } = await explore(["--node", "main.js"], { cwd });
+  assert.deepEqual({ code, kinds }, { code: 4, kinds: ["effect"] });
+});

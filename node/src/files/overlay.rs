@@ -151,7 +151,8 @@ impl FileSystem for Overlay {
             _ => {
                 // Opening a pipe can block, and what is read from one is gone.
                 drop(state);
-                if (writes || stat.kind() == libc::S_IFIFO) && !os::is_null_device(&stat.metadata) {
+                // An explored script's standard streams are the null device too, but what they carry matters.
+                if (writes || stat.kind() == libc::S_IFIFO) && path != Path::new("/dev/null") {
                     findings::before_effect(|| Effect::UseDevice(path.display().to_string()));
                 }
                 reopen(&found)

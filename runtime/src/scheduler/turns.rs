@@ -155,6 +155,15 @@ impl Turns {
         self.change(|state| (state.is_finished, state.is_offered) = (true, false));
     }
 
+    /// Ends a grant of every turn, so that the browser process can hold the clock.
+    pub fn ask_again(&self) {
+        self.change(|state| {
+            if state.turn.grant == Grant::All {
+                (state.turn.grant, state.is_offered) = (Grant::Nothing, false);
+            }
+        });
+    }
+
     pub fn receive(&self, turn: Turn) {
         self.change(|state| {
             state.clock.jump_to(turn.now);

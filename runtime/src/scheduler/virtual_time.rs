@@ -56,14 +56,14 @@ pub(super) struct VirtualTime {
     /// Whether a schedule may depart from the natural order.
     is_steered: bool,
     clock: Arc<Clock>,
-    turns: Turns,
+    turns: Arc<Turns>,
     seeded: Mutex<fastrand::Rng>,
 }
 
 impl VirtualTime {
     pub fn new(is_steered: bool) -> VirtualTime {
         let (clock, seeded) = (Arc::<Clock>::default(), Mutex::new(fastrand::Rng::with_seed(1)));
-        VirtualTime { is_steered, turns: Turns::new(clock.clone(), is_steered), clock, seeded }
+        VirtualTime { is_steered, turns: Arc::new(Turns::new(clock.clone(), is_steered)), clock, seeded }
     }
 
     fn prefers_second(&self, kinds: [Kind; 2], detail: &str) -> bool {
@@ -223,8 +223,10 @@ impl Scheduler for VirtualTime {
     }
 
     fn after_latency(&self, label: Label, work: Work) {
-        let steps = |()| {
+        let turns = self.turns.clone();
+        let steps = move |()| {
             work();
+            turns.ask_again();
             Ok(())
         };
         let plan = Plan::new(Source::Navigation, label);

@@ -28,6 +28,8 @@ struct Member {
     /// It is hung, stopped or blocked on the user, so the others do not wait for it.
     is_absent: bool,
     has_every_turn: bool,
+    /// Its clock may be ahead of the shared one.
+    is_ahead: bool,
     /// The choice behind its last turn, until it takes that turn.
     granted: Option<Step>,
 }
@@ -50,8 +52,7 @@ impl Steering {
 
     /// The tab has a new process. Gives the turn that must reach it before its document does.
     pub fn join(&mut self, tab: TabId) -> Turn {
-        let soloists = self.members.iter().filter(|(other, member)| member.has_every_turn && **other != tab);
-        soloists.map(|(other, _)| *other).collect::<Vec<_>>().into_iter().for_each(|other| self.disturb(other));
+        self.end_solo();
         self.members.insert(tab, Member::default());
         Turn { round: 0, now: self.now, grant: Grant::Nothing }
     }
@@ -62,6 +63,18 @@ impl Steering {
 
     pub fn pause(&mut self) {
         self.pauses += 1;
+        self.end_solo();
+    }
+
+    /// A tab that has every turn must ask again.
+    fn end_solo(&mut self) {
+        let soloist = self.members.iter().find(|(_, member)| member.has_every_turn);
+        soloist.map(|(tab, _)| *tab).into_iter().for_each(|tab| self.disturb(tab));
+    }
+
+    /// False while a tab that had every turn has yet to say how far it moved the clock.
+    pub fn knows_the_time(&self) -> bool {
+        self.members.values().all(|member| !member.is_ahead || member.is_absent)
     }
 
     pub fn resume(&mut self) {
@@ -79,7 +92,7 @@ impl Steering {
 
     pub fn offer(&mut self, tab: TabId, offer: Offer) {
         if let Some(member) = self.members.get_mut(&tab).filter(|member| member.round == offer.round) {
-            (member.enabled, member.granted) = (Some(offer.enabled), None);
+            (member.enabled, member.granted, member.is_ahead) = (Some(offer.enabled), None, false);
             self.now = self.now.max(offer.now);
         }
     }
@@ -170,7 +183,14 @@ impl Steering {
     fn grant(&mut self, tab: TabId, grant: Grant, granted: Option<Step>) {
         let Some(member) = self.members.get_mut(&tab) else { return };
         let (round, has_every_turn) = (member.round.wrapping_add(1), grant == Grant::All);
-        *member = Member { round, enabled: None, granted, has_every_turn, ..*member };
+        *member = Member {
+            round,
+            enabled: None,
+            granted,
+            has_every_turn,
+            is_ahead: member.is_ahead || has_every_turn,
+            ..*member
+        };
         self.orders.push(Order::Send(tab, Turn { round, now: self.now, grant }));
     }
 
