@@ -95,10 +95,10 @@ function createMessageEvent(type, data, ports, origin = "", source = null, lastE
   const event = createEvent(prototype, type);
   const fields = fieldsOf(event);
   fields.data = data;
-  fields.ports = ports;
-  fields.origin = origin;
-  fields.source = source;
-  fields.lastEventId = lastEventId;
+  if (ports?.length) fields.ports = ports;
+  if (origin) fields.origin = origin;
+  if (source) fields.source = source;
+  if (lastEventId) fields.lastEventId = lastEventId;
   return event;
 }
 
