@@ -5,7 +5,9 @@ use crate::run::{Choice, Run};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use tabscope_protocol::schedule::{Delay, Name, Schedule};
+use tabscope_protocol::label::Kind;
+use tabscope_protocol::schedule::{Delay, Event, Name, Schedule};
+use tabscope_protocol::text::is_library;
 
 pub struct Trial {
     pub schedule: Schedule,
@@ -78,6 +80,18 @@ impl Point {
     }
 }
 
+/// Lower is tried first: most races that people meet lie between the requests of their own code.
+fn suspicion_rank(event: &Event) -> u8 {
+    let is_users = event.site.as_deref().is_some_and(|site| !is_library(site));
+    match event.label.kind {
+        Kind::Response if is_users => 0,
+        Kind::ShortWait => 3,
+        Kind::Response => 1,
+        _ if is_users => 1,
+        _ => 2,
+    }
+}
+
 impl Frontier {
     pub fn new(room: usize, max_depth: Option<usize>, prune: bool) -> Frontier {
         Frontier { room, max_depth: max_depth.unwrap_or(usize::MAX), prune, ..Frontier::default() }
@@ -131,8 +145,10 @@ impl Frontier {
     /// Most races show when one thing is very late, which a search by small steps would reach last.
     pub fn add_probes(&mut self, natural: &Run) {
         let contested = natural.choices.iter().filter(|choice| choice.step.options.len() > 1 && !choice.quiet);
-        for Choice { step, .. } in contested.take(if self.max_depth == 0 { 0 } else { self.room / 2 }) {
-            self.push(1, None, || vec![Delay { event: step.options[step.chosen].name, until: None }]);
+        let mut events: Vec<&Event> = contested.map(|Choice { step, .. }| &*step.options[step.chosen]).collect();
+        events.sort_by_key(|event| suspicion_rank(event));
+        for event in events.into_iter().take(if self.max_depth == 0 { 0 } else { self.room / 2 }) {
+            self.push(1, None, || vec![Delay { event: event.name, until: None }]);
         }
     }
 

@@ -45,6 +45,11 @@ pub fn without_url_passwords(text: &str) -> Cow<'_, str> {
     hidden
 }
 
+/// Whether a URL or a site is in code that the user did not write.
+pub fn is_library(url: &str) -> bool {
+    url.contains("/node_modules/") || url.starts_with("node:")
+}
+
 /// A URL or a site without its folders: `app.js:3:14`.
 pub fn file_name(url: &str) -> String {
     if url.starts_with("data:") || url.starts_with("blob:") {

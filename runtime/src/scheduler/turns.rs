@@ -194,6 +194,11 @@ impl Turns {
         self.state.lock().expected.values().any(|it| is_such(it.plan.source, it.arrived.is_some()))
     }
 
+    /// Whether a command waits for its element, and would give up if the clock jumped.
+    pub fn has_a_command_timeout(&self) -> bool {
+        self.state.lock().expected.values().any(|it| it.plan.source == Source::Command && it.ticket.is_some())
+    }
+
     fn wait(&self, state: &mut MutexGuard<State>, until: Option<Instant>) {
         match until {
             Some(until) => _ = self.changed.wait_until(state, until),

@@ -73,7 +73,7 @@ impl VirtualTime {
     /// The program is about to see how long its last wait took.
     fn choose_length_of_wait(&self) {
         // A jump would use up the time of `--for`, or of a command that waits for its element.
-        if event_loop::run_has_a_duration() || self.turns.awaits(|source, _| source == Source::Command) {
+        if event_loop::run_has_a_duration() || self.turns.has_a_command_timeout() {
             return findings::leave_out(LeftOut::Clock);
         }
         let option = |ms: u64| {

@@ -9,6 +9,7 @@ use crate::engine::{List, Natives, Text};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, LazyLock, OnceLock};
+use tabscope_protocol::text::is_library;
 use tabscope_protocol::trace::{self, Record};
 
 const TRACED_FILE_BYTES: usize = 2 << 20;
@@ -85,10 +86,6 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
     }
     registry.scripts.insert(url, Arc::new(script));
     compiled
-}
-
-pub(super) fn is_library(url: &str) -> bool {
-    url.contains("/node_modules/") || url.starts_with("node:")
 }
 
 fn script_named(name: &str) -> Option<Arc<Script>> {

@@ -10,6 +10,7 @@ use crate::engine::{
 use crate::realm::{realm, try_realm};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::{Arc, OnceLock};
+use tabscope_protocol::text::is_library;
 
 /// For formatting the error of a stack that has just overflowed.
 const HEADROOM: usize = 256 << 10;
@@ -124,7 +125,7 @@ pub fn current_site() -> Option<Arc<str>> {
     let found = search(|position| {
         let is_settled = registry::known_site(position).is_some() || registry::request_map(&position.url);
         let provisional = if is_settled { None } else { maps::provisional_site(&whole_stack()) };
-        provisional.or_else(|| Some(registry::settled_site(position)).filter(|site| !registry::is_library(site)))
+        provisional.or_else(|| Some(registry::settled_site(position)).filter(|site| !is_library(site)))
     });
     Some(found?.unwrap_or_else(|innermost| registry::settled_site(&innermost)))
 }
@@ -136,7 +137,7 @@ fn whole_stack() -> Vec<Position> {
 
 /// The same with no source map, which costs no request.
 pub(crate) fn current_position() -> Option<Position> {
-    let found = search(|position| (!registry::is_library(&position.url)).then(|| position.clone()));
+    let found = search(|position| (!is_library(&position.url)).then(|| position.clone()));
     Some(found?.unwrap_or_else(|innermost| innermost))
 }
 
