@@ -6,7 +6,7 @@ const { exec, getOwnPropertyDescriptor, slice } = require("runtime/intrinsics");
 
 /**
  * The line of source that failed, and the offset in it that the engine blames.
- * @typedef {{ text: string, offset: number, functionName: string }} Place
+ * @typedef {{ text: string, lineBefore: string, offset: number, functionName: string }} Place
  */
 
 /** @type {Record<string, string | null | ((place: Place) => string | undefined)>} */
@@ -57,9 +57,13 @@ const BY_PATTERN = [
 ];
 
 /** @type {(name: string, place: Place) => string} */
-function describeReadOnly(name, { text, offset }) {
+function describeReadOnly(name, { text, lineBefore, offset }) {
+  // For a constant the engine blames the statement after the assignment, if there is one.
+  const assigned = exec(/^\s*([\w$]+)\s*(?:[-+*/%&|^?]*=[^=]|\+\+|--)/, lineBefore)?.[1];
   const isProperty =
-    text.includes(`.${name}`) || !text.includes(name) || exec(/^[\w$]*\[/, slice(text, offset));
+    text.includes(`.${name}`) ||
+    (!text.includes(name) && assigned !== name) ||
+    exec(/^[\w$]*\[/, slice(text, offset));
   return isProperty
     ? `Cannot assign to read only property '${name}' of object`
     : "Assignment to constant variable.";
@@ -106,6 +110,8 @@ function placeOf(sites) {
   const text = frame ? (sourceLine(frame.file, frame.line) ?? "") : "";
   return {
     text: text.length > LONGEST_LINE ? "" : text,
+    lineBefore:
+      frame && frame.line > 1 ? slice(sourceLine(frame.file, frame.line - 1) ?? "", 0, LONGEST_LINE) : "",
     offset: frame ? frame.column - 1 : 0,
     functionName: sites[0]?.getFunctionName() ?? "",
   };

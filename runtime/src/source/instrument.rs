@@ -58,7 +58,7 @@ impl<F: FnMut(usize, Kind) -> usize> Finder<F> {
         self.add(offset, &format!(";{call});"));
     }
 
-    /// A declaration, so that the last statement keeps its value, and the engine blames it for its own errors.
+    /// A declaration, so that a script keeps the value of its last statement.
     fn add_return(&mut self, offset: u32, site: u32) {
         let call = self.call(site, Kind::Return);
         self.add(offset, &format!(";{{const _ = {call});}}"));
