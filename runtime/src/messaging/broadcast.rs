@@ -84,7 +84,7 @@ pub(crate) fn receive_relayed(document: DocumentId, channel: &str, bytes: &[u8])
     let message = Cloned { tokens: codec::decode(bytes).unwrap_or_default(), ..Cloned::default() };
     for (member, inbox) in members_of(Some(document), channel) {
         let (message, receipt) = (message.clone(), receipt.clone());
-        let plan = Plan::new(Source::PostedMessage, || Kind::Broadcast.about(&channel));
+        let plan = Plan::new(Source::PostedMessage, || Kind::Broadcast.about(channel));
         event_loop::send(&inbox, plan, Wait::Message, Lane::Of(member), move || {
             let _after_the_task = receipt;
             receive(member, message)

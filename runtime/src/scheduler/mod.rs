@@ -21,6 +21,7 @@ use tabscope_protocol::schedule::{Event, Turn};
 use tabscope_protocol::settings::Policy;
 
 pub type Work = Box<dyn FnOnce() + Send>;
+pub type Steps = Box<dyn FnOnce() -> Js<()>>;
 pub type Describe<'a> = &'a dyn Fn() -> Vec<Arc<Event>>;
 
 pub trait Scheduler: Send + Sync {
@@ -113,14 +114,14 @@ pub trait Poller {
     /// How many events one socket may give in one phase.
     fn events_per_turn(&self, socket: Id) -> usize;
     /// Makes the socket's next system call, and gives the task that tells the script of it.
-    fn next_event(&self, socket: Id) -> Option<(Plan, Box<dyn FnOnce() -> Js<()>>)>;
+    fn next_event(&self, socket: Id) -> Option<(Plan, Steps)>;
     /// Whether something that was sent less than `limit` ago has yet to be answered, or to arrive.
     fn awaits_an_answer(&self, limit: Duration) -> bool;
     /// Whether a timer or a callback of another phase is waiting.
     fn has_other_work(&self) -> bool;
     /// Nothing at all has happened for a long time, and no timer is set.
     fn note_silence(&self);
-    fn run(&self, plan: &Plan, steps: Box<dyn FnOnce() -> Js<()>>);
+    fn run(&self, plan: &Plan, steps: Steps);
     fn perform(&self, task: Task);
 }
 

@@ -200,7 +200,7 @@ impl Agenda {
         }
         if let Some(lane) = self.lanes.get_mut(&(entry.agent, entry.lane)) {
             lane.remove(&id);
-            match lane.iter().take(entry.lane.width()).last() {
+            match lane.iter().nth(entry.lane.width() - 1).or(lane.last()) {
                 Some(head) => self.lane_heads.insert(&self.entries[head]),
                 None => _ = self.lanes.remove(&(entry.agent, entry.lane)),
             }
