@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use tabscope_protocol::label::Kind;
-use tabscope_protocol::schedule::{Delay, Event, Name, Schedule};
+use tabscope_protocol::schedule::{Delay, Event, Name, Schedule, Step};
 use tabscope_protocol::text::is_library;
 
 pub struct Trial {
@@ -150,6 +150,16 @@ impl Frontier {
         for event in events.into_iter().take(if self.max_depth == 0 { 0 } else { self.room / 2 }) {
             self.push(1, None, || vec![Delay { event: event.name, until: None }]);
         }
+    }
+
+    /// For a probe that held its event too long: next, it is held only as far as these steps went.
+    pub fn shorten_probe(&mut self, probe: &Trial, steps: &[Choice]) {
+        let [Delay { event, until: None }] = probe.schedule.0[..] else { return };
+        let overtakes = |step: &&Step| step.options[..step.chosen].iter().any(|option| option.name == event);
+        let Some(last) = steps.iter().map(|choice| &choice.step).rfind(overtakes) else { return };
+        let waiting = self.by_depth.entry(1).or_default().len();
+        self.push(1, None, || vec![Delay { event, until: Some(last.options[last.chosen].name) }]);
+        self.by_depth.entry(1).and_modify(|trials| trials.rotate_right(trials.len() - waiting));
     }
 
     /// Adds each way in which the run could have gone otherwise, from its first free step on.

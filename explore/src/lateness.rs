@@ -1,6 +1,6 @@
 //! How late an order makes an event, on the program's clock.
 
-use crate::run::Run;
+use crate::run::{Choice, Run};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,7 +29,13 @@ impl Lateness {
         step.options.iter().zip(&step.times).map(is_allowed).collect()
     }
 
-    pub fn allows(mut self, run: &Run) -> bool {
-        run.choices.iter().all(|choice| self.allowed(&choice.step)[choice.step.chosen])
+    /// The steps before the first that makes an event too late.
+    pub fn steps_in_time(mut self, run: &Run) -> &[Choice] {
+        let count = run.choices.iter().take_while(|choice| self.allowed(&choice.step)[choice.step.chosen]).count();
+        &run.choices[..count]
+    }
+
+    pub fn allows(self, run: &Run) -> bool {
+        self.steps_in_time(run).len() == run.choices.len()
     }
 }

@@ -69,11 +69,15 @@ impl Search {
     fn record(&mut self, trial: Trial, run: Run) {
         let is_first = self.runs == 0;
         self.runs += 1;
-        // A probe that holds back what a loop is waiting for, or holds it too long, shows no fault of the program.
-        if trial.free_from.is_none()
-            && (run.endless || run.mismatch || run.unanswered.is_some() || !Lateness::new(self.max_delay).allows(&run))
-        {
-            return;
+        if trial.free_from.is_none() {
+            let in_time = Lateness::new(self.max_delay).steps_in_time(&run);
+            if in_time.len() < run.choices.len() {
+                return self.frontier.shorten_probe(&trial, in_time);
+            }
+            // A probe that holds back what a loop is waiting for shows no fault of the program.
+            if run.endless || run.mismatch || run.unanswered.is_some() {
+                return;
+            }
         }
         self.deepest = self.deepest.max(trial.depth);
         if is_first {

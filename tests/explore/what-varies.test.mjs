@@ -150,3 +150,18 @@ test("what a script writes to /dev/stdout is not lost in silence", async (t) => 
   const { code, kinds } = await explore(["--node", "main.js"], { cwd });
   assert.deepEqual({ code, kinds }, { code: 4, kinds: ["effect"] });
 });
+
+test("a very late response is tried early, also beside a timer that lies beyond --max-delay", async (t) => {
+  const origin = await serveScript(
+    t,
+    `setTimeout(() => {}, 300_000); let turns = 0;
+    fetch("data").then(() => console.log(turns === 30));
+    const turn = () => ++turns < 30 && setTimeout(turn, 10);
+    turn();`,
+  );
+  const { outcomes } = await explore(["--runs", "8", "--jobs", "1", origin]);
+  assert.deepEqual(
+    outcomes.map((outcome) => outcome.console),
+    [["false"], ["true"]],
+  );
+});
