@@ -2,7 +2,7 @@
 
 const { markAbsent } = require("node/absent");
 const { Module, requireFor } = require("node/modules/commonjs");
-const { builtinModules, isBuiltin } = require("node/modules/core");
+const { isBuiltin, listCoreModules } = require("node/modules/core");
 
 /** @param {unknown} filename */
 function createRequire(filename) {
@@ -34,7 +34,7 @@ markAbsent(Module, "module", [
 
 module.exports = Object.assign(Module, {
   Module,
-  builtinModules: [...builtinModules],
+  builtinModules: listCoreModules(),
   createRequire,
   /** @param {unknown} name */
   isBuiltin: (name) => typeof name === "string" && isBuiltin(name),

@@ -133,8 +133,8 @@ test("Node 10 only warns of an unhandled rejection", async (t) => {
 });
 
 for (const [source, name] of [
-  ['require("child_process");', "The core module 'child_process'"],
-  ['import "node:tls";', "The core module 'node:tls'"],
+  ['require("dgram").createSocket("udp4");', "dgram.createSocket"],
+  ['import { DatabaseSync } from "node:sqlite"; new DatabaseSync();', "sqlite.DatabaseSync"],
   ['require("zlib").createBrotliCompress();', "zlib.createBrotliCompress"],
   [
     'require("diagnostics_channel").subscribe("net.client.socket", () => {});',

@@ -1,5 +1,7 @@
 // The core modules, by the names that scripts know. Each is the glue file of the same name.
 
+const { absentModules, loadAbsentModule } = require("node/modules/absent-modules");
+
 const IMPLEMENTED = [
   "assert",
   "assert/strict",
@@ -38,39 +40,32 @@ const IMPLEMENTED = [
   "zlib",
 ];
 
-/** Node has these too. Knowing them keeps the error from saying that they are missing packages. */
-const ABSENT = [
-  "async_hooks",
-  "child_process",
-  "cluster",
-  "dgram",
-  "domain",
-  "http2",
-  "https",
-  "inspector",
-  "inspector/promises",
-  "node:sea",
-  "node:sqlite",
-  "node:test",
-  "node:test/reporters",
-  "path/win32",
-  "punycode",
-  "repl",
-  "sys",
-  "tls",
-  "trace_events",
-  "v8",
-  "vm",
-  "wasi",
-  "worker_threads",
-];
+/** @type {Record<string, () => unknown>} Older names for a module, or for a part of one. */
+const ALIASES = {
+  _http_agent: () => require("node/http"),
+  _http_client: () => require("node/http"),
+  _http_incoming: () => require("node/http"),
+  _http_outgoing: () => require("node/http"),
+  _http_server: () => require("node/http"),
+  _stream_duplex: () => require("node/stream").Duplex,
+  _stream_passthrough: () => require("node/stream").PassThrough,
+  _stream_readable: () => require("node/stream").Readable,
+  _stream_transform: () => require("node/stream").Transform,
+  _stream_writable: () => require("node/stream").Writable,
+  sys: () => require("node/util"),
+};
+
+/** Packages had these names first, so the core modules need their `node:`. */
+const ONLY_WITH_SCHEME = ["sea", "sqlite", "test", "test/reporters"];
+
+const NAMES = new Set([...IMPLEMENTED, ...absentModules, ...Object.keys(ALIASES)]);
 
 /** @param {string} name */
 const withoutScheme = (name) => (name.startsWith("node:") ? name.slice("node:".length) : name);
 
 /** @param {string} name */
 function isBuiltin(name) {
-  return IMPLEMENTED.includes(withoutScheme(name));
+  return NAMES.has(withoutScheme(name)) && !ONLY_WITH_SCHEME.includes(name);
 }
 
 /**
@@ -78,7 +73,7 @@ function isBuiltin(name) {
  * @param {string} name
  */
 function isReserved(name) {
-  return name.startsWith("node:") || IMPLEMENTED.includes(name) || ABSENT.includes(name);
+  return name.startsWith("node:") || isBuiltin(name);
 }
 
 /**
@@ -86,31 +81,23 @@ function isReserved(name) {
  * @param {string} [whence] Words for an error that has no stack to say where it came from.
  */
 function missingCoreModule(name, whence = "") {
-  if (ABSENT.includes(name) || ABSENT.includes(withoutScheme(name))) {
-    return require("node/absent").notImplemented(
-      `The core module '${name}'`,
-      whence,
-      `node:${withoutScheme(name)}`,
-    );
-  }
   const message = `No such built-in module: ${name}${whence}`;
   return require("node/errors").codedError(Error, "ERR_UNKNOWN_BUILTIN_MODULE", message);
 }
 
 /**
- * @param {string} name
+ * @param {string} request
  * @returns {any}
  */
-function loadCoreModule(name) {
-  if (!isBuiltin(name)) throw missingCoreModule(name);
-  return require(`node/${withoutScheme(name)}`);
+function loadCoreModule(request) {
+  if (!isBuiltin(request)) throw missingCoreModule(request);
+  const name = withoutScheme(request);
+  if (IMPLEMENTED.includes(name)) return require(`node/${name}`);
+  return name in ALIASES ? ALIASES[name]() : loadAbsentModule(name);
 }
 
-module.exports = {
-  builtinModules: IMPLEMENTED,
-  isBuiltin,
-  isReserved,
-  loadCoreModule,
-  missingCoreModule,
-  withoutScheme,
-};
+function listCoreModules() {
+  return Array.from(NAMES, (name) => (ONLY_WITH_SCHEME.includes(name) ? `node:${name}` : name)).sort();
+}
+
+module.exports = { isBuiltin, isReserved, listCoreModules, loadCoreModule, missingCoreModule, withoutScheme };

@@ -1,0 +1,86 @@
+// The core modules that tabscope lacks. Packages load many that they seldom use, so each of these loads,
+// and its functions throw by name when they are called.
+
+const INSPECTOR = "Session close open url waitForDebugger";
+
+/** @type {Record<string, { functions: string, facts?: object }>} `facts` hold for every script. */
+const ABSENT_MODULES = {
+  async_hooks: {
+    functions: `AsyncLocalStorage AsyncResource createHook executionAsyncId executionAsyncResource
+      triggerAsyncId`,
+  },
+  child_process: { functions: "ChildProcess exec execFile execFileSync execSync fork spawn spawnSync" },
+  cluster: {
+    functions: "Worker disconnect fork on once setupMaster setupPrimary",
+    facts: { isMaster: true, isPrimary: true, isWorker: false, settings: {}, workers: {} },
+  },
+  dgram: { functions: "Socket createSocket" },
+  domain: { functions: "Domain create createDomain", facts: { active: null } },
+  http2: {
+    functions: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer
+      getDefaultSettings getPackedSettings getUnpackedSettings performServerHandshake`,
+    facts: {
+      constants: {
+        HTTP2_HEADER_AUTHORITY: ":authority",
+        HTTP2_HEADER_METHOD: ":method",
+        HTTP2_HEADER_PATH: ":path",
+        HTTP2_HEADER_PROTOCOL: ":protocol",
+        HTTP2_HEADER_SCHEME: ":scheme",
+        HTTP2_HEADER_STATUS: ":status",
+      },
+    },
+  },
+  https: { functions: "Agent Server createServer get request" },
+  inspector: { functions: INSPECTOR },
+  "inspector/promises": { functions: INSPECTOR },
+  "path/win32": {
+    functions: `basename dirname extname format isAbsolute join matchesGlob normalize parse relative resolve
+      toNamespacedPath`,
+    facts: { delimiter: ";", sep: "\\" },
+  },
+  punycode: { functions: "decode encode toASCII toUnicode" },
+  repl: { functions: "REPLServer Recoverable isValidSyntax start writer" },
+  sea: { functions: "getAsset getAssetAsBlob getAssetKeys getRawAsset", facts: { isSea: () => false } },
+  sqlite: { functions: "DatabaseSync Session StatementSync backup" },
+  test: { functions: "after afterEach before beforeEach describe it run suite test" },
+  "test/reporters": { functions: "dot junit lcov spec tap" },
+  tls: {
+    functions: `SecureContext Server TLSSocket checkServerIdentity connect createSecureContext createServer
+      getCACertificates getCiphers setDefaultCACertificates`,
+  },
+  trace_events: { functions: "createTracing getEnabledCategories" },
+  v8: {
+    functions: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag
+      deserialize getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics
+      getHeapStatistics isStringOneByteRepresentation queryObjects serialize setFlagsFromString
+      setHeapSnapshotNearHeapLimit startCpuProfile stopCoverage takeCoverage writeHeapSnapshot`,
+    facts: { startupSnapshot: { isBuildingSnapshot: () => false } },
+  },
+  vm: {
+    functions: `Script compileFunction createContext createScript isContext measureMemory runInContext
+      runInNewContext runInThisContext`,
+  },
+  wasi: { functions: "WASI" },
+  worker_threads: {
+    functions: `BroadcastChannel MessageChannel MessagePort Worker getEnvironmentData isMarkedAsUntransferable
+      markAsUncloneable markAsUntransferable moveMessagePortToContext postMessageToThread receiveMessageOnPort
+      setEnvironmentData`,
+    facts: { isMainThread: true, parentPort: null, threadId: 0, workerData: null },
+  },
+};
+
+/** @type {Map<string, object>} */
+const loaded = new Map();
+
+/** @param {string} name */
+function loadAbsentModule(name) {
+  if (!loaded.has(name)) {
+    const { functions, facts } = ABSENT_MODULES[name];
+    const exports = { ...facts };
+    require("node/absent").markAbsent(exports, name, functions.split(/\s+/));
+    loaded.set(name, exports);
+  }
+  return loaded.get(name);
+}
+
+module.exports = { absentModules: Object.keys(ABSENT_MODULES), loadAbsentModule };
