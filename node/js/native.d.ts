@@ -45,7 +45,21 @@ export function exit(code: number): never;
 export function cwd(): string;
 export function chdir(path: string): SystemFailure | undefined;
 export function kill(pid: number, signal: string | number): SystemFailure | undefined;
-export function resourceUsage(): { rss: number; heap: number; userMicros: number; systemMicros: number };
+/** Gives the mask that it replaces. */
+export function setUmask(mask: number): number;
+export function resourceUsage(): {
+  rss: number;
+  heap: number;
+  userMicros: number;
+  systemMicros: number;
+  threadUserMicros: number;
+  threadSystemMicros: number;
+  /** In kilobytes. */
+  maxRss: number;
+  pageFaults: [minor: number, major: number];
+  blocks: [read: number, written: number];
+  switches: [voluntary: number, involuntary: number];
+};
 export function systemInfo(): {
   hostname: string;
   type: string;
@@ -58,6 +72,7 @@ export function systemInfo(): {
   loadavg: number[];
   uid: number;
   gid: number;
+  groups: number[];
   username: string;
   homedir: string;
   shell: string;
@@ -67,6 +82,8 @@ export function writeOutput(fd: 1 | 2, data: string | Uint8Array): SystemFailure
 /** An uncaught error's report: goes to standard error, and counts as an error in the shell. */
 export function writeFatal(text: string): void;
 export function isTerminal(fd: number): boolean;
+/** For standard input. It ends with the process. */
+export function setRawMode(isRaw: boolean): SystemFailure | undefined;
 export function terminalSize(fd: number): [columns: number, rows: number] | undefined;
 /** One read of standard input; empty at its end. Returns an id for `cancelTask`. */
 export function readInput(callback: (bytes: Uint8Array<ArrayBuffer>) => void): number;
@@ -138,6 +155,14 @@ export interface Operations {
   chmod(path: string, mode: number): void;
   fchmod(fd: number, mode: number): void;
   utime(path: string, atimeSeconds: number, mtimeSeconds: number): void;
+  lutime(path: string, atimeSeconds: number, mtimeSeconds: number): void;
+  futime(fd: number, atimeSeconds: number, mtimeSeconds: number): void;
+  /** An id of -1 stays as it is. */
+  chown(path: string, uid: number, gid: number): void;
+  lchown(path: string, uid: number, gid: number): void;
+  fchown(fd: number, uid: number, gid: number): void;
+  /** type, bsize, blocks, bfree, bavail, files and ffree. */
+  statfs(path: string): number[];
   ftruncate(fd: number, length: number): void;
   fsync(fd: number): void;
   /** Fails with ENOTFOUND. */
@@ -163,28 +188,53 @@ export function runOnPool<Name extends keyof Operations>(
 /** Tells exploration that the running callback has done nothing that the script could see. */
 export function noteQuietStep(): void;
 
+// ---- Watching files ----
+
+/** `onChange` runs in poll, with no name for the watched file or folder itself. It keeps no loop alive. */
+export function watch(
+  path: string,
+  onChange: (kind: "rename" | "change", name: string | undefined) => void,
+): number | SystemFailure;
+export function unwatch(watcher: number): void;
+/** Knows `*`, `**`, `?`, brackets, braces and a leading `!`. A dot at the start of a name is not special. */
+export function matchesGlob(path: string, pattern: string): boolean;
+
 // ---- zlib ----
 
 export type Piece = {
   output: Uint8Array;
+  /** How many bytes of the input are left. */
+  unread: number;
   hasMore: boolean;
-  hasLeftovers: boolean;
+  hasEnded: boolean;
   errno?: number;
   message?: string;
 };
-/** Makes the next piece of output, from new input or from the last. With a callback, on the pool. */
+/**
+ * Makes the next piece of output, from new input or from the last. With a callback, on the pool.
+ * Deflate first changes to `level`, if there is one.
+ */
 export type Codec = (
   input: Uint8Array | undefined,
   flush: number,
   callback?: (piece: Piece) => void,
+  level?: number,
 ) => Piece;
-/** With no `level` it decompresses. */
-export function createCodec(
-  label: string,
-  level: number | undefined,
-  windowBits: number,
-  room: number,
-): Codec;
+export interface CodecSettings {
+  algorithm: "deflate" | "brotli" | "zstd";
+  compresses: boolean;
+  dictionary?: Uint8Array;
+  /** Deflate's, as the C library takes them. */
+  windowBits?: number;
+  level?: number;
+  memLevel?: number;
+  strategy?: number;
+  /** Brotli's and Zstd's. */
+  parameters?: [key: number, value: number][];
+  pledgedSize?: number;
+}
+/** Undefined if the algorithm refuses the settings. `room` is the most bytes in a piece. */
+export function createCodec(label: string, settings: CodecSettings, room: number): Codec | undefined;
 export function crc32(bytes: Uint8Array, before: number): number;
 
 // ---- TCP. Hosts are IP addresses ----

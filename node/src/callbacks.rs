@@ -44,11 +44,10 @@ pub fn run_ready<T>(plan: &Plan, ready: u64, drain: bool, body: impl FnOnce() ->
         has_thrown = result.is_err();
         event_loop::report(result);
         microtasks::notice_new();
-        // After a timer, an immediate or one of their ticks has thrown, Node goes on to the next
-        // before it drains.
+        // After a timer or an immediate has thrown, Node goes on to the next before it drains.
         let stops_at_a_throw = matches!(plan.source, Source::Timer | Source::Immediate);
         if drain && !(has_thrown && stops_at_a_throw) {
-            process_ticks_and_rejections(stops_at_a_throw);
+            process_ticks_and_rejections(true);
         }
     });
     has_thrown
@@ -58,7 +57,7 @@ pub fn run_ready<T>(plan: &Plan, ready: u64, drain: bool, body: impl FnOnce() ->
 pub fn perform(task: Task) {
     event_loop::perform(task, |steps| {
         steps();
-        drain_queues();
+        process_ticks_and_rejections(true);
     });
 }
 
@@ -66,13 +65,21 @@ pub fn drain_queues() {
     process_ticks_and_rejections(false);
 }
 
+/// What was left when a tick threw runs after the next callback, or at the latest here.
+pub fn resume_after_a_throw() {
+    if the_loop().is_drain_cut_short.get() {
+        drain_queues();
+    }
+}
+
 /// Node's function of this name.
 fn process_ticks_and_rejections(stops_at_a_throw: bool) {
+    the_loop().is_drain_cut_short.set(false);
     loop {
         microtasks::notice_new();
         while let Some(tick) = change_ticks(VecDeque::pop_front) {
             if run_ready(&tick.plan, tick.ready, false, || tick.call()) && stops_at_a_throw {
-                return;
+                return the_loop().is_drain_cut_short.set(true);
             }
         }
         microtasks::run_all();

@@ -10,12 +10,15 @@ mod modules;
 mod operations;
 mod os;
 mod output;
+mod own_messages;
 mod own_requests;
 mod phases;
 mod pool;
 mod process;
 mod state;
 mod tcp;
+mod terminal;
+mod watch;
 mod zlib;
 
 use crossbeam_channel::{Sender, bounded, unbounded};
@@ -26,7 +29,7 @@ use tabscope_protocol::{DocumentId, Id, trace};
 use tabscope_runtime::agent::{self, STACK_BYTES, Scope};
 use tabscope_runtime::browser::{self, Inheritance};
 use tabscope_runtime::engine::{Js, Natives, glue, must};
-use tabscope_runtime::event_loop::{Delivery, Inbox, Ticket, idle};
+use tabscope_runtime::event_loop::{Delivery, Inbox, Plan, Ticket, idle};
 use tabscope_runtime::host::{self, Host};
 use tabscope_runtime::network::{self, Job};
 use tabscope_runtime::realm::{self, Client, realm};
@@ -74,6 +77,10 @@ impl Host for NodeHost {
         http.send((job, trace::cause())).ok();
     }
 
+    fn note_own_message(&self, port: Id, task: &Plan) {
+        state::the_loop().own_messages.change(|messages| messages.note_posted(port, task));
+    }
+
     fn show(&self, _: Option<DocumentId>, level: Level, text: String) {
         output::show(level, text);
     }
@@ -119,6 +126,8 @@ fn prepare() -> Js<()> {
     tcp::install(&natives);
     http::install(&natives);
     modules::install(&natives);
+    terminal::install(&natives);
+    watch::install(&natives);
     zlib::install(&natives);
     Ok(())
 }

@@ -2,7 +2,7 @@
 //! any thread.
 
 use crate::failure::name_not_found;
-use crate::files::{self, Stat, files};
+use crate::files::{self, Attribute, Stat, files};
 use nix::fcntl::OFlag;
 use nix::sys::time::TimeSpec;
 use nix::unistd::AccessFlags;
@@ -16,7 +16,7 @@ use std::net::ToSocketAddrs;
 use std::os::fd::FromRawFd;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 use tabscope_protocol::messages::Finding;
 use tabscope_runtime::engine::{Binary, Ctx, Js, List, Text, Value, to_js, type_error, undefined};
 use tabscope_runtime::{findings, object, scheduler};
@@ -93,8 +93,38 @@ fn list(folder: &Path) -> io::Result<Vec<List<(String, u32)>>> {
     Ok(names.iter().map(|name| List((text(name.into()), kind(name)))).collect())
 }
 
-fn time(seconds: f64) -> TimeSpec {
-    Duration::try_from_secs_f64(seconds).unwrap_or_default().into()
+fn write(descriptor: i32, bytes: &[u8], position: f64) -> io::Result<usize> {
+    let mut file = file(descriptor)?;
+    let count = if position < 0.0 { file.write(bytes) } else { file.write_at(bytes, position as u64) }?;
+    if count > 0 {
+        files().note_written(descriptor);
+    }
+    Ok(count)
+}
+
+fn change_open(descriptor: i32, attribute: Attribute) -> io::Result<()> {
+    files().change_open(&*file(descriptor)?, attribute)
+}
+
+fn times(accessed: f64, modified: f64) -> Attribute {
+    let time = |seconds: f64| {
+        let micros = (seconds * 1e6).round() as i64;
+        TimeSpec::new(micros.div_euclid(1_000_000), micros.rem_euclid(1_000_000) * 1000)
+    };
+    Attribute::Times(time(accessed), time(modified))
+}
+
+/// An id of -1 leaves it as it is.
+fn owner(user: f64, group: f64) -> Attribute {
+    let id = |number: f64| (number >= 0.0).then_some(number as u32);
+    Attribute::Owner(id(user), id(group))
+}
+
+fn statfs(path: &Path) -> io::Result<Vec<f64>> {
+    let stat = files().statfs(path)?;
+    let counts = [stat.blocks(), stat.blocks_free(), stat.blocks_available(), stat.files(), stat.files_free()];
+    let kind_and_block_size = [stat.filesystem_type().0 as f64, stat.block_size() as f64];
+    Ok(kind_and_block_size.into_iter().chain(counts.map(|count| count as f64)).collect())
 }
 
 fn look_up(host: &str) -> io::Result<Vec<String>> {
@@ -119,7 +149,9 @@ macro_rules! with_digest {
 pub fn access_of(name: &str, arguments: &[Value]) -> Js<Access> {
     Ok(match name {
         "close" | "getaddrinfo" | "randomBytes" | "hash" | "hmac" | "pbkdf2" => Access::None,
-        "read" | "stat" | "lstat" | "fstat" | "scandir" | "readlink" | "realpath" | "access" => Access::Reads,
+        "read" | "stat" | "lstat" | "fstat" | "scandir" | "readlink" | "realpath" | "access" | "statfs" => {
+            Access::Reads
+        }
         "open" if argument::<i32>(arguments, 1)? == libc::O_RDONLY => Access::Reads,
         _ => Access::Changes,
     })
@@ -143,9 +175,7 @@ pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
         }
         "close" => with!(descriptor => i32; files().close(descriptor)),
         "read" => with!(descriptor => i32, length => usize, position => f64; read(descriptor, length, position)),
-        "write" => with!(descriptor => i32, Binary(bytes) => _, position => f64; {
-            if position < 0.0 { file(descriptor)?.write(&bytes) } else { file(descriptor)?.write_at(&bytes, position as u64) }
-        }),
+        "write" => with!(descriptor => i32, Binary(bytes) => _, position => f64; write(descriptor, &bytes, position)),
         "stat" => with!(At(path) => _; files().stat(&path, true)),
         "lstat" => with!(At(path) => _; files().stat(&path, false)),
         "fstat" => with!(descriptor => i32; files().fstat(&*file(descriptor)?)),
@@ -161,12 +191,22 @@ pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
         "readlink" => with!(At(path) => _; files().readlink(&path).map(text)),
         "realpath" => with!(At(path) => _; files().realpath(&path).map(text)),
         "access" => with!(At(path) => _, mode => i32; files().access(&path, AccessFlags::from_bits_retain(mode))),
-        "chmod" => with!(At(path) => _, mode => u32; files().chmod(&path, mode)),
-        "fchmod" => with!(descriptor => i32, mode => u32; files().fchmod(&*file(descriptor)?, mode)),
-        "utime" => {
-            with!(At(path) => _, accessed => f64, modified => f64; files().utime(&path, time(accessed), time(modified)))
+        "statfs" => with!(At(path) => _; statfs(&path)),
+        "chmod" => with!(At(path) => _, mode => u32; files().change(&path, true, Attribute::Mode(mode))),
+        "fchmod" => with!(descriptor => i32, mode => u32; change_open(descriptor, Attribute::Mode(mode))),
+        "chown" => with!(At(path) => _, user => f64, group => f64; files().change(&path, true, owner(user, group))),
+        "lchown" => with!(At(path) => _, user => f64, group => f64; files().change(&path, false, owner(user, group))),
+        "fchown" => with!(descriptor => i32, user => f64, group => f64; change_open(descriptor, owner(user, group))),
+        "utime" => with!(At(path) => _, read => f64, written => f64; files().change(&path, true, times(read, written))),
+        "lutime" => {
+            with!(At(path) => _, read => f64, written => f64; files().change(&path, false, times(read, written)))
         }
-        "ftruncate" => with!(descriptor => i32, length => f64; file(descriptor)?.set_len(length as u64)),
+        "futime" => {
+            with!(descriptor => i32, read => f64, written => f64; change_open(descriptor, times(read, written)))
+        }
+        "ftruncate" => with!(descriptor => i32, length => f64; {
+            file(descriptor)?.set_len(length as u64).map(|()| files().note_written(descriptor))
+        }),
         "fsync" => with!(descriptor => i32; file(descriptor)?.sync_all()),
         "getaddrinfo" => with!(Text(host) => _; look_up(&host)),
         "randomBytes" => {

@@ -35,6 +35,7 @@ pub fn system_info() -> Js<Value> {
         "loadavg": vec![load.0, load.1, load.2],
         "uid": getuid().as_raw(),
         "gid": getgid().as_raw(),
+        "groups": nix::unistd::getgroups().unwrap_or_default().iter().map(|id| id.as_raw()).collect::<Vec<_>>(),
         "username": user.as_ref().map_or("", |user| &user.name),
         "homedir": user.as_ref().map(|user| text(user.dir.as_os_str())).unwrap_or_default(),
         "shell": user.as_ref().map(|user| text(user.shell.as_os_str())).unwrap_or_default(),

@@ -48,6 +48,7 @@ pub fn submit(call_name: &str, access: Access, operation: operations::Operation,
     }
     let steps = move |outcome: operations::Outcome| {
         the_loop().jobs.change(|Jobs(jobs)| jobs.remove(&id));
+        the_loop().own_messages.change(|messages| messages.note_pool_callback());
         call(&callback, &undefined(), &[or_failure(outcome)?]).map(drop)
     };
     let ticket = event_loop::wait_for(plan, Wait::Outside, Lane::Pool(*SIZE), steps);

@@ -66,6 +66,7 @@ pub fn exit(code: i32) -> ! {
 
 fn report_last_things() {
     output::flush();
+    crate::terminal::leave_raw_mode().ok();
     // Exploration's `--check` is evaluated on the script's globals as it exits.
     for (id, command) in &script().plan.commands {
         if let Command::Eval(expression) = command {
@@ -91,11 +92,18 @@ fn kill(pid: i32, signal: Value) -> Js<Value> {
 
 fn resource_usage() -> Js<Value> {
     let usage = getrusage(UsageWho::RUSAGE_SELF).map_err(std::io::Error::from)?;
+    let of_thread = getrusage(UsageWho::RUSAGE_THREAD).map_err(std::io::Error::from)?;
     object! {
         "rss": os::resident_bytes(),
         "heap": memory::used() as f64,
         "userMicros": usage.user_time().num_microseconds() as f64,
         "systemMicros": usage.system_time().num_microseconds() as f64,
+        "threadUserMicros": of_thread.user_time().num_microseconds() as f64,
+        "threadSystemMicros": of_thread.system_time().num_microseconds() as f64,
+        "maxRss": usage.max_rss() as f64,
+        "pageFaults": vec![usage.minor_page_faults() as f64, usage.major_page_faults() as f64],
+        "blocks": vec![usage.block_reads() as f64, usage.block_writes() as f64],
+        "switches": vec![usage.voluntary_context_switches() as f64, usage.involuntary_context_switches() as f64],
     }
 }
 
@@ -110,6 +118,7 @@ pub fn install(natives: &Natives) {
         or_failure(files().chdir(path.as_ref()))
     });
     natives.add("kill", kill);
+    natives.add("setUmask", |mask: u32| files().set_umask(mask));
     natives.add("resourceUsage", resource_usage);
     natives.add("systemInfo", os::system_info);
 }

@@ -19,6 +19,10 @@ pub struct Loop {
     pub sockets: tcp::Sockets,
     pub jobs: Guarded<pool::Jobs>,
     pub own_requests: Guarded<own_requests::Ports>,
+    pub own_messages: Guarded<crate::own_messages::OwnMessages>,
+    pub watchers: Guarded<crate::watch::Watchers>,
+    /// A tick has thrown, and the queues have not drained since.
+    pub is_drain_cut_short: Cell<bool>,
     pub turns: Cell<u64>,
     /// Things outside the loop that count as active handles.
     pub kept_alive: Cell<i32>,
@@ -54,6 +58,9 @@ impl Loop {
             sockets: tcp::Sockets::default(),
             jobs: Guarded::default(),
             own_requests: Guarded::default(),
+            own_messages: Guarded::default(),
+            watchers: Guarded::default(),
+            is_drain_cut_short: Cell::new(false),
             turns: Cell::new(0),
             kept_alive: Cell::new(0),
         })

@@ -1,4 +1,4 @@
-use crate::event_loop::{Delivery, Ticket};
+use crate::event_loop::{Delivery, Plan, Ticket};
 use crate::network::Job;
 use std::sync::OnceLock;
 use tabscope_protocol::messages::{Level, RendererToBrowser};
@@ -18,6 +18,9 @@ pub trait Host: Send + Sync {
     fn serves(&self, _: &Url) -> bool {
         false
     }
+
+    /// The running agent has queued this task for a message to one of its own ports.
+    fn note_own_message(&self, _port: Id, _task: &Plan) {}
 
     fn show(&self, document: Option<DocumentId>, level: Level, text: String) {
         crate::browser::send_about(document, RendererToBrowser::Console(level, text));

@@ -32,16 +32,22 @@ function createJob({ name, compresses, container }, options) {
   const level = option("level", Z_DEFAULT_COMPRESSION, Z_DEFAULT_COMPRESSION, constants.Z_BEST_COMPRESSION);
   const bits = compresses ? Math.max(9, option("windowBits", widest, 8, widest)) : widest;
   const chunkSize = option("chunkSize", constants.Z_DEFAULT_CHUNK, constants.Z_MIN_CHUNK, 2 ** 31 - 1);
+  const windowBits = WINDOW_BITS[container ?? "either"](bits);
+  const settings = { algorithm: "deflate", compresses, windowBits, level, memLevel: 8, strategy: 0 };
+  const codec = createCodec(`zlib.${name}`, settings, chunkSize);
+  /** @type {(piece: any, flush: number) => any} */
+  const check = (piece, flush) =>
+    flush === constants.Z_FINISH && !piece.hasEnded && !piece.hasMore && piece.errno === undefined
+      ? { ...piece, errno: constants.Z_BUF_ERROR, message: "unexpected end of file" }
+      : piece;
   return {
     flush: option("flush", constants.Z_NO_FLUSH, 0, constants.Z_BLOCK),
     finishFlush: option("finishFlush", constants.Z_FINISH, 0, constants.Z_BLOCK),
     maxOutputLength: option("maxOutputLength", Number.MAX_SAFE_INTEGER, 1),
-    codec: createCodec(
-      `zlib.${name}`,
-      compresses ? level : undefined,
-      WINDOW_BITS[container ?? "either"](bits),
-      chunkSize,
-    ),
+    codec: (input, flush, callback) =>
+      callback
+        ? codec(input, flush, (piece) => callback(check(piece, flush)))
+        : check(codec(input, flush), flush),
   };
 }
 

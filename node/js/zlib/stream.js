@@ -65,7 +65,7 @@ class Zlib extends Transform {
       const wantsMore = piece.output.length === 0 || this.push(Buffer.from(piece.output.buffer));
       if (piece.hasMore && !this.destroyed) return wantsMore ? goOn() : void (this.#resume = goOn);
       this.bytesWritten += bytes.length;
-      if (piece.hasLeftovers && !this._readableState.ended) this.push(null);
+      if (piece.unread > 0 && !this._readableState.ended) this.push(null);
       callback();
     };
     this.#job.codec(bytes, flush, arrive);

@@ -1,10 +1,12 @@
 //! The file system as a script sees it: the real one, or in an explored run an overlay that leaves it alone.
 
+pub mod changes;
 mod overlay;
 mod real;
 mod tree;
 
 use nix::fcntl::OFlag;
+use nix::sys::statfs::Statfs;
 use nix::sys::time::TimeSpec;
 use nix::unistd::AccessFlags;
 use std::ffi::OsString;
@@ -35,6 +37,16 @@ impl Stat {
     }
 }
 
+/// What a file's owner can change, besides its contents.
+#[derive(Clone, Copy)]
+pub enum Attribute {
+    Mode(u32),
+    /// A user and a group. None leaves it as it is.
+    Owner(Option<u32>, Option<u32>),
+    /// Of the last access and the last change.
+    Times(TimeSpec, TimeSpec),
+}
+
 /// The system calls that take a path. Both kinds give real descriptors, so the other calls are the same for both.
 pub trait FileSystem: Send + Sync {
     fn open(&self, path: &Path, flags: OFlag, mode: u32) -> io::Result<RawFd>;
@@ -51,9 +63,13 @@ pub trait FileSystem: Send + Sync {
     fn readlink(&self, path: &Path) -> io::Result<PathBuf>;
     fn realpath(&self, path: &Path) -> io::Result<PathBuf>;
     fn access(&self, path: &Path, mode: AccessFlags) -> io::Result<()>;
-    fn chmod(&self, path: &Path, mode: u32) -> io::Result<()>;
-    fn fchmod(&self, file: &File, mode: u32) -> io::Result<()>;
-    fn utime(&self, path: &Path, accessed: TimeSpec, modified: TimeSpec) -> io::Result<()>;
+    fn statfs(&self, path: &Path) -> io::Result<Statfs>;
+    fn change(&self, path: &Path, follow: bool, attribute: Attribute) -> io::Result<()>;
+    fn change_open(&self, file: &File, attribute: Attribute) -> io::Result<()>;
+    /// Gives the mask that it replaces.
+    fn set_umask(&self, mask: u32) -> u32;
+    /// The file's contents have been changed through this descriptor.
+    fn note_written(&self, _descriptor: RawFd) {}
     fn chdir(&self, path: &Path) -> io::Result<()>;
     fn cwd(&self) -> io::Result<PathBuf>;
     /// Makes a folder whose name is `prefix` and six more characters.
@@ -99,7 +115,7 @@ pub fn copy(from: &Path, to: &Path, exclusive: bool) -> io::Result<()> {
     let flags = OFlag::O_WRONLY | OFlag::O_CREAT | if exclusive { OFlag::O_EXCL } else { OFlag::O_TRUNC };
     let (mut reader, mut writer) = (Opened::new(from, OFlag::O_RDONLY, 0)?, Opened::new(to, flags, source.mode)?);
     if writer.0.metadata()?.is_file() {
-        files().fchmod(&writer.0, source.mode)?;
+        files().change_open(&writer.0, Attribute::Mode(source.mode))?;
     }
-    io::copy(&mut *reader.0, &mut *writer.0).map(drop)
+    io::copy(&mut *reader.0, &mut *writer.0).map(|_| files().note_written(writer.0.as_raw_fd()))
 }

@@ -3,12 +3,11 @@
 
 use super::real::Real;
 use super::tree::{Found, Identity, Kind, Node, Tree, identity};
-use super::{FileSystem, Stat};
+use super::{Attribute, FileSystem, Stat, changes};
 use crate::os;
 use nix::errno::Errno;
 use nix::fcntl::OFlag;
-use nix::sys::stat::{Mode, futimens, umask};
-use nix::sys::time::TimeSpec;
+use nix::sys::statfs::Statfs;
 use nix::unistd::{AccessFlags, geteuid};
 use parking_lot::Mutex;
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,13 +18,14 @@ use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use tabscope_protocol::left_out::{Effect, LeftOut};
 use tabscope_protocol::limits::OVERLAY_COPY_BYTES;
 use tabscope_runtime::findings;
 
 pub(super) struct Overlay {
     state: Mutex<State>,
-    umask: u32,
+    umask: AtomicU32,
 }
 
 #[derive(Default)]
@@ -33,6 +33,8 @@ struct State {
     tree: Tree,
     /// Descriptors of real files. When one of those is changed, they move to its copy.
     readers: BTreeMap<RawFd, Identity>,
+    /// The name of each open file, for those who watch it.
+    names: BTreeMap<RawFd, PathBuf>,
     temporary_folders: u32,
     /// Both names of each hard link that has been made.
     linked: BTreeSet<PathBuf>,
@@ -40,11 +42,11 @@ struct State {
 
 impl Overlay {
     pub fn new() -> Overlay {
-        let mask = umask(Mode::empty());
-        umask(mask);
+        let mask = Real.set_umask(0);
+        Real.set_umask(mask);
         let mut state = State::default();
         state.tree.cwd = std::env::current_dir().unwrap_or_else(|_| "/".into());
-        Overlay { state: Mutex::new(state), umask: mask.bits() }
+        Overlay { state: Mutex::new(state), umask: AtomicU32::new(mask) }
     }
 
     fn look_up(&self, path: &Path, follow: bool) -> io::Result<Found> {
@@ -59,6 +61,7 @@ impl Overlay {
         }
         tree.check_parent(&path)?;
         tree.set(&path, Some(make()?));
+        changes::note_created(&path);
         Ok(())
     }
 
@@ -67,10 +70,11 @@ impl Overlay {
         let path = tree.resolve(path, false)?;
         check_replaceable(tree, &path, is_folder)?;
         tree.set(&path, None);
+        changes::note_removed(&path, is_folder);
         Ok(())
     }
 
-    /// For a change of permissions or times, which takes the file's owner.
+    /// For a change of an attribute, which takes the file's owner.
     fn owned(&self, found: Found) -> io::Result<Arc<Node>> {
         if !geteuid().is_root() && found.stat()?.metadata.uid() != geteuid().as_raw() {
             return Err(Errno::EPERM.into());
@@ -81,7 +85,7 @@ impl Overlay {
 
 fn new_node(kind: Kind, mode: u32) -> io::Result<Found> {
     let file = os::memory_file()?;
-    Real.fchmod(&file, mode)?;
+    Real.change_open(&file, Attribute::Mode(mode))?;
     Ok(Found::Own(Arc::new(Node { file, kind })))
 }
 
@@ -127,14 +131,16 @@ impl FileSystem for Overlay {
                 // Whoever makes a file may write to it, whatever its mode.
                 let new = new_node(Kind::File, 0o600)?;
                 let descriptor = reopen(&new)?;
-                Real.chmod(&new.system_path(), mode & !self.umask)?;
+                Real.change(&new.system_path(), true, Attribute::Mode(mode & !self.umask.load(Relaxed)))?;
                 state.tree.set(&path, Some(new));
+                changes::note_created(&path);
+                state.names.insert(descriptor, path);
                 return Ok(descriptor);
             }
             found => found?,
         };
         let stat = found.stat()?;
-        match (stat.kind(), &found) {
+        let descriptor = match (stat.kind(), &found) {
             (libc::S_IFLNK, _) => Err(Errno::ELOOP.into()),
             (libc::S_IFDIR, _) if writes || flags.contains(OFlag::O_CREAT) => Err(Errno::EISDIR.into()),
             // Any folder will do for what a script can do with one's descriptor.
@@ -155,14 +161,20 @@ impl FileSystem for Overlay {
                 if (writes || stat.kind() == libc::S_IFIFO) && path != Path::new("/dev/null") {
                     findings::before_effect(|| Effect::UseDevice(path.display().to_string()));
                 }
-                reopen(&found)
+                return reopen(&found);
             }
+        }?;
+        if flags.contains(OFlag::O_TRUNC) {
+            changes::note_written(&path);
         }
+        state.names.insert(descriptor, path);
+        Ok(descriptor)
     }
 
     fn close(&self, descriptor: RawFd) -> io::Result<()> {
         let mut state = self.state.lock();
         state.readers.remove(&descriptor);
+        state.names.remove(&descriptor);
         Real.close(descriptor)
     }
 
@@ -184,7 +196,7 @@ impl FileSystem for Overlay {
     }
 
     fn mkdir(&self, path: &Path, mode: u32) -> io::Result<()> {
-        self.add(path, || new_node(Kind::Folder(None), mode & !self.umask))
+        self.add(path, || new_node(Kind::Folder(None), mode & !self.umask.load(Relaxed)))
     }
 
     fn rmdir(&self, path: &Path) -> io::Result<()> {
@@ -196,7 +208,7 @@ impl FileSystem for Overlay {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        let tree = &mut self.state.lock().tree;
+        let State { tree, names, .. } = &mut *self.state.lock();
         let (from, to) = (tree.resolve(from, false)?, tree.resolve(to, false)?);
         let found = tree.find(&from)?;
         if from == to {
@@ -206,6 +218,10 @@ impl FileSystem for Overlay {
         }
         tree.check_parent(&from)?;
         if tree.find(&to).is_ok() { check_replaceable(tree, &to, found.is_folder()) } else { tree.check_parent(&to) }?;
+        changes::note_renamed(&from, &to, found.is_folder());
+        for name in names.values_mut() {
+            *name = changes::after_rename(std::mem::take(name), &from, &to);
+        }
         tree.rename(&from, &to, found);
         Ok(())
     }
@@ -235,21 +251,43 @@ impl FileSystem for Overlay {
         self.look_up(path, true)?.check(mode)
     }
 
-    fn chmod(&self, path: &Path, mode: u32) -> io::Result<()> {
-        Real.fchmod(&self.owned(self.look_up(path, true)?)?.file, mode)
+    fn statfs(&self, path: &Path) -> io::Result<Statfs> {
+        Real.statfs(&self.look_up(path, true)?.system_path())
     }
 
-    fn fchmod(&self, file: &File, mode: u32) -> io::Result<()> {
+    fn change(&self, path: &Path, follow: bool, attribute: Attribute) -> io::Result<()> {
+        let path = self.state.lock().tree.resolve(path, follow)?;
+        let found = self.look_up(&path, false)?;
+        let is_folder = found.is_folder();
+        Real.change_open(&self.owned(found)?.file, attribute)?;
+        changes::note_attribute(&path, is_folder);
+        Ok(())
+    }
+
+    fn change_open(&self, file: &File, attribute: Attribute) -> io::Result<()> {
         let (path, metadata) = (os::path_of(file), file.metadata()?);
         if self.state.lock().readers.contains_key(&file.as_raw_fd()) {
             self.owned(Found::Real(path, metadata))?;
         }
         // A folder's or a device's descriptor is still a real one.
-        if os::is_memory_file(file) { Real.fchmod(file, mode) } else { Err(Errno::EPERM.into()) }
+        if !os::is_memory_file(file) {
+            return Err(Errno::EPERM.into());
+        }
+        Real.change_open(file, attribute)?;
+        if let Some(name) = self.state.lock().names.get(&file.as_raw_fd()) {
+            changes::note_attribute(name, false);
+        }
+        Ok(())
     }
 
-    fn utime(&self, path: &Path, accessed: TimeSpec, modified: TimeSpec) -> io::Result<()> {
-        Ok(futimens(&self.owned(self.look_up(path, true)?)?.file, &accessed, &modified)?)
+    fn set_umask(&self, mask: u32) -> u32 {
+        self.umask.swap(mask & 0o777, Relaxed)
+    }
+
+    fn note_written(&self, descriptor: RawFd) {
+        if let Some(name) = self.state.lock().names.get(&descriptor) {
+            changes::note_written(name);
+        }
     }
 
     fn chdir(&self, path: &Path) -> io::Result<()> {

@@ -1,15 +1,15 @@
 //! The machine's own files.
 
-use super::{FileSystem, Stat};
+use super::{Attribute, FileSystem, Stat};
 use nix::fcntl::{self, AT_FDCWD, OFlag};
-use nix::sys::stat::{Mode, UtimensatFlags, utimensat};
-use nix::sys::time::TimeSpec;
+use nix::sys::stat::{Mode, UtimensatFlags, futimens, umask, utimensat};
+use nix::sys::statfs::{Statfs, statfs};
 use nix::unistd::{self, AccessFlags};
 use std::ffi::OsString;
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::fd::{IntoRawFd, RawFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, chown, fchown, lchown};
 use std::path::{Path, PathBuf};
 
 pub(super) struct Real;
@@ -71,16 +71,32 @@ impl FileSystem for Real {
         Ok(unistd::access(path, mode)?)
     }
 
-    fn chmod(&self, path: &Path, mode: u32) -> io::Result<()> {
-        fs::set_permissions(path, Permissions::from_mode(mode))
+    fn statfs(&self, path: &Path) -> io::Result<Statfs> {
+        Ok(statfs(path)?)
     }
 
-    fn fchmod(&self, file: &File, mode: u32) -> io::Result<()> {
-        file.set_permissions(Permissions::from_mode(mode))
+    fn change(&self, path: &Path, follow: bool, attribute: Attribute) -> io::Result<()> {
+        match attribute {
+            Attribute::Mode(mode) => fs::set_permissions(path, Permissions::from_mode(mode)),
+            Attribute::Owner(user, group) if follow => chown(path, user, group),
+            Attribute::Owner(user, group) => lchown(path, user, group),
+            Attribute::Times(accessed, modified) => {
+                let links = if follow { UtimensatFlags::FollowSymlink } else { UtimensatFlags::NoFollowSymlink };
+                Ok(utimensat(AT_FDCWD, path, &accessed, &modified, links)?)
+            }
+        }
     }
 
-    fn utime(&self, path: &Path, accessed: TimeSpec, modified: TimeSpec) -> io::Result<()> {
-        Ok(utimensat(AT_FDCWD, path, &accessed, &modified, UtimensatFlags::FollowSymlink)?)
+    fn change_open(&self, file: &File, attribute: Attribute) -> io::Result<()> {
+        match attribute {
+            Attribute::Mode(mode) => file.set_permissions(Permissions::from_mode(mode)),
+            Attribute::Owner(user, group) => fchown(file, user, group),
+            Attribute::Times(accessed, modified) => Ok(futimens(file, &accessed, &modified)?),
+        }
+    }
+
+    fn set_umask(&self, mask: u32) -> u32 {
+        umask(Mode::from_bits_truncate(mask)).bits()
     }
 
     fn chdir(&self, path: &Path) -> io::Result<()> {

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs::{self, File, FileTimes, Metadata};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -212,9 +212,15 @@ impl Tree {
             io::copy(&mut File::open(path)?, &mut file)?;
         }
         file.set_times(FileTimes::new().set_accessed(metadata.accessed()?).set_modified(metadata.modified()?))?;
+        // Only root can give a file away.
+        fchown(&file, Some(metadata.uid()), Some(metadata.gid())).ok();
         file.set_permissions(metadata.permissions())?;
-        let node =
-            Arc::new(Node { file, kind: if metadata.is_dir() { Kind::Folder(Some(path.into())) } else { Kind::File } });
+        let kind = match metadata.file_type() {
+            kind if kind.is_dir() => Kind::Folder(Some(path.into())),
+            kind if kind.is_symlink() => Kind::Link(fs::read_link(path)?),
+            _ => Kind::File,
+        };
+        let node = Arc::new(Node { file, kind });
         self.copies.insert(identity(metadata), node.clone());
         Ok(node)
     }

@@ -51,13 +51,17 @@ pub fn is_waiting() -> bool {
     the_loop().immediates.read(|immediates| !immediates.queue.is_empty())
 }
 
+/// Node sets an immediate of its own after an uncaught exception, for the ticks that are left.
 pub fn is_referenced() -> bool {
-    the_loop().immediates.read(|immediates| immediates.queue.len() > immediates.unreferenced.len())
+    the_loop().is_drain_cut_short.get()
+        || the_loop().immediates.read(|immediates| immediates.queue.len() > immediates.unreferenced.len())
 }
 
 /// Those that are set meanwhile wait for the next turn.
 pub fn run() {
-    let (_phase, horizon) = (Span::of(Activity::Phase(Phase::Check)), Id::next());
+    let _phase = Span::of(Activity::Phase(Phase::Check));
+    callbacks::resume_after_a_throw();
+    let horizon = Id::next();
     let oldest = || the_loop().immediates.read(|immediates| immediates.queue.keys().next().copied());
     while let Some(callback) = oldest().filter(|id| *id < horizon).and_then(take) {
         callback.run(!crate::script().node10);

@@ -44,7 +44,9 @@ impl Poll {
 /// The timeout is in milliseconds.
 pub fn run((timeout, reason): (Option<u64>, PollReason)) {
     let (_phase, poll) = (Span::of(Activity::Poll(timeout, reason)), &the_loop().poll);
+    let start_of_phase = Id::next();
     let has_waited = scheduler().poll(poll, timeout.map(Duration::from_millis));
+    crate::own_messages::deliver(start_of_phase);
     poll.waits.set(poll.waits.get() + u64::from(has_waited));
 }
 
@@ -58,6 +60,7 @@ impl Poller for Poll {
             self.idle_time.set(self.idle_time.get() + start.elapsed());
             events.iter().filter(|event| event.token() != WAKER).for_each(tcp::note_readiness);
         });
+        crate::watch::collect();
     }
 
     fn ready_sockets(&self) -> Vec<Id> {
@@ -93,6 +96,7 @@ impl Poller for Poll {
     }
 
     fn perform(&self, task: Task) {
+        the_loop().own_messages.change(|messages| messages.note_task(task.plan.id));
         callbacks::perform(task);
     }
 }

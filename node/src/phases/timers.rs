@@ -232,7 +232,9 @@ pub fn run() {
             result
         });
     }
-    callbacks::drain_queues();
+    if last_list.is_some() {
+        callbacks::drain_queues();
+    }
     the_loop().timers.change(|timers| timers.has_run = true);
 }
 

@@ -122,6 +122,13 @@ impl Inbox {
         })
     }
 
+    /// One task in particular, if it is queued.
+    pub(super) fn remove(&self, plan: &Plan) -> Option<Task> {
+        let queue = &mut self.queues.lock().by_source[plan.source as usize];
+        let position = queue.iter().position(|task| task.plan.id == plan.id)?;
+        queue.remove(position).inspect(|_| self.note_length(plan.source, queue.len()))
+    }
+
     /// All that is queued now, oldest first.
     pub(crate) fn take_all(&self) -> Vec<Task> {
         let mut tasks = Vec::new();

@@ -11,7 +11,7 @@ pub(crate) mod timers;
 pub use inbox::Inbox;
 pub use plan::{GlueLabel, IntoLabel, Plan, begin_run, delays_in_schedule, run_has_a_duration};
 pub(crate) use scheduling::{Tasks, wait_holding};
-pub use scheduling::{cancel, queue, queue_at, send, send_to_self, wait_for};
+pub use scheduling::{cancel, queue, queue_at, send, send_to_self, take_out_of_turn, wait_for};
 pub use task::{Delivery, Task, Ticket};
 
 use crate::agent::{Scope, agent};

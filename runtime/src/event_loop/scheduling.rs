@@ -177,6 +177,11 @@ pub fn send_to_self(inbox: &Arc<Inbox>, plan: Plan, lane: Lane, steps: impl FnOn
     sent(inbox, plan, Id::NONE, steps).enqueue();
 }
 
+/// Takes a queued task whose place in the order is fixed, so that the scheduler has nothing to pick.
+pub fn take_out_of_turn(plan: &Plan) -> Option<Task> {
+    agent().inbox.remove(plan).inspect(|_| scheduler().withdraw(plan.id, None))
+}
+
 pub fn cancel(id: Id) {
     let waiting = agent().tasks.waiting.borrow_mut().remove(&id);
     waiting.iter().for_each(|waiting| withdraw(id, waiting.deadline));

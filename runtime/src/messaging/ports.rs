@@ -44,6 +44,7 @@ impl State {
         if Arc::ptr_eq(owner, sender) {
             // Ports that never left their agent share one queue.
             let lane = if self.was_transferred { Lane::Of(id) } else { Lane::Source(Source::PostedMessage) };
+            crate::host::host().note_own_message(id, &plan);
             event_loop::send_to_self(owner, plan, lane, move || receive(id));
         } else {
             event_loop::send(owner, plan, Wait::Message, Lane::Of(id), move || receive(id));
