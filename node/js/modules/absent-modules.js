@@ -5,10 +5,6 @@ const INSPECTOR = "Session close open url waitForDebugger";
 
 /** @type {Record<string, { functions: string, facts?: object }>} `facts` hold for every script. */
 const ABSENT_MODULES = {
-  async_hooks: {
-    functions: `AsyncLocalStorage AsyncResource createHook executionAsyncId executionAsyncResource
-      triggerAsyncId`,
-  },
   child_process: { functions: "ChildProcess exec execFile execFileSync execSync fork spawn spawnSync" },
   cluster: {
     functions: "Worker disconnect fork on once setupMaster setupPrimary",

@@ -5,6 +5,7 @@ const { absentModules, loadAbsentModule } = require("node/modules/absent-modules
 const IMPLEMENTED = [
   "assert",
   "assert/strict",
+  "async_hooks",
   "buffer",
   "console",
   "constants",
