@@ -43,8 +43,10 @@ export type Command =
   | { kind: "snapshot" };
 
 export interface PageHooks {
-  /** Asked once for each kind of node. `localName` and `namespace` are null except for elements. */
+  /** Asked once for each kind of node. Except for elements, `localName` is null or "#shadow-root". */
   prototypeFor(nodeType: number, namespace: string | null, localName: string | null): object;
+  /** What these slots show has changed. It runs in the middle of a change, and so must run no page code. */
+  slotsSignaled(slots: Node[]): void;
   /** The document's first task. */
   start(init: DocumentInit): void;
   /** A task for a shell command. Answer it, now or later, with `reply` or `refuse`. */
@@ -138,7 +140,7 @@ export function replaceChildrenWithText(parent: Node, text: string): void;
 export function adopt(node: Node, document: Node): void;
 /** Declares the HTML elements that have insertion or removing steps, such as "script" and "img". */
 export function setActiveElementNames(localNames: string[]): void;
-/** Those among the inclusive descendants of `node`, in tree order; null when there are none. */
+/** Those, and elements with a defined custom name, in `node` and its shadow trees; null when there are none. */
 export function activeElements(node: Node): Node[] | null;
 
 // ---- Attributes: names are matched exactly, so lower-case them first where HTML asks for it ----
@@ -165,6 +167,8 @@ export function attributes(
 export function elementById(root: Node, id: string): Node | null;
 export function querySelector(root: Node, selectors: string): Node | null;
 export function querySelectorAll(root: Node, selectors: string): Node[];
+/** Also searches open shadow trees, and takes a host for the parent of its root's children. */
+export function queryThroughOpenRoots(root: Node, selectors: string): Node[];
 export function matches(element: Node, selectors: string): boolean;
 export function closest(element: Node, selectors: string): Node | null;
 /** The main document's elements that `window[name]` means, by id or by name. Cheap when none. */
@@ -174,7 +178,7 @@ export function createNamedProperties(prototype: object, lookUp: (name: string) 
 /** State that selectors and painting see. `checked` also means an option's selectedness. */
 export function setState(
   element: Node,
-  state: "checked" | "indeterminate" | "focus" | "hover" | "active" | "target" | "invalid",
+  state: "checked" | "indeterminate" | "focus" | "quietFocus" | "hover" | "active" | "target" | "invalid",
   on: boolean,
 ): void;
 /** The `checked` state follows the `checked` or `selected` attribute until `setState` sets it. */
@@ -186,22 +190,75 @@ export function setControlSelection(field: Node, anchor: number, caret: number):
 /** The image to draw in place of `src`, and its width in CSS pixels; null goes back to `src`. */
 export function setImageSource(image: Node, width: string | null, url?: string): void;
 
+// ---- Shadow trees ----
+
+export interface ShadowOptions {
+  open: boolean;
+  delegatesFocus: boolean;
+  clonable: boolean;
+  serializable: boolean;
+  /** Of slot assignment. */
+  manual: boolean;
+}
+/** Null if the element has one already, or is of a kind that may have none. */
+export function attachShadow(host: Node, options: ShadowOptions): Node | null;
+/** Whether any was ever attached. */
+export function hasShadowRoots(): boolean;
+/** Open or closed. */
+export function shadowRoot(host: Node): Node | null;
+/** Undefined for a node that is no shadow root. */
+export function shadowOptions(root: Node): (ShadowOptions & { declarative: boolean }) | undefined;
+/** Null for a node that is no shadow root. */
+export function host(root: Node): Node | null;
+/** As `root` and `contains`, but shadow-including. */
+export function composedRoot(node: Node): Node;
+export function composedContains(ancestor: Node, inclusiveDescendant: Node): boolean;
+export function assignedSlot(node: Node): Node | null;
+export function assignedNodes(slot: Node): Node[];
+/** The caller keeps the nodes alive, and each in one slot only. */
+export function assignManually(slot: Node, nodes: Node[]): void;
+/** The next node on an event's path. */
+export function slotOrParent(node: Node): Node | null;
+/** In the tree that is laid out. For a node that it leaves out, the parent. */
+export function flatParent(node: Node): Node | null;
+export function flatChildren(node: Node): Node[];
+/** Each sheet is a `style` element outside any tree, filled by `setSheet`. The caller keeps them alive. */
+export function setAdoptedSheets(documentOrShadowRoot: Node, sheets: Node[]): void;
+/** A sheet has changed that may be adopted in the document of `node`. */
+export function noteSheetsChanged(node: Node): void;
+
+// ---- Custom elements ----
+
+export function isValidCustomName(name: string): boolean;
+/** From now on, elements with this name or "is value" are active, and the parser stops at them. */
+export function addCustomName(name: string): void;
+/** The name of the definition that the element has, or waits for. Null if it can have none. */
+export function customName(element: Node): string | null;
+export function setIsValue(element: Node, name: string): void;
+export function setDefined(element: Node, isDefined: boolean, isFormAssociated: boolean): void;
+export function setCustomStates(element: Node, states: string[]): void;
+/** The elements in `root` and its shadow trees that have this custom name, or any that was added. */
+export function customElements(root: Node, name?: string): Node[];
+
 // ---- Markup ----
 
 /** A fragment in the context element's document. Its scripts have `isInertScript` true. */
-export function parseFragment(context: Node, html: string): Node;
+export function parseFragment(context: Node, html: string, allowsShadowRoots?: boolean): Node;
 /** A new HTML document, parsed with scripting off. */
-export function parseDocument(html: string): Node;
+export function parseDocument(html: string, allowsShadowRoots?: boolean): Node;
 /** Fills an empty document. If the text is not well formed, gives the error, and the tree up to it stays. */
 export function parseXml(document: Node, text: string): string | undefined;
 /** The "already started" flag. Clones inherit it. */
 export function isInertScript(script: Node): boolean;
 export function makeScriptInert(script: Node): void;
 export function serialize(node: Node, includeSelf: boolean): string;
+export function serializeWithShadowRoots(node: Node, serializable: boolean, listed: Node[]): string;
 
 export interface ParseStep {
-  /** The parser stopped at this script's end tag; null when it used up its input. */
+  /** The parser stopped at this script's end tag; without this or `custom`, it used up its input. */
   script: Node | null;
+  /** It stopped at the start tag of a defined custom element, which glue must construct and insert. */
+  custom: { placeholder: Node; parent: Node; before: Node | null } | null;
   /** The line on which the script's text starts. */
   line: number;
   /** Active elements, and elements with an `on*` or `autofocus` attribute, that it connected. */
@@ -217,6 +274,8 @@ export function parse(reportInsertions: boolean): ParseStep;
  * "" to go on.
  */
 export function write(text: string, reportInsertions: boolean): ParseStep;
+/** What the parser would put into the placeholder of a custom element goes into `element`. */
+export function substituteParsed(placeholder: Node, element: Node): void;
 /** The document's text that the parser has not reached, for the preload scanner. */
 export function unparsedInput(): string;
 /** The script that `parse` or `write` gave has run or been put off: its insertion point is gone. */

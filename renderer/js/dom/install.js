@@ -35,7 +35,10 @@ function interfaceFor(nodeType) {
   }
 }
 
-setPageHooks({ prototypeFor });
+setPageHooks({
+  prototypeFor,
+  slotsSignaled: (slots) => require("renderer/dom/mutation-queue").signalSlotChanges(slots),
+});
 
 defineLazyGlobals({
   "renderer/dom/attr": ["Attr"],

@@ -4,6 +4,7 @@
 const native = require("renderer/native");
 const { queueMicrotask } = require("runtime/intrinsics");
 const { privateSymbol, runCallback } = require("runtime/native");
+const { fireEvent } = require("runtime/events/dispatch");
 const { filter, find, includes, indexOf, splice } = require("renderer/dom/infra");
 const { createRecord } = require("renderer/dom/mutation-record");
 const { setWatchers } = require("renderer/dom/watchers");
@@ -36,6 +37,7 @@ const { setWatchers } = require("renderer/dom/watchers");
  */
 
 const REGISTRATIONS = privateSymbol("registered observers");
+const IS_SIGNALED = privateSymbol("is signaled");
 
 /** @type {any[]} */
 const NONE = [];
@@ -44,6 +46,9 @@ let observing = 0;
 
 /** @type {Observer[]} Those with something to deliver, oldest first. */
 let pending = [];
+
+/** @type {Node[]} The slots that get `slotchange` in the same microtask. */
+let signaledSlots = [];
 
 /** @type {(registration: Registration) => boolean} */
 const isInForce = ({ link, options, source }) =>
@@ -179,22 +184,42 @@ function queueDataRecord(target, oldValue) {
  */
 function schedule(observer) {
   if (includes(pending, observer)) return;
-  if (pending.length === 0) queueMicrotask(notifyMutationObservers);
+  queueNotification();
   let index = pending.length;
   while (index > 0 && pending[index - 1].age > observer.age) index--;
   splice(pending, index, 0, observer);
 }
 
+/**
+ * https://dom.spec.whatwg.org/#signal-a-slot-change
+ * @param {Node[]} slots
+ */
+function signalSlotChanges(slots) {
+  queueNotification();
+  for (let i = 0; i < slots.length; i++) {
+    if (!slots[i][IS_SIGNALED]) signaledSlots[signaledSlots.length] = slots[i];
+    slots[i][IS_SIGNALED] = true;
+  }
+}
+
+function queueNotification() {
+  if (pending.length + signaledSlots.length === 0) queueMicrotask(notifyMutationObservers);
+}
+
 /** https://dom.spec.whatwg.org/#notify-mutation-observers */
 function notifyMutationObservers() {
   const observers = pending;
+  const slots = signaledSlots;
   pending = [];
+  signaledSlots = [];
+  for (let i = 0; i < slots.length; i++) slots[i][IS_SIGNALED] = false;
   for (let i = 0; i < observers.length; i++) {
     const { callback, object, records } = observers[i];
     observers[i].records = [];
     endTransientRegistrations(observers[i]);
     if (records.length > 0) runCallback(callback, object, records, object);
   }
+  for (let i = 0; i < slots.length; i++) fireEvent(slots[i], "slotchange", { bubbles: true });
 }
 
 module.exports = {
@@ -204,4 +229,5 @@ module.exports = {
   queueAttributeRecord,
   queueDataRecord,
   queueTreeRecord,
+  signalSlotChanges,
 };

@@ -23,7 +23,11 @@ fn read<T>(node: NodeId, read: impl FnOnce(&Element) -> T) -> Js<T> {
 }
 
 fn edit<T>(node: NodeId, edit: impl FnOnce(&mut Element) -> T) -> Js<T> {
-    with_dom(|dom| dom.edit_element(node, edit)).ok_or_else(not_an_element)
+    let (result, changed_slots) = with_dom(|dom| (dom.edit_element(node, edit), !dom.signaled_slots.is_empty()));
+    if changed_slots {
+        super::components::announce_slots()?;
+    }
+    result.ok_or_else(not_an_element)
 }
 
 fn position(element: &Element, name: &QualName) -> Option<usize> {
@@ -47,8 +51,8 @@ fn set(
 
 fn state(Text(name): Text) -> Js<State> {
     use State::*;
-    let names = ["checked", "indeterminate", "focus", "hover", "active", "target", "invalid"];
-    let mut known = names.into_iter().zip([Checked, Indeterminate, Focus, Hover, Active, Target, Invalid]);
+    let names = ["checked", "indeterminate", "focus", "quietFocus", "hover", "active", "target", "invalid"];
+    let mut known = names.into_iter().zip([Checked, Indeterminate, Focus, QuietFocus, Hover, Active, Target, Invalid]);
     known.find(|(known, _)| *known == name).map(|(_, state)| state).ok_or_else(|| type_error("unknown state"))
 }
 

@@ -2,7 +2,8 @@
 
 use super::{with_dom, wrappers};
 use crate::dom::parser::{self, DocumentParser, ParseStep};
-use crate::dom::{Attribute, NodeId, serializer, xml};
+use crate::dom::serializer::{self, ShadowRoots};
+use crate::dom::{Attribute, NodeId, xml};
 use crate::threads::gui::{lend, run_aside};
 use tabscope_protocol::trace::Blocker;
 use tabscope_runtime::engine::{Js, Natives, OrNull, Text, Value};
@@ -18,20 +19,31 @@ fn describe(step: ParseStep, report_insertions: bool) -> Js<Value> {
         step.inserted.iter().copied().filter(is_active).collect()
     });
     let inserted = if report_insertions { step.inserted } else { Vec::new() };
-    let described =
-        object! { "script": OrNull(step.script), "line": step.line, "active": active, "inserted": inserted };
+    let custom = step
+        .custom
+        .map(|it| object! { "placeholder": it.placeholder, "parent": it.parent, "before": OrNull(it.before) });
+    let described = object! { "script": OrNull(step.script), "custom": OrNull(custom), "line": step.line, "active": active, "inserted": inserted };
     wrappers::settle().and(described)
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add("parseFragment", |context, Text(html)| parser::parse_fragment(context, &html));
-    natives.add("parseDocument", |Text(html)| parser::parse_document(&html));
+    natives.add("parseFragment", |context, Text(html), allows_shadow_roots: Option<bool>| {
+        parser::parse_fragment(context, &html, allows_shadow_roots == Some(true))
+    });
+    natives.add("parseDocument", |Text(html), allows_shadow_roots: Option<bool>| {
+        parser::parse_document(&html, allows_shadow_roots == Some(true))
+    });
     natives.add("parseXml", |document, Text(text)| with_dom(|dom| xml::parse_into(dom, document, &text)));
-    natives.add("serialize", |node, include_self: bool| with_dom(|dom| serializer::serialize(dom, node, include_self)));
+    natives.add("serialize", |node, include_self: bool| {
+        with_dom(|dom| serializer::serialize(dom, node, include_self, &ShadowRoots::default()))
+    });
+    natives.add("serializeWithShadowRoots", |node, serializable: bool, listed: Vec<NodeId>| {
+        with_dom(|dom| serializer::serialize(dom, node, false, &ShadowRoots { serializable, listed }))
+    });
     natives.add("parse", |report_insertions: bool| {
         let step = lend(Blocker::Parse, |gui| {
             let step = gui.parser.as_mut().map(DocumentParser::parse).unwrap_or_default();
-            gui.parser.take_if(|_| step.script.is_none());
+            gui.parser.take_if(|_| step.script.is_none() && step.custom.is_none());
             step
         });
         describe(step, report_insertions)
@@ -41,6 +53,10 @@ pub(super) fn install(natives: &Natives) {
             lend(Blocker::Parse, move |gui| gui.parser.as_mut().map(|parser| parser.write(&text)).unwrap_or_default()),
             report_insertions,
         )
+    });
+    natives.add("substituteParsed", |placeholder: NodeId, element: NodeId| {
+        with_dom(|dom| dom[element].parser_made = true);
+        run_aside(move |gui| gui.parser.iter_mut().for_each(|parser| parser.substitute(placeholder, element)))
     });
     natives.add("leaveScript", || run_aside(|gui| gui.parser.iter_mut().for_each(DocumentParser::leave_script)));
     natives.add("unparsedInput", || {

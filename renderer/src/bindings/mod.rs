@@ -1,6 +1,7 @@
 //! The DOM and its layout as glue sees them: `renderer/js/native.d.ts`.
 
 mod attributes;
+mod components;
 mod layout;
 mod markup;
 mod named_properties;
@@ -15,6 +16,7 @@ pub fn install(natives: &Natives) -> Js<()> {
     crate::rendering::css::set_preferences();
     tree::install(natives)?;
     attributes::install(natives);
+    components::install(natives);
     queries::install(natives);
     named_properties::install(natives);
     markup::install(natives);

@@ -52,7 +52,7 @@ fn getters() -> Js<Object> {
     add(&all, "previousElementSibling", |dom, node| dom.element_from(dom[node].previous, |node| node.previous))?;
     add(&all, "nextElementSibling", |dom, node| dom.element_from(dom[node].next, |node| node.next))?;
     add(&all, "ownerDocument", |dom, node| Some(dom[node].document).filter(|document| *document != node))?;
-    add(&all, "isConnected", |dom, node| Some(dom.root(node) == dom[node].document))?;
+    add(&all, "isConnected", |dom, node| Some(dom.composed_root(node) == dom[node].document))?;
     add(&all, "localName", local_name)?;
     add(&all, "namespaceURI", namespace)?;
     add(&all, "prefix", |dom, node| dom[node].name()?.prefix.as_deref().map(String::from))?;
@@ -132,7 +132,8 @@ fn install_reading(natives: &Natives) {
         with_dom(|dom| dom.active_names = names.into_iter().map(LocalName::from).collect())
     });
     natives.add("activeElements", |root| {
-        let active: Vec<NodeId> = with_dom(|dom| dom.subtree(root).filter(|node| dom.is_active(*node)).collect());
+        let active: Vec<NodeId> =
+            with_dom(|dom| dom.composed_subtree(root).filter(|node| dom.is_active(*node)).collect());
         OrNull(Some(active).filter(|active| !active.is_empty()))
     });
 }
@@ -151,7 +152,8 @@ fn install_mutation(natives: &Natives) {
     });
     natives.add("insertIfPlain", |parent, node: NodeId, before| -> Js<bool> {
         check(parent, node, before, false)?;
-        let is_plain = with_dom(|dom| dom[node].parent.is_none() && !dom.subtree(node).any(|node| dom.is_active(node)));
+        let is_plain =
+            with_dom(|dom| dom[node].parent.is_none() && !dom.composed_subtree(node).any(|node| dom.is_active(node)));
         if is_plain {
             mutate(|dom| dom.insert(parent, node, before))?;
         }

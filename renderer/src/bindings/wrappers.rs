@@ -88,8 +88,10 @@ fn existing(node: NodeId) -> Option<Value> {
 }
 
 fn prototype(node: NodeId) -> Js<Value> {
-    let key =
-        with_dom(|dom| (dom[node].node_type(), dom[node].name().map(|name| (name.ns.clone(), name.local.clone()))));
+    let key: PrototypeKey = with_dom(|dom| {
+        let name = dom[node].name().map(|name| (name.ns.clone(), name.local.clone()));
+        (dom[node].node_type(), name.or_else(|| dom[node].shadow().map(|_| ("".into(), "#shadow-root".into()))))
+    });
     if let Some(known) = document().prototypes.borrow().get(&key).cloned() {
         return Ok(known);
     }
@@ -161,7 +163,8 @@ fn link(node: NodeId, wrapper: &Value) -> Js<()> {
 /// Brings the wrappers in line with the tree, and frees the nodes that nothing can reach.
 pub fn settle() -> Js<()> {
     let all = wrappers();
-    if all.finalised.borrow().is_empty() && with_dom(|dom| dom.moved.is_empty() && dom.orphans.is_empty()) {
+    let is_settled = |dom: &mut Dom| dom.moved.is_empty() && dom.orphans.is_empty() && dom.signaled_slots.is_empty();
+    if all.finalised.borrow().is_empty() && with_dom(is_settled) {
         return Ok(());
     }
     if !with_dom(|dom| dom.moved.is_empty()) {
@@ -170,6 +173,8 @@ pub fn settle() -> Js<()> {
             with_dom(|dom| dom.moved.drain(..).filter_map(|node| Some((node, existing(node)?))).collect());
         held.iter().try_for_each(|(node, wrapper)| link(*node, wrapper))?;
     }
+    // This comes first, because a slot that has left its tree still gets its event.
+    super::components::announce_slots()?;
     with_dom(|dom| {
         for node in all.finalised.take().into_iter().filter(|node| all.by_node.borrow()[node.index()].is_none()) {
             dom[node].wrapped = false;

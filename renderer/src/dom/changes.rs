@@ -33,6 +33,14 @@ impl Changes {
 }
 
 impl Dom {
+    /// For the document that this node is in, if it is shown.
+    pub fn note_sheets_changed(&mut self, node: NodeId) {
+        if self[node].connected {
+            self.changes(node).sheets = true;
+            self.changes(node).note();
+        }
+    }
+
     pub fn mark(&mut self, node: NodeId, what: impl FnOnce(&mut Dirty)) {
         if !self[node].connected {
             return;
@@ -44,7 +52,7 @@ impl Dom {
         self.changes(node).sheets |= changes_a_sheet;
         // A node that has no twin in the mirror yet gets one when the children of its nearest mirrored ancestor are
         // updated.
-        let Some(mirrored) = self.ancestors(node).find(|node| self[*node].mirror.is_some()) else { return };
+        let Some(mirrored) = self.composed_ancestors(node).find(|node| self[*node].mirror.is_some()) else { return };
         if self[mirrored].dirty == Dirty::default() {
             self.changes(node).nodes.push(mirrored);
         }

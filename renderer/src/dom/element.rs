@@ -1,3 +1,4 @@
+use super::custom::Custom;
 use super::{Dom, Kind, NodeId};
 use html5ever::{LocalName, QualName, local_name, ns};
 use std::sync::Arc;
@@ -23,6 +24,8 @@ pub enum State {
     Checked,
     Indeterminate,
     Focus,
+    /// It got focus in a way that shows no ring, such as by a click on a button.
+    QuietFocus,
     Hover,
     Active,
     Target,
@@ -40,6 +43,8 @@ pub struct Element {
     states: u16,
     /// Of a template.
     pub contents: Option<NodeId>,
+    pub shadow_root: Option<NodeId>,
+    pub custom: Option<Box<Custom>>,
     /// What a control shows, the CSS of a `link` or `style` with the URL that it came from, or the
     /// width and URL of an image from `srcset`.
     pub shown: Option<Arc<(String, String)>>,
@@ -90,7 +95,17 @@ impl Element {
 
 impl Dom {
     pub fn create_element(&mut self, document: NodeId, name: QualName, attributes: Vec<Attribute>) -> NodeId {
-        let element = Element { name, attributes, states: 0, contents: None, shown: None, selection: [0, 0] };
+        let mut element = Element {
+            name,
+            attributes,
+            states: 0,
+            contents: None,
+            shadow_root: None,
+            custom: None,
+            shown: None,
+            selection: [0, 0],
+        };
+        element.custom = Custom::of(&element);
         let is_template = element.is_html(local_name!("template"));
         let id = self.create(document, Kind::Element(Box::new(element)));
         if is_template {
@@ -107,11 +122,14 @@ impl Dom {
         self.list_names(id, true);
         self.version += 1;
         self.mark(id, |dirty| dirty.own = true);
+        if self.has_shadow_roots {
+            self.update_slots_after_edit(id);
+        }
         result
     }
 
     pub(super) fn list_names(&mut self, id: NodeId, listed: bool) {
-        if !self[id].connected {
+        if !self[id].connected || self[id].in_shadow_tree {
             return;
         }
         let position = self.shown(id);

@@ -2,20 +2,24 @@
 //! and `gui` share.
 
 mod changes;
+pub mod custom;
 mod element;
 pub mod mutation;
 pub mod parser;
 pub mod selectors;
 pub mod serializer;
+mod shadow;
 mod sink;
+mod slots;
 pub mod xml;
 
 pub use changes::{Changes, Dirty};
 pub use element::{Attribute, Element, State};
+pub use shadow::{ShadowOptions, ShadowRoot};
 
 use html5ever::{LocalName, QualName};
 use parking_lot::{Mutex, MutexGuard};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
@@ -52,6 +56,7 @@ pub enum Kind {
     Doctype(Box<[String; 3]>),
     /// With its template, if it is one's contents.
     Fragment(Option<NodeId>),
+    ShadowRoot(Box<ShadowRoot>),
     Element(Box<Element>),
     Text(String),
     CData(String),
@@ -71,6 +76,9 @@ pub struct Node {
     pub next: Option<NodeId>,
     /// In a document that is shown.
     pub connected: bool,
+    /// Kept only while it is connected.
+    in_shadow_tree: bool,
+    pub assigned_slot: Option<NodeId>,
     /// Whether JavaScript has an object for it. If so, it has one for each ancestor too.
     pub wrapped: bool,
     /// The document's parser may still hold it.
@@ -90,7 +98,7 @@ impl Node {
             Kind::Comment(_) => 8,
             Kind::Document { .. } => 9,
             Kind::Doctype(_) => 10,
-            Kind::Fragment(_) | Kind::Free => 11,
+            Kind::Fragment(_) | Kind::ShadowRoot(_) | Kind::Free => 11,
         }
     }
 
@@ -100,6 +108,14 @@ impl Node {
 
     pub fn element_mut(&mut self) -> Option<&mut Element> {
         if let Kind::Element(element) = &mut self.kind { Some(element) } else { None }
+    }
+
+    pub fn shadow(&self) -> Option<&ShadowRoot> {
+        if let Kind::ShadowRoot(shadow) = &self.kind { Some(shadow) } else { None }
+    }
+
+    pub fn is_fragment(&self) -> bool {
+        matches!(self.kind, Kind::Fragment(_) | Kind::ShadowRoot(_))
     }
 
     pub fn name(&self) -> Option<&QualName> {
@@ -122,9 +138,13 @@ impl Node {
         }
     }
 
-    /// The parent, or for a template's contents the template.
+    /// The parent, or the host of a shadow root or of a template's contents.
     pub fn container(&self) -> Option<NodeId> {
-        if let Kind::Fragment(host) = self.kind { host } else { self.parent }
+        match &self.kind {
+            Kind::Fragment(template) => *template,
+            Kind::ShadowRoot(shadow) => Some(shadow.host),
+            _ => self.parent,
+        }
     }
 }
 
@@ -151,6 +171,16 @@ pub struct Dom {
     pub spared: Vec<NodeId>,
     /// The HTML elements for which glue has insertion or removing steps.
     pub active_names: Vec<LocalName>,
+    /// Those under which custom elements are defined.
+    pub custom_names: FxHashSet<LocalName>,
+    /// Until the first one is attached, no change needs to look for slots.
+    pub has_shadow_roots: bool,
+    /// Slots whose contents have changed, until glue hears of them.
+    pub signaled_slots: Vec<NodeId>,
+    /// By slot.
+    manually_assigned: FxHashMap<NodeId, Vec<NodeId>>,
+    /// By document or shadow root: a `style` element outside any tree for each sheet. Glue keeps them alive.
+    pub adopted_sheets: FxHashMap<NodeId, Vec<NodeId>>,
 }
 
 impl std::ops::Index<NodeId> for Dom {
@@ -212,6 +242,8 @@ impl Dom {
             previous: None,
             next: None,
             connected: false,
+            in_shadow_tree: false,
+            assigned_slot: None,
             wrapped: false,
             parser_made: false,
             dirty: Dirty::default(),
@@ -251,6 +283,10 @@ impl Dom {
                 doomed.clear();
             }
             for id in doomed.drain(..) {
+                if !self.manually_assigned.is_empty() || !self.adopted_sheets.is_empty() {
+                    self.manually_assigned.remove(&id);
+                    self.adopted_sheets.remove(&id);
+                }
                 self[id].kind = Kind::Free;
                 self.free.push(id);
             }
@@ -258,11 +294,11 @@ impl Dom {
     }
 
     fn collect_with_templates(&self, root: NodeId, all: &mut Vec<NodeId>) {
-        all.extend(self.subtree(root));
+        all.extend(self.composed_subtree(root));
         let mut looked_at = 0;
         while let Some(id) = all.get(looked_at) {
             let contents = self[*id].element().and_then(|element| element.contents);
-            all.extend(contents.into_iter().flat_map(|contents| self.subtree(contents)));
+            all.extend(contents.into_iter().flat_map(|contents| self.composed_subtree(contents)));
             looked_at += 1;
         }
     }
@@ -277,7 +313,8 @@ impl Dom {
     }
 
     pub fn root(&self, node: NodeId) -> NodeId {
-        if self[node].connected { self[node].document } else { self.ancestors(node).last().unwrap_or(node) }
+        let is_in_document_tree = self[node].connected && !self[node].in_shadow_tree;
+        if is_in_document_tree { self[node].document } else { self.ancestors(node).last().unwrap_or(node) }
     }
 
     /// The root and its descendants, in tree order.
@@ -310,6 +347,7 @@ impl Dom {
 
     pub fn is_active(&self, node: NodeId) -> bool {
         self[node].name().is_some_and(|name| name.ns == html5ever::ns!(html) && self.active_names.contains(&name.local))
+            || self.has_definition(node)
     }
 
     /// In tree order, the connected elements with that id or name.

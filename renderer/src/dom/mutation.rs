@@ -1,5 +1,6 @@
 //! <https://dom.spec.whatwg.org/#mutation-algorithms>, without observers and ranges, which glue adds.
 
+use super::custom::Custom;
 use super::{Dom, Kind, NodeId, State};
 use tabscope_protocol::limits::TREE_DEPTH;
 
@@ -20,7 +21,10 @@ impl Dom {
         child: Option<NodeId>,
         replacing: bool,
     ) -> Result<(), Refusal> {
-        if !matches!(self[parent].kind, Kind::Document { .. } | Kind::Fragment(_) | Kind::Element(_)) {
+        if !matches!(
+            self[parent].kind,
+            Kind::Document { .. } | Kind::Fragment(_) | Kind::ShadowRoot(_) | Kind::Element(_)
+        ) {
             return hierarchy("This node type does not support this method.");
         }
         let mut depth = 0;
@@ -51,7 +55,7 @@ impl Dom {
     }
 
     fn height(&self, node: NodeId) -> usize {
-        1 + self.children(node).map(|child| self.height(child)).max().unwrap_or(0)
+        1 + self.children(node).chain(self.shadow_root(node)).map(|child| self.height(child)).max().unwrap_or(0)
     }
 
     fn check_document_child(
@@ -63,8 +67,7 @@ impl Dom {
     ) -> Result<(), Refusal> {
         let is_element = |node: &NodeId| self[*node].element().is_some();
         let is_doctype = |node: &NodeId| matches!(self[*node].kind, Kind::Doctype(_));
-        let new: Vec<NodeId> =
-            if matches!(self[node].kind, Kind::Fragment(_)) { self.children(node).collect() } else { vec![node] };
+        let new: Vec<NodeId> = if self[node].is_fragment() { self.children(node).collect() } else { vec![node] };
         if new.iter().any(|node| self[*node].text().is_some()) {
             return hierarchy("Text cannot be a document's child.");
         }
@@ -81,7 +84,7 @@ impl Dom {
 
     /// Inserts a node, or a fragment's children. The caller has checked that it may.
     pub fn insert(&mut self, parent: NodeId, node: NodeId, before: Option<NodeId>) {
-        if matches!(self[node].kind, Kind::Fragment(_)) {
+        if self[node].is_fragment() {
             while let Some(child) = self[node].first_child {
                 self.insert(parent, child, before);
             }
@@ -126,19 +129,27 @@ impl Dom {
         let mut next = Some(root).filter(|_| self[root].connected != connected);
         while let Some(id) = next {
             self.list_names(id, false);
+            let is_shadow_root = self[id].shadow().is_some();
+            let in_shadow_tree = is_shadow_root || self[id].parent.is_some_and(|parent| self[parent].in_shadow_tree);
             let node = &mut self[id];
+            node.in_shadow_tree = in_shadow_tree;
             (node.connected, node.mirror, node.dirty) = (connected, None, Default::default());
             self.list_names(id, true);
-            if self[id].element().is_some_and(|element| element.is_style_sheet_owner()) {
+            if is_shadow_root || self[id].element().is_some_and(|element| element.is_style_sheet_owner()) {
                 self.changes(parent).sheets = true;
             }
-            next = self.following(id, root);
+            next = self.following_composed(id, root);
+        }
+        if self.has_shadow_roots {
+            self.update_slots_after_move(parent, root);
         }
     }
 
     pub fn set_document(&mut self, root: NodeId, document: NodeId) {
         if self[root].document != document {
-            self.subtree(root).collect::<Vec<_>>().into_iter().for_each(|node| self[node].document = document);
+            for node in self.composed_subtree(root).collect::<Vec<_>>() {
+                self[node].document = document;
+            }
             self.moved.extend(Some(root).filter(|root| self.nodes[root.index()].wrapped));
         }
     }
@@ -171,14 +182,20 @@ impl Dom {
             Kind::Element(element) => {
                 let started = element.has(State::Started);
                 let copy = self.create_element(document, element.name, element.attributes);
-                self[copy].element_mut().into_iter().for_each(|element| element.set(State::Started, started));
+                if let Some(copy) = self[copy].element_mut() {
+                    copy.set(State::Started, started);
+                    copy.custom = element.custom.map(|custom| Custom::undefined(custom.name.clone()));
+                }
+                if let Some(root) = element.shadow_root {
+                    self.clone_shadow_root(root, copy);
+                }
                 let contents = self[copy].element().and_then(|element| element.contents);
                 if let Some((from, to)) = element.contents.zip(contents).filter(|_| deep) {
                     self.clone_children(from, to);
                 }
                 copy
             }
-            Kind::Fragment(_) => self.create(document, Kind::Fragment(None)),
+            Kind::Fragment(_) | Kind::ShadowRoot(_) => self.create(document, Kind::Fragment(None)),
             kind => self.create(document, kind),
         };
         if matches!(self[copy].kind, Kind::Document { .. }) {
@@ -188,6 +205,13 @@ impl Dom {
             self.clone_children(node, copy);
         }
         copy
+    }
+
+    fn clone_shadow_root(&mut self, root: NodeId, new_host: NodeId) {
+        let options = self[root].shadow().map(|shadow| shadow.options).filter(|options| options.clonable);
+        if let Some(copy) = options.and_then(|options| self.attach_shadow(new_host, options)) {
+            self.clone_children(root, copy);
+        }
     }
 
     fn clone_children(&mut self, from: NodeId, to: NodeId) {

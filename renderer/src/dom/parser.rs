@@ -4,15 +4,70 @@ use super::sink::{Handle, Sink};
 use super::{Kind, NodeId, dom};
 use html5ever::buffer_queue::BufferQueue;
 use html5ever::tendril::{StrTendril, TendrilSink};
-use html5ever::tokenizer::Tokenizer;
+use html5ever::tokenizer::{TagKind, Token, TokenSink, TokenSinkResult, Tokenizer};
 use html5ever::tree_builder::{QuirksMode, TreeBuilder};
 use html5ever::{ParseOpts, TokenizerResult};
+use std::cell::Cell;
 use tabscope_protocol::trace::{Activity, GuiWork, Span};
 
-/// Parses the tab's own document, and stops at each script.
+/// A custom element that the parser has stopped at. Glue constructs the real one, and inserts it.
+#[derive(Clone, Copy)]
+pub struct Unconstructed {
+    /// It has the name and the attributes, and is in no tree.
+    pub placeholder: NodeId,
+    pub parent: NodeId,
+    pub before: Option<NodeId>,
+}
+
+/// html5ever's tree builder, made to stop at a custom element as it does at a script.
+struct Builder {
+    tree: TreeBuilder<Handle, Sink>,
+    unconstructed: Cell<Option<Unconstructed>>,
+}
+
+impl Builder {
+    /// Takes the node that was just inserted out again, if it has a definition.
+    fn take_back_custom_element(&self) -> Option<Unconstructed> {
+        let dom = &mut *dom();
+        let placeholder = self.tree.sink.inserted.borrow_mut().pop_if(|node| dom.has_definition(*node))?;
+        let (parent, before) = (dom[placeholder].parent?, dom[placeholder].next);
+        dom.remove(placeholder);
+        Some(Unconstructed { placeholder, parent, before })
+    }
+}
+
+impl TokenSink for Builder {
+    type Handle = Handle;
+
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Handle> {
+        let is_start_tag = matches!(&token, Token::TagToken(tag) if tag.kind == TagKind::StartTag);
+        let count = || self.tree.sink.inserted.borrow().len();
+        let (count_before, result) = (count(), self.tree.process_token(token, line));
+        // The tokenizer cannot stop where raw text begins, so a customized `textarea` or `style` is upgraded later.
+        if is_start_tag
+            && matches!(result, TokenSinkResult::Continue)
+            && count() > count_before
+            && let Some(element) = self.take_back_custom_element()
+        {
+            self.unconstructed.set(Some(element));
+            return TokenSinkResult::Script(Handle::new(element.placeholder, None));
+        }
+        result
+    }
+
+    fn end(&self) {
+        self.tree.end();
+    }
+
+    fn adjusted_current_node_present_but_not_in_html_namespace(&self) -> bool {
+        self.tree.adjusted_current_node_present_but_not_in_html_namespace()
+    }
+}
+
+/// Parses the tab's own document, and stops at each script and each custom element that is defined.
 pub struct DocumentParser {
     root: NodeId,
-    tokenizer: Tokenizer<TreeBuilder<Handle, Sink>>,
+    tokenizer: Tokenizer<Builder>,
     /// The rest of the document, and on top of it what each running script has written.
     inputs: Vec<BufferQueue>,
     /// The line of the document, which written text does not move.
@@ -22,6 +77,7 @@ pub struct DocumentParser {
 #[derive(Default)]
 pub struct ParseStep {
     pub script: Option<NodeId>,
+    pub custom: Option<Unconstructed>,
     pub line: u64,
     pub inserted: Vec<NodeId>,
 }
@@ -29,9 +85,16 @@ pub struct ParseStep {
 impl DocumentParser {
     pub fn new(root: NodeId, html: &str) -> DocumentParser {
         dom().set_being_parsed(root, true);
-        let parser = html5ever::parse_document(Sink::new(root), ParseOpts::default());
-        parser.input_buffer.push_back(html.into());
-        DocumentParser { root, tokenizer: parser.tokenizer, inputs: vec![parser.input_buffer], written_lines: 0 }
+        let tree = TreeBuilder::new(Sink::new(root, true), Default::default());
+        let tokenizer = Tokenizer::new(Builder { tree, unconstructed: Cell::default() }, Default::default());
+        let input = BufferQueue::default();
+        input.push_back(html.into());
+        DocumentParser { root, tokenizer, inputs: vec![input], written_lines: 0 }
+    }
+
+    /// What follows goes into `element` instead.
+    pub fn substitute(&mut self, placeholder: NodeId, element: NodeId) {
+        self.tokenizer.sink.tree.sink.substitutes.borrow_mut().insert(placeholder, element);
     }
 
     /// Parses up to the next script. With none left, the document is complete.
@@ -51,22 +114,24 @@ impl DocumentParser {
 
     fn feed(&mut self, end: bool) -> ParseStep {
         let _parse = Span::of(Activity::Gui(GuiWork::Parse));
-        let script = loop {
+        let stopped_at = loop {
             match self.tokenizer.feed(&self.inputs[self.inputs.len() - 1]) {
                 TokenizerResult::Script(script) => break Some(script.id),
                 TokenizerResult::Done => break None,
                 TokenizerResult::EncodingIndicator(_) => {}
             }
         };
+        let custom = self.tokenizer.sink.unconstructed.take();
+        let script = stopped_at.filter(|_| custom.is_none());
         if script.is_some() {
             self.inputs.push(BufferQueue::default());
-        } else if end {
+        } else if end && custom.is_none() {
             self.tokenizer.end();
             dom().set_being_parsed(self.root, false);
         }
-        let sink = &self.tokenizer.sink.sink;
+        let sink = &self.tokenizer.sink.tree.sink;
         let line = sink.script_line.get().saturating_sub(self.written_lines).max(1);
-        ParseStep { script, line, inserted: sink.inserted.take() }
+        ParseStep { script, custom, line, inserted: sink.inserted.take() }
     }
 
     /// What the script wrote and the parser has not reached comes next in the text around it.
@@ -85,7 +150,7 @@ impl DocumentParser {
 }
 
 /// <https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments>
-pub fn parse_fragment(context: NodeId, html: &str) -> NodeId {
+pub fn parse_fragment(context: NodeId, html: &str, allows_shadow_roots: bool) -> NodeId {
     let mut options = ParseOpts::default();
     let (holder, fragment, context, scripting) = {
         let dom = &mut *dom();
@@ -98,7 +163,14 @@ pub fn parse_fragment(context: NodeId, html: &str) -> NodeId {
     };
     options.tree_builder.scripting_enabled = scripting;
     options.tokenizer.discard_bom = false;
-    html5ever::driver::parse_fragment_for_element(Sink::new(holder), options, context, scripting, None).one(html);
+    html5ever::driver::parse_fragment_for_element(
+        Sink::new(holder, allows_shadow_roots),
+        options,
+        context,
+        scripting,
+        None,
+    )
+    .one(html);
     let dom = &mut *dom();
     // The parser puts all that it makes inside an `html` element.
     while let Some(child) = dom[holder].first_child.and_then(|html| dom[html].first_child) {
@@ -109,9 +181,9 @@ pub fn parse_fragment(context: NodeId, html: &str) -> NodeId {
 }
 
 /// A document of its own, in which no script runs.
-pub fn parse_document(html: &str) -> NodeId {
+pub fn parse_document(html: &str, allows_shadow_roots: bool) -> NodeId {
     let (document, mut options) = (dom().create_document(true), ParseOpts::default());
     options.tree_builder.scripting_enabled = false;
-    html5ever::parse_document(Sink::new(document), options).one(html);
+    html5ever::parse_document(Sink::new(document, allows_shadow_roots), options).one(html);
     document
 }

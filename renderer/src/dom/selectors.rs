@@ -6,7 +6,8 @@ use selectors::attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstrain
 use selectors::context::{
     MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches,
 };
-use selectors::matching::{ElementSelectorFlags, matches_selector_list};
+use selectors::matching::{ElementSelectorFlags, matches_selector, matches_selector_list};
+use selectors::parser::Selector;
 use selectors::{Element as _, OpaqueElement};
 use style::selector_parser::{AttrValue, NonTSPseudoClass, PseudoElement, SelectorImpl, SelectorParser};
 use style::values::AtomIdent;
@@ -17,10 +18,17 @@ pub fn parse(text: &str) -> Option<Selectors> {
     SelectorParser::parse_author_origin_no_namespace(text, &crate::rendering::css::url_data()).ok()
 }
 
-/// Tests elements against the selectors, with `scope` as `:scope`.
-pub fn matcher<'a>(dom: &'a Dom, selectors: &'a Selectors, scope: NodeId) -> impl FnMut(&NodeId) -> bool + 'a {
+/// Tests elements against the selectors, with `scope` as `:scope`. With `pierces`, a host counts as the parent of its
+/// shadow root's children.
+pub fn matcher<'a>(
+    dom: &'a Dom,
+    selectors: &'a Selectors,
+    scope: NodeId,
+    pierces: bool,
+) -> impl FnMut(&NodeId) -> bool + 'a {
     let mut caches = SelectorCaches::default();
     let quirks = if dom.is_in_quirks_mode(scope) { QuirksMode::Quirks } else { QuirksMode::NoQuirks };
+    let host = if dom.has_shadow_roots { Candidate::new(dom, dom.host(dom.root(scope))) } else { None };
     move |node| {
         Candidate::new(dom, Some(*node)).is_some_and(|candidate| {
             let mut context = MatchingContext::new(
@@ -32,9 +40,33 @@ pub fn matcher<'a>(dom: &'a Dom, selectors: &'a Selectors, scope: NodeId) -> imp
                 MatchingForInvalidation::No,
             );
             context.scope_element = Candidate::new(dom, Some(scope)).map(|scope| scope.opaque());
-            matches_selector_list(selectors, &candidate, &mut context)
+            context.current_host = host.map(|host| host.opaque());
+            matches_selector_list(selectors, &Candidate { pierces, ..candidate }, &mut context)
         })
     }
+}
+
+/// Whether the selector of a style rule matches an element, or a pseudo-element of it. `host` is that of the shadow
+/// tree which has the rule.
+pub fn matches_rule(
+    dom: &Dom,
+    selector: &Selector<SelectorImpl>,
+    node: NodeId,
+    host: Option<NodeId>,
+    caches: &mut SelectorCaches,
+) -> bool {
+    let mode =
+        if selector.has_pseudo_element() { MatchingMode::ForStatelessPseudoElement } else { MatchingMode::Normal };
+    let mut context = MatchingContext::new(
+        mode,
+        None,
+        caches,
+        QuirksMode::NoQuirks,
+        NeedsSelectorFlags::No,
+        MatchingForInvalidation::No,
+    );
+    context.current_host = Candidate::new(dom, host).map(|host| host.opaque());
+    Candidate::new(dom, Some(node)).is_some_and(|element| matches_selector(selector, 0, None, &element, &mut context))
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +74,7 @@ struct Candidate<'a> {
     dom: &'a Dom,
     id: NodeId,
     element: &'a Element,
+    pierces: bool,
 }
 
 impl std::fmt::Debug for Candidate<'_> {
@@ -52,7 +85,15 @@ impl std::fmt::Debug for Candidate<'_> {
 
 impl<'a> Candidate<'a> {
     fn new(dom: &'a Dom, id: Option<NodeId>) -> Option<Candidate<'a>> {
-        Some(Candidate { dom, id: id?, element: dom[id?].element()? })
+        Some(Candidate { dom, id: id?, element: dom[id?].element()?, pierces: false })
+    }
+
+    fn relative(&self, id: Option<NodeId>) -> Option<Candidate<'a>> {
+        Candidate::new(self.dom, id).map(|other| Candidate { pierces: self.pierces, ..other })
+    }
+
+    fn is_form_associated_custom(&self) -> bool {
+        self.element.custom.as_ref().is_some_and(|custom| custom.is_form_associated)
     }
 
     fn is(&self, names: &[&str]) -> bool {
@@ -72,7 +113,7 @@ impl<'a> Candidate<'a> {
     }
 
     fn can_be_disabled(&self) -> bool {
-        self.is_field() || self.is(&["button", "fieldset", "optgroup", "option"])
+        self.is_field() || self.is(&["button", "fieldset", "optgroup", "option"]) || self.is_form_associated_custom()
     }
 
     fn is_disabled(&self) -> bool {
@@ -107,6 +148,28 @@ impl<'a> Candidate<'a> {
     fn holds(&self, state: State) -> bool {
         self.dom.subtree(self.id).any(|inner| self.dom[inner].element().is_some_and(|element| element.has(state)))
     }
+
+    /// Whether focus is in the flat tree below, slotted nodes included.
+    fn has_focus_within(&self) -> bool {
+        if !self.dom.has_shadow_roots {
+            return self.holds(State::Focus);
+        }
+        let mut waiting = vec![self.id];
+        while let Some(node) = waiting.pop() {
+            if self.dom[node].element().is_some_and(|element| element.has(State::Focus)) {
+                return true;
+            }
+            waiting.extend(self.dom.flat_children(node));
+        }
+        false
+    }
+
+    /// A host has the focus of its shadow tree.
+    fn has_focus(&self) -> bool {
+        let is_focused = |node: NodeId| self.dom[node].element().is_some_and(|element| element.has(State::Focus));
+        is_focused(self.id)
+            || self.element.shadow_root.is_some_and(|root| self.dom.composed_subtree(root).any(is_focused))
+    }
 }
 
 impl Dom {
@@ -138,19 +201,20 @@ impl selectors::Element for Candidate<'_> {
     }
 
     fn parent_element(&self) -> Option<Self> {
-        Candidate::new(self.dom, self.dom[self.id].parent)
+        let parent = self.dom[self.id].parent?;
+        self.relative(if self.pierces { self.dom.host(parent).or(Some(parent)) } else { Some(parent) })
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
-        Candidate::new(self.dom, self.dom.element_from(self.dom[self.id].previous, |node| node.previous))
+        self.relative(self.dom.element_from(self.dom[self.id].previous, |node| node.previous))
     }
 
     fn next_sibling_element(&self) -> Option<Self> {
-        Candidate::new(self.dom, self.dom.element_from(self.dom[self.id].next, |node| node.next))
+        self.relative(self.dom.element_from(self.dom[self.id].next, |node| node.next))
     }
 
     fn first_element_child(&self) -> Option<Self> {
-        Candidate::new(self.dom, self.dom.element_from(self.dom[self.id].first_child, |node| node.next))
+        self.relative(self.dom.element_from(self.dom[self.id].first_child, |node| node.next))
     }
 
     fn is_html_element_in_html_document(&self) -> bool {
@@ -184,18 +248,20 @@ impl selectors::Element for Candidate<'_> {
 
     fn match_non_ts_pseudo_class(&self, class: &NonTSPseudoClass, _: &mut MatchingContext<SelectorImpl>) -> bool {
         use NonTSPseudoClass::*;
-        let can_be_invalid = || self.is_field() || self.is(&["form", "fieldset"]);
+        let can_be_invalid = || self.is_field() || self.is(&["form", "fieldset"]) || self.is_form_associated_custom();
         match class {
             Active => self.element.has(State::Active),
             Hover => self.element.has(State::Hover),
-            Focus | FocusVisible => self.element.has(State::Focus),
-            FocusWithin => self.holds(State::Focus),
+            Focus => self.has_focus(),
+            FocusVisible => self.element.has(State::Focus) && !self.element.has(State::QuietFocus),
+            FocusWithin => self.has_focus_within(),
             Target => self.element.has(State::Target),
             Indeterminate => self.element.has(State::Indeterminate),
             Checked => self.is_checked(),
             Default => self.has("checked") || self.has("selected"),
             AnyLink | Link => self.is_link(),
-            Defined => !self.element.name.local.contains('-'),
+            Defined => self.element.custom.as_ref().is_none_or(|custom| custom.is_defined),
+            CustomState(state) => self.has_custom_state(&state.0),
             Disabled => self.is_disabled(),
             Enabled => self.can_be_disabled() && !self.is_disabled(),
             Invalid => can_be_invalid() && self.holds(State::Invalid),
@@ -236,15 +302,38 @@ impl selectors::Element for Candidate<'_> {
         self.dom[self.id].parent.is_some_and(|parent| matches!(self.dom[parent].kind, Kind::Document { .. }))
     }
 
-    // The rest is for shadow trees, pseudo-elements and style invalidation, which queries lack.
-
     fn parent_node_is_shadow_root(&self) -> bool {
-        false
+        self.dom[self.id].parent.is_some_and(|parent| self.dom.host(parent).is_some())
     }
 
     fn containing_shadow_host(&self) -> Option<Self> {
-        None
+        self.relative(self.dom.host(self.dom.root(self.id)))
     }
+
+    fn is_html_slot_element(&self) -> bool {
+        self.dom.is_slot(self.id)
+    }
+
+    fn assigned_slot(&self) -> Option<Self> {
+        self.relative(self.dom[self.id].assigned_slot)
+    }
+
+    fn has_custom_state(&self, name: &AtomIdent) -> bool {
+        self.element.custom.as_ref().is_some_and(|custom| custom.states.iter().any(|state| *state == *name.0))
+    }
+
+    /// The name, inside this host, of the part that it exports as `outer_name`.
+    fn imported_part(&self, outer_name: &AtomIdent) -> Option<AtomIdent> {
+        let mappings = self.element.attribute("exportparts")?.split(',');
+        let mut mappings = mappings.map(|mapping| mapping.split_once(':').unwrap_or((mapping, mapping)));
+        mappings.find(|(_, outer)| outer.trim() == &*outer_name.0).map(|(inner, _)| AtomIdent::from(inner.trim()))
+    }
+
+    fn is_part(&self, name: &AtomIdent) -> bool {
+        self.element.attribute("part").unwrap_or_default().split_ascii_whitespace().any(|part| part == &*name.0)
+    }
+
+    // The rest is for pseudo-elements and style invalidation, which are Blitz's concern.
 
     fn is_pseudo_element(&self) -> bool {
         false
@@ -255,22 +344,6 @@ impl selectors::Element for Candidate<'_> {
     }
 
     fn apply_selector_flags(&self, _: ElementSelectorFlags) {}
-
-    fn is_html_slot_element(&self) -> bool {
-        false
-    }
-
-    fn has_custom_state(&self, _: &AtomIdent) -> bool {
-        false
-    }
-
-    fn imported_part(&self, _: &AtomIdent) -> Option<AtomIdent> {
-        None
-    }
-
-    fn is_part(&self, _: &AtomIdent) -> bool {
-        false
-    }
 
     fn add_element_unique_hashes(&self, _: &mut selectors::bloom::BloomFilter) -> bool {
         false

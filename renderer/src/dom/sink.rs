@@ -1,9 +1,10 @@
 //! How html5ever builds our tree.
 
-use super::{Attribute, Dom, Kind, NodeId, State, dom};
+use super::{Attribute, Dom, Kind, NodeId, ShadowOptions, State, dom};
 use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::StrTendril;
 use html5ever::{ExpandedName, QualName, local_name, ns};
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use tabscope_protocol::limits::PARSER_DEPTH;
 
@@ -30,15 +31,32 @@ pub struct Sink {
     pub script_line: Cell<u64>,
     /// For the tab's own document: each node that was inserted.
     pub inserted: RefCell<Vec<NodeId>>,
+    allows_shadow_roots: bool,
+    /// What a handle stands for, where that is not its own node: the custom element that a constructor gave, or the
+    /// shadow root that a template declared.
+    pub substitutes: RefCell<FxHashMap<NodeId, NodeId>>,
 }
 
 impl Sink {
-    pub fn new(root: NodeId) -> Sink {
+    pub fn new(root: NodeId, allows_shadow_roots: bool) -> Sink {
         let (document, is_shown) = {
             let dom = dom();
             (dom[root].document, dom[root].connected)
         };
-        Sink { root, document, is_shown, line: Cell::new(1), script_line: Cell::new(1), inserted: RefCell::default() }
+        Sink {
+            root,
+            document,
+            is_shown,
+            line: Cell::new(1),
+            script_line: Cell::new(1),
+            inserted: RefCell::default(),
+            allows_shadow_roots,
+            substitutes: RefCell::default(),
+        }
+    }
+
+    fn node(&self, handle: &Handle) -> NodeId {
+        self.substitutes.borrow().get(&handle.id).copied().unwrap_or(handle.id)
     }
 
     fn create(&self, dom: &mut Dom, make: impl FnOnce(&mut Dom, NodeId) -> NodeId) -> NodeId {
@@ -50,16 +68,18 @@ impl Sink {
     fn insert(&self, mut parent: NodeId, new: NodeOrText<Handle>, mut before: Option<NodeId>) {
         let dom = &mut *dom();
         let node = match new {
-            NodeOrText::AppendNode(node) => {
+            NodeOrText::AppendNode(handle) => {
+                let node = self.node(&handle);
                 let mut containers = std::iter::successors(Some(parent), |node| dom[*node].container());
                 // A script may have moved the parent inside the node.
-                if dom[node.id].first_child.is_some() && containers.clone().any(|container| container == node.id) {
+                let has_contents = dom[node].first_child.is_some() || dom.shadow_root(node).is_some();
+                if has_contents && containers.clone().any(|container| container == node) {
                     return;
                 }
                 if let Some(grandparent) = containers.nth(PARSER_DEPTH).and(dom[parent].container()) {
                     (parent, before) = (grandparent, None);
                 }
-                node.id
+                node
             }
             NodeOrText::AppendText(text) => {
                 let previous = before.map_or(dom[parent].last_child, |before| dom[before].previous);
@@ -121,16 +141,17 @@ impl TreeSink for Sink {
     }
 
     fn append(&self, parent: &Handle, child: NodeOrText<Handle>) {
-        self.insert(parent.id, child, None);
+        self.insert(self.node(parent), child, None);
     }
 
     fn append_before_sibling(&self, sibling: &Handle, new: NodeOrText<Handle>) {
-        let parent = dom()[sibling.id].parent;
-        parent.into_iter().zip([new]).for_each(|(parent, new)| self.insert(parent, new, Some(sibling.id)));
+        let sibling = self.node(sibling);
+        let parent = dom()[sibling].parent;
+        parent.into_iter().zip([new]).for_each(|(parent, new)| self.insert(parent, new, Some(sibling)));
     }
 
     fn append_based_on_parent_node(&self, element: &Handle, previous: &Handle, child: NodeOrText<Handle>) {
-        let has_parent = dom()[element.id].parent.is_some();
+        let has_parent = dom()[self.node(element)].parent.is_some();
         if has_parent { self.append_before_sibling(element, child) } else { self.append(previous, child) }
     }
 
@@ -145,7 +166,8 @@ impl TreeSink for Sink {
     }
 
     fn get_template_contents(&self, template: &Handle) -> Handle {
-        Handle::new(dom()[template.id].element().and_then(|template| template.contents).unwrap_or(template.id), None)
+        let node = self.node(template);
+        Handle::new(dom()[node].element().and_then(|template| template.contents).unwrap_or(node), None)
     }
 
     fn same_node(&self, first: &Handle, second: &Handle) -> bool {
@@ -159,7 +181,7 @@ impl TreeSink for Sink {
     }
 
     fn add_attrs_if_missing(&self, target: &Handle, attributes: Vec<html5ever::Attribute>) {
-        dom().edit_element(target.id, |element| {
+        dom().edit_element(self.node(target), |element| {
             let mut missing = convert(attributes);
             missing.retain(|new| element.attributes.iter().all(|old| old.name != new.name));
             element.attributes.extend(missing);
@@ -167,12 +189,13 @@ impl TreeSink for Sink {
     }
 
     fn remove_from_parent(&self, target: &Handle) {
-        dom().remove(target.id);
+        dom().remove(self.node(target));
     }
 
     fn reparent_children(&self, from: &Handle, to: &Handle) {
         let dom = &mut *dom();
-        dom.children(from.id).collect::<Vec<_>>().into_iter().for_each(|child| dom.insert(to.id, child, None));
+        let (from, to) = (self.node(from), self.node(to));
+        dom.children(from).collect::<Vec<_>>().into_iter().for_each(|child| dom.insert(to, child, None));
     }
 
     fn set_current_line(&self, line: u64) {
@@ -180,6 +203,24 @@ impl TreeSink for Sink {
     }
 
     fn allow_declarative_shadow_roots(&self, _: &Handle) -> bool {
-        false
+        self.allows_shadow_roots
+    }
+
+    fn attach_declarative_shadow(&self, host: &Handle, template: &Handle, attributes: &[html5ever::Attribute]) -> bool {
+        let value = |name: &str| attributes.iter().find(|it| &*it.name.local == name).map(|it| &*it.value);
+        let options = ShadowOptions {
+            open: value("shadowrootmode") == Some("open"),
+            delegates_focus: value("shadowrootdelegatesfocus").is_some(),
+            clonable: value("shadowrootclonable").is_some(),
+            serializable: value("shadowrootserializable").is_some(),
+            manual: false,
+            declarative: true,
+        };
+        let dom = &mut *dom();
+        // It never enters the tree.
+        dom.orphans.push(template.id);
+        let root = dom.attach_shadow(self.node(host), options);
+        self.substitutes.borrow_mut().extend(root.map(|root| (template.id, root)));
+        root.is_some()
     }
 }

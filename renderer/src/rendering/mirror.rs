@@ -1,4 +1,4 @@
-//! Keeps Blitz's tree the same as the DOM, while keeping from it what it cannot take.
+//! Keeps Blitz's tree the same as the DOM's flat tree, while keeping from it what it cannot take.
 
 use super::controls::{self, is_drawn_whole};
 use super::css::NO_BASE;
@@ -7,6 +7,7 @@ use crate::dom::{Changes, Dirty, Dom, Element, Kind, NodeId, State};
 use blitz_dom::{Attribute, BaseDocument, DocumentMutator, NodeId as TwinId, RestyleHint};
 use html5ever::{QualName, local_name, ns};
 use rustc_hash::{FxHashMap, FxHashSet};
+use tabscope_protocol::limits::TREE_DEPTH;
 use url::Url;
 
 const HOLLOW: &str = "tabscope-hollow";
@@ -17,6 +18,8 @@ pub struct Mirror {
     pub elements: FxHashMap<TwinId, NodeId>,
     /// It may have lost focus since, or be gone.
     pub last_focused: Option<TwinId>,
+    /// Whether `scoping` writes the `class` attributes.
+    pub has_markers: bool,
     base: Option<Url>,
     twins_made: usize,
 }
@@ -31,7 +34,7 @@ struct Update<'a> {
 impl Mirror {
     pub fn forget(&mut self, dom: &mut Dom, root: NodeId) {
         (self.elements, self.twins_made) = Default::default();
-        for node in dom.subtree(root).collect::<Vec<_>>() {
+        for node in dom.composed_subtree(root).collect::<Vec<_>>() {
             (dom[node].mirror, dom[node].dirty) = (None, Dirty::default());
         }
         let changes = dom.changes(root);
@@ -138,7 +141,7 @@ impl Update<'_> {
 
     fn rebuild(&mut self, node: NodeId) {
         let old = self.dom[node].mirror;
-        self.dom.subtree(node).collect::<Vec<_>>().into_iter().for_each(|inner| self.dom[inner].mirror = None);
+        self.dom.forget_twins(node);
         if let Some((old, new)) = old.zip(self.build(node)) {
             self.blitz.insert_nodes_before(old, &[new]);
             self.drop(old);
@@ -152,15 +155,17 @@ impl Update<'_> {
         let Some(twin) = self.dom[parent].mirror.filter(|_| !self.dom[parent].element().is_some_and(is_raw)) else {
             return;
         };
-        let (mut new, mut next) = (Vec::new(), self.dom[parent].first_child);
-
-        while let Some(child) = next {
+        // Slots can make the flat tree deeper than any tree of the DOM, and layout recurses.
+        if self.dom.is_slot(parent) && self.dom.flat_ancestors(parent).nth(TREE_DEPTH).is_some() {
+            return;
+        }
+        let mut new = Vec::new();
+        for child in self.dom.flat_children(parent) {
             match self.dom[child].mirror {
                 Some(anchor) if !new.is_empty() => self.blitz.insert_nodes_before(anchor, &std::mem::take(&mut new)),
                 Some(_) => {}
                 None => new.extend(self.build(child)),
             }
-            next = self.dom[child].next;
         }
         if !new.is_empty() {
             self.blitz.append_children(twin, &new);
@@ -223,6 +228,7 @@ impl Update<'_> {
         let changed = new.iter().filter(|new| !old.contains(new)).map(|new| (&new.name, Some(new.value.as_str())));
         for (name, value) in gone.chain(changed) {
             match value {
+                _ if name.local == local_name!("class") && self.mirror.has_markers => {}
                 _ if matches!(name.local, local_name!("style") | local_name!("class")) => {
                     self.restyle_with(twin, name, value)
                 }

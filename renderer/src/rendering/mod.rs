@@ -8,6 +8,7 @@ pub mod fonts;
 mod geometry;
 mod mirror;
 mod resources;
+mod scoping;
 mod sheets;
 
 pub use animations::Motion;
@@ -94,8 +95,9 @@ pub fn warm_up() {
 }
 
 pub fn has_style(dom: &Dom, root: NodeId) -> bool {
-    let mut elements = dom.subtree(root).filter_map(|node| dom[node].element());
-    elements.any(|element| element.is_style_sheet_owner() || element.attribute("style").is_some())
+    let mut elements = dom.composed_subtree(root).filter_map(|node| dom[node].element());
+    !dom.adopted_sheets.is_empty()
+        || elements.any(|element| element.is_style_sheet_owner() || element.attribute("style").is_some())
 }
 
 impl View {
@@ -204,6 +206,10 @@ impl View {
             self.sheets.update(dom, self.root, &mut self.document);
         }
         self.document.handle_messages();
+        self.mirror.has_markers = self.sheets.scoping.is_some();
+        if let Some(scoping) = &mut self.sheets.scoping {
+            scoping.update_markers(dom, self.root, &changes.nodes, &self.mirror, &mut self.document);
+        }
         self.resources.take_delivered();
         if self.document.try_root_element().is_some() {
             self.document.resolve_stylist(seconds);

@@ -3,6 +3,7 @@
 //! Blitz cascades them by node id, and decodes entities in a `style`. So the mirror's own `style` and `link` elements
 //! are empty, and each sheet is attached to an extra node outside the tree.
 
+use super::scoping::Scoping;
 use crate::dom::{Dom, NodeId};
 use blitz_dom::BaseDocument;
 use html5ever::{QualName, local_name, ns};
@@ -13,9 +14,18 @@ use url::Url;
 pub struct Sheets {
     /// By rising id: each holder, with the CSS and the base URL of its sheet.
     holders: Vec<(blitz_dom::NodeId, (String, String))>,
+    /// It takes over for good once the page has something that Blitz cannot match.
+    pub scoping: Option<Scoping>,
 }
 
-fn sheet_of(dom: &Dom, node: NodeId) -> Option<(String, String)> {
+/// The elements that may hold a sheet for a document or a shadow tree, in the order of the cascade.
+pub fn owners_in(dom: &Dom, tree: NodeId) -> impl Iterator<Item = NodeId> {
+    let is_owner = move |node: &NodeId| dom[*node].element().is_some_and(|element| element.is_style_sheet_owner());
+    dom.subtree(tree).filter(is_owner).chain(dom.adopted_sheets.get(&tree).into_iter().flatten().copied())
+}
+
+/// The CSS, and its base URL.
+pub fn sheet_of(dom: &Dom, node: NodeId) -> Option<(String, String)> {
     let element = dom[node].element().filter(|element| element.is_style_sheet_owner())?;
     let is_css = element.attribute("type").is_none_or(|kind| kind.is_empty() || kind.eq_ignore_ascii_case("text/css"));
     let (css, base) = match &element.shown {
@@ -29,7 +39,13 @@ fn sheet_of(dom: &Dom, node: NodeId) -> Option<(String, String)> {
 
 impl Sheets {
     pub fn update(&mut self, dom: &Dom, root: NodeId, document: &mut BaseDocument) {
-        let mut sheets: Vec<_> = dom.subtree(root).filter_map(|node| sheet_of(dom, node)).collect();
+        let mut sheets: Vec<_> = owners_in(dom, root).filter_map(|node| sheet_of(dom, node)).collect();
+        let asks_about_custom_elements =
+            |(css, _): &(String, String)| css.contains(":defined") || css.contains(":state(");
+        if self.scoping.is_some() || dom.has_shadow_roots || sheets.iter().any(asks_about_custom_elements) {
+            self.scoping.get_or_insert_default().update_sheets(dom, root, document);
+            sheets.clear();
+        }
         while self.holders.len() < sheets.len() {
             let holder =
                 document.mutate().create_element(QualName::new(None, ns!(html), local_name!("style")), Vec::new());
