@@ -179,6 +179,12 @@ export function locate(
 ): [url: string, line: number, column: number];
 /** A line of any source that ran or that a source map holds. */
 export function sourceLine(url: string, line: number): string | undefined;
+/** The callees of the calls that the engine may mean by a position that it reported, innermost first. */
+export function blamedCallees(
+  url: string,
+  line: number,
+  column: number,
+): [text: string, isAfterNew: boolean, isDeclaredAsFunction: boolean][] | undefined;
 /** True when sources get probes; `Function.prototype.toString` must then apply `stripProbes`. */
 export function isInstrumented(): boolean;
 export function stripProbes(source: string): string;
@@ -303,6 +309,12 @@ export type SocketEvent =
 export function openSocket(url: string, protocols: string[], onEvent: (event: SocketEvent) => void): number;
 export function sendToSocket(socket: number, data: string | Uint8Array): void;
 export function closeSocket(socket: number, code: number | undefined, reason: string): void;
+
+// ---- Intl and Web Crypto ----
+
+export function intlNatives(): typeof import("runtime/intl/native");
+/** Undefined unless `algorithm` is "SHA-1", "SHA-256", "SHA-384" or "SHA-512". */
+export function digest(algorithm: string, bytes: Uint8Array): Uint8Array<ArrayBuffer> | undefined;
 
 // ---- Text and URLs: lone surrogates become U+FFFD on the way in ----
 

@@ -134,6 +134,8 @@ pub fn create() -> Js<()> {
     network::install(&natives);
     encoding::install(&natives);
     urls::install(&natives);
+    crate::intl::install(&natives);
+    crate::digest::install(&natives);
     absent::install(&natives);
     findings::install(&natives);
     scheduler::install(&natives)

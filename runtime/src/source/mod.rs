@@ -1,5 +1,6 @@
 //! The user's source: running it, and pointing back into it.
 
+mod callees;
 mod inline;
 mod instrument;
 pub mod maps;

@@ -4,7 +4,7 @@
 use super::inline::{self, Start};
 use super::maps::{self, Map};
 use super::scripts::Goal;
-use super::{instrument, probes};
+use super::{callees, instrument, probes};
 use crate::engine::{List, Natives, Text};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +28,7 @@ struct Script {
     /// The number that the engine gives to its first line.
     first_line: u32,
     text: Arc<str>,
+    goal: Goal,
     line_starts: OnceLock<Vec<usize>>,
     /// Offsets in `text`, and how many bytes were added before each.
     additions: Vec<(usize, usize)>,
@@ -78,7 +79,7 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
     compiled += &source[copied..];
     let additions = additions.into_iter().map(|(offset, text)| (offset, text.len())).collect();
     let map = Map::named_in(&source, &url);
-    let script = Script { first_line, text: source.into(), line_starts: OnceLock::new(), additions, map };
+    let script = Script { first_line, text: source.into(), goal, line_starts: OnceLock::new(), additions, map };
     let mut registry = REGISTRY.lock();
     if !registry.files.contains_key(&url) {
         // A site may have pointed into it before its text was here.
@@ -118,9 +119,8 @@ impl Script {
         Some((start, self.text[start..].lines().next().unwrap_or_default()))
     }
 
-    /// In UTF-16 units from 1, as browsers count.
-    fn written_column(&self, position: &Position) -> u32 {
-        let Some((start, text)) = self.line(position.line) else { return position.column };
+    /// The offset in `text` of a position in the line that begins at `start`.
+    fn written_offset(&self, start: usize, position: &Position) -> usize {
         let mut offset = start + position.column.saturating_sub(1) as usize;
         if position.as_compiled {
             for (at, length) in &self.additions[self.additions.partition_point(|(at, _)| *at < start)..] {
@@ -130,6 +130,13 @@ impl Script {
                 offset = offset.saturating_sub(*length).max(*at);
             }
         }
+        offset
+    }
+
+    /// In UTF-16 units from 1, as browsers count.
+    fn written_column(&self, position: &Position) -> u32 {
+        let Some((start, text)) = self.line(position.line) else { return position.column };
+        let offset = self.written_offset(start, position);
         text[..text.floor_char_boundary(offset - start)].encode_utf16().count() as u32 + 1
     }
 
@@ -168,6 +175,13 @@ fn source_line(url: &str, line: u32) -> Option<String> {
         Some(script) => script.line(script.first_line.saturating_add(lines_before)).map(|(_, text)| text.to_string()),
         None => whole_file(url)?.lines().nth(lines_before as usize).map(str::to_string),
     }
+}
+
+fn blamed_callees(Text(url): Text, line: u32, column: u32) -> Option<Vec<List<callees::Callee>>> {
+    let script = script_named(&url)?;
+    let position = Position { url: url.into(), line, column, as_compiled: true };
+    let offset = script.written_offset(script.line(line)?.0, &position);
+    Some(callees::blamed_at(&script.text, script.goal, offset).into_iter().map(List).collect())
 }
 
 /// False if the script's map is still on its way.
@@ -254,5 +268,6 @@ pub(super) fn install(natives: &Natives) {
         ))
     });
     natives.add("sourceLine", |Text(url), line: f64| source_line(&url, line as u32));
+    natives.add("blamedCallees", blamed_callees);
     natives.add("placeHandler", place_handler);
 }
