@@ -63,6 +63,7 @@ impl Observer {
                 run.choices.last_mut().into_iter().for_each(|choice| choice.quiet = true)
             }
             Event::Finding(Finding::QuietStepsMatter) => run.quiet_steps_matter = true,
+            Event::Finding(Finding::RunsTests | Finding::TestFailed(_)) => {}
             Event::Finding(Finding::Listens) => self.listens = true,
             Event::Finding(Finding::LeftOut(what)) => _ = run.left_out.insert(what.clone()),
             Event::Finding(Finding::Stuck) => self.end(say!("explore.stuck")),

@@ -284,6 +284,28 @@ export interface HttpHead {
 /** Undefined while the head is incomplete, and a string that names the fault for a bad one. */
 export function parseHttpHead(bytes: Uint8Array, isRequest: boolean): HttpHead | string | undefined;
 
+// ---- vm ----
+
+/** Runs a script. With a `head`, the source is the body of the function that the head opens. */
+export type Evaluate = (source: string, url: string, line: number, head: string, onlyChecks: boolean) => any;
+export function mainEvaluator(): Evaluate;
+/** `builtIns` is the new context's global object, unless `global` is given to take its place. */
+export function createContext(global?: object): { builtIns: any; evaluate: Evaluate };
+/** An object with no prototype, whose properties the `...Intercepted` hooks supply. */
+export function createInterceptedObject(): any;
+/** The names that `var` declares at a script's top level, and those of functions in its blocks. */
+export function hoistedNames(source: string): string[];
+export function runWithLimits(
+  steps: () => unknown,
+  timeoutMs: number | undefined,
+  breaksOnSigint: boolean,
+): { stoppedBy: "timeout" | "signal" | undefined; value: unknown };
+/** For the microtasks whose functions inherit from `root`. They run only when the queue is drained. */
+export function createMicrotaskQueue(root: object): number;
+export function drainMicrotaskQueue(queue: number): void;
+export function hasMicrotasks(): boolean;
+export function collectGarbage(): void;
+
 // ---- Modules ----
 
 /** Node's resolution of a file or package from `directory`, with `exports` and `imports`. */

@@ -18,6 +18,7 @@ mod process;
 mod state;
 mod tcp;
 mod terminal;
+mod vm;
 mod watch;
 mod zlib;
 
@@ -117,7 +118,7 @@ fn prepare() -> Js<()> {
     agent::agent().embedder.set(state::Loop::new()?);
     realm::create()?;
     glue::add_table(include!(concat!(env!("OUT_DIR"), "/glue.rs")));
-    let natives = Natives::module("node/native")?;
+    let natives = Natives::module("node/native")?.binding_callbacks();
     process::install(&natives);
     output::install(&natives);
     callbacks::install(&natives);
@@ -128,6 +129,7 @@ fn prepare() -> Js<()> {
     modules::install(&natives);
     terminal::install(&natives);
     watch::install(&natives);
+    vm::install(&natives);
     zlib::install(&natives);
     Ok(())
 }

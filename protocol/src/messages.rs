@@ -165,6 +165,10 @@ pub enum Finding {
     Listens,
     /// A Node script is waiting for an event that nothing in the run will cause.
     Stuck,
+    /// A test runner has started, so what matters is which tests fail, and not what its reporter prints.
+    RunsTests,
+    /// With the test's name, after those of its suites.
+    TestFailed(String),
     LeftOut(LeftOut),
 }
 

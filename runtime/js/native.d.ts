@@ -26,6 +26,21 @@ export type Label = string | [kind: string, detail: string, secret?: string];
 
 /** Functions that Rust calls. `setHooks` may be called many times; later ones replace earlier. */
 export interface Hooks {
+  /** For `createInterceptedObject` of `node/native`. The flags are the engine's `JS_PROP_*`. */
+  describeIntercepted(
+    object: object,
+    key: string | symbol,
+  ): [flags: number, value: unknown, getter: unknown, setter: unknown] | undefined;
+  defineIntercepted(
+    object: object,
+    key: string | symbol,
+    flags: number,
+    value: unknown,
+    getter: any,
+    setter: any,
+  ): boolean;
+  deleteIntercepted(object: object, key: string | symbol): boolean;
+  listIntercepted(object: object): (string | symbol)[];
   /** An exception left a callback, a script, a microtask or a task's own steps. */
   reportError(error: unknown): void;
   /** A promise was rejected with no handler, or such a promise got its first handler. */
@@ -158,6 +173,14 @@ export function placeHandler(
   index: number,
   count: number,
 ): void;
+/** Replaces the types of TypeScript with spaces. */
+export function stripTypes(
+  source: string,
+  /** With it, traces show the source as it was written. */
+  url?: string,
+):
+  | { source: string; isModule: boolean; fault?: undefined }
+  | { fault: string; index: number; isUnsupported: boolean };
 /** A module's static imports. Empty for a source that does not parse: evaluating it says why. */
 export function moduleRequests(source: string): { specifier: string; type: string | undefined }[];
 /**
@@ -206,6 +229,24 @@ export function stringWidth(text: string): number;
 
 /** A script wanted this API, such as "indexedDB" or "Element.animate". The user is told once. */
 export function noteAbsent(api: string): void;
+/** Whether this is one run of an exploration. */
+export function isTrial(): boolean;
+/** Makes an exploration tell runs apart by the tests that fail, and not by what they print. */
+export function noteTestRun(): void;
+export function noteFailedTest(name: string): void;
+export function isExplaining(): boolean;
+/** Adds a line to `--explain`: an entry of the catalogue, with its values as names and texts in turn. */
+export function explain(key: string, values: string[]): void;
+/** `URL:line:column` of the user's code that is running. */
+export function currentSite(): string | undefined;
+
+/** From now on, promise reactions and the callbacks of Node's loop keep the context that asked for them. */
+export function followAsyncContext(): void;
+/** Null is the empty context. */
+export function asyncContext(): any;
+export function setAsyncContext(context: object | null): void;
+/** The promise may be about to get a reaction. */
+export function noteSubscription(promise: unknown): void;
 
 /** A script can tell how far its document has loaded, so a search must vary that. */
 export function noteInterestInLoading(): void;

@@ -2,13 +2,15 @@
 
 use crate::agent::{Scope, try_agent};
 use crate::browser::settings;
+use crate::engine::{Natives, Text};
 use crate::host::host;
-use crate::source::maps;
+use crate::source::{maps, stack};
 use std::cell::RefCell;
 use std::sync::LazyLock;
 use tabscope_protocol::messages::Level;
 use tabscope_protocol::trace::Record;
-use tabscope_trace::explain::{Narrator, Planned};
+use tabscope_trace::explain::{Line, Narrator, Planned};
+use tabscope_words::Phrase;
 
 static PLANNED: LazyLock<Planned> = LazyLock::new(Planned::default);
 
@@ -26,7 +28,26 @@ pub fn note_turn(turn: Option<u64>) {
 
 pub(crate) fn narrate(record: &Record) {
     // Showing a line makes records too, so the narrator is released first.
-    for mut line in NARRATOR.with_borrow_mut(|narrator| narrator.tell(record, &PLANNED)) {
+    show(NARRATOR.with_borrow_mut(|narrator| narrator.tell(record, &PLANNED)));
+}
+
+/// Tells of something that only glue can see. `values` are names and texts in turn.
+fn remark(Text(key): Text, values: Vec<Text>) {
+    let sentence = values.chunks(2).fold(Phrase::new(key), |sentence, pair| match pair {
+        [Text(name), Text(text)] => sentence.with(name.clone(), text),
+        _ => sentence,
+    });
+    let site = stack::current_site();
+    show(NARRATOR.with_borrow_mut(|narrator| narrator.remark(sentence, site)));
+}
+
+pub(crate) fn install(natives: &Natives) {
+    natives.add("isExplaining", || settings().explain);
+    natives.add("explain", remark);
+}
+
+fn show(lines: Vec<Line>) {
+    for mut line in lines {
         maps::when_loaded(move || {
             line.site = line.site.map(maps::settled);
             host().show(None, Level::Explain, line.text(settings().language));

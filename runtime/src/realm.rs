@@ -138,5 +138,6 @@ pub fn create() -> Js<()> {
     crate::digest::install(&natives);
     absent::install(&natives);
     findings::install(&natives);
+    crate::explain::install(&natives);
     scheduler::install(&natives)
 }

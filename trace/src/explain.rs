@@ -98,6 +98,12 @@ impl Narrator {
         std::mem::take(&mut self.lines)
     }
 
+    /// A line that no record stands behind.
+    pub fn remark(&mut self, sentence: Phrase, site: Site) -> Vec<Line> {
+        self.say(sentence, site);
+        std::mem::take(&mut self.lines)
+    }
+
     fn about(&self, key: &'static str, label: &Label, source: Source) -> Phrase {
         debug_assert!(catalogue().contains_key(key));
         Phrase::new(key).with("name", &label.words()).with("queue", &queue_name(source)).with("thread", &self.thread)

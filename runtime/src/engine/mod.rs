@@ -2,11 +2,13 @@
 
 pub mod glue;
 pub mod hooks;
+pub mod interruption;
 mod jobs;
 mod natives;
+pub(crate) mod promises;
 mod values;
 
-pub(crate) use jobs::JobWatcher;
+pub(crate) use jobs::{Job, JobWatcher, TakenJob};
 pub use natives::{Arguments, Natives, function, getter};
 pub use rquickjs::qjs;
 pub use values::*;
@@ -56,7 +58,7 @@ pub(crate) fn configure(scope: Scope) {
 /// From now on, closing this agent's inbox ends the JavaScript that it is running.
 pub fn interrupt_once_closed() {
     let inbox = agent().inbox.clone();
-    agent().engine.runtime.set_interrupt_handler(Some(Box::new(move || inbox.is_closed())));
+    agent().engine.runtime.set_interrupt_handler(Some(Box::new(move || inbox.is_closed() || interruption::is_due())));
 }
 
 /// The engine measures the stack's depth from here.

@@ -2,24 +2,39 @@
 //! argument and cost one C call, which the DOM's getters need.
 
 use super::{Js, Object, Value, borrowed, ctx, glue, into_raw, must, owned, qjs, raw_context, to_js};
+use crate::event_loop::async_context;
 use crate::realm;
 use rquickjs::{FromJs, IntoJs};
 use std::ffi::{CString, c_int, c_void};
 
 /// A module of native functions, as a `native.d.ts` describes it.
-pub struct Natives(Object);
+pub struct Natives {
+    exports: Object,
+    binds_callbacks: bool,
+}
 
 impl Natives {
     pub fn module(name: &str) -> Js<Natives> {
-        glue::native_module(name).map(Natives)
+        glue::native_module(name).map(|exports| Natives { exports, binds_callbacks: false })
+    }
+
+    /// A function that is passed to one of these natives will run in the async context that passed it.
+    pub fn binding_callbacks(self) -> Natives {
+        Natives { binds_callbacks: true, ..self }
     }
 
     pub fn constant(&self, name: &str, value: impl IntoJs<'static>) {
-        must(self.0.set(name, value));
+        must(self.exports.set(name, value));
     }
 
     pub fn add<Parameters>(&self, name: &str, body: impl Native<Parameters>) {
-        self.constant(name, function(name, body));
+        let binds_callbacks = self.binds_callbacks;
+        let native = wrap(name, body.length(), move |_, arguments| {
+            let bound = if binds_callbacks { async_context::bind_callbacks(Arguments(arguments))? } else { None };
+            let raw: Option<Vec<_>> = bound.as_ref().map(|bound| bound.iter().map(|value| value.as_raw()).collect());
+            body.call(raw.as_deref().unwrap_or(arguments))
+        });
+        self.constant(name, native);
     }
 
     /// The body gets all the arguments, of which there are at least `length`.
@@ -104,6 +119,10 @@ fn closure<F: Fn(qjs::JSValue, &[qjs::JSValue]) -> Js<Value> + 'static>(
 pub trait Native<Parameters>: 'static {
     const LENGTH: usize;
     fn call(&self, arguments: &[qjs::JSValue]) -> Js<Value>;
+
+    fn length(&self) -> usize {
+        Self::LENGTH
+    }
 }
 
 macro_rules! native {

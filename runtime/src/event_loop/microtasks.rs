@@ -1,6 +1,6 @@
 //! The one microtask queue, which is the engine's own queue of jobs.
 
-use super::{plan, report};
+use super::{async_context, own_queues, plan, report};
 use crate::agent::{Agent, agent, try_agent};
 use crate::engine::{JobWatcher, borrowed, qjs, raw_runtime, to_js, undefined};
 use crate::realm::{self, realm};
@@ -18,6 +18,8 @@ pub(crate) struct Microtasks {
     pub script_depth: Cell<u32>,
     rejections_changed: Cell<bool>,
     watcher: OnceCell<JobWatcher>,
+    pub(super) async_context: OnceCell<async_context::Follower>,
+    pub(super) own_queues: own_queues::OwnQueues,
     /// While tracing: the jobs at the front of the engine's queue that have been recorded.
     noticed: RefCell<VecDeque<Noticed>>,
 }
@@ -32,6 +34,10 @@ impl Microtasks {
     /// Needs a context, and an empty queue.
     pub fn find_job_queue(&self) {
         self.watcher.get_or_init(JobWatcher::new);
+    }
+
+    pub(super) fn jobs(&self) -> &JobWatcher {
+        self.watcher.get().expect("the first realm finds the queue")
     }
 }
 
@@ -55,7 +61,7 @@ pub fn run_all() {
         if trace::is_on() || !agent.microtasks.noticed.borrow().is_empty() {
             run_one_traced(&agent);
         } else {
-            run_one();
+            run_one(&agent);
         }
     }
     agent.microtasks.script_depth.set(depth);
@@ -66,7 +72,12 @@ pub fn is_pending() -> bool {
     unsafe { qjs::JS_IsJobPending(raw_runtime()) }
 }
 
-fn run_one() {
+fn run_one(agent: &Agent) {
+    own_queues::divert_next(agent);
+    async_context::run_next_job(execute_job);
+}
+
+fn execute_job() {
     let mut context = std::ptr::null_mut();
     // SAFETY: the runtime is this thread's.
     if unsafe { qjs::JS_ExecutePendingJob(raw_runtime(), &mut context) } < 0 {
@@ -77,13 +88,13 @@ fn run_one() {
 fn run_one_traced(agent: &Agent) {
     notice_new();
     let noticed = agent.microtasks.noticed.borrow_mut().pop_front();
-    let Some(Noticed { id, queued, origin }) = noticed else { return run_one() };
+    let Some(Noticed { id, queued, origin }) = noticed else { return run_one(agent) };
     let (source, length) = (Source::Microtask, agent.microtasks.noticed.borrow().len());
     trace::record(Record::Queue { thread: &agent.inbox.thread, source, length });
     let _slice = Span::begin(Record::BeginTask { id, source, ready: queued, queued, via: Id::NONE });
     let outer = trace::set_cause(id);
     probes::enter_microtask(origin);
-    run_one();
+    run_one(agent);
     notice_new();
     probes::leave_microtask();
     trace::set_cause(outer);

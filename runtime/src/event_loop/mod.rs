@@ -1,8 +1,10 @@
 //! The event loop of pages and workers. Node has its own, built from the same tasks.
 
+pub(crate) mod async_context;
 pub mod idle;
 mod inbox;
 pub mod microtasks;
+pub mod own_queues;
 mod plan;
 mod scheduling;
 mod task;
@@ -64,7 +66,7 @@ pub fn run_planned(plan: &Plan, [ready, queued]: [u64; 2], via: Id, body: impl F
     let _slice = Span::begin(Record::BeginTask { id: plan.id, source: plan.source, ready, queued, via });
     let outer = trace::set_cause(plan.id);
     plan::enter(plan);
-    body();
+    async_context::run_in(None, body);
     plan::leave(plan);
     trace::set_cause(outer);
 }
@@ -139,6 +141,7 @@ pub(crate) fn install(natives: &Natives) {
         },
     );
     natives.add("cancelTask", |Handle(id)| cancel(id));
+    async_context::install(natives);
     timers::install(natives);
 }
 

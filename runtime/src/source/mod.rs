@@ -10,6 +10,7 @@ pub mod registry;
 pub mod scripts;
 pub mod stack;
 pub mod syntax;
+mod typescript;
 
 use crate::engine::{Js, Natives};
 
@@ -18,5 +19,6 @@ pub(crate) fn install(natives: &Natives) -> Js<()> {
     modules::install(natives);
     registry::install(natives);
     stack::install(natives);
+    typescript::install(natives);
     probes::install(natives)
 }

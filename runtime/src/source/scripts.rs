@@ -20,6 +20,10 @@ pub(crate) fn evaluate(source: &str, url: &str, line: u32, flags: u32) -> Js<Val
 }
 
 pub(super) fn evaluate_raw(source: &str, url: &str, line: u32, flags: u32) -> Js<qjs::JSValue> {
+    evaluate_in(raw_context(), source, url, line, flags)
+}
+
+fn evaluate_in(context: *mut qjs::JSContext, source: &str, url: &str, line: u32, flags: u32) -> Js<qjs::JSValue> {
     // Not a CString, because a source may hold NULs.
     let (terminated, url) = ([source.as_bytes(), &[0]].concat(), CString::new(url)?);
     let mut options = qjs::JSEvalOptions {
@@ -29,7 +33,7 @@ pub(super) fn evaluate_raw(source: &str, url: &str, line: u32, flags: u32) -> Js
         line_num: line as _,
     };
     // SAFETY: both strings end in NUL and outlive the call.
-    Ok(unsafe { qjs::JS_Eval2(raw_context(), terminated.as_ptr().cast(), source.len() as _, &mut options) })
+    Ok(unsafe { qjs::JS_Eval2(context, terminated.as_ptr().cast(), source.len() as _, &mut options) })
 }
 
 fn evaluate_script(Text(source): Text, Text(url): Text, line: Option<u32>) -> Js<Value> {
@@ -40,6 +44,25 @@ fn evaluate_script(Text(source): Text, Text(url): Text, line: Option<u32>) -> Js
 fn compile_function(Text(body): Text, parameters: Vec<String>, Text(url): Text, line: Option<u32>) -> Js<Value> {
     let (line, head) = (line.unwrap_or(1), format!("(function ({}) {{", parameters.join(", ")));
     evaluate(&format!("{}\n}})", registry::prepare(&url, line, body, Goal::FunctionBody, &head)), &url, line, 0)
+}
+
+/// Evaluates a user's source in a context that need not be a realm's. With a `head`, the source is the body
+/// of the function that the head opens.
+///
+/// # Safety
+/// `context` is a live context of this thread's engine.
+pub unsafe fn evaluate_in_context(
+    context: *mut qjs::JSContext,
+    source: String,
+    url: &str,
+    line: u32,
+    head: &str,
+    flags: u32,
+) -> Js<Value> {
+    let (goal, tail) = if head.is_empty() { (Goal::Script, "") } else { (Goal::FunctionBody, "\n})") };
+    let code = registry::prepare(url, line, source, goal, head) + tail;
+    // SAFETY: the result is ours.
+    unsafe { owned(evaluate_in(context, &code, url, line, flags)?) }
 }
 
 /// Only the body is the user's. It stands on lines of its own, as the function's text must show it.

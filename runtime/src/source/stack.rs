@@ -81,7 +81,7 @@ fn prepare(error: Value, frames: Value) -> Js<Value> {
         realm.stacks.captured.replace(frames.get()?);
         return Ok(undefined());
     }
-    if !agent.inbox.is_closed() {
+    if !agent.inbox.is_closed() && !crate::engine::interruption::is_due() {
         // The engine would let no script catch its refusal of an allocation that cannot fit.
         // SAFETY: the error is live.
         unsafe { qjs::JS_ClearUncatchableError(raw_context(), error.as_raw()) };
@@ -165,5 +165,6 @@ pub(crate) fn start_of(url: Arc<str>) -> Arc<str> {
 }
 
 pub(super) fn install(natives: &Natives) {
+    natives.add("currentSite", || current_site().map(|site| site.to_string()));
     natives.add("setStackHook", |prepare: Value| drop(realm().stacks.prepare.replace(Some(prepare))));
 }
