@@ -391,6 +391,59 @@ export function routeInput(
   steps: (target: Node | null) => void,
 ): void;
 
+// ---- What scripts show beside markup and style sheets ----
+
+export function trialRendering(): void;
+/** The time of animations, in milliseconds. It stands still during a task. */
+export function animationTime(): number;
+/** Asks for a frame that does not keep the tab from being idle. */
+export function requestEndlessFrame(): void;
+/** A null value stands for the one that the property would have without the effect. It holds no `var()`. */
+export type EffectEnd = [value: string | null, composite: string];
+export type Effect = [longhand: string, from: EffectEnd, to: EffectEnd, progress: number];
+/** Replaces all that `Animation` objects do to the element. The lowest priority comes first. */
+export function setEffects(element: Node, effects: Effect[]): void;
+/** Times are in milliseconds. */
+export interface CssAnimation {
+  element: Node;
+  isTransition: boolean;
+  /** The animation's or the property's name. */
+  name: string;
+  /** When its delay began. */
+  since: number;
+  delay: number;
+  duration: number;
+  iterations: number;
+  isPaused: boolean;
+}
+/** The CSS animations and transitions that are running or filling, once styles are up to date. */
+export function cssAnimations(): CssAnimation[];
+/** With no role, takes it out. An element of a higher `order` lies on top. */
+export function setTopLayer(element: Node, role?: "popover" | "modal", order?: number): void;
+/** Paints a caret for one end, and a highlight for two. Each is in a text, a `br` or an empty block. */
+export function showSelection(ends: [node: Node, offset: number][]): void;
+export type CharacterBox = [
+  start: number,
+  end: number,
+  left: number,
+  top: number,
+  right: number,
+  bottom: number,
+  isRightToLeft: number,
+];
+/** Of the characters of a text that are shown, line by line and from the left. A `br` has one. Forces layout. */
+export function characterBoxes(node: Node, start: number, end: number): CharacterBox[];
+export function isFont(file: Uint8Array): boolean;
+export function addFont(
+  family: string,
+  weight: number,
+  isItalic: boolean,
+  file: Uint8Array,
+  isForCanvasOnly: boolean,
+): void;
+/** Made on request, since few pages draw. */
+export function drawingNatives(): typeof import("./canvas/drawing-natives");
+
 // ---- The browser process ----
 
 export function reply(command: number, json?: string): void;

@@ -5,6 +5,7 @@
 //! puts what is ready into the task queues. The process's first thread reads from the browser.
 
 mod bindings;
+mod canvas;
 mod dom;
 pub mod os;
 mod page;

@@ -1,18 +1,30 @@
 //! The DOM and its layout as glue sees them: `renderer/js/native.d.ts`.
 
 mod attributes;
+mod canvas;
 mod components;
 mod layout;
 mod markup;
 mod named_properties;
+mod paths;
 mod queries;
 mod tree;
+mod visuals;
 pub mod wrappers;
 
 use crate::dom::{Dom, dom};
-use tabscope_runtime::engine::{Js, Natives};
+use tabscope_runtime::engine::{Js, Natives, Value, glue};
+
+/// Few pages draw, so these are made on request.
+fn drawing_natives() -> Js<Value> {
+    let natives = Natives::module("renderer/drawing")?;
+    canvas::install(&natives);
+    paths::install(&natives);
+    glue::require("renderer/drawing")
+}
 
 pub fn install(natives: &Natives) -> Js<()> {
+    natives.add("drawingNatives", drawing_natives);
     crate::rendering::css::set_preferences();
     tree::install(natives)?;
     attributes::install(natives);
@@ -21,6 +33,7 @@ pub fn install(natives: &Natives) -> Js<()> {
     named_properties::install(natives);
     markup::install(natives);
     layout::install(natives);
+    visuals::install(natives);
     Ok(())
 }
 

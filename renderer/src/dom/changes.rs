@@ -20,6 +20,9 @@ pub struct Changes {
     pub base_url: Option<String>,
     /// Files that style or an image was waiting for.
     pub resources: Vec<(String, Vec<u8>)>,
+    /// Fonts that scripts have added.
+    pub faces: Vec<crate::rendering::fonts::Face>,
+    pub selected: Option<super::visuals::Selected>,
     /// Whether there is anything at all.
     pub any: bool,
     /// Set with `any`, and cleared once a frame has been asked for.

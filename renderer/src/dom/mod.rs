@@ -11,6 +11,7 @@ pub mod serializer;
 mod shadow;
 mod sink;
 mod slots;
+pub mod visuals;
 pub mod xml;
 
 pub use changes::{Changes, Dirty};
@@ -162,6 +163,7 @@ pub struct Dom {
     nodes: Vec<Node>,
     free: Vec<NodeId>,
     shown: Vec<Shown>,
+    pub visuals: FxHashMap<NodeId, visuals::Visuals>,
     pub version: u64,
     /// Nodes with wrappers whose parent or document has changed.
     pub moved: Vec<NodeId>,
@@ -289,6 +291,7 @@ impl Dom {
                 }
                 self[id].kind = Kind::Free;
                 self.free.push(id);
+                self.visuals.remove(&id);
             }
         }
     }

@@ -271,6 +271,8 @@ impl selectors::Element for Candidate<'_> {
             ReadWrite => self.is_editable(),
             ReadOnly => !self.is_editable(),
             Open => self.is(&["details", "dialog"]) && self.has("open"),
+            PopoverOpen => self.dom.is_in_top_layer_as(self.id, super::visuals::TopLayer::Popover),
+            Modal => self.dom.is_in_top_layer_as(self.id, super::visuals::TopLayer::Modal),
             PlaceholderShown => self.is_field() && self.has("placeholder") && self.dom.control_text(self.id).is_empty(),
             Lang(range) => self
                 .lineage()

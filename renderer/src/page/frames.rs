@@ -89,14 +89,19 @@ pub fn ask<T: Default + Send + 'static>(
     lend(blocker, freshness, question)
 }
 
+/// In milliseconds.
+fn animation_time() -> f64 {
+    let time = document().frames.animation_time.get().unwrap_or_else(scheduler::now);
+    document().frames.animation_time.set(Some(time));
+    scheduler::time_stamp(time)
+}
+
 fn lend<T: Default + Send + 'static>(
     blocker: Blocker,
     freshness: Freshness,
     work: impl Fn(&mut View, &Dom) -> T + Send + 'static,
 ) -> T {
-    let time = document().frames.animation_time.get().unwrap_or_else(scheduler::now);
-    document().frames.animation_time.set(Some(time));
-    let seconds = scheduler::time_stamp(time) / 1e3;
+    let seconds = animation_time() / 1e3;
     let (result, wanted, motion) = gui::lend(blocker, move |gui| {
         let view = gui.view();
         (view.answer(&mut dom(), freshness, seconds, work), view.take_wanted_resources(), view.motion())
@@ -142,6 +147,8 @@ fn idle_period_goes_first() -> bool {
 pub(super) fn install(natives: &Natives) {
     natives.add("idlePeriodGoesFirst", idle_period_goes_first);
     natives.add("requestFrame", |observable: bool| want(if observable { Reason::PageCode } else { Reason::Change }));
+    natives.add("requestEndlessFrame", || want(Reason::EndlessAnimation));
+    natives.add("animationTime", animation_time);
     natives.add("updateAnimations", update_animations);
     natives.add("paint", paint);
 }

@@ -5,6 +5,7 @@ use super::mirror::Mirror;
 use crate::dom::NodeId;
 use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
 use std::collections::BTreeMap;
+use style::properties::PropertyDeclaration;
 
 /// Whether further frames are needed.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,9 +22,28 @@ pub struct Event {
     pub elapsed: f64,
 }
 
+/// What `getAnimations` tells of one. Times are in seconds.
+pub struct Description {
+    pub element: NodeId,
+    pub is_transition: bool,
+    pub name: String,
+    /// When its delay began.
+    pub since: f64,
+    pub delay: f64,
+    pub duration: f64,
+    pub iterations: f64,
+    pub is_paused: bool,
+}
+
 /// Times are in seconds.
+#[derive(Default)]
 struct Run {
     start: f64,
+    delay: f64,
+    /// The last look, if it was paused then.
+    paused_at: Option<f64>,
+    /// What it leaves behind, once it has ended.
+    fill: Vec<PropertyDeclaration>,
     duration: f64,
     iterations: f64,
     /// How many iterations had begun at the last look. Infinite once it has ended.
@@ -33,8 +53,8 @@ struct Run {
 #[derive(Default)]
 pub struct Animations {
     animations: BTreeMap<(TwinId, String), Run>,
-    /// By property: the duration.
-    transitions: BTreeMap<(TwinId, String), f64>,
+    /// By property.
+    transitions: BTreeMap<(TwinId, String), Run>,
     events: Vec<(TwinId, &'static str, String, f64)>,
     blitz_is_animating: bool,
 }
@@ -45,6 +65,11 @@ fn numbers(document: &BaseDocument, twin: TwinId, property: &str) -> impl Iterat
     let number =
         |item: &str| if item == "infinite" { f64::INFINITY } else { item.trim_end_matches('s').parse().unwrap_or(0.0) };
     list.split(", ").map(number).collect::<Vec<_>>().into_iter().cycle()
+}
+
+/// The item of a computed list that belongs to the animation at `index`.
+fn keyword(document: &BaseDocument, twin: TwinId, property: &str, index: usize) -> String {
+    document.resolved_style_value(twin, property).split(", ").cycle().nth(index).unwrap_or_default().into()
 }
 
 /// A running transition shows as a rule of its own in the cascade.
@@ -75,22 +100,24 @@ impl Animations {
             }
             for property in properties_in_transition(document, twin) {
                 let key = (twin.id, property);
-                let duration = transitions.remove(&key).unwrap_or_else(|| {
+                let run = transitions.remove(&key).unwrap_or_else(|| {
                     self.events
                         .extend(["transitionrun", "transitionstart"].map(|kind| (twin.id, kind, key.1.clone(), 0.0)));
                     let listed = document.resolved_style_value(twin.id, "transition-property");
                     let index = listed.split(", ").position(|listed| key.1.starts_with(listed)).unwrap_or(0);
-                    numbers(document, twin.id, "transition-duration").nth(index).unwrap_or(0.0)
+                    let [delay, duration] = ["transition-delay", "transition-duration"]
+                        .map(|property| numbers(document, twin.id, property).nth(index).unwrap_or(0.0));
+                    Run { start: now + delay, delay, duration, iterations: 1.0, ..Run::default() }
                 });
                 // The last value may stay in the cascade until the element is next restyled.
                 if self.blitz_is_animating {
-                    self.transitions.insert(key, duration);
+                    self.transitions.insert(key, run);
                 } else {
-                    transitions.insert(key, duration);
+                    transitions.insert(key, run);
                 }
             }
         }
-        for ((twin, property), duration) in transitions {
+        for ((twin, property), Run { duration, .. }) in transitions {
             let is_shown = document.get_node(twin).is_some_and(Node::has_boxes);
             self.events.push((twin, if is_shown { "transitionend" } else { "transitioncancel" }, property, duration));
         }
@@ -109,9 +136,14 @@ impl Animations {
         let [delays, durations, counts] =
             ["delay", "duration", "iteration-count"].map(|part| numbers(document, twin, &format!("animation-{part}")));
         let names = document.resolved_style_value(twin, "animation-name");
-        for (((name, delay), duration), iterations) in names.split(", ").zip(delays).zip(durations).zip(counts) {
+        let all = names.split(", ").zip(delays).zip(durations).zip(counts).enumerate();
+        for (index, (((name, delay), duration), iterations)) in all {
+            let keyword = |property: &str| keyword(document, twin, property, index);
             let key = (twin, name.to_string());
-            let mut run = known.remove(&key).unwrap_or(Run { start: now + delay, duration, iterations, begun: 0.0 });
+            let mut run =
+                known.remove(&key).unwrap_or(Run { start: now + delay, delay, duration, iterations, ..Run::default() });
+            run.start += run.paused_at.map_or(0.0, |last| now - last);
+            run.paused_at = (keyword("animation-play-state") == "paused").then_some(now);
             let (elapsed, total) = (now - run.start, run.duration * run.iterations);
             let mut tell = |kind, elapsed| self.events.push((twin, kind, key.1.clone(), elapsed));
             if elapsed >= 0.0 && run.begun.is_finite() {
@@ -127,6 +159,9 @@ impl Animations {
                 }
                 if begun.is_infinite() {
                     tell("animationend", total.max(0.0));
+                    if matches!(&*keyword("animation-fill-mode"), "forwards" | "both") {
+                        run.fill = super::keyframes::last(document, name, &keyword("animation-direction"), iterations);
+                    }
                 }
                 run.begun = begun;
             }
@@ -135,7 +170,8 @@ impl Animations {
     }
 
     pub fn motion(&self) -> Motion {
-        let mut running = self.animations.values().filter(|run| run.begun.is_finite()).peekable();
+        let mut running =
+            self.animations.values().filter(|run| run.begun.is_finite() && run.paused_at.is_none()).peekable();
         let is_running = running.peek().is_some();
         if !self.events.is_empty() || !self.transitions.is_empty() || running.any(|run| run.iterations.is_finite()) {
             Motion::Finite
@@ -144,6 +180,29 @@ impl Animations {
         } else {
             Motion::Still
         }
+    }
+
+    /// The values that ended animations still give.
+    pub fn fills(&self) -> impl Iterator<Item = (TwinId, &[PropertyDeclaration])> {
+        self.animations.iter().filter(|(_, run)| !run.fill.is_empty()).map(|((twin, _), run)| (*twin, &run.fill[..]))
+    }
+
+    pub fn describe(&self, mirror: &Mirror) -> Vec<Description> {
+        let animations = self.animations.iter().filter(|(_, run)| run.begun.is_finite() || !run.fill.is_empty());
+        let all = self.transitions.iter().map(|entry| (true, entry)).chain(animations.map(|entry| (false, entry)));
+        all.filter_map(|(is_transition, ((twin, name), run))| {
+            Some(Description {
+                element: *mirror.elements.get(twin)?,
+                is_transition,
+                name: name.clone(),
+                since: run.start - run.delay,
+                delay: run.delay,
+                duration: run.duration,
+                iterations: run.iterations,
+                is_paused: run.paused_at.is_some(),
+            })
+        })
+        .collect()
     }
 
     pub fn take_events(&mut self, mirror: &Mirror) -> Vec<Event> {

@@ -41,13 +41,14 @@ impl View {
 
     /// The position in a field's value that is nearest to a point of the viewport. None if the field is not there.
     pub fn caret_position_at(&mut self, dom: &Dom, node: NodeId, x: f64, y: f64) -> Option<u32> {
-        let (id, scroll) = (dom[node].mirror?, self.document.viewport_scroll());
-        let hit = self.document.hit((x + scroll.x) as f32, (y + scroll.y) as f32).filter(|hit| hit.node_id == id)?;
+        let id = dom[node].mirror?;
+        let (_, hit) = super::hit_test::hits(&self.document, (x, y).into()).into_iter().find(|(hit, _)| *hit == id)?;
         let twin = self.document.get_node(id)?;
         let (layout, input) = (twin.final_layout(), twin.element_data()?.text_input_data()?);
         let (right, down) = if input.is_multiline { (0.0, input.scroll_offset) } else { (input.scroll_offset, 0.0) };
-        let x = hit.x - layout.border.left - layout.padding.left + right;
-        let y = hit.y - layout.border.top - layout.padding.top - twin.text_input_v_centering_offset(1.0) as f32 + down;
+        let x = hit.x as f32 - layout.border.left - layout.padding.left + right;
+        let y = hit.y as f32 - layout.border.top - layout.padding.top - twin.text_input_v_centering_offset(1.0) as f32
+            + down;
         let mut characters = 0;
         self.document.with_text_input(id, |mut driver| {
             let selection = *driver.editor.raw_selection();

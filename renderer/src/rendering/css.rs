@@ -39,7 +39,7 @@ pub fn url_data() -> UrlExtraData {
     DATA.clone()
 }
 
-fn parse(text: &str) -> PropertyDeclarationBlock {
+pub(super) fn parse(text: &str) -> PropertyDeclarationBlock {
     parse_style_attribute(text, &url_data(), None, QuirksMode::NoQuirks, CssRuleType::Style)
 }
 

@@ -150,6 +150,14 @@ impl View {
         let ((width, height), scroll) = (settings().viewport, self.document.viewport_scroll());
         let in_view = (0.0..=f64::from(width)).contains(&x) && (0.0..=f64::from(height)).contains(&y);
         let Some(root) = self.document.try_root_element().filter(|_| in_view) else { return Vec::new() };
+        if super::is_trial() {
+            let hits = super::hit_test::hits(&self.document, (x, y).into()).into_iter();
+            let twins =
+                hits.filter_map(|(twin, _)| self.document.nearest_non_anonymous_ancestor(twin)).chain([root.id]);
+            let mut seen = rustc_hash::FxHashSet::default();
+            let twins = twins.filter(|twin| seen.insert(*twin));
+            return twins.filter_map(|twin| self.mirror.elements.get(&twin).copied()).collect();
+        }
         let hit = self.document.hit((x + scroll.x) as f32, (y + scroll.y) as f32);
         let top = hit.and_then(|hit| self.document.nearest_non_anonymous_ancestor(hit.node_id)).unwrap_or(root.id);
         let outwards = std::iter::successors(Some(top), |twin| self.document.get_node(*twin)?.parent);
@@ -167,6 +175,7 @@ impl View {
         self.document.scroll_to(twin, x, y, ScrollBehavior::Instant);
         let moved = position(self) != before;
         if moved {
+            self.sticky.stick(&mut self.document);
             self.freshness = Freshness::Layout;
         }
         moved

@@ -1,15 +1,29 @@
 //! Style, layout and paint, by Blitz. Its document is a mirror of our DOM that never leaves `gui`.
 
 mod animations;
+mod boxes;
 mod caret;
 mod controls;
+mod corrections;
 pub mod css;
+mod effects;
+mod ellipsis;
+mod field_widths;
 pub mod fonts;
 mod geometry;
+mod hit_test;
+mod inline_svg;
+mod keyframes;
 mod mirror;
+mod overrides;
 mod resources;
 mod scoping;
 mod sheets;
+mod stacking;
+mod stage;
+mod sticky;
+mod text_geometry;
+mod top_layer;
 
 pub use animations::Motion;
 pub use geometry::Measures;
@@ -31,6 +45,13 @@ use tabscope_protocol::trace::{self, Activity, GuiWork, Record, Span};
 use tabscope_runtime::browser::{settings, survive_panic};
 use tabscope_runtime::console;
 
+/// Whether glue has asked for our own painting order and layout corrections.
+pub static TRIAL: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
+
+fn is_trial() -> bool {
+    TRIAL.load(std::sync::atomic::Ordering::Relaxed)
+}
+
 /// How much must be up to date for an answer.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Freshness {
@@ -48,6 +69,15 @@ pub struct View {
     sheets: sheets::Sheets,
     resources: Arc<resources::Resources>,
     animations: animations::Animations,
+    overrides: overrides::Overrides,
+    field_widths: overrides::Declarations,
+    sticky: sticky::Sticky,
+    stage: stage::Stage,
+    /// The fonts that scripts have added.
+    faces: Vec<fonts::Face>,
+    selected: Option<crate::dom::visuals::Selected>,
+    /// Whether the user has been told so.
+    has_too_many_rows: bool,
     freshness: Freshness,
     /// The display list of the last frame.
     frame: Scene,
@@ -110,6 +140,13 @@ impl View {
             sheets: Default::default(),
             resources,
             animations: Default::default(),
+            overrides: Default::default(),
+            field_widths: Default::default(),
+            sticky: Default::default(),
+            stage: Default::default(),
+            faces: Vec::new(),
+            selected: None,
+            has_too_many_rows: false,
             freshness: Freshness::Any,
             frame: Scene::default(),
             scrolled: Vec::new(),
@@ -155,6 +192,8 @@ impl View {
         self.document = new_document(&self.resources);
         self.document.set_viewport_scroll(viewport);
         (self.sheets, self.animations) = Default::default();
+        (self.overrides, self.field_widths, self.sticky, self.stage) = Default::default();
+        self.faces.iter().for_each(|face| face.show_in(&mut self.document));
         self.mirror.forget(dom, self.root);
     }
 
@@ -174,17 +213,22 @@ impl View {
             if layout.is_none() && wanted == Freshness::Picture {
                 paint = Some(Span::of(Activity::Gui(GuiWork::Paint)));
             }
+            self.sticky.release(&mut self.document);
             self.document.resolve(seconds);
             // Layout is where Blitz asks for background images, which may be here already.
             if self.resources.take_delivered() | self.mirror.prop_up_hollow_blocks(&mut self.document) {
                 self.document.resolve(seconds);
             }
+            if is_trial() && layout.is_some() && self.survey_layout(dom, seconds) {
+                self.document.resolve(seconds);
+            }
+            self.sticky.stick(&mut self.document);
             self.place_caret(dom);
             self.freshness = Freshness::Layout;
         }
         if wanted > self.freshness {
             let _paint = paint.unwrap_or_else(|| Span::of(Activity::Gui(GuiWork::Paint)));
-            self.paint();
+            self.paint(dom);
             self.freshness = Freshness::Picture;
         }
     }
@@ -196,7 +240,12 @@ impl View {
         let mut changes = std::mem::take(dom.changes(self.root));
         dom.changes(self.root).wants_frame = changes.wants_frame;
         changes.resources.drain(..).for_each(|(url, bytes)| self.resources.provide(url, bytes));
+        changes.faces.iter().for_each(|face| face.show_in(&mut self.document));
+        self.faces.append(&mut changes.faces);
+        self.selected = changes.selected.or(self.selected);
         self.mirror.apply(dom, self.root, &changes, &mut self.document, &self.resources);
+        self.overrides.restore(&mut self.document);
+        self.show_canvases(dom);
         for (node, offset) in self.scrolled.drain(..) {
             let twin =
                 dom[node].mirror.and_then(|twin| self.document.get_node_mut(twin)).filter(|twin| twin.is_element());
@@ -215,6 +264,7 @@ impl View {
             self.document.resolve_stylist(seconds);
         }
         self.animations.observe(&self.document, &self.mirror, seconds);
+        self.override_styles(dom, seconds);
     }
 
     fn needs_layout(&self) -> bool {
@@ -231,9 +281,12 @@ impl View {
         false
     }
 
-    fn paint(&mut self) {
+    fn paint(&mut self, dom: &Dom) {
         let ((width, height), mut frame) = (settings().viewport, Scene::default());
-        if self.document.try_root_element().is_some() {
+        if is_trial() && self.document.try_root_element().is_some() {
+            let caret = self.show_selection(dom);
+            self.stage.paint(&mut self.document, caret, &mut frame);
+        } else if self.document.try_root_element().is_some() {
             blitz_paint::paint_scene(&mut frame, &mut self.document, 1.0, width, height, 0, 0);
         }
         let is_filmed = settings().instrument == Instrument::Steps && trace::is_recording() && frame != self.frame;
@@ -276,6 +329,10 @@ impl View {
 
     pub fn take_animation_events(&mut self) -> Vec<animations::Event> {
         self.animations.take_events(&self.mirror)
+    }
+
+    pub fn css_animations(&self) -> Vec<animations::Description> {
+        self.animations.describe(&self.mirror)
     }
 
     pub fn computed_value(&self, dom: &Dom, node: NodeId, name: &str, pseudo: Option<&str>) -> Option<String> {

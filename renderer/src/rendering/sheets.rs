@@ -59,7 +59,8 @@ impl Sheets {
         {
             let own_base = Url::parse(&sheet.1).ok().filter(|base| !base.cannot_be_a_base());
             document.set_base_url(own_base.as_ref().unwrap_or(&page_base).as_str());
-            document.add_stylesheet_for_node(document.make_stylesheet(&sheet.0, Origin::Author), *holder);
+            let css = super::top_layer::adapt(&sheet.0);
+            document.add_stylesheet_for_node(document.make_stylesheet(css, Origin::Author), *holder);
             *current = sheet;
         }
         document.set_base_url(page_base.as_str());

@@ -1,0 +1,96 @@
+//! Where style and layout take in what Blitz does not do by itself.
+
+use super::sticky::{self, Sticky};
+use super::{View, boxes, effects, field_widths};
+use crate::dom::{Dom, NodeId};
+use blitz_dom::node::{ImageData, SpecialElementData};
+use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
+use style::values::specified::box_::DisplayInside;
+use tabscope_protocol::messages::Level;
+use tabscope_runtime::browser::settings;
+use tabscope_runtime::console;
+use tabscope_words::say;
+
+/// Taffy's limit. It puts all further rows on the last.
+const MOST_ROWS: usize = 10_000;
+
+impl View {
+    /// None for an element of another document.
+    fn own_twin(&self, dom: &Dom, element: NodeId) -> Option<TwinId> {
+        dom[element].mirror.filter(|twin| self.mirror.elements.get(twin) == Some(&element))
+    }
+
+    pub(super) fn show_canvases(&mut self, dom: &Dom) {
+        for (canvas, visuals) in &dom.visuals {
+            let Some((surface, twin)) = visuals.surface.as_ref().zip(self.own_twin(dom, *canvas)) else { continue };
+            let Some(element) = self.document.get_node_mut(twin).and_then(Node::element_data_mut) else { continue };
+            element.special_data = match surface.lock().snapshot() {
+                Some(image) => SpecialElementData::Image(Box::new(ImageData::Raster(image))),
+                None => SpecialElementData::None,
+            };
+        }
+    }
+
+    /// After styles are resolved.
+    pub(super) fn override_styles(&mut self, dom: &Dom, seconds: f64) {
+        self.field_widths.retain(|twin, _| self.mirror.elements.contains_key(twin));
+        let mut wanted = self.field_widths.clone();
+        for (twin, fill) in self.animations.fills().filter(|_| super::is_trial()) {
+            wanted.entry(twin).or_default().extend_from_slice(fill);
+        }
+        let animated = dom.visuals.iter().filter(|(_, visuals)| !visuals.effects.is_empty());
+        let animated =
+            animated.filter_map(|(element, visuals)| Some((self.own_twin(dom, *element)?, &visuals.effects)));
+        let (relative, absolute): (Vec<_>, Vec<_>) =
+            animated.partition(|(_, all)| effects::needs_underlying_values(all));
+        for (twin, all) in absolute {
+            wanted.entry(twin).or_default().extend(effects::values(&mut self.document, twin, all));
+        }
+        if !relative.is_empty() {
+            self.overrides.replace(&mut self.document, wanted.clone(), seconds);
+        }
+        for (twin, all) in relative {
+            wanted.entry(twin).or_default().extend(effects::values(&mut self.document, twin, all));
+        }
+        self.overrides.replace(&mut self.document, wanted, seconds);
+    }
+
+    /// After boxes have changed. True if they must be laid out again.
+    pub(super) fn survey_layout(&mut self, dom: &Dom, seconds: f64) -> bool {
+        let (document, corrected, mut stuck) = (&self.document, self.field_widths.len(), Vec::new());
+        for node in self.mirror.elements.keys().filter_map(|twin| document.get_node(*twin)) {
+            if sticky::is_sticky(node) {
+                stuck.push(node);
+            }
+            if let Some(correction) = field_widths::correction(document, node) {
+                self.field_widths.entry(node.id).or_insert(correction);
+            }
+            if !self.has_too_many_rows && has_too_many_rows(document, node) {
+                self.has_too_many_rows = true;
+                console::print(
+                    Level::Warn,
+                    say!("rendering.too-many-rows", count = MOST_ROWS).text(settings().language),
+                );
+            }
+        }
+        self.sticky = Sticky::new(stuck);
+        let has_changed = self.field_widths.len() > corrected;
+        if has_changed {
+            self.override_styles(dom, seconds);
+        }
+        has_changed
+    }
+}
+
+fn has_too_many_rows(document: &BaseDocument, node: &Node) -> bool {
+    if node.layout_children.borrow().as_ref().is_none_or(|children| children.len() <= MOST_ROWS) {
+        return false;
+    }
+    match node.element_data().map(|element| &element.special_data) {
+        Some(SpecialElementData::TableRoot(table)) => table.rows.len() > MOST_ROWS,
+        _ => {
+            boxes::display_inside(node) == Some(DisplayInside::Grid)
+                && document.resolved_style_value(node.id, "grid-template-rows").split(' ').count() >= MOST_ROWS
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Which boxes lie under a point: the painting order, backwards.
+
+use super::stacking::{self, Stacking};
+use super::{boxes, top_layer};
+use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
+use kurbo::{Point, Rect};
+use parley::PositionedLayoutItem;
+use style::computed_values::pointer_events::T as PointerEvents;
+use style::computed_values::visibility::T as Visibility;
+
+/// Topmost first, each with the point in the coordinates of its box.
+pub fn hits(document: &BaseDocument, point: Point) -> Vec<(TwinId, Point)> {
+    let mut test = Test { stacking: &stacking::of(document), point, hits: Vec::new() };
+    document.try_root_element().into_iter().for_each(|root| test.visit(root));
+    test.hits
+}
+
+struct Test<'a> {
+    stacking: &'a Stacking,
+    point: Point,
+    hits: Vec<(TwinId, Point)>,
+}
+
+fn takes_hits(node: &Node) -> bool {
+    node.primary_styles().is_some_and(|style| {
+        style.clone_visibility() == Visibility::Visible && style.clone_pointer_events() != PointerEvents::None
+    })
+}
+
+impl Test<'_> {
+    fn visit(&mut self, node: &Node) {
+        let stacking = self.stacking;
+        let Some(shown) = stacking.get(&node.id) else { return };
+        let own = shown.to_viewport.inverse() * self.point;
+        if boxes::clip(node).is_none_or(|clip| clip.contains(own)) {
+            let inside = own + boxes::vector(*node.scroll_offset());
+            for child in shown.children.iter().rev() {
+                if child.clips.iter().all(|(_, clip)| clip.contains(inside)) {
+                    self.visit(node.with(child.twin));
+                }
+            }
+            let spans = std::iter::successors(span_at(node, inside), |span| span.tree().get(span.parent?));
+            let spans = spans.enumerate().take_while(|(depth, span)| *depth == 0 || span.is_non_atomic_inline());
+            self.hits.extend(spans.filter(|(_, span)| takes_hits(span)).map(|(_, span)| (span.id, own)));
+        }
+        // A modal dialog's backdrop covers all that is behind it.
+        if top_layer::is_modal(node) || (boxes::border_box(node).contains(own) && takes_hits(node)) {
+            self.hits.push((node.id, own));
+        }
+    }
+}
+
+/// The element whose text is at the point.
+fn span_at(node: &Node, point: Point) -> Option<&Node> {
+    let text = node.element_data()?.inline_layout_data.as_ref().filter(|_| node.flags.is_inline_root())?;
+    let point = point - boxes::text_origin(node);
+    for line in text.layout.lines() {
+        let (top, bottom) = (f64::from(line.metrics().block_min_coord), f64::from(line.metrics().block_max_coord));
+        if !(top..bottom).contains(&point.y) {
+            continue;
+        }
+        for item in line.items() {
+            let PositionedLayoutItem::GlyphRun(run) = item else { continue };
+            if Rect::new(run.offset().into(), top, (run.offset() + run.advance()).into(), bottom).contains(point) {
+                return node.tree().get(run.style().brush.id);
+            }
+        }
+    }
+    None
+}

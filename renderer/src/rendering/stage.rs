@@ -1,0 +1,190 @@
+//! Blitz's painter has no hooks. So its tree is rearranged for the length of one painting, and then put back.
+
+use super::stacking::{self, Placed, Stacking};
+use super::{boxes, ellipsis, inline_svg};
+use anyrender::Scene;
+use blitz_dom::node::{ImageData, SpecialElementData};
+use blitz_dom::{BaseDocument, ElementData, Node, NodeData, NodeId as TwinId};
+use html5ever::{QualName, local_name, ns};
+use kurbo::{Rect, Vec2};
+use style::computed_values::position::T as Position;
+use style::properties::ComputedValues;
+use style::properties::style_structs::Font;
+use style::servo_arc::Arc;
+use style::values::computed::{BorderStyle, Color, ColorOrAuto, Overflow};
+
+/// Blitz makes every dot and dash of a border, in view or not. Of a box with a longer side, it sees only a part.
+const LONGEST_BROKEN_BORDER: f64 = 20_000.0;
+const MARGIN_AROUND_VIEW: f64 = 1000.0;
+
+type Undo = Box<dyn FnOnce(&mut Node)>;
+
+/// In the content of the box that holds its line.
+pub struct Caret {
+    pub block: TwinId,
+    pub rect: Rect,
+}
+
+#[derive(Default)]
+pub struct Stage {
+    /// Boxes that belong to no element. They are used again, because Blitz never forgets a node.
+    extras: Vec<TwinId>,
+    extras_used: usize,
+    undo: Vec<(TwinId, Undo)>,
+    svgs: inline_svg::Pictures,
+}
+
+impl Stage {
+    pub fn paint(&mut self, document: &mut BaseDocument, caret: Option<Caret>, scene: &mut Scene) {
+        let stacking = stacking::of(document);
+        let ellipses = ellipsis::find(document, &stacking);
+        self.show_svgs(document, &stacking);
+        for (twin, shown) in &stacking {
+            let mut children: Vec<_> = shown.children.iter().map(|child| self.place(document, child, *twin)).collect();
+            children.extend(caret.iter().filter(|caret| caret.block == *twin).map(|caret| self.caret(document, caret)));
+            let Some(node) = document.get_node_mut(*twin) else { continue };
+            let old = (node.paint_children.replace(Some(children.into_iter().collect())), node.stacking_context.take());
+            self.later(*twin, move |node| (*node.paint_children.get_mut(), node.stacking_context) = old);
+        }
+        for (twin, shown) in &stacking {
+            let view = shown.to_viewport.inverse().transform_rect_bbox(boxes::viewport(document));
+            document.get_node_mut(*twin).into_iter().for_each(|node| self.trim_broken_border(node, view));
+        }
+
+        let (width, height) = document.viewport().window_size;
+        blitz_paint::paint_scene(scene, document, 1.0, width, height, 0, 0);
+        ellipses.iter().for_each(|ellipsis| ellipsis.apply(scene));
+
+        while let Some((twin, undo)) = self.undo.pop() {
+            if let Some(node) = document.get_node_mut(twin) {
+                undo(node);
+            }
+        }
+        self.extras_used = 0;
+    }
+
+    fn later(&mut self, twin: TwinId, undo: impl FnOnce(&mut Node) + 'static) {
+        self.undo.push((twin, Box::new(undo)));
+    }
+
+    fn shift(&mut self, node: &mut Node, by: Vec2) {
+        let old = *node.final_layout();
+        let location = &mut node.final_layout_mut().location;
+        (location.x, location.y) = (location.x + by.x as f32, location.y + by.y as f32);
+        self.later(node.id, move |node| *node.final_layout_mut() = old);
+    }
+
+    /// Gives the box for `parent` to paint: the child, or the outermost of the clips around it.
+    fn place(&mut self, document: &mut BaseDocument, child: &Placed, parent: TwinId) -> TwinId {
+        let mut shift = child.shift - child.clips.last().map_or(Vec2::ZERO, |(_, clip)| clip.origin().to_vec2());
+        let (is_in_root, scroll) = (document.root_element().id == parent, document.viewport_scroll());
+        let Some(node) = document.get_node_mut(child.twin) else { return child.twin };
+        // Here Blitz makes up for scrolling by itself.
+        if is_in_root && child.clips.is_empty() && boxes::position(node) == Position::Fixed {
+            shift -= boxes::vector(scroll);
+        }
+        if shift != Vec2::ZERO {
+            self.shift(node, shift);
+        }
+        let mut inner = child.twin;
+        for (index, (owner, clip)) in child.clips.iter().enumerate().rev() {
+            let outer = child.clips[..index].last().map_or(Vec2::ZERO, |(_, outer)| outer.origin().to_vec2());
+            let style = clip_style(document.root_node().with(*owner));
+            inner = self.extra(document, *clip - outer, style, Some(inner));
+        }
+        inner
+    }
+
+    fn caret(&mut self, document: &mut BaseDocument, caret: &Caret) -> TwinId {
+        let mut style = plain_style();
+        if let Some(text) = document.root_node().with(caret.block).primary_styles() {
+            style.mutate_background().background_color =
+                Color::Absolute(match &text.get_inherited_ui().caret_color.0 {
+                    ColorOrAuto::Auto => text.clone_color(),
+                    ColorOrAuto::Color(color) => color.resolve_to_absolute(&text.clone_color()),
+                });
+        }
+        self.extra(document, caret.rect, style, None)
+    }
+
+    fn extra(
+        &mut self,
+        document: &mut BaseDocument,
+        rect: Rect,
+        style: ComputedValues,
+        child: Option<TwinId>,
+    ) -> TwinId {
+        if self.extras_used == self.extras.len() {
+            let data = ElementData::new(QualName::new(None, ns!(html), local_name!("div")), Vec::new());
+            self.extras.push(document.create_node(NodeData::AnonymousBlock(Box::new(data))));
+        }
+        let twin = self.extras[self.extras_used];
+        self.extras_used += 1;
+        if let Some(node) = document.get_node_mut(twin) {
+            node.stylo_element_data_mut().ensure_init_mut().styles.primary = Some(Arc::new(style));
+            *node.paint_children.get_mut() = Some(child.into_iter().collect());
+            *node.scrollable_overflow_mut() = rect.with_origin((0.0, 0.0));
+            let layout = node.final_layout_mut();
+            (layout.location.x, layout.location.y) = (rect.x0 as f32, rect.y0 as f32);
+            (layout.size.width, layout.size.height) = (rect.width() as f32, rect.height() as f32);
+        }
+        twin
+    }
+
+    fn show_svgs(&mut self, document: &mut BaseDocument, stacking: &Stacking) {
+        for (twin, picture) in self.svgs.update(document, stacking.keys().copied()) {
+            let Some(element) = document.get_node_mut(twin).and_then(Node::element_data_mut) else { continue };
+            let new = SpecialElementData::Image(Box::new(ImageData::Svg(picture)));
+            let old = std::mem::replace(&mut element.special_data, new);
+            self.later(twin, move |node| {
+                if let Some(element) = node.element_data_mut() {
+                    element.special_data = old;
+                }
+            });
+        }
+    }
+
+    /// `view` is the viewport in the box's own coordinates.
+    fn trim_broken_border(&mut self, node: &mut Node, view: Rect) {
+        let whole = boxes::border_box(node);
+        if whole.width().max(whole.height()) < LONGEST_BROKEN_BORDER || !has_broken_border(node) {
+            return;
+        }
+        let part = whole.intersect(view.inflate(MARGIN_AROUND_VIEW, MARGIN_AROUND_VIEW).round());
+        self.shift(node, part.origin().to_vec2());
+        let size = &mut node.final_layout_mut().size;
+        (size.width, size.height) = (part.width() as f32, part.height() as f32);
+        // This keeps its content in place.
+        let scroll = *node.scroll_offset();
+        *node.scroll_offset_mut() = blitz_dom::Point { x: scroll.x + part.x0, y: scroll.y + part.y0 };
+        self.later(node.id, move |node| *node.scroll_offset_mut() = scroll);
+    }
+}
+
+fn has_broken_border(node: &Node) -> bool {
+    node.primary_styles().is_some_and(|style| {
+        let border = style.get_border();
+        [border.border_top_style, border.border_right_style, border.border_bottom_style, border.border_left_style]
+            .iter()
+            .any(|side| matches!(side, BorderStyle::Dotted | BorderStyle::Dashed))
+    })
+}
+
+fn plain_style() -> ComputedValues {
+    thread_local!(static INITIAL: Arc<ComputedValues> =
+        ComputedValues::initial_values_with_font_override(Font::initial_values()));
+    INITIAL.with(|initial| ComputedValues::clone(initial))
+}
+
+fn clip_style(owner: &Node) -> ComputedValues {
+    let mut style = plain_style();
+    style.mutate_box().overflow_x = Overflow::Hidden;
+    if let Some(owner) = owner.primary_styles() {
+        let (from, to) = (owner.get_border(), style.mutate_border());
+        to.border_top_left_radius = from.border_top_left_radius.clone();
+        to.border_top_right_radius = from.border_top_right_radius.clone();
+        to.border_bottom_right_radius = from.border_bottom_right_radius.clone();
+        to.border_bottom_left_radius = from.border_bottom_left_radius.clone();
+    }
+    style
+}
