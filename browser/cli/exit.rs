@@ -29,10 +29,11 @@ pub fn on_signal(handler: impl Fn(Signal) -> bool + Send + Sync + 'static) {
 
 /// Must come before any other thread starts, since threads inherit which signals are blocked.
 pub fn catch_signals() {
-    let signals: SigSet = [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGTSTP]
-        .into_iter()
-        .filter(|signal| !os::is_ignored(*signal))
-        .collect();
+    let signals: SigSet =
+        [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP, Signal::SIGTSTP, Signal::SIGUSR1, Signal::SIGUSR2]
+            .into_iter()
+            .filter(|signal| !os::is_ignored(*signal))
+            .collect();
     let wait = move || {
         while let Ok(signal) = signals.wait() {
             let handler = HANDLER.lock().clone();

@@ -110,6 +110,13 @@ fn main() {
     if arguments.get(1).is_some_and(|first| first == "child") {
         tabscope_browser::become_child(&arguments[2..]);
     }
+    // Among the descendants of a Node script, this binary is `process.execPath`.
+    if let Some(lineage) = tabscope_node::Lineage::inherited() {
+        let words: Vec<String> = arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        if words.first().is_none_or(|first| Cli::command().find_subcommand(first).is_none()) {
+            tabscope_browser::become_node(lineage, words);
+        }
+    }
     let cli = Cli::parse();
     exit::catch_signals();
     output::on_failure(exit::for_output_failure);

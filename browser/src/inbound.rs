@@ -185,6 +185,11 @@ impl Sender<'_> {
                     Answer::Denied
                 }
             }
+            (Question::AdoptChildren, _) => {
+                require(!document.is_page(), "AdoptChildren from a page")?;
+                let address = crate::descendants::adopt_children_of(browser, document);
+                Answer::Text(Some(Private(address.map_err(|error| error.to_string())?)))
+            }
             (_, None) => Answer::Denied,
             (Question::Cookies, _) => Answer::Text(Some(Private(cookies.for_script(&client.url)))),
             (Question::SetCookie(cookie), _) => {

@@ -5,6 +5,7 @@
 //! so only they ever block on it. A front end that wants something of a child waits on its state, with a deadline.
 
 pub mod collector;
+mod descendants;
 mod document;
 mod inbound;
 mod listing;
@@ -18,6 +19,7 @@ mod storage;
 mod tab;
 mod target;
 
+pub use descendants::become_node;
 pub use document::Document;
 pub use listing::{Condition, Listing};
 pub use navigation::Move;

@@ -16,6 +16,7 @@ pub fn words(what: &LeftOut) -> Phrase {
     match what {
         LeftOut::Effect(Effect::Send(address)) => say!("left-out.send", address),
         LeftOut::Effect(Effect::Signal(pid)) => say!("left-out.signal", pid),
+        LeftOut::Effect(Effect::Run(command)) => say!("left-out.run", command),
         LeftOut::Effect(Effect::UseDevice(path)) => say!("left-out.device", path),
         LeftOut::Effect(Effect::ChangeLargeFile(path)) => say!("left-out.large-file", path),
         LeftOut::AbsentApi(api) => say!("left-out.absent", api),

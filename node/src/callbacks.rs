@@ -37,6 +37,10 @@ pub fn run<T>(plan: &Plan, body: impl FnOnce() -> Js<T>) {
 
 /// `ready` is 0 for what became ready just now. Tells whether the body threw.
 pub fn run_ready<T>(plan: &Plan, ready: u64, drain: bool, body: impl FnOnce() -> Js<T>) -> bool {
+    // A worker that has been ended runs none of the callbacks that its queues still hold.
+    if tabscope_runtime::agent::agent().inbox.is_closed() {
+        return false;
+    }
     let mut has_thrown = false;
     let ready = if ready == 0 && trace::is_on() { os::now() } else { ready };
     event_loop::run_planned(plan, [ready; 2], Id::NONE, || {

@@ -2,11 +2,12 @@
 
 use crate::phases::{check, close, pending, poll, timers};
 use crate::state::the_loop;
-use crate::{callbacks, process, script, tcp};
+use crate::{callbacks, process, script, tcp, workers};
 use tabscope_protocol::Id;
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::messages::RendererToBrowser;
 use tabscope_protocol::trace::{self, Activity, Phase, PollReason, Source, Span};
+use tabscope_runtime::agent::agent;
 use tabscope_runtime::engine::glue;
 use tabscope_runtime::event_loop::{Plan, begin_run, idle};
 use tabscope_runtime::realm::realm;
@@ -45,7 +46,8 @@ fn run() {
 pub fn is_alive() -> bool {
     let has_handles =
         timers::are_referenced() || check::is_referenced() || tcp::is_active() || the_loop().kept_alive.get() > 0;
-    has_handles || idle::holds() > 0 || pending::is_waiting() || close::is_waiting()
+    let has_work = has_handles || idle::holds_this_agent() || pending::is_waiting() || close::is_waiting();
+    has_work && !agent().inbox.is_closed()
 }
 
 /// Node runs no JavaScript in these. Its idle handle is there only to keep poll from waiting while
@@ -69,15 +71,19 @@ fn poll_timeout() -> (Option<u64>, PollReason) {
     }
 }
 
-/// Node's `SpinEventLoop`, after the main script.
 pub fn run_script() -> ! {
     begin_run(&script().plan);
     browser::send(RendererToBrowser::Loaded);
     callbacks::run(&Plan::new(Source::Main, Kind::MainScript), || glue::call_export("node/main", "start", &[]));
     trace::set_cause(Id::NONE);
+    process::exit(run_to_the_end())
+}
+
+/// Node's `SpinEventLoop`. Gives the exit code.
+pub fn run_to_the_end() -> i32 {
     loop {
         run();
-        callbacks::run(&Plan::on_behalf_of(None, Source::Main, Kind::BeforeExit), || {
+        callbacks::run(&Plan::on_behalf_of(workers::origin(), Source::Main, Kind::BeforeExit), || {
             realm().hooks.call("beforeExit", &[])
         });
         if !is_alive() {
@@ -85,8 +91,8 @@ pub fn run_script() -> ! {
         }
     }
     let mut code = 1;
-    callbacks::run(&Plan::on_behalf_of(None, Source::Main, Kind::Exit), || {
+    callbacks::run(&Plan::on_behalf_of(workers::origin(), Source::Main, Kind::Exit), || {
         realm().hooks.call("exit", &[])?.get().map(|given| code = given)
     });
-    process::exit(code)
+    code
 }

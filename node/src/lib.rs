@@ -1,6 +1,8 @@
 //! A Node process: one agent, on a loop with libuv's phases. `event_loop.rs` is that loop.
 
 mod callbacks;
+mod children;
+mod endpoint;
 mod event_loop;
 mod export_names;
 mod failure;
@@ -15,18 +17,27 @@ mod own_requests;
 mod phases;
 mod pool;
 mod process;
+mod signals;
 mod state;
 mod tcp;
 mod terminal;
 mod vm;
 mod watch;
+mod workers;
 mod zlib;
 
+pub use children::Lineage;
+
 use crossbeam_channel::{Sender, bounded, unbounded};
-use std::sync::OnceLock;
-use tabscope_protocol::messages::{BrowserToRenderer, Level, NodeScript, RendererToBrowser, Sandbox};
+use nix::fcntl::{FcntlArg, FdFlag, fcntl};
+use std::convert::Infallible;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::sync::{Arc, OnceLock};
+use tabscope_protocol::link::Receiver;
+use tabscope_protocol::messages::{BrowserToRenderer, Level, NodeScript, RendererToBrowser, RunPlan, Sandbox};
 use tabscope_protocol::schedule::Name;
-use tabscope_protocol::{DocumentId, Id, trace};
+use tabscope_protocol::{DocumentId, Id, ProcessId, trace};
 use tabscope_runtime::agent::{self, STACK_BYTES, Scope};
 use tabscope_runtime::browser::{self, Inheritance};
 use tabscope_runtime::engine::{Js, Natives, glue, must};
@@ -40,6 +51,11 @@ static SCRIPT: OnceLock<NodeScript> = OnceLock::new();
 
 fn script() -> &'static NodeScript {
     SCRIPT.get().expect("the script arrives before any JavaScript runs")
+}
+
+/// Whether a script started this process through `process.execPath`. Glue then reads Node's command line.
+fn acts_as_node() -> bool {
+    script().path.is_empty()
 }
 
 /// Node has no timer thread and no event-trigger: its own loop does their work.
@@ -87,14 +103,36 @@ impl Host for NodeHost {
     }
 }
 
-pub fn main(inheritance: Inheritance) -> std::io::Result<std::convert::Infallible> {
-    let receiver = browser::connect(inheritance)?;
+pub fn main(inheritance: Inheritance) -> io::Result<Infallible> {
+    // The script's own children must not get the link.
+    fcntl(&inheritance.socket, FcntlArg::F_SETFD(FdFlag::FD_CLOEXEC))?;
+    run(browser::connect(inheritance)?, None)
+}
+
+/// For a process that a script has started. `cause` is the task that did so.
+pub fn act_as_node(
+    id: ProcessId,
+    link: OwnedFd,
+    ring: OwnedFd,
+    cause: Id,
+    args: Vec<String>,
+) -> io::Result<Infallible> {
+    let (path, extra_env, plan) = (String::new(), Vec::new(), RunPlan::default());
+    SCRIPT.get_or_init(|| NodeScript { path, source: None, args, node10: false, foreground: true, extra_env, plan });
+    run(browser::attach(id, link, ring)?, Some(cause))
+}
+
+/// With no cause, the script has yet to come from the browser process.
+fn run(receiver: Receiver<BrowserToRenderer>, cause: Option<Id>) -> io::Result<Infallible> {
     browser::send(RendererToBrowser::Sandboxed(Sandbox::default()));
     host::install(NodeHost::default());
     idle::let_connections_hold();
     let (sender, arrival) = bounded(1);
+    if let Some(cause) = cause {
+        sender.send((DocumentId::default(), cause)).ok();
+    }
     std::thread::Builder::new().name("js".into()).stack_size(STACK_BYTES).spawn(move || {
-        must(prepare());
+        must(prepare(Inbox::new("js", Name::default())));
         if let Ok((document, cause)) = arrival.recv() {
             realm().client.get_or_init(|| Client {
                 document,
@@ -113,8 +151,9 @@ pub fn main(inheritance: Inheritance) -> std::io::Result<std::convert::Infallibl
     })
 }
 
-fn prepare() -> Js<()> {
-    agent::start(Scope::Node, Inbox::new("js", Name::default()))?;
+/// Gives this thread its agent and its loop.
+fn prepare(inbox: Arc<Inbox>) -> Js<()> {
+    agent::start(Scope::Node, inbox)?;
     agent::agent().embedder.set(state::Loop::new()?);
     realm::create()?;
     glue::add_table(include!(concat!(env!("OUT_DIR"), "/glue.rs")));
@@ -125,6 +164,9 @@ fn prepare() -> Js<()> {
     phases::install(&natives)?;
     pool::install(&natives);
     tcp::install(&natives);
+    children::install(&natives);
+    signals::install(&natives);
+    workers::install(&natives);
     http::install(&natives);
     modules::install(&natives);
     terminal::install(&natives);

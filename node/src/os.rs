@@ -47,6 +47,16 @@ pub fn set_keep_alive(socket: &impl AsFd, on: bool, delay_seconds: u32) -> nix::
     if on && delay_seconds > 0 { setsockopt(socket, sockopt::TcpKeepIdle, &delay_seconds) } else { Ok(()) }
 }
 
+/// It becomes readable when the process has ended.
+pub fn process_descriptor(pid: u32) -> io::Result<RawFd> {
+    // SAFETY: the call takes only numbers.
+    Ok(nix::Error::result(unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) })? as RawFd)
+}
+
+pub fn signal_at_parents_end(signal: nix::sys::signal::Signal) -> nix::Result<()> {
+    nix::sys::prctl::set_pdeathsig(signal)
+}
+
 pub fn memory_file() -> io::Result<File> {
     Ok(memfd_create(c"tabscope-overlay", MFdFlags::MFD_CLOEXEC)?.into())
 }

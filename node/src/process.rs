@@ -20,11 +20,13 @@ use tabscope_words::Phrase;
 fn launch() -> Js<Value> {
     let lossy = |text: &std::ffi::OsStr| text.to_string_lossy().into_owned();
     let own = std::env::vars_os().map(|(name, value)| (lossy(&name), lossy(&value)));
+    let own = own.filter(|(name, _)| name != crate::children::AS_NODE);
     object! {
         "script": &script().path,
         "source": script().source.as_deref(),
         "args": script().args.clone(),
         "node10": script().node10,
+        "argv0": std::env::args_os().next().filter(|_| crate::acts_as_node()).map(|name| lossy(&name)),
         "execPath": lossy(std::env::current_exe().unwrap_or_default().as_os_str()),
         "env": own.chain(script().extra_env.iter().cloned()).collect::<BTreeMap<_, _>>(),
         "pid": std::process::id(),
@@ -47,7 +49,8 @@ pub fn time_left_at(time: u64) -> Option<u64> {
 /// Checks `--until` and `--for`, between two turns of the loop.
 pub fn end_if_the_run_is_over() {
     let holds = |until: &String| evaluate(&format!("!!({until})")).is_ok_and(|value| value.0 == "true");
-    if time_left_at(scheduler::now()) == Some(0) || script().plan.until.as_ref().is_some_and(holds) {
+    let is_over = || time_left_at(scheduler::now()) == Some(0) || script().plan.until.as_ref().is_some_and(holds);
+    if crate::workers::is_main_thread() && is_over() {
         browser::send(RendererToBrowser::Finished);
         exit(0);
     }
@@ -87,7 +90,12 @@ fn kill(pid: i32, signal: Value) -> Js<Value> {
     if matches!(signal, Ok(Some(_))) && pid != std::process::id() as i32 {
         findings::before_effect(|| Effect::Signal(pid));
     }
-    or_failure(signal.and_then(|signal| nix::sys::signal::kill(Pid::from_raw(pid), signal)).map_err(Errno::into))
+    let send = |signal: Option<Signal>| match signal {
+        // This thread takes it, so that it has arrived when the call returns.
+        Some(signal) if pid == std::process::id() as i32 => nix::sys::signal::raise(signal),
+        _ => nix::sys::signal::kill(Pid::from_raw(pid), signal),
+    };
+    or_failure(signal.and_then(send).map_err(Errno::into))
 }
 
 fn resource_usage() -> Js<Value> {
@@ -110,6 +118,7 @@ fn resource_usage() -> Js<Value> {
 pub fn install(natives: &Natives) {
     natives.add("setNodeHooks", |hooks: Object| realm().hooks.set_all(&hooks));
     natives.add("launch", launch);
+    natives.add("nameProcess", |Text(address)| browser::send(RendererToBrowser::Title(address)));
     natives.add("exit", |code: i32| -> () { exit(code) });
     natives.add("cwd", || files().cwd().unwrap_or_default().to_string_lossy().into_owned());
     natives.add("chdir", |Text(path)| {

@@ -26,6 +26,7 @@ pub struct Loop {
     pub turns: Cell<u64>,
     /// Things outside the loop that count as active handles.
     pub kept_alive: Cell<i32>,
+    pub family: crate::workers::Family,
 }
 
 /// Lent only for the length of a closure, in which no JavaScript runs: a callback may change any part of the loop.
@@ -63,6 +64,7 @@ impl Loop {
             is_drain_cut_short: Cell::new(false),
             turns: Cell::new(0),
             kept_alive: Cell::new(0),
+            family: Default::default(),
         })
     }
 }

@@ -1,14 +1,16 @@
-//! TCP handles. They never block: the poll phase asks each one that is ready for its next event.
+//! The handles of TCP sockets, and of every other `Endpoint`. They never block: the poll phase asks each one that is ready for its next event.
 
+use crate::endpoint::{self, Endpoint, ListenOptions, Role};
 use crate::failure::{describe, or_failure};
 use crate::phases::{close, pending};
 use crate::state::{Guarded, the_loop};
 use crate::{http, os, own_requests};
-use mio::net::{TcpListener, TcpStream};
-use nix::sys::socket::{setsockopt, sockopt};
+use mio::unix::SourceFd;
+use socket2::SockAddr;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::{IpAddr, Shutdown, SocketAddr};
+use std::io::{self, ErrorKind};
+use std::net::{Shutdown, SocketAddr};
+use std::os::fd::{AsRawFd, IntoRawFd, RawFd};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tabscope_protocol::label::{Kind, Label};
@@ -17,11 +19,11 @@ use tabscope_protocol::messages::Finding;
 use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::Source;
 use tabscope_protocol::{Id, trace};
-use tabscope_runtime::engine::{Binary, Handle, Js, List, Natives, Text, Value, call, null, to_js, undefined};
+use tabscope_runtime::engine::{
+    Binary, Handle, Js, Keyword, List, Natives, Object, Text, Value, call, null, to_js, undefined,
+};
 use tabscope_runtime::event_loop::Plan;
 use tabscope_runtime::findings;
-
-const READ_BYTES: usize = 64 << 10;
 
 /// A callback, and the task and place that asked for it.
 #[derive(Clone)]
@@ -31,16 +33,13 @@ struct Interest {
     origin: Option<Arc<Event>>,
 }
 
-enum Endpoint {
-    Listener(TcpListener),
-    Stream(TcpStream),
-}
-
 struct Socket {
     endpoint: Endpoint,
     port: u16,
     /// Its peer, unless that is this very script.
-    other_program: Option<SocketAddr>,
+    other_program: Option<String>,
+    /// Whether it is a child's pipe, or was inherited. What is sent on it is then no further effect.
+    is_inherited: bool,
     referenced: bool,
     readable: bool,
     writable: bool,
@@ -75,15 +74,9 @@ impl Socket {
         (self.readable && self.reading.is_some() && self.connecting.is_none()) || (self.writable && has_request)
     }
 
-    fn stream(&mut self) -> io::Result<&mut TcpStream> {
-        if let Endpoint::Stream(stream) = &mut self.endpoint { Ok(stream) } else { Err(nix::Error::ENOTCONN.into()) }
-    }
-
     fn address(&self, peer: bool) -> Option<SocketAddr> {
-        match &self.endpoint {
-            Endpoint::Listener(listener) => listener.local_addr().ok().filter(|_| !peer),
-            Endpoint::Stream(stream) => if peer { stream.peer_addr() } else { stream.local_addr() }.ok(),
-        }
+        let socket = &self.endpoint.socket;
+        if peer { socket.peer_addr() } else { socket.local_addr() }.ok()?.as_socket()
     }
 
     /// True once all of the bytes have gone.
@@ -91,7 +84,7 @@ impl Socket {
         self.asked = Some(Instant::now());
         own_requests::note_answered(self.port);
         while !bytes.is_empty() {
-            match self.stream()?.write(bytes) {
+            match self.endpoint.write(bytes) {
                 Ok(written) => drop(bytes.drain(..written)),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
                     self.writable = false;
@@ -105,15 +98,15 @@ impl Socket {
 
     fn shut_down_when_written(&mut self) {
         if let Some(callback) = self.shutdown.take_if(|_| self.writes.is_empty() && self.connecting.is_none()) {
-            let outcome = or_failure(self.stream().and_then(|stream| stream.shutdown(Shutdown::Write)));
-            pending::queue(Kind::TcpShutdown, callback, outcome.unwrap_or_else(|_| undefined()));
+            let outcome = or_failure(self.endpoint.socket.shutdown(Shutdown::Write));
+            pending::queue(self.endpoint.kind_of(Kind::TcpShutdown), callback, outcome.unwrap_or_else(|_| undefined()));
         }
     }
 
     /// The result of a connection or of a write.
     fn finish_request(&mut self) -> Option<(Kind, Interest, Js<Value>)> {
         let finished = if let Some(interest) = self.connecting.take() {
-            (Kind::TcpConnect, interest, self.stream().and_then(|stream| stream.take_error()?.map_or(Ok(()), Err)))
+            (Kind::TcpConnect, interest, self.endpoint.socket.take_error().and_then(|error| error.map_or(Ok(()), Err)))
         } else {
             let (mut bytes, interest) = self.writes.pop_front()?;
             match self.send(&mut bytes) {
@@ -125,21 +118,21 @@ impl Socket {
             }
         };
         self.shut_down_when_written();
-        Some((finished.0, finished.1, or_failure(finished.2)))
+        Some((self.endpoint.kind_of(finished.0), finished.1, or_failure(finished.2)))
     }
 
     fn receive(&mut self) -> Option<(Kind, Interest, io::Result<Received>)> {
         let mut interest = self.reading.clone()?;
-        let (kind, result) = match &mut self.endpoint {
-            Endpoint::Listener(listener) => {
-                (Kind::TcpConnection, listener.accept().map(|(stream, peer)| Received::Connection(stream, peer)))
-            }
-            Endpoint::Stream(stream) => {
-                let mut bytes = vec![0; READ_BYTES];
-                (Kind::TcpData, stream.read(&mut bytes).map(|length| Received::Data(bytes[..length].into())))
-            }
+        let is_listener = self.endpoint.role == Role::Listener;
+        let (kind, result) = if is_listener {
+            (
+                Kind::TcpConnection,
+                self.endpoint.socket.accept().map(|(stream, peer)| Received::Connection(stream, peer)),
+            )
+        } else {
+            (Kind::TcpData, self.endpoint.read().map(Received::Data))
         };
-        let is_listener = matches!(self.endpoint, Endpoint::Listener(_));
+        let kind = self.endpoint.kind_of(kind);
         if result.as_ref().is_err_and(|error| is_listener || error.kind() == ErrorKind::WouldBlock) {
             self.readable = false;
             return None;
@@ -159,7 +152,7 @@ impl Socket {
 }
 
 enum Received {
-    Connection(TcpStream, SocketAddr),
+    Connection(socket2::Socket, SockAddr),
     Data(Vec<u8>),
 }
 
@@ -177,22 +170,20 @@ fn with<T>(handle: Id, change: impl FnOnce(&mut Socket) -> T) -> Option<T> {
 }
 
 fn add(
-    mut endpoint: Endpoint,
-    other_program: Option<SocketAddr>,
+    endpoint: Endpoint,
+    other_program: Option<String>,
     reading: Option<Interest>,
     connecting: Option<Interest>,
 ) -> io::Result<Handle> {
-    other_program.into_iter().for_each(|address| findings::leave_out(LeftOut::Socket(address.to_string())));
+    other_program.iter().for_each(|address| findings::leave_out(LeftOut::Socket(address.clone())));
     let handle = Id::next();
-    match &mut endpoint {
-        Endpoint::Listener(listener) => the_loop().poll.register(listener, handle)?,
-        Endpoint::Stream(stream) => the_loop().poll.register(stream, handle)?,
-    }
+    the_loop().poll.register(&mut SourceFd(&endpoint.socket.as_raw_fd()), handle)?;
     let (asked, writes) = (connecting.as_ref().map(|_| Instant::now()), VecDeque::new());
     let mut socket = Socket {
         endpoint,
         port: 0,
         other_program,
+        is_inherited: false,
         referenced: true,
         readable: false,
         writable: false,
@@ -208,17 +199,40 @@ fn add(
     Ok(Handle(handle))
 }
 
-fn accept(stream: TcpStream, peer: SocketAddr) -> io::Result<Handle> {
-    let is_own = the_loop().sockets.own_clients.change(|ports| ports.remove(&peer.port()))
-        || own_requests::went_to(stream.local_addr()?.port());
-    add(Endpoint::Stream(stream), (!is_own).then_some(peer), None, None)
+fn name_of(address: &SockAddr) -> String {
+    let of_path = || address.as_pathname().map_or("Unix".into(), |path| path.display().to_string());
+    address.as_socket().map_or_else(of_path, |address| address.to_string())
 }
 
-fn connect(address: SocketAddr, callback: Value) -> io::Result<Handle> {
-    let (stream, is_own) = (TcpStream::connect(address)?, listens_at(address));
-    let own_port = stream.local_addr().ok().filter(|_| is_own).map(|own| own.port());
+fn accept(stream: socket2::Socket, peer: &SockAddr) -> io::Result<Handle> {
+    let (local, endpoint) = (stream.local_addr()?, Endpoint::new(stream, Role::Stream)?);
+    let (is_own, name) = match local.as_socket().zip(peer.as_socket()) {
+        Some((local, peer)) => {
+            let is_own_client = the_loop().sockets.own_clients.change(|ports| ports.remove(&peer.port()));
+            (is_own_client || own_requests::went_to(local.port()), peer.to_string())
+        }
+        None => (endpoint.has_its_peer_here(), name_of(&local)),
+    };
+    add(endpoint, (!is_own).then_some(name), None, None)
+}
+
+fn connect(address: &SockAddr, from: Option<SockAddr>, callback: Value) -> io::Result<Handle> {
+    let endpoint = Endpoint::connect(address, from)?;
+    let is_own = address.as_socket().map_or_else(|| endpoint.has_its_peer_here(), listens_at);
+    let own_port = endpoint.socket.local_addr()?.as_socket().filter(|_| is_own).map(|own| own.port());
     the_loop().sockets.own_clients.change(|ports| ports.extend(own_port));
-    add(Endpoint::Stream(stream), (!is_own).then_some(address), None, Some(interest(Kind::Connect, callback)))
+    add(endpoint, (!is_own).then(|| name_of(address)), None, Some(interest(Kind::Connect, callback)))
+}
+
+/// Gives a copy of the descriptor a handle. Virtual time waits a while for a child process to end.
+fn open_descriptor(descriptor: RawFd, role: Role, other_program: Option<String>) -> io::Result<Handle> {
+    let endpoint = Endpoint::new(endpoint::duplicate(descriptor)?.into(), role)?;
+    if role == Role::Listener {
+        endpoint.socket.listen(1024)?;
+    }
+    let handle = add(endpoint, other_program, None, None)?;
+    with(handle.0, |socket| (socket.is_inherited, socket.asked) = (true, (role == Role::Child).then(Instant::now)));
+    Ok(handle)
 }
 
 pub fn note_readiness(event: &mio::event::Event) {
@@ -243,7 +257,7 @@ pub fn next_event(handle: Id) -> Option<(Plan, impl FnOnce() -> Js<()> + use<>)>
         let (kind, interest, received) =
             with(handle, |socket| (socket.readable && socket.connecting.is_none()).then(|| socket.receive())?)??;
         let argument = match received {
-            Ok(Received::Connection(stream, peer)) => to_js(accept(stream, peer).ok()?),
+            Ok(Received::Connection(stream, peer)) => to_js(accept(stream, &peer).ok()?),
             Ok(Received::Data(bytes)) if bytes.is_empty() => Ok(null()),
             Ok(Received::Data(bytes)) => to_js(Binary(bytes)),
             Err(error) => describe(&error),
@@ -259,7 +273,7 @@ pub fn next_event(handle: Id) -> Option<(Plan, impl FnOnce() -> Js<()> + use<>)>
 }
 
 pub fn is_listener(handle: Id) -> bool {
-    with(handle, |socket| matches!(socket.endpoint, Endpoint::Listener(_))) == Some(true)
+    with(handle, |socket| socket.endpoint.role) == Some(Role::Listener)
 }
 
 pub fn is_active() -> bool {
@@ -271,6 +285,10 @@ pub fn is_active() -> bool {
 
 fn any_socket(is_such: impl Fn(&Socket) -> bool) -> bool {
     the_loop().sockets.by_handle.read(|sockets| sockets.values().any(is_such))
+}
+
+pub fn has_any() -> bool {
+    any_socket(|_| true)
 }
 
 /// Whether its answer is less than `limit` overdue. Virtual time waits for it.
@@ -287,7 +305,7 @@ pub fn listens_at(address: SocketAddr) -> bool {
     let reaches = |bound: SocketAddr| bound.ip() == address.ip() || (bound.ip().is_unspecified() && is_local);
     any_socket(|socket| {
         socket.port == address.port()
-            && matches!(socket.endpoint, Endpoint::Listener(_))
+            && socket.endpoint.role == Role::Listener
             && socket.address(false).is_some_and(reaches)
     })
 }
@@ -296,13 +314,10 @@ pub fn set_referenced(handle: Id, referenced: bool) {
     with(handle, |socket| socket.referenced = referenced);
 }
 
-fn socket_address(host: &str, port: u16) -> io::Result<SocketAddr> {
-    Ok(SocketAddr::new(host.parse::<IpAddr>().map_err(|_| ErrorKind::InvalidInput)?, port))
-}
-
 fn write(Handle(handle): Handle, Binary(mut bytes): Binary, callback: Value) -> Js<Value> {
-    if let Some(address) = with(handle, |socket| socket.other_program).flatten().filter(|_| !http::only_reads(&bytes)) {
-        findings::before_effect(|| Effect::Send(address.to_string()));
+    let other_program = with(handle, |socket| socket.other_program.clone().filter(|_| !socket.is_inherited)).flatten();
+    if let Some(address) = other_program.filter(|_| !http::only_reads(&bytes)) {
+        findings::before_effect(|| Effect::Send(address));
     }
     let try_now = |socket: &mut Socket| {
         if socket.writes.is_empty() && socket.connecting.is_none() { socket.send(&mut bytes) } else { Ok(false) }
@@ -316,32 +331,49 @@ fn write(Handle(handle): Handle, Binary(mut bytes): Binary, callback: Value) -> 
 }
 
 fn close_handle(Handle(handle): Handle, callback: Value) -> Js<()> {
-    close::queue(Kind::TcpClose, callback, Vec::new());
     the_loop().sockets.ready.change(|ready| ready.remove(&handle));
     let closed = the_loop().sockets.by_handle.change(|sockets| sockets.remove(&handle));
+    let kind_of = |event| closed.as_ref().map_or(event, |socket| socket.endpoint.kind_of(event));
+    close::queue(kind_of(Kind::TcpClose), callback, Vec::new());
+    let Some(Socket { endpoint, writes, .. }) = closed else { return Ok(()) };
+    the_loop().poll.deregister(&mut SourceFd(&endpoint.socket.as_raw_fd()));
     // The close phase runs its callbacks in reverse order.
-    for (_, write) in closed.into_iter().flat_map(|socket| socket.writes).rev() {
-        close::queue(Kind::TcpWrite, write.callback, vec![describe(&nix::Error::ECANCELED.into())?]);
+    for (_, write) in writes.into_iter().rev() {
+        close::queue(endpoint.kind_of(Kind::TcpWrite), write.callback, vec![describe(&nix::Error::ECANCELED.into())?]);
     }
     Ok(())
 }
 
 pub fn install(natives: &Natives) {
-    natives.add("listen", |Text(host), port: u16, on_connection| {
-        findings::note(Finding::Listens);
-        let listener = socket_address(&host, port).and_then(TcpListener::bind);
-        or_failure(listener.and_then(|listener| {
-            add(Endpoint::Listener(listener), None, Some(interest(Kind::Listen, on_connection)), None)
-        }))
+    natives.add("listen", |Text(host), port: Option<u16>, on_connection: Value, options: Option<Object>| {
+        if port.is_some() || host.starts_with('\0') {
+            findings::note(Finding::Listens);
+        }
+        let options = ListenOptions::read(options)?;
+        let listener = endpoint::address(&host, port).and_then(|address| Endpoint::listen(&address, &options));
+        or_failure(listener.and_then(|listener| add(listener, None, Some(interest(Kind::Listen, on_connection)), None)))
     });
-    natives.add("connect", |Text(host), port: u16, callback: Value| {
-        match socket_address(&host, port).and_then(|address| connect(address, callback.clone())) {
-            Err(error) if error.kind() == ErrorKind::ConnectionRefused => {
-                pending::queue(Kind::TcpConnect, callback, describe(&error)?);
+    natives.add("connect", |Text(host), port: Option<u16>, callback: Value, from: Option<List<(Text, u16)>>| {
+        let from = from.map(|List((Text(host), port))| endpoint::address(&host, Some(port))).transpose();
+        match from.and_then(|from| connect(&endpoint::address(&host, port)?, from, callback.clone())) {
+            Err(error) if error.kind() == ErrorKind::ConnectionRefused || port.is_none() => {
+                let kind = if port.is_some() { Kind::TcpConnect } else { Kind::PipeConnect };
+                pending::queue(kind, callback, describe(&error)?);
                 to_js(Handle(Id::next()))
             }
             handle => or_failure(handle),
         }
+    });
+    natives.add("openDescriptor", |descriptor: RawFd, role: Keyword<Role>, other_program: Option<Text>| {
+        or_failure(open_descriptor(descriptor, role.0, other_program.map(|name| name.0)))
+    });
+    natives.add("descriptorOf", |Handle(handle)| with(handle, |socket| socket.endpoint.socket.as_raw_fd()));
+    natives.add("sendDescriptor", |Handle(handle), descriptor: RawFd| {
+        let copy = endpoint::duplicate(descriptor);
+        or_failure(copy.map(|copy| with(handle, |socket| socket.endpoint.outgoing.push(copy))))
+    });
+    natives.add("takeDescriptor", |Handle(handle)| {
+        with(handle, |socket| socket.endpoint.incoming.pop_front())?.map(IntoRawFd::into_raw_fd)
     });
     natives.add("startReading", |Handle(handle), on_data| {
         let reading = interest(Kind::Read, on_data);
@@ -360,18 +392,16 @@ pub fn install(natives: &Natives) {
         with(handle, |socket| socket.address(peer))?.map(|address| List((address.ip().to_string(), address.port())))
     });
     // As in Node, an option that cannot be set is ignored.
-    let set_option = |handle, set: &dyn Fn(&TcpStream) -> bool| {
-        _ = with(handle, |socket| socket.stream().is_ok_and(|stream| set(stream)))
-    };
-    natives.add("setNoDelay", move |Handle(handle), on: bool| {
-        set_option(handle, &|stream| stream.set_nodelay(on).is_ok())
+    natives.add("setNoDelay", |Handle(handle), on: bool| {
+        with(handle, |socket| socket.endpoint.socket.set_tcp_nodelay(on).is_ok())
     });
-    natives.add("setKeepAlive", move |Handle(handle), on: bool, delay: u32| {
-        set_option(handle, &|stream| os::set_keep_alive(stream, on, delay).is_ok())
+    natives.add("setKeepAlive", |Handle(handle), on: bool, delay: u32| {
+        with(handle, |socket| os::set_keep_alive(&socket.endpoint.socket, on, delay).is_ok())
     });
-    natives.add("resetOnClose", move |Handle(handle)| {
-        set_option(handle, &|stream| {
-            setsockopt(stream, sockopt::Linger, &libc::linger { l_onoff: 1, l_linger: 0 }).is_ok()
-        });
+    natives.add("resetOnClose", |Handle(handle)| {
+        with(handle, |socket| socket.endpoint.socket.set_linger(Some(Duration::ZERO)).is_ok())
+    });
+    natives.add("typeOfService", |Handle(handle), wanted: Option<u32>| {
+        with(handle, |socket| socket.endpoint.type_of_service(wanted).ok())?
     });
 }

@@ -45,6 +45,8 @@ pub enum Effect {
     /// To another program, at this address.
     Send(String),
     Signal(i32),
+    /// Starting a program other than a Node script, by its command line.
+    Run(String),
     /// Writing to a device, or using a named pipe.
     UseDevice(String),
     /// One that is too large to copy into memory. This is never done.

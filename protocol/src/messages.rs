@@ -313,6 +313,8 @@ pub enum Question {
     Choose(Vec<(Arc<Event>, u64)>),
     /// In an explored run: may this happen?
     Permit(Effect),
+    /// From a Node script: where do the scripts that it starts find the browser process?
+    AdoptChildren,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]

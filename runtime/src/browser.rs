@@ -42,8 +42,13 @@ pub struct Inheritance {
 /// Ties this process's life to its parent's, and waits for the settings.
 pub fn connect(inheritance: Inheritance) -> std::io::Result<Receiver<BrowserToRenderer>> {
     os::die_with(inheritance.parent)?;
-    Id::use_range_of(inheritance.id);
-    trace::install(Ring::open(inheritance.ring)?);
+    attach(inheritance.id, inheritance.socket, inheritance.ring)
+}
+
+/// The same for a process that may outlive its parent.
+pub fn attach(id: ProcessId, socket: OwnedFd, ring: OwnedFd) -> std::io::Result<Receiver<BrowserToRenderer>> {
+    Id::use_range_of(id);
+    trace::install(Ring::open(ring)?);
     // A tab needs all of its threads, so a panic anywhere ends the process.
     std::panic::set_hook(Box::new(|panic| {
         if SURVIVABLE.get() {
@@ -57,7 +62,7 @@ pub fn connect(inheritance: Inheritance) -> std::io::Result<Receiver<BrowserToRe
         tracing::error!("{panic}");
         std::process::abort();
     }));
-    let (sender, mut receiver) = link::over(inheritance.socket.into());
+    let (sender, mut receiver) = link::over(socket.into());
     let Ok((_, BrowserToRenderer::Configure(settings))) = receiver.receive() else { os::exit(0) };
     tracing::debug!(?settings, "connected");
     if settings.explain {

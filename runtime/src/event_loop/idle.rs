@@ -73,6 +73,12 @@ pub fn holds() -> usize {
     TOTAL.load(Ordering::Acquire)
 }
 
+/// Whether any of the pending work is this thread's.
+pub fn holds_this_agent() -> bool {
+    let agent = crate::agent::agent();
+    holds() > 0 && (agent.tasks.has_a_hold() || agent.requests.has_a_socket() || !agent.inbox.is_empty())
+}
+
 /// Calls `waiter` on the thread that drops the last hold.
 pub fn when_idle(waiter: impl FnOnce() + Send + 'static) {
     let _until_listed = Hold::new(Source::Command);

@@ -150,6 +150,7 @@ impl Inbox {
         let _hold = self.running.lock().take();
         self.take_all().into_iter().for_each(|task| task.plan.cancel());
         self.arrival.notify_all();
+        self.wake();
         scheduler().forget_agent(self);
     }
 

@@ -76,6 +76,10 @@ impl Tasks {
         }
     }
 
+    pub fn has_a_hold(&self) -> bool {
+        self.waiting.borrow().values().any(|waiting| waiting.hold.is_some())
+    }
+
     pub fn cancel_all(&self) {
         let ids: Vec<Id> = self.waiting.borrow().keys().copied().collect();
         ids.into_iter().for_each(cancel);

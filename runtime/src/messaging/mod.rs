@@ -6,14 +6,14 @@ mod reader;
 pub(crate) mod shared_memory;
 mod writer;
 
-use crate::engine::{Js, List, Natives, Value, call, caught, to_js, undefined};
+use crate::engine::{Binary, Js, List, Natives, Value, call, caught, to_js, undefined};
 use crate::realm::{self, RealmId};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use tabscope_protocol::Id;
 use tabscope_protocol::clone::Token;
+use tabscope_protocol::{Id, codec};
 
 pub use reader::deserialize;
 pub use writer::serialize;
@@ -56,6 +56,8 @@ impl Listener {
 pub(crate) struct Endpoints {
     ports: RefCell<FxHashMap<Id, Arc<ports::Port>>>,
     listeners: RefCell<FxHashMap<Id, Rc<Listener>>>,
+    /// By port: what to call when its other end has closed.
+    watchers: RefCell<FxHashMap<Id, Value>>,
 }
 
 impl Endpoints {
@@ -68,6 +70,11 @@ impl Endpoints {
 pub(crate) fn install(natives: &Natives) {
     natives.add("structuredClone", |value: Value, transfer: Option<Vec<Value>>| -> Js<_> {
         deserialize(serialize(&value, &transfer.unwrap_or_default())?).map(List)
+    });
+    natives
+        .add("encodeClone", |value: Value| serialize(&value, &[]).map(|cloned| Binary(codec::encode(&cloned.tokens))));
+    natives.add("decodeClone", |Binary(bytes)| -> Js<_> {
+        Ok(deserialize(Cloned { tokens: codec::decode(&bytes).unwrap_or_default(), ..Cloned::default() })?.0)
     });
     ports::install(natives);
     broadcast::install(natives);

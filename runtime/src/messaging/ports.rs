@@ -1,9 +1,9 @@
 //! <https://html.spec.whatwg.org/multipage/web-messaging.html#message-ports>
 
 use super::writer::clone_error;
-use super::{Cloned, Listener, serialize};
+use super::{Cloned, Listener, deserialize, serialize};
 use crate::agent::agent;
-use crate::engine::{Handle, Js, List, Natives, Value, to_js};
+use crate::engine::{Handle, Js, List, Natives, Value, call, to_js, undefined};
 use crate::event_loop::{self, Inbox, Plan};
 use crate::realm::realm;
 use crate::scheduler::{Lane, Wait};
@@ -27,12 +27,37 @@ struct State {
     owner: Option<(Arc<Inbox>, Id)>,
     was_transferred: bool,
     closed: bool,
+    is_peer_closed: bool,
+    /// The agent that wants to hear of that, and the port's id there.
+    watcher: Option<(Arc<Inbox>, Id)>,
 }
 
 impl Port {
     pub fn close(&self) {
         let dropped = std::mem::replace(&mut *self.state.lock(), State { closed: true, ..State::default() });
         dropped.messages.iter().filter_map(|(plan, _)| plan.as_ref()).for_each(Plan::cancel);
+        dropped.messages.iter().flat_map(|(_, message)| &message.ports).for_each(|port| port.close());
+        if let Some(peer) = self.peer.get().and_then(Weak::upgrade) {
+            peer.state.lock().is_peer_closed = true;
+            peer.tell_watcher();
+        }
+    }
+
+    fn tell_watcher(&self) {
+        let mut state = self.state.lock();
+        let is_peer_closed = state.is_peer_closed;
+        let Some((inbox, id)) = state.watcher.take_if(|_| is_peer_closed) else { return };
+        drop(state);
+        let steps = move || {
+            let watcher = agent().messaging.watchers.borrow_mut().remove(&id);
+            watcher.map_or(Ok(()), |watcher| call(&watcher, &undefined(), &[]).map(drop))
+        };
+        if Arc::ptr_eq(&inbox, &agent().inbox) {
+            let plan = Plan::new(Source::PostedMessage, Kind::PeerClosed);
+            event_loop::send_to_self(&inbox, plan, Lane::Source(Source::PostedMessage), steps);
+        } else {
+            event_loop::send(&inbox, Plan::new(Source::Worker, Kind::PeerClosed), Wait::Message, Lane::Of(id), steps);
+        }
     }
 }
 
@@ -70,6 +95,7 @@ fn own(port: Arc<Port>) -> Handle {
 fn disown(id: Id) -> Option<Arc<Port>> {
     let endpoints = &agent().messaging;
     let _listener = endpoints.listeners.borrow_mut().remove(&id);
+    let _watcher = endpoints.watchers.borrow_mut().remove(&id);
     endpoints.ports.borrow_mut().remove(&id)
 }
 
@@ -79,7 +105,7 @@ pub(super) fn detach(ids: &[Id]) -> Js<Vec<Arc<Port>>> {
     }
     let leave = |port: &Arc<Port>| {
         let mut state = port.state.lock();
-        (state.owner, state.was_transferred) = (None, true);
+        (state.owner, state.watcher, state.was_transferred) = (None, None, true);
     };
     Ok(ids.iter().filter_map(|id| disown(*id)).inspect(leave).collect())
 }
@@ -129,8 +155,27 @@ fn start(Handle(id): Handle, receive: Value, fail: Value) {
 
 fn receive(id: Id) -> Js<()> {
     let listener = agent().messaging.listeners.borrow().get(&id).cloned();
-    let message = with_port(id, |port| port.state.lock().messages.pop_front());
-    listener.zip(message).map_or(Ok(()), |(listener, (_, message))| listener.deliver(message))
+    let Some(listener) = listener else { return Ok(()) };
+    take_message(id).map_or(Ok(()), |message| listener.deliver(message))
+}
+
+fn take_message(id: Id) -> Option<Cloned> {
+    let (unsent, message) = with_port(id, |port| port.state.lock().messages.pop_front())?;
+    unsent.iter().for_each(Plan::cancel);
+    Some(message)
+}
+
+/// Its messages wait until it is started again.
+fn stop(Handle(id): Handle) {
+    let _listener = agent().messaging.listeners.borrow_mut().remove(&id);
+    with_port(id, |port| port.state.lock().owner.take());
+}
+
+fn watch(Handle(id): Handle, watcher: Value) {
+    let (agent, Some(port)) = (agent(), owned_port(id)) else { return };
+    agent.messaging.watchers.borrow_mut().insert(id, watcher);
+    port.state.lock().watcher = Some((agent.inbox.clone(), id));
+    port.tell_watcher();
 }
 
 pub(super) fn install(natives: &Natives) {
@@ -142,6 +187,11 @@ pub(super) fn install(natives: &Natives) {
     });
     natives.add("postToPort", post);
     natives.add("startPort", start);
+    natives.add("stopPort", stop);
+    natives.add("watchPort", watch);
+    natives
+        .add("takeFromPort", |Handle(id)| take_message(id).map(|message| deserialize(message).map(List)).transpose());
+    natives.add("messagesAtPort", |Handle(id)| with_port(id, |port| Some(port.state.lock().messages.len())));
     natives.add("closePort", |Handle(id)| disown(id).into_iter().for_each(|port| port.close()));
     natives.add("ownsPort", |Handle(id)| owned_port(id).is_some());
 }

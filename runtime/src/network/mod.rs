@@ -51,6 +51,10 @@ impl Requests {
         all.for_each(|id| host().network(Job::Abort(id)));
     }
 
+    pub fn has_a_socket(&self) -> bool {
+        !self.sockets.borrow().is_empty()
+    }
+
     /// A server may take two such requests in either order.
     fn note_overlap(&self, id: RequestId, request: &Request) {
         let name = format!("{} {}", request.method, text::file_name(request.url.as_str()));

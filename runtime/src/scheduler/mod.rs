@@ -123,6 +123,8 @@ pub trait Poller {
     fn note_silence(&self);
     fn run(&self, plan: &Plan, steps: Steps);
     fn perform(&self, task: Task);
+    /// On virtual time: has a worker thread run one of its tasks, and waits for the end of its turn.
+    fn hand_over(&self, worker: &Inbox, task: Task);
 }
 
 static SCHEDULER: OnceLock<Box<dyn Scheduler>> = OnceLock::new();

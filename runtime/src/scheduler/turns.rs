@@ -235,18 +235,19 @@ impl Turns {
     }
 
     /// For Node's poll phase: the next of the tasks that were planned before `horizon`. None when there is
-    /// none, or when the schedule prefers `end`.
-    pub fn next_polled(&self, inbox: &Inbox, horizon: Id, end: Option<EndOfPoll>) -> Option<Task> {
+    /// none, or when the schedule prefers `end`. The task may be a worker thread's, so it comes with its inbox.
+    pub fn next_polled(&self, horizon: Id, end: Option<EndOfPoll>) -> Option<(Arc<Inbox>, Task)> {
         let mut state = self.state.lock();
         state.is_offered = false;
         loop {
             match state.decide(horizon, end.as_ref()) {
                 Decision::Run(END_OF_POLL) | Decision::NothingIsEnabled => return None,
                 Decision::Run(task) => {
+                    let inbox = state.expected.get(&task)?.inbox.clone();
                     state.start(task);
                     state.running.clear();
                     let plan = state.granted.remove(&inbox.name)?;
-                    return MutexGuard::unlocked(&mut state, || inbox.take_named(&plan));
+                    return MutexGuard::unlocked(&mut state, || inbox.take_named(&plan)).map(|task| (inbox, task));
                 }
                 Decision::Wait(until) => self.wait(&mut state, until),
             }

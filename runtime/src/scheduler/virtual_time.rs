@@ -196,9 +196,9 @@ impl Scheduler for VirtualTime {
                 .then(|| Plan::origin(Kind::EndOfPoll))
                 .flatten()
                 .map(|end| (end, due.filter(|_| !was_woken).unwrap_or(0)));
-            let Some(task) = self.turns.next_polled(&inbox, horizon, end) else { break };
+            let Some((owner, task)) = self.turns.next_polled(horizon, end) else { break };
             was_woken = true;
-            io.perform(task);
+            if Arc::ptr_eq(&owner, &inbox) { io.perform(task) } else { io.hand_over(&owner, task) }
         }
         if let Some(due) = due.filter(|_| !was_woken && io.ready_sockets().is_empty()) {
             self.clock.jump_to(due);
