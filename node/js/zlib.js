@@ -1,26 +1,29 @@
-// The core module `zlib`: gzip and deflate. https://nodejs.org/api/zlib.html
+// The core module `zlib`: gzip, deflate, Brotli and Zstd. https://nodejs.org/api/zlib.html
 
-const { markAbsent } = require("node/absent");
 const { Buffer } = require("node/buffer");
-const { codedError, invalidArgType } = require("node/errors");
+const { invalidArgType } = require("node/errors");
 const native = require("node/native");
 const { callable } = require("node/stream/callable");
 const { validateFunction, validateInteger } = require("node/validators");
 const constants = require("node/zlib/constants");
-const { createJob, errorOf } = require("node/zlib/job");
+const { Job, codes, tooLarge } = require("node/zlib/job");
 const { Zlib } = require("node/zlib/stream");
 
-/** @typedef {import("node/zlib/job").Format} Format */
+/** @typedef {import("node/zlib/settings").Format} Format */
 
 /** @type {Record<string, Omit<Format, "name">>} */
 const FORMATS = {
-  Deflate: { compresses: true, container: "zlib" },
-  DeflateRaw: { compresses: true, container: "raw" },
-  Gzip: { compresses: true, container: "gzip" },
-  Gunzip: { compresses: false, container: "gzip" },
-  Inflate: { compresses: false, container: "zlib" },
-  InflateRaw: { compresses: false, container: "raw" },
-  Unzip: { compresses: false },
+  Deflate: { algorithm: "deflate", compresses: true, container: "zlib" },
+  DeflateRaw: { algorithm: "deflate", compresses: true, container: "raw" },
+  Gzip: { algorithm: "deflate", compresses: true, container: "gzip" },
+  Gunzip: { algorithm: "deflate", compresses: false, container: "gzip" },
+  Inflate: { algorithm: "deflate", compresses: false, container: "zlib" },
+  InflateRaw: { algorithm: "deflate", compresses: false, container: "raw" },
+  Unzip: { algorithm: "deflate", compresses: false, container: "either" },
+  BrotliCompress: { algorithm: "brotli", compresses: true },
+  BrotliDecompress: { algorithm: "brotli", compresses: false },
+  ZstdCompress: { algorithm: "zstd", compresses: true },
+  ZstdDecompress: { algorithm: "zstd", compresses: false },
 };
 
 /** @type {(data: any, name: string) => Uint8Array} */
@@ -30,22 +33,12 @@ function toBytes(data, name) {
   throw invalidArgType(name, ["string", "Buffer", "TypedArray", "DataView", "ArrayBuffer"], data);
 }
 
-/** @param {number} limit */
-const tooLarge = (limit) =>
-  codedError(RangeError, "ERR_BUFFER_TOO_LARGE", `Cannot create a Buffer larger than ${limit} bytes`);
-
-/** @type {(format: Format, data: unknown, options: unknown) => Uint8Array} */
-function convertNow(format, data, options) {
-  const job = createJob(format, options);
-  const pieces = [];
-  let size = 0;
-  for (let piece = job.codec(toBytes(data, "buffer"), job.finishFlush); ;) {
-    if (piece.errno !== undefined) throw errorOf(piece);
-    if ((size += piece.output.length) > job.maxOutputLength) throw tooLarge(job.maxOutputLength);
-    pieces.push(piece.output);
-    if (!piece.hasMore) return Buffer.concat(pieces);
-    piece = job.codec(undefined, job.finishFlush);
-  }
+/** @type {(Stream: any, format: Format, data: unknown, options: any) => unknown} */
+function convertNow(Stream, format, data, options) {
+  if (!options?.info) return new Job(format, options).convertNow(toBytes(data, "buffer"));
+  const engine = new Stream(options);
+  const buffer = engine._processChunk(toBytes(data, "buffer"));
+  return { buffer, engine: engine.destroy() };
 }
 
 /** @type {(Stream: any, data: unknown, options: any, callback: any) => void} */
@@ -57,21 +50,31 @@ function convert(Stream, data, options, callback) {
   const pieces = [];
   let size = 0;
   stream.on("data", (/** @type {Uint8Array} */ piece) => {
-    if ((size += piece.length) > options?.maxOutputLength) stream.destroy(tooLarge(options.maxOutputLength));
+    if ((size += piece.length) > stream._maxOutputLength) stream.destroy(tooLarge(stream._maxOutputLength));
     else pieces.push(piece);
   });
-  stream.on("error", callback).on("end", () => callback(null, Buffer.concat(pieces)));
+  stream.on("error", callback).on("end", () => {
+    const buffer = Buffer.concat(pieces);
+    callback(null, options?.info ? { buffer, engine: stream } : buffer);
+  });
   stream.end(toBytes(data, "buffer"));
 }
 
 /** @param {unknown} data */
 function crc32(data, value = 0) {
+  if (typeof data !== "string" && !ArrayBuffer.isView(data)) {
+    throw invalidArgType("data", ["Buffer", "TypedArray", "DataView", "string"], data);
+  }
   validateInteger(value, "value", 0, 2 ** 32 - 1);
   return native.crc32(toBytes(data, "data"), value);
 }
 
 /** @type {Record<string, any>} */
-const zlib = { constants, crc32 };
+const zlib = { crc32 };
+Object.defineProperties(zlib, {
+  constants: { value: constants, enumerable: true },
+  codes: { value: codes, enumerable: true },
+});
 for (const [name, value] of Object.entries(constants)) Object.defineProperty(zlib, name, { value });
 
 /** @param {string} name */
@@ -88,10 +91,7 @@ for (const [name, kind] of Object.entries(FORMATS)) {
   zlib[name] = callable(Object.defineProperty(Stream, "name", { value: name }));
   zlib[`create${name}`] = (/** @type {unknown} */ options) => new Stream(options);
   zlib[verbOf(name)] = convert.bind(undefined, Stream);
-  zlib[`${verbOf(name)}Sync`] = convertNow.bind(undefined, format);
+  zlib[`${verbOf(name)}Sync`] = convertNow.bind(undefined, Stream, format);
 }
-
-for (const name of ["BrotliCompress", "BrotliDecompress", "ZstdCompress", "ZstdDecompress"])
-  markAbsent(zlib, "zlib", [name, `create${name}`, verbOf(name), `${verbOf(name)}Sync`]);
 
 module.exports = zlib;

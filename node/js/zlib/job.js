@@ -1,70 +1,130 @@
 // One compression or decompression with its options, which streams and the `Sync` functions share.
 
-const { notImplemented } = require("node/absent");
-const { outOfRange } = require("node/errors");
+const { Buffer, kMaxLength } = require("node/buffer");
+const { codedError } = require("node/errors");
 const { createCodec } = require("node/native");
-const { validateNumber } = require("node/validators");
 const constants = require("node/zlib/constants");
+const { toNumberInRange, toSettings } = require("node/zlib/settings");
 
-/** @typedef {{ name: string, compresses: boolean, container?: "gzip" | "zlib" | "raw" }} Format */
+/** @typedef {import("node/native").Piece} Piece */
 
-/** The C library takes the kind of header along with the window's size. */
-const WINDOW_BITS = {
-  raw: (/** @type {number} */ bits) => -bits,
-  zlib: (/** @type {number} */ bits) => bits,
-  gzip: (/** @type {number} */ bits) => bits + 16,
-  either: (/** @type {number} */ bits) => bits + 32,
+/** Each algorithm's numbers for a flush that ends the stream, for what `flush()` does, and for its last kind. */
+const FLUSHES = {
+  deflate: { finish: constants.Z_FINISH, full: constants.Z_FULL_FLUSH, last: constants.Z_BLOCK },
+  brotli: {
+    finish: constants.BROTLI_OPERATION_FINISH,
+    full: constants.BROTLI_OPERATION_FLUSH,
+    last: constants.BROTLI_OPERATION_EMIT_METADATA,
+  },
+  zstd: { finish: constants.ZSTD_e_end, full: constants.ZSTD_e_flush, last: constants.ZSTD_e_end },
 };
 
-/** @type {(format: Format, options?: any) => Job} */
-function createJob({ name, compresses, container }, options) {
-  /** @type {(key: string, usual: number, min: number, max?: number) => number} */
-  const option = (key, usual, min, max) => {
-    const value = options?.[key] ?? usual;
-    validateNumber(value, `options.${key}`);
-    if (value >= min && value <= (max ?? Infinity)) return Math.trunc(value);
-    throw outOfRange(`options.${key}`, max ? `>= ${min} and <= ${max}` : `>= ${min}`, value);
-  };
-  for (const key of ["dictionary", "info"])
-    if (options?.[key]) throw notImplemented(`zlib's option '${key}'`);
+/** zlib's results, from name to number and back. */
+const codes = Object.freeze(
+  Object.fromEntries(
+    Object.entries(constants)
+      .filter(([name]) => /^Z_(OK|STREAM_END|NEED_DICT|ERRNO|\w+_ERROR)$/.test(name))
+      .flatMap(([name, number]) => [
+        [name, number],
+        [number, name],
+      ]),
+  ),
+);
 
-  const { Z_DEFAULT_COMPRESSION, Z_DEFAULT_WINDOWBITS: widest } = constants;
-  const level = option("level", Z_DEFAULT_COMPRESSION, Z_DEFAULT_COMPRESSION, constants.Z_BEST_COMPRESSION);
-  const bits = compresses ? Math.max(9, option("windowBits", widest, 8, widest)) : widest;
-  const chunkSize = option("chunkSize", constants.Z_DEFAULT_CHUNK, constants.Z_MIN_CHUNK, 2 ** 31 - 1);
-  const windowBits = WINDOW_BITS[container ?? "either"](bits);
-  const settings = { algorithm: "deflate", compresses, windowBits, level, memLevel: 8, strategy: 0 };
-  const codec = createCodec(`zlib.${name}`, settings, chunkSize);
-  /** @type {(piece: any, flush: number) => any} */
-  const check = (piece, flush) =>
-    flush === constants.Z_FINISH && !piece.hasEnded && !piece.hasMore && piece.errno === undefined
-      ? { ...piece, errno: constants.Z_BUF_ERROR, message: "unexpected end of file" }
-      : piece;
-  return {
-    flush: option("flush", constants.Z_NO_FLUSH, 0, constants.Z_BLOCK),
-    finishFlush: option("finishFlush", constants.Z_FINISH, 0, constants.Z_BLOCK),
-    maxOutputLength: option("maxOutputLength", Number.MAX_SAFE_INTEGER, 1),
-    codec: (input, flush, callback) =>
-      callback
-        ? codec(input, flush, (piece) => callback(check(piece, flush)))
-        : check(codec(input, flush), flush),
-  };
+/** @param {string} prefix @param {number} number */
+const nameOf = (prefix, number) =>
+  Object.entries(constants).find(([name, value]) => name.startsWith(prefix) && value === number)?.[0];
+
+/** @param {number} limit */
+const tooLarge = (limit) =>
+  codedError(RangeError, "ERR_BUFFER_TOO_LARGE", `Cannot create a Buffer larger than ${limit} bytes`);
+
+class Job {
+  #label;
+  #codec;
+  /** @type {number | undefined} A level that deflate has yet to take on. */
+  #newLevel;
+  /** The input that has been used. */
+  bytesRead = 0;
+  #unread = 0;
+
+  /** @param {import("node/zlib/settings").Format} format @param {any} given */
+  constructor(format, given) {
+    const options = given ?? {};
+    /** @type {(key: string, usual: number, min: number, max?: number) => number} */
+    const option = (key, ...range) => toNumberInRange(options[key], `options.${key}`, ...range);
+    this.settings = toSettings(format, options);
+    this.flushes = FLUSHES[format.algorithm];
+    this.chunkSize = Math.min(option("chunkSize", constants.Z_DEFAULT_CHUNK, constants.Z_MIN_CHUNK), 2 ** 30);
+    this.flush = option("flush", 0, 0, this.flushes.last);
+    this.finishFlush = option("finishFlush", this.flushes.finish, 0, this.flushes.last);
+    this.maxOutputLength = option("maxOutputLength", kMaxLength, 1, Number.MAX_SAFE_INTEGER);
+    this.#label = `zlib.${format.name}`;
+    this.#codec = this.#createCodec();
+  }
+
+  #createCodec() {
+    const codec = createCodec(this.#label, this.settings, this.chunkSize);
+    if (codec) return codec;
+    const message = this.settings.algorithm === "zstd" ? "Setting parameter failed" : "Initialization failed";
+    throw codedError(Error, "ERR_ZLIB_INITIALIZATION_FAILED", message);
+  }
+
+  reset() {
+    this.#codec = this.#createCodec();
+  }
+
+  /** @param {number} level */
+  setLevel(level) {
+    this.#newLevel = this.settings.level = level;
+  }
+
+  /**
+   * Makes the next piece of output, from new input or from the last. With a callback, on the pool.
+   * @param {Uint8Array | undefined} input
+   * @param {number} flush
+   * @param {(piece: Piece) => void} [callback]
+   */
+  step(input, flush, callback) {
+    const level = this.#newLevel;
+    this.#newLevel = undefined;
+    if (input) this.#unread = input.length;
+    return this.#codec(input, flush, callback, level);
+  }
+
+  /** Counts a piece, and gives its error if it has one. @param {Piece} piece @param {number} flush */
+  review({ errno, message, hasEnded, hasMore, unread }, flush) {
+    this.bytesRead += this.#unread - unread;
+    this.#unread = unread;
+    if (errno !== undefined) return Object.assign(new Error(message), { errno, code: this.#codeOf(errno) });
+    if (flush !== this.flushes.finish || hasEnded || hasMore) return undefined;
+    return Object.assign(new Error("unexpected end of file"), {
+      errno: constants.Z_BUF_ERROR,
+      code: "Z_BUF_ERROR",
+    });
+  }
+
+  /** @param {number} errno */
+  #codeOf(errno) {
+    const { algorithm, compresses } = this.settings;
+    if (algorithm === "deflate") return codes[errno];
+    if (algorithm === "zstd") return nameOf("ZSTD_error_", errno);
+    if (compresses) return "ERR_BROTLI_COMPRESSION_FAILED";
+    return nameOf("BROTLI_DECODER_ERROR", errno)?.replace("BROTLI_DECODER", "ERR_");
+  }
+
+  /** All of the output, made on this thread. @param {Uint8Array} input */
+  convertNow(input, flush = this.finishFlush) {
+    const pieces = [];
+    let size = 0;
+    for (let piece = this.step(input, flush); ; piece = this.step(undefined, flush)) {
+      const error = this.review(piece, flush);
+      if (error) throw error;
+      if ((size += piece.output.length) > this.maxOutputLength) throw tooLarge(this.maxOutputLength);
+      pieces.push(Buffer.from(piece.output.buffer));
+      if (!piece.hasMore) return Buffer.concat(pieces);
+    }
+  }
 }
 
-/**
- * @typedef {object} Job
- * @property {number} flush
- * @property {number} finishFlush
- * @property {number} maxOutputLength
- * @property {import("node/native").Codec} codec
- */
-
-/** @param {import("node/native").Piece} piece */
-function errorOf({ errno, message }) {
-  if (errno === undefined) return undefined;
-  const code =
-    errno > 0 ? "Z_NEED_DICT" : Object.entries(constants).find(([, value]) => value === errno)?.[0];
-  return Object.assign(new Error(message), { errno, code });
-}
-
-module.exports = { createJob, errorOf };
+module.exports = { Job, codes, tooLarge };

@@ -1,11 +1,11 @@
 // https://nodejs.org/api/zlib.html#class-zlibzlibbase
 
-const { markAbsent } = require("node/absent");
 const { Buffer } = require("node/buffer");
 const { nextTick } = require("node/process/next-tick");
 const { Transform } = require("node/stream/transform");
-const { Z_FULL_FLUSH } = require("node/zlib/constants");
-const { createJob, errorOf } = require("node/zlib/job");
+const { Z_SYNC_FLUSH } = require("node/zlib/constants");
+const { Job } = require("node/zlib/job");
+const { toLevel, toNumberInRange, toStrategy } = require("node/zlib/settings");
 
 /** @typedef {(error?: unknown) => void} Callback */
 
@@ -13,26 +13,56 @@ const { createJob, errorOf } = require("node/zlib/job");
 const flushes = new WeakMap();
 
 class Zlib extends Transform {
-  bytesWritten = 0;
   #job;
   /** @type {(() => void) | undefined} Goes on with a chunk whose output filled the readable side. */
   #resume;
 
   /**
-   * @param {import("node/zlib/job").Format} format
+   * @param {import("node/zlib/settings").Format} format
    * @param {any} [options]
    */
   constructor(format, options) {
     // `flush` means something else to a Transform.
-    super({ ...options, flush: undefined, encoding: undefined, objectMode: false });
-    this.#job = createJob(format, options);
+    super({
+      ...options,
+      flush: undefined,
+      encoding: undefined,
+      objectMode: false,
+      writableObjectMode: false,
+    });
+    this.#job = new Job(format, options);
+    this._level = this.#job.settings.level;
+    this._strategy = this.#job.settings.strategy;
+    this._chunkSize = this.#job.chunkSize;
+    this._maxOutputLength = this.#job.maxOutputLength;
+    /** @type {Job | null} */
+    this._handle = this.#job;
+  }
+
+  get _closed() {
+    return !this._handle;
+  }
+
+  get bytesWritten() {
+    return this.#job.bytesRead;
+  }
+
+  /** Packages such as minizlib use this to work synchronously. @param {Uint8Array} chunk @param {number} [flush] */
+  _processChunk(chunk, flush) {
+    return this.#job.convertNow(chunk, flush);
+  }
+
+  /** @param {unknown} error @param {Callback} callback */
+  _destroy(error, callback) {
+    this._handle = null;
+    callback(error);
   }
 
   /** @type {(chunk: Uint8Array, encoding: string, callback: Callback) => void} */
   _transform(chunk, _encoding, callback) {
     const { ended, length } = this._writableState;
-    const usual = ended && length === chunk.length ? this.#job.finishFlush : this.#job.flush;
-    this.#process(chunk, flushes.get(chunk) ?? usual, callback);
+    const isLast = ended && length === chunk.length;
+    this.#process(chunk, isLast ? this.#job.finishFlush : (flushes.get(chunk) ?? this.#job.flush), callback);
   }
 
   /** @param {Callback} callback */
@@ -57,23 +87,24 @@ class Zlib extends Transform {
    * @type {(bytes: Uint8Array, flush: number, callback: Callback) => void}
    */
   #process(bytes, flush, callback) {
-    const goOn = () => void this.#job.codec(undefined, flush, arrive);
+    const goOn = () => void this.#job.step(undefined, flush, arrive);
     /** @param {import("node/native").Piece} piece */
     const arrive = (piece) => {
       if (this.destroyed) return callback();
-      if (piece.errno !== undefined) return void this.destroy(errorOf(piece));
+      const error = this.#job.review(piece, flush);
+      if (error) return void this.destroy(error);
       const wantsMore = piece.output.length === 0 || this.push(Buffer.from(piece.output.buffer));
       if (piece.hasMore && !this.destroyed) return wantsMore ? goOn() : void (this.#resume = goOn);
-      this.bytesWritten += bytes.length;
       if (piece.unread > 0 && !this._readableState.ended) this.push(null);
       callback();
     };
-    this.#job.codec(bytes, flush, arrive);
+    this.#job.step(bytes, flush, arrive);
   }
 
   /** @type {(kind?: any, callback?: any) => void} */
-  flush(kind = Z_FULL_FLUSH, callback) {
-    if (typeof kind === "function") [kind, callback] = [Z_FULL_FLUSH, kind];
+  flush(kind, callback) {
+    if (typeof kind === "function") [kind, callback] = [undefined, kind];
+    kind = toNumberInRange(kind, "kind", this.#job.flushes.full, 0, this.#job.flushes.last);
     if (!this._writableState.ended) {
       const marker = Buffer.alloc(0);
       flushes.set(marker, kind);
@@ -82,12 +113,27 @@ class Zlib extends Transform {
     else if (callback) this.once("end", callback);
   }
 
+  /** Only deflate's level can change on the way. @type {(level: unknown, strategy: unknown, callback?: any) => void} */
+  params(level, strategy, callback = () => {}) {
+    const changed = { _level: toLevel(level, "level"), _strategy: toStrategy(strategy, "strategy") };
+    if (changed._level === this._level && changed._strategy === this._strategy) return nextTick(callback);
+    this.flush(Z_SYNC_FLUSH, () => {
+      if (this.destroyed) return;
+      this.#job.setLevel(changed._level);
+      Object.assign(this, changed);
+      callback();
+    });
+  }
+
+  reset() {
+    this.#job.reset();
+  }
+
   /** @param {Callback} [callback] */
   close(callback) {
     if (callback) require("node/stream/finished").finished(this, callback);
     this.destroy();
   }
 }
-markAbsent(Zlib.prototype, "zlib", ["params", "reset"]);
 
 exports.Zlib = Zlib;
