@@ -9,6 +9,9 @@ const PRIMITIVE_TYPES = ["string", "function", "number", "object", "boolean", "b
 /** @type {(value: unknown, options?: object) => string} */
 const inspect = (value, options) => require("runtime/inspect/inspect").inspect(value, options);
 
+/** As `%s` shows it. @param {unknown} value */
+const asText = (value) => require("runtime/inspect/format").format("%s", value);
+
 /** @this {CodedError} */
 function toString() {
   return `${this.name} [${this.code}]: ${this.message}`;
@@ -132,8 +135,12 @@ function missingArgs(...names) {
 
 /** @param {unknown} encoding */
 function unknownEncoding(encoding) {
-  return codedError(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${String(encoding)}`);
+  return codedError(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${asText(encoding)}`);
 }
+
+/** @param {string} className */
+const invalidThis = (className) =>
+  codedError(TypeError, "ERR_INVALID_THIS", `Value of "this" must be of type ${className}`);
 
 class AbortError extends Error {
   code = "ABORT_ERR";
@@ -203,10 +210,12 @@ function isFailure(outcome) {
 
 module.exports = {
   abortError,
+  asText,
   codedError,
   describeReceived,
   invalidArgType,
   invalidArgValue,
+  invalidThis,
   isFailure,
   missingArgs,
   networkError,

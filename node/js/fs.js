@@ -1,8 +1,8 @@
 // The core module `fs`. Start reading at fs/plan.js.
 
 const { markAbsent } = require("node/absent");
-const { absent } = require("node/fs/plans");
-const { Dirent, Stats } = require("node/fs/stats");
+const { toSeconds } = require("node/fs/arguments");
+const { Dirent, PublicStats } = require("node/fs/stats");
 const { defineLazy } = require("runtime/webidl");
 
 /** @type {Record<string, any>} */
@@ -11,7 +11,16 @@ const fs = {
   ...require("node/fs/sync"),
   constants: require("node/fs/constants"),
   Dirent,
-  Stats,
+  Stats: PublicStats,
+  _toUnixTimestamp: toSeconds,
+  // Only macOS has these.
+  lchmod: undefined,
+  lchmodSync: undefined,
+  /** @param {unknown} path @param {{type?: string}} [options] */
+  async openAsBlob(path, options) {
+    const { Blob } = /** @type {any} */ (globalThis);
+    return new Blob([fs.readFileSync(path)], { type: options?.type ?? "" });
+  },
   /** @param {unknown} path @param {unknown} [options] */
   createReadStream: (path, options) => new fs.ReadStream(path, options),
   /** @param {unknown} path @param {unknown} [options] */
@@ -31,18 +40,11 @@ for (const name of /** @type {const} */ (["ReadStream", "WriteStream"])) {
   );
 }
 
-markAbsent(
-  fs,
-  "fs",
-  [...absent, "fchown", "futimes"].flatMap((name) => [name, `${name}Sync`]),
-);
-markAbsent(fs, "fs", [
-  "mkdtempDisposableSync",
-  "openAsBlob",
-  "unwatchFile",
-  "Utf8Stream",
-  "watch",
-  "watchFile",
-]);
+defineLazy(fs, "FileReadStream", () => fs.ReadStream, true);
+defineLazy(fs, "FileWriteStream", () => fs.WriteStream, true);
+defineLazy(fs, "watch", () => require("node/fs/watch").watch, true);
+defineLazy(fs, "watchFile", () => require("node/fs/watch-file").watchFile, true);
+defineLazy(fs, "unwatchFile", () => require("node/fs/watch-file").unwatchFile, true);
+markAbsent(fs, "fs", ["Utf8Stream"]);
 
 module.exports = fs;

@@ -119,4 +119,9 @@ markAbsent(win32, "path.win32", Object.keys(operations));
 
 module.exports = { ...operations, sep: "/", delimiter: ":", win32 };
 Object.assign(module.exports, { posix: module.exports });
-markAbsent(module.exports, "path", ["matchesGlob"]);
+require("runtime/webidl").defineLazy(
+  module.exports,
+  "matchesGlob",
+  () => require("node/path/glob").matchesGlob,
+  true,
+);

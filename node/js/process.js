@@ -39,6 +39,37 @@ function kill(target, signal = "SIGTERM") {
   return true;
 }
 
+/** @param {unknown} [mask] */
+function umask(mask) {
+  // The system tells the mask only to one who replaces it.
+  const old = native.setUmask(
+    mask === undefined ? 0 : require("node/fs/arguments").toMode(mask, undefined, "mask"),
+  );
+  if (mask === undefined) native.setUmask(old);
+  return old;
+}
+
+/** @param {"ref" | "unref"} name @returns {(handle: any) => void} */
+const forwarding = (name) => (handle) =>
+  void (handle?.[Symbol.for(`nodejs.${name}`)] ?? handle?.[name])?.call(handle);
+
+/** Whatever is assigned to a variable becomes a string. @type {ProxyHandler<Record<string, string>>} */
+const asEnvironment = {
+  set(variables, name, value) {
+    const [key, text] = [`${/** @type {string} */ (name)}`, `${value}`];
+    return key === "" || Reflect.set(variables, key, text);
+  },
+  defineProperty(variables, name, descriptor) {
+    const { configurable, enumerable, writable, value } = descriptor;
+    if (configurable && enumerable && writable) return Reflect.set(variables, name, `${value}`);
+    const reason =
+      "get" in descriptor || "set" in descriptor
+        ? "does not accept an accessor(getter/setter) descriptor"
+        : "only accepts a configurable, writable, and enumerable data descriptor";
+    throw errors().codedError(TypeError, "ERR_INVALID_OBJECT_DEFINE_PROPERTY", `'process.env' ${reason}`);
+  },
+};
+
 /** @param {string} name */
 function getBuiltinModule(name) {
   validateString(name, "id");
@@ -58,8 +89,7 @@ Object.assign(process, {
   execArgv: [],
   argv0: execPath,
   argv: [execPath, script, ...args],
-  // Whatever is assigned to a variable becomes a string.
-  env: new Proxy(env, { set: (variables, name, value) => Reflect.set(variables, name, `${value}`) }),
+  env: new Proxy(env, asEnvironment),
   cwd: native.cwd,
   chdir,
   exit,
@@ -68,8 +98,21 @@ Object.assign(process, {
   getActiveResourcesInfo: () => require("node/process/resources").getActiveResourcesInfo(),
   getBuiltinModule,
   openStdin: () => process.stdin.resume(),
-  ref: (/** @type {any} */ handle) => void handle?.ref?.(),
-  unref: (/** @type {any} */ handle) => void handle?.unref?.(),
+  ref: forwarding("ref"),
+  unref: forwarding("unref"),
+  umask,
+  abort: () => process.kill(pid, "SIGABRT"),
+  reallyExit: (code = 0) => native.exit(code),
+  _rawDebug(/** @type {unknown[]} */ ...values) {
+    native.writeOutput(2, `${require("runtime/inspect/format").format(...values)}\n`);
+  },
+  _getActiveHandles: () => [...require("node/process/resources").activeHandles],
+  // There is no build of Node to tell about.
+  config: Object.freeze({ target_defaults: Object.freeze({}), variables: Object.freeze({}) }),
+  getgroups() {
+    const { gid, groups } = native.systemInfo();
+    return groups.includes(gid) ? groups : [...groups, gid];
+  },
   getuid: () => native.systemInfo().uid,
   getgid: () => native.systemInfo().gid,
   // Nothing here can make the effective ids differ from the real ones.
@@ -83,7 +126,16 @@ defineLazy(process, "stdout", () => stdio().outputStream(1), true);
 defineLazy(process, "stderr", () => stdio().outputStream(2), true);
 defineLazy(process, "loadEnvFile", () => require("node/util/env-file").loadEnvFile, true);
 defineLazy(process, "emitWarning", () => warnings().emitWarning, true);
-for (const name of /** @type {const} */ (["cpuUsage", "hrtime", "memoryUsage", "uptime"])) {
+for (const name of /** @type {const} */ ([
+  "availableMemory",
+  "constrainedMemory",
+  "cpuUsage",
+  "hrtime",
+  "memoryUsage",
+  "resourceUsage",
+  "threadCpuUsage",
+  "uptime",
+])) {
   defineLazy(process, name, () => require("node/process/measures")[name], true);
 }
 for (const name of /** @type {const} */ ([
@@ -93,24 +145,15 @@ for (const name of /** @type {const} */ ([
   defineLazy(process, name, () => require("node/process/uncaught")[name], true);
 }
 markAbsent(process, "process", [
-  "abort",
-  "availableMemory",
-  "constrainedMemory",
   "execve",
-  "getgroups",
   "initgroups",
-  "reallyExit",
   "setegid",
   "seteuid",
   "setgroups",
-  "threadCpuUsage",
   "binding",
   "dlopen",
-  "resourceUsage",
   "setgid",
   "setuid",
-  "umask",
-  "_getActiveHandles",
   "_getActiveRequests",
 ]);
 

@@ -3,7 +3,7 @@
 const { markAbsent } = require("node/absent");
 const { process } = require("node/process/object");
 const { callbackify, promisify } = require("node/util/promisify");
-const { validateFunction, validateInteger, validateObject } = require("node/validators");
+const { validateInteger } = require("node/validators");
 const { defineLazy } = require("runtime/webidl");
 
 /** Each deprecation code is warned of once, however many functions have it. */
@@ -11,9 +11,10 @@ const warnedCodes = new Set();
 
 /** @type {(constructor: Function, base: Function) => void} */
 function inherits(constructor, base) {
-  validateFunction(constructor, "ctor");
-  validateFunction(base, "superCtor");
-  validateObject(base.prototype, "superCtor.prototype");
+  const { invalidArgType } = require("node/errors");
+  if (constructor == null) throw invalidArgType("ctor", "Function", constructor);
+  if (base == null) throw invalidArgType("superCtor", "Function", base);
+  if (base.prototype === undefined) throw invalidArgType("superCtor.prototype", "Object", base.prototype);
   Object.defineProperty(constructor, "super_", { value: base, writable: true, configurable: true });
   Object.setPrototypeOf(constructor.prototype, base.prototype);
 }

@@ -135,14 +135,13 @@ test("Node 10 only warns of an unhandled rejection", async (t) => {
 for (const [source, name] of [
   ['require("dgram").createSocket("udp4");', "dgram.createSocket"],
   ['import { DatabaseSync } from "node:sqlite"; new DatabaseSync();', "sqlite.DatabaseSync"],
-  ['require("zlib").createBrotliCompress();', "zlib.createBrotliCompress"],
   [
     'require("diagnostics_channel").subscribe("net.client.socket", () => {});',
     "The diagnostics channel 'net.client.socket'",
   ],
-  ["process.getgroups();", "process.getgroups"],
+  ["process.initgroups();", "process.initgroups"],
   ["crypto.subtle.encrypt();", "crypto.subtle.encrypt"],
-  ['require("fs").watch(".");', "fs.watch"],
+  ['new (require("fs").Utf8Stream)();', "fs.Utf8Stream"],
   ['new (require("util").MIMEType)("a/b");', "util.MIMEType"],
 ]) {
   test(`what is absent is named: ${name}`, async (t) => {

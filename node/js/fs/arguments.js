@@ -26,7 +26,7 @@ const FLAG_BITS = { r: 0, w: O_CREAT | O_TRUNC, a: O_CREAT | O_APPEND, x: O_EXCL
 
 /** @param {any} flags Such as "r" or "wx+". @returns {number} */
 function toFlags(flags) {
-  if (typeof flags === "number") return flags;
+  if (typeof flags === "number") return (validateInteger(flags, "flags", -(2 ** 31), 2 ** 31 - 1), flags);
   flags ??= "r";
   if (typeof flags !== "string" || !/^(s?[ra]|[ra]s|x?[wa]|[wa]x)\+?$/.test(flags)) {
     throw invalidArgValue("flags", flags);
@@ -47,12 +47,19 @@ function toMode(mode, fallback, name = "mode") {
   return mode;
 }
 
+/** A user's and a group's. -1 leaves one as it is. @param {any} uid @param {any} gid @returns {[number, number]} */
+function toOwner(uid, gid) {
+  validateInteger(uid, "uid", -1, 2 ** 32 - 1);
+  validateInteger(gid, "gid", -1, 2 ** 32 - 1);
+  return [uid, gid];
+}
+
 /** @param {any} time @returns {number} */
-function toSeconds(time) {
+function toSeconds(time, name = "time") {
   if (time instanceof Date) return time.getTime() / 1000;
   if (typeof time === "string" && Number.isFinite(Number(time))) return Number(time);
   if (Number.isFinite(time)) return time < 0 ? Date.now() / 1000 : time;
-  throw invalidArgType("time", ["Date", "Time in seconds"], time);
+  throw invalidArgType(name, ["Date", "Time in seconds"], time);
 }
 
 /**
@@ -112,6 +119,7 @@ module.exports = {
   toFlags,
   toMode,
   toOptions,
+  toOwner,
   toPath,
   toSeconds,
 };

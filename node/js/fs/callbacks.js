@@ -1,5 +1,6 @@
 // `fs.readFile` and related APIs, whose last argument is a callback.
 
+const { toDescriptor } = require("node/fs/arguments");
 const descriptors = require("node/fs/descriptors");
 const { labelFor, runOnPool } = require("node/fs/plan");
 const { nativeRealpath, onDescriptors, onPaths } = require("node/fs/plans");
@@ -9,11 +10,13 @@ const { validateFunction } = require("node/validators");
 
 /** @typedef {import("node/fs/plan").Plan} Plan */
 
+const CHECK_ARGUMENTS_FIRST = /^f|^chmod$/;
+
 /** @param {any[]} args @returns {Function} */
-function takeCallback(args) {
+function takeCallback(args, name = "cb") {
   while (args.length > 0 && args.at(-1) === undefined) args.pop();
   const callback = typeof args.at(-1) === "function" ? args.pop() : undefined;
-  validateFunction(callback, "cb");
+  validateFunction(callback, name);
   return callback;
 }
 
@@ -41,7 +44,10 @@ function start(name, subject, plan, finish) {
 function withCallback(name, planner) {
   /** @param {any[]} args */
   function run(...args) {
-    const callback = takeCallback(args);
+    // For these Node looks at the callback last. A plan checks its arguments before its first call.
+    if (typeof args.at(-1) !== "function" && CHECK_ARGUMENTS_FIRST.test(name))
+      planner.apply("callback", args).next();
+    const callback = takeCallback(args, name === "opendir" ? "callback" : "cb");
     start(name, args[0], planner.apply("callback", args), (error, value) =>
       value === undefined ? callback(error) : callback(null, value),
     );
@@ -57,6 +63,7 @@ function withCallback(name, planner) {
 function transfer(name, resultNames) {
   /** @param {unknown} fd @param {any[]} args */
   function run(fd, ...args) {
+    toDescriptor(fd);
     const callback = takeCallback(args);
     if (name === "read") args = descriptors.readArguments(args);
     const plan = Reflect.apply(descriptors[name], undefined, [fd, ...args]);

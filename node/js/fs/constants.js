@@ -3,6 +3,7 @@
 const isArm = require("node/native").launch().arch.startsWith("arm");
 
 module.exports = Object.freeze({
+  __proto__: null,
   O_RDONLY: 0,
   O_WRONLY: 0o1,
   O_RDWR: 0o2,
@@ -48,4 +49,21 @@ module.exports = Object.freeze({
 
   COPYFILE_EXCL: 1,
   COPYFILE_FICLONE: 2,
+  COPYFILE_FICLONE_FORCE: 4,
+  UV_FS_COPYFILE_EXCL: 1,
+  UV_FS_COPYFILE_FICLONE: 2,
+  UV_FS_COPYFILE_FICLONE_FORCE: 4,
+
+  UV_DIRENT_UNKNOWN: 0,
+  UV_DIRENT_FILE: 1,
+  UV_DIRENT_DIR: 2,
+  UV_DIRENT_LINK: 3,
+  UV_DIRENT_FIFO: 4,
+  UV_DIRENT_SOCKET: 5,
+  UV_DIRENT_CHAR: 6,
+  UV_DIRENT_BLOCK: 7,
+
+  UV_FS_O_FILEMAP: 0,
+  UV_FS_SYMLINK_DIR: 1,
+  UV_FS_SYMLINK_JUNCTION: 2,
 });

@@ -2,10 +2,19 @@
 
 const { Buffer } = require("node/buffer");
 const { invalidArgType, invalidArgValue, outOfRange } = require("node/errors");
-const { bytesOf, dataToBytes, toDescriptor, toFlags, toMode, toPath } = require("node/fs/arguments");
+const {
+  bytesOf,
+  dataToBytes,
+  toDescriptor,
+  toFlags,
+  toMode,
+  toOwner,
+  toPath,
+  toSeconds,
+} = require("node/fs/arguments");
 const { call } = require("node/fs/plan");
 const { createStats } = require("node/fs/stats");
-const { validateInteger } = require("node/validators");
+const { validateInteger, validateObject } = require("node/validators");
 
 /** @typedef {import("node/fs/plan").Plan} Plan */
 
@@ -42,7 +51,20 @@ function* fdatasync(fd) {
 
 /** @param {unknown} fd @param {unknown} mode @returns {Plan} */
 function* fchmod(fd, mode) {
-  yield call("fchmod", [toDescriptor(fd), toMode(mode)]);
+  const bits = toMode(mode);
+  yield call("fchmod", [toDescriptor(fd), bits]);
+}
+
+/** @param {unknown} fd @param {unknown} uid @param {unknown} gid @returns {Plan} */
+function* fchown(fd, uid, gid) {
+  const owner = toOwner(uid, gid);
+  yield call("fchown", [toDescriptor(fd), ...owner]);
+}
+
+/** @param {unknown} fd @param {unknown} accessed @param {unknown} modified @returns {Plan} */
+function* futimes(fd, accessed, modified) {
+  const [atime, mtime] = [toSeconds(accessed, "atime"), toSeconds(modified, "mtime")];
+  yield call("futime", [toDescriptor(fd), atime, mtime]);
 }
 
 /** @param {unknown} fd @param {any} length @returns {Plan} */
@@ -51,10 +73,15 @@ function* ftruncate(fd, length = 0) {
   yield call("ftruncate", [toDescriptor(fd), Math.max(0, length)]);
 }
 
-/** @param {any} position */
-function toPosition(position) {
+/** @param {any} position @param {number} length */
+function toPosition(position, length) {
   if (position == null) return -1;
-  if (typeof position === "bigint") return Number(position);
+  if (typeof position === "bigint") {
+    const last = 2n ** 63n - 1n - BigInt(length);
+    if (position < -1n || position > last) throw outOfRange("position", `>= -1 && <= ${last}`, position);
+    // No file is that long, and a larger number could be rounded out of range.
+    return Math.min(Number(position), 2 ** 62);
+  }
   if (typeof position !== "number") throw invalidArgType("position", ["integer", "bigint"], position);
   validateInteger(position, "position", -1);
   return position;
@@ -68,9 +95,11 @@ const toWritePosition = (position) => (typeof position === "number" ? position :
  * @param {any[]} args
  * @returns {[buffer: any, offset: any, length: any, position: any]}
  */
-function readArguments([buffer, offset, length, position]) {
+function readArguments(args) {
+  let [buffer, offset, length, position] = args;
+  if (args.length === 2 && offset != null && ArrayBuffer.isView(buffer)) validateObject(offset, "options");
   if (offset === undefined && !ArrayBuffer.isView(buffer) && (buffer == null || typeof buffer === "object")) {
-    [buffer, offset] = [buffer?.buffer ?? Buffer.alloc(DEFAULT_READ), buffer];
+    [buffer, offset] = [buffer?.buffer === undefined ? Buffer.alloc(DEFAULT_READ) : buffer.buffer, buffer];
   }
   if (typeof offset === "object" && offset !== null) ({ offset, length, position } = offset);
   return [buffer, offset, length, position];
@@ -89,7 +118,7 @@ function* read(fd, buffer, offset, length, position) {
   const target = bytesOf(buffer);
   validateInteger((offset ??= 0), "offset", 0);
   length = (length ?? target.length - offset) | 0;
-  const from = toPosition(position);
+  const from = toPosition(position, length);
   if (length === 0) return 0;
   if (target.length === 0) throw invalidArgValue("buffer", buffer, "is empty and cannot be written");
   if (length < 0) throw outOfRange("length", ">= 0", length);
@@ -151,10 +180,12 @@ function* writev(fd, buffers, position) {
 module.exports = {
   close,
   fchmod,
+  fchown,
   fdatasync,
   fstat,
   fsync,
   ftruncate,
+  futimes,
   open,
   read,
   readArguments,

@@ -1,10 +1,10 @@
 // `fs.opendir`. The listing is taken when the folder is opened, and handed out as Node's would be:
 // one trip to the pool for each batch of entries, one to find the end, and one to close.
 
-const { codedError } = require("node/errors");
+const { codedError, invalidThis, missingArgs } = require("node/errors");
 const { encodeName, toOptions, toPath } = require("node/fs/arguments");
 const { S_IFDIR } = require("node/fs/constants");
-const { call, emptyTrip, labelFor, runAsPromise, runNow, runOnPool } = require("node/fs/plan");
+const { call, emptyTrip, labelFor, runNow, runOnPool } = require("node/fs/plan");
 const { Dirent } = require("node/fs/stats");
 const { nextTick } = require("node/process/next-tick");
 const { validateFunction, validateInteger } = require("node/validators");
@@ -17,15 +17,22 @@ class Dir {
   #next = 0;
   #batchSize;
   #isClosed = false;
+  /**
+   * While an operation is on the pool: those that wait for it.
+   * @type {(() => void)[] | undefined}
+   */
+  #waiting;
 
   /** @param {string} path @param {Dirent[]} entries @param {number} batchSize */
   constructor(path, entries, batchSize) {
+    if (path === undefined) throw missingArgs("handle");
     this.#path = path;
     this.#entries = entries;
     this.#batchSize = batchSize;
   }
 
   get path() {
+    if (!(#path in this)) throw invalidThis("Dir");
     return this.#path;
   }
 
@@ -48,20 +55,50 @@ class Dir {
     yield emptyTrip;
   }
 
+  /** @param {string} name @param {Plan} plan @param {(error: unknown, value?: unknown) => void} callback */
+  #runInTurn(name, plan, callback) {
+    if (this.#waiting) return void this.#waiting.push(() => this.#runInTurn(name, plan, callback));
+    let [hasReturned, hasFinished] = [false, false];
+    /** @type {typeof callback} */
+    const finish = (error, value) => {
+      hasFinished = true;
+      if (!hasReturned) return nextTick(callback, error, value);
+      const waiting = this.#waiting ?? [];
+      this.#waiting = undefined;
+      for (const start of waiting) start();
+      callback(error, value);
+    };
+    try {
+      runOnPool(labelFor(name, this.#path), "FSReqCallback", plan, finish);
+    } catch (error) {
+      finish(error);
+    }
+    hasReturned = true;
+    if (!hasFinished) this.#waiting = [];
+  }
+
   /** @param {string} name @param {Plan} plan @param {any} callback */
   #run(name, plan, callback) {
-    const label = labelFor(name, this.#path);
-    if (callback === undefined) return runAsPromise(label, plan);
+    if (callback === undefined) {
+      return new Promise((resolve, reject) =>
+        this.#runInTurn(name, plan, (error, value) => (error ? reject(error) : resolve(value))),
+      );
+    }
     validateFunction(callback, "callback");
-    let hasReturned = false;
-    runOnPool(label, "FSReqCallback", plan, (...outcome) =>
-      hasReturned ? callback(...outcome) : nextTick(callback, ...outcome),
-    );
-    hasReturned = true;
+    this.#runInTurn(name, plan, callback);
+  }
+
+  /** @param {Plan} plan */
+  #runNow(plan) {
+    this.#checkOpen();
+    if (!this.#waiting) return runNow(plan);
+    const message = "Cannot do synchronous work on directory handle with concurrent asynchronous operations";
+    throw codedError(Error, "ERR_DIR_CONCURRENT_OPERATION", message);
   }
 
   /** @param {unknown} [callback] */
   read(callback) {
+    if (callback !== undefined) this.#checkOpen();
     return this.#run("dir.read", this.#read(), callback);
   }
 
@@ -71,11 +108,11 @@ class Dir {
   }
 
   readSync() {
-    return runNow(this.#read());
+    return this.#runNow(this.#read());
   }
 
   closeSync() {
-    runNow(this.#close());
+    this.#runNow(this.#close());
   }
 
   async *entries() {

@@ -1,6 +1,5 @@
 // https://nodejs.org/api/fs.html#class-filehandle
 
-const { markAbsent } = require("node/absent");
 const EventEmitter = require("node/events");
 const descriptors = require("node/fs/descriptors");
 const { runAsPromise } = require("node/fs/plan");
@@ -97,6 +96,16 @@ class FileHandle extends EventEmitter {
     return this.#run("fchmod", (fd) => descriptors.fchmod(fd, mode));
   }
 
+  /** @param {unknown} uid @param {unknown} gid */
+  chown(uid, gid) {
+    return this.#run("fchown", (fd) => descriptors.fchown(fd, uid, gid));
+  }
+
+  /** @param {unknown} accessed @param {unknown} modified */
+  utimes(accessed, modified) {
+    return this.#run("futimes", (fd) => descriptors.futimes(fd, accessed, modified));
+  }
+
   /** @param {unknown} [length] */
   truncate(length) {
     return this.#run("ftruncate", (fd) => descriptors.ftruncate(fd, length));
@@ -151,7 +160,5 @@ class FileHandle extends EventEmitter {
     await this.close();
   }
 }
-
-markAbsent(FileHandle.prototype, "filehandle", ["chown", "utimes"]);
 
 module.exports = { FileHandle };

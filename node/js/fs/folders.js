@@ -6,7 +6,7 @@ const { S_IFDIR, S_IFLNK } = require("node/fs/constants");
 const { call, noteRandomName, tolerate } = require("node/fs/plan");
 const { Dirent, typeOf } = require("node/fs/stats");
 const native = require("node/native");
-const { validateBoolean, validateObject } = require("node/validators");
+const { validateBoolean, validateInteger, validateObject } = require("node/validators");
 
 /** @typedef {import("node/fs/plan").Plan} Plan */
 /** @typedef {import("node/fs/plan").Style} Style */
@@ -44,10 +44,18 @@ function* makeWithParents(path, mode, goal, mayClimb = true) {
   }
 }
 
+let hasWarnedOfTemplate = false;
+
 /** @param {unknown} prefix @param {unknown} [options] @returns {Plan} */
 function* mkdtemp(prefix, options) {
   const { encoding } = toOptions(options);
   const start = toPath(prefix, "prefix");
+  if (start.endsWith("X") && !hasWarnedOfTemplate) {
+    hasWarnedOfTemplate = true;
+    const message =
+      "mkdtemp() templates ending with X are not portable. For details see: https://nodejs.org/api/fs.html";
+    require("node/process/warnings").emitWarning(message);
+  }
   const path = yield call("mkdtemp", [start], ["mkdtemp", `${start}XXXXXX`]);
   noteRandomName(path);
   return encodeName(path, encoding);
@@ -120,6 +128,8 @@ function* rm(path, options = {}) {
   const { force = false, recursive = false } = options;
   validateBoolean(recursive, "options.recursive");
   validateBoolean(force, "options.force");
+  validateInteger(options.retryDelay ?? 0, "options.retryDelay", 0, 2 ** 31 - 1);
+  validateInteger(options.maxRetries ?? 0, "options.maxRetries", 0, 2 ** 32 - 1);
   const stat = yield* tolerate(call("lstat", [target]), ...(force ? ["ENOENT"] : []));
   if (stat && typeOf(stat) === S_IFDIR && !recursive) {
     const info = { code: "EISDIR", message: "is a directory", path: target, syscall: "rm", errno: 21 };

@@ -1,10 +1,10 @@
 // Plans that work on one or two paths.
 
-const { encodeName, toMode, toOptions, toPath, toSeconds } = require("node/fs/arguments");
+const { encodeName, toMode, toOptions, toOwner, toPath, toSeconds } = require("node/fs/arguments");
 const { COPYFILE_EXCL, S_IFLNK } = require("node/fs/constants");
 const { call, tolerate } = require("node/fs/plan");
-const { createStats, typeOf } = require("node/fs/stats");
-const { validateInteger } = require("node/validators");
+const { createStatFs, createStats, typeOf } = require("node/fs/stats");
+const { validateInteger, validateOneOf } = require("node/validators");
 
 /** @typedef {import("node/fs/plan").Plan} Plan */
 /** @typedef {import("node/fs/plan").Style} Style */
@@ -31,9 +31,25 @@ function* chmod(path, mode) {
   yield call("chmod", [toPath(path), toMode(mode)]);
 }
 
-/** @param {unknown} path @param {unknown} accessed @param {unknown} modified @returns {Plan} */
-function* utimes(path, accessed, modified) {
-  yield call("utime", [toPath(path), toSeconds(accessed), toSeconds(modified)]);
+/** @param {"utime" | "lutime"} operation */
+function timesPlan(operation) {
+  /** @param {unknown} path @param {unknown} accessed @param {unknown} modified @returns {Plan} */
+  return function* (path, accessed, modified) {
+    yield call(operation, [toPath(path), toSeconds(accessed), toSeconds(modified)]);
+  };
+}
+
+/** @param {"chown" | "lchown"} operation */
+function ownerPlan(operation) {
+  /** @param {unknown} path @param {unknown} uid @param {unknown} gid @returns {Plan} */
+  return function* (path, uid, gid) {
+    yield call(operation, [toPath(path), ...toOwner(uid, gid)]);
+  };
+}
+
+/** @param {unknown} path @param {any} [options] @returns {Plan} */
+function* statfs(path, options) {
+  return createStatFs(yield call("statfs", [toPath(path)]), options);
 }
 
 /** @param {unknown} path @returns {Plan} */
@@ -57,8 +73,9 @@ function* link(existing, path) {
   yield call("link", [toPath(existing, "existingPath"), toPath(path, "newPath")]);
 }
 
-/** @param {unknown} target @param {unknown} path @returns {Plan} */
-function* symlink(target, path) {
+/** @param {unknown} target @param {unknown} path @param {unknown} [type] Only Windows uses it. @returns {Plan} */
+function* symlink(target, path, type) {
+  validateOneOf(type, "type", ["dir", "file", "junction", null, undefined]);
   yield call("symlink", [toPath(target, "target"), toPath(path)]);
 }
 
@@ -110,15 +127,19 @@ const lstat = statPlan("lstat");
 module.exports = {
   access,
   chmod,
+  chown: ownerPlan("chown"),
   copyFile,
+  lchown: ownerPlan("lchown"),
   link,
   lstat,
+  lutimes: timesPlan("lutime"),
   nativeRealpath,
   readlink,
   realpath,
   rename,
   stat,
+  statfs,
   symlink,
   unlink,
-  utimes,
+  utimes: timesPlan("utime"),
 };

@@ -1,6 +1,16 @@
 // The plans that `fs` and `fs/promises` offer, by the names of their functions.
 
-const { close, fchmod, fdatasync, fstat, fsync, ftruncate, open } = require("node/fs/descriptors");
+const {
+  close,
+  fchmod,
+  fchown,
+  fdatasync,
+  fstat,
+  fsync,
+  ftruncate,
+  futimes,
+  open,
+} = require("node/fs/descriptors");
 const { mkdir, mkdtemp, readdir, rm, rmdir } = require("node/fs/folders");
 const paths = require("node/fs/paths");
 const wholeFile = require("node/fs/whole-file");
@@ -21,13 +31,11 @@ const onPaths = {
   cp(source, destination, options) {
     return require("node/fs/copy").cp.call(this, source, destination, options);
   },
+  glob: (patterns, options) => require("node/fs/glob").glob(patterns, options),
   opendir: (path, options) => require("node/fs/dir").opendir(path, options),
 };
 
 /** @type {Record<string, Planner>} */
-const onDescriptors = { close, fchmod, fdatasync, fstat, fsync, ftruncate, open };
+const onDescriptors = { close, fchmod, fchown, fdatasync, fstat, fsync, ftruncate, futimes, open };
 
-/** What Node has in all three styles and tabscope lacks. */
-const absent = ["chown", "glob", "lchmod", "lchown", "lutimes", "statfs"];
-
-module.exports = { absent, nativeRealpath, onDescriptors, onPaths };
+module.exports = { nativeRealpath, onDescriptors, onPaths };

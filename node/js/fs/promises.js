@@ -1,10 +1,9 @@
 // The core module `fs/promises`.
 
-const { markAbsent } = require("node/absent");
 const constants = require("node/fs/constants");
 const { FileHandle } = require("node/fs/file-handle");
 const { labelFor, runAsPromise } = require("node/fs/plan");
-const { absent, onDescriptors, onPaths } = require("node/fs/plans");
+const { onDescriptors, onPaths } = require("node/fs/plans");
 
 /** @param {string} name @param {import("node/fs/plans").Planner} planner */
 function promising(name, planner) {
@@ -25,6 +24,26 @@ for (const [name, planner] of Object.entries(onPaths)) promises[name] = promisin
 promises.open = promising("open", function* (...args) {
   return new FileHandle(yield* onDescriptors.open.apply(this, args));
 });
-markAbsent(promises, "fs.promises", [...absent, "mkdtempDisposable", "watch"]);
+const { glob } = promises;
+Object.assign(promises, {
+  /** @param {unknown} patterns @param {unknown} [options] */
+  async *glob(patterns, options) {
+    yield* await glob(patterns, options);
+  },
+  /** Only macOS has it. */
+  async lchmod() {
+    throw require("node/stream/errors").notImplemented("lchmod()");
+  },
+  /** @param {unknown} prefix @param {unknown} [options] */
+  async mkdtempDisposable(prefix, options) {
+    const folder = require("node/native").cwd();
+    const path = await promises.mkdtemp(prefix, options);
+    const absolute = require("node/path").resolve(folder, String(path));
+    const remove = () => promises.rm(absolute, { recursive: true, force: true });
+    return { __proto__: null, path, remove, [Symbol.asyncDispose]: remove };
+  },
+  /** @param {unknown} path @param {unknown} [options] */
+  watch: (path, options) => require("node/fs/watch").watchAsIterable(path, options),
+});
 
 module.exports = promises;

@@ -58,6 +58,7 @@ class BigIntStats extends Typed {}
 
 const COUNTS = ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
 const TIMES = ["atime", "mtime", "ctime", "birthtime"];
+const FIELDS = [...COUNTS, ...TIMES.map((name) => `${name}Ms`)];
 
 // The Date objects are made on first use, and only then become the object's own.
 for (const { prototype } of [Stats, BigIntStats]) {
@@ -75,20 +76,47 @@ for (const { prototype } of [Stats, BigIntStats]) {
   }
 }
 
-/** @param {any} raw @param {{bigint?: boolean}} [options] @returns {any} */
+/** What `raw` lacks is 0. @param {any} raw @param {{bigint?: boolean}} [options] @returns {any} */
 function createStats(raw, options) {
   const isBig = Boolean(options?.bigint);
   const stats = /** @type {any} */ (isBig ? new BigIntStats() : new Stats());
   const convert = isBig ? (/** @type {number} */ value) => BigInt(Math.floor(value)) : Number;
-  for (const name of COUNTS) stats[name] = convert(raw[name]);
-  for (const name of TIMES) stats[`${name}Ms`] = convert(raw[`${name}Ms`]);
+  for (const name of FIELDS) stats[name] = convert(raw[name] ?? 0);
+  if (!isBig) return stats;
   // A double holds today's time to about a microsecond, so the last three digits are zeros.
-  if (isBig)
-    for (const name of TIMES) stats[`${name}Ns`] = BigInt(Math.floor(raw[`${name}Ms`] * 1000)) * 1000n;
+  for (const name of TIMES) stats[`${name}Ns`] = BigInt(Math.floor((raw[`${name}Ms`] ?? 0) * 1000)) * 1000n;
   return stats;
 }
+
+let hasWarned = false;
+
+/** `fs.Stats`, which takes the fields in their order, with or without `new`. @this {any} @param {number[]} values */
+function PublicStats(...values) {
+  if (!hasWarned) {
+    require("node/process/warnings").emitWarning(
+      "fs.Stats constructor is deprecated.",
+      "DeprecationWarning",
+      "DEP0180",
+    );
+  }
+  hasWarned = true;
+  const stats = this instanceof Stats ? this : new Stats();
+  return Object.assign(stats, Object.fromEntries(FIELDS.map((name, index) => [name, values[index]])));
+}
+PublicStats.prototype = Stats.prototype;
+Object.defineProperty(PublicStats, "name", { value: "Stats" });
+
+class StatFs {
+  /** @param {(number | bigint)[]} values */
+  constructor([type, bsize, blocks, bfree, bavail, files, ffree]) {
+    Object.assign(this, { type, bsize, frsize: bsize, blocks, bfree, bavail, files, ffree });
+  }
+}
+
+/** @param {number[]} raw @param {{bigint?: boolean}} [options] */
+const createStatFs = (raw, options) => new StatFs(options?.bigint ? raw.map(BigInt) : raw);
 
 /** @param {import("node/native").Stat} raw */
 const typeOf = (raw) => raw.mode & S_IFMT;
 
-module.exports = { Dirent, Stats, createStats, typeOf };
+module.exports = { Dirent, PublicStats, createStatFs, createStats, typeOf };

@@ -89,6 +89,7 @@ function* writeEach(fd, iterable, encoding, signal) {
   const chunks = (iterable[Symbol.asyncIterator] ?? iterable[Symbol.iterator]).call(iterable);
   for (;;) {
     const { done, value } = yield { promise: Promise.resolve(chunks.next()) };
+    throwIfAborted(signal);
     if (done) return;
     try {
       const chunk = ArrayBuffer.isView(value) ? value : Buffer.from(value, encoding || "utf8");

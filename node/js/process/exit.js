@@ -55,7 +55,8 @@ function finish() {
 function exit(code) {
   if (code !== undefined) process.exitCode = code;
   emitExit();
-  native.exit(exitCode ?? 0);
+  // Packages such as signal-exit replace this.
+  process.reallyExit(exitCode ?? 0);
 }
 
 module.exports = { emitBeforeExit, emitExit, exit, finish, setAwaitedModule };

@@ -5,11 +5,16 @@ const active = {
   FSReqCallback: 0,
   FSReqPromise: 0,
   GetAddrInfoReqWrap: 0,
+  FSEventWrap: 0,
+  StatWatcher: 0,
   TCPServerWrap: 0,
   TCPSocketWrap: 0,
   Timeout: 0,
   Immediate: 0,
 };
+
+/** The open and referenced sockets, servers and watchers, for `process._getActiveHandles`. */
+const activeHandles = new Set();
 
 /** @typedef {keyof typeof active} Kind */
 
@@ -31,7 +36,36 @@ function countedRequest(kind, callback) {
   };
 }
 
+/** Keeps the loop alive for a handle that the loop itself does not count, while the handle is open and referenced. */
+class Reference {
+  #kind;
+  #owner;
+  #isSet = false;
+  #isReleased = false;
+
+  /** @param {Kind} kind @param {object} owner @param {boolean} isSet */
+  constructor(kind, owner, isSet) {
+    this.#kind = kind;
+    this.#owner = owner;
+    this.set(Boolean(isSet));
+  }
+
+  /** @param {boolean} isSet */
+  set(isSet) {
+    if (this.#isReleased || isSet === this.#isSet) return;
+    this.#isSet = isSet;
+    active[this.#kind] += isSet ? 1 : -1;
+    activeHandles[isSet ? "add" : "delete"](this.#owner);
+    require("node/native").keepAlive(isSet ? 1 : -1);
+  }
+
+  release() {
+    this.set(false);
+    this.#isReleased = true;
+  }
+}
+
 const getActiveResourcesInfo = () =>
   Object.entries(active).flatMap(([kind, count]) => Array(count).fill(kind));
 
-module.exports = { active, countedRequest, getActiveResourcesInfo };
+module.exports = { Reference, active, activeHandles, countedRequest, getActiveResourcesInfo };
