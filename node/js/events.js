@@ -6,6 +6,23 @@ const { validateBoolean, validateNumber } = require("node/validators");
 
 const waiting = () => require("node/events/waiting");
 
+/** Limits that have been set on EventTargets, which never warn here. */
+const targetLimits = new WeakMap();
+
+/** @param {any} value */
+function validateTarget(value, name = "emitter") {
+  if (typeof value?.addEventListener === "function") return;
+  throw require("node/errors").invalidArgType(name, ["EventEmitter", "EventTarget"], value);
+}
+
+/** @type {(emitter: any, name: string | symbol) => Function[]} */
+function getEventListeners(emitter, name) {
+  if (typeof emitter?.listeners === "function") return emitter.listeners(name);
+  validateTarget(emitter);
+  const { listenersOf } = require("runtime/events/listeners");
+  return listenersOf(emitter, String(name)).map(({ callback }) => callback);
+}
+
 const statics = {
   EventEmitter,
   captureRejectionSymbol,
@@ -17,24 +34,31 @@ const statics = {
   /** @type {(signal: any, listener: (event?: any) => void) => Disposable} */
   addAbortListener: (signal, listener) => waiting().addAbortListener(signal, listener),
   /** @type {(emitter: any, name: string | symbol) => number} */
-  listenerCount: (emitter, name) => emitter.listenerCount(name),
-  /** @type {(emitter: any, name: string | symbol) => Function[]} */
-  getEventListeners(emitter, name) {
-    if (typeof emitter?.listeners === "function") return emitter.listeners(name);
-    const { listenersOf } = require("runtime/events/listeners");
-    return listenersOf(emitter, String(name)).map(({ callback }) => callback);
-  },
+  listenerCount: (emitter, name) =>
+    typeof emitter?.listenerCount === "function"
+      ? emitter.listenerCount(name)
+      : getEventListeners(emitter, name).length,
+  getEventListeners,
   /** @param {any} emitter */
-  getMaxListeners: (emitter) => emitter.getMaxListeners?.() ?? 0,
+  getMaxListeners(emitter) {
+    if (typeof emitter?.getMaxListeners === "function") return emitter.getMaxListeners();
+    validateTarget(emitter);
+    return targetLimits.get(emitter) ?? ("aborted" in emitter ? 0 : defaults.maxListeners);
+  },
   /**
-   * An EventTarget has no limit here, so there is none to set.
    * @param {number} count
    * @param {...any} emitters
    */
   setMaxListeners(count = defaults.maxListeners, ...emitters) {
     validateNumber(count, "setMaxListeners", 0);
     if (emitters.length === 0) defaults.maxListeners = count;
-    for (const emitter of emitters) emitter.setMaxListeners?.(count);
+    for (const emitter of emitters) {
+      if (typeof emitter?.setMaxListeners === "function") emitter.setMaxListeners(count);
+      else {
+        validateTarget(emitter, "eventTargets");
+        targetLimits.set(emitter, count);
+      }
+    }
   },
   get defaultMaxListeners() {
     return defaults.maxListeners;

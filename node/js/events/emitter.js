@@ -3,7 +3,7 @@
 // `_events` maps a name to one listener or to an array of them. Packages read it, so it keeps that
 // shape. An array changes only by growing at its end, so `emit` needs no copy of it, just its length.
 
-const { validateFunction, validateNumber } = require("node/validators");
+const { validateBoolean, validateFunction, validateNumber } = require("node/validators");
 
 /** @typedef {((...args: any[]) => any) & { listener?: Listener }} Listener */
 /** @typedef {string | symbol} EventName */
@@ -11,6 +11,8 @@ const { validateFunction, validateNumber } = require("node/validators");
 const errorMonitor = Symbol("events.errorMonitor");
 const captureRejectionSymbol = Symbol.for("nodejs.rejection");
 const capturesRejections = Symbol("kCapture");
+/** Set on streams, whose usual events have their places in `_events` from the start. */
+const keepsEventNames = Symbol("kShapeMode");
 /** Errors that were thrown because nothing listened for them, with the emitter of each. */
 const unheardErrors = new WeakMap();
 const defaults = { maxListeners: 10, captureRejections: false };
@@ -51,7 +53,8 @@ class Emitter {
     const list = typeof entry === "function" ? [entry] : entry;
     for (let index = 0, count = list.length; index < count; index++) {
       const result = Reflect.apply(list[index], this, args);
-      if (result && /** @type {any} */ (this)[capturesRejections]) captureRejection(this, result, name, args);
+      if (result && /** @type {any} */ ((this)[capturesRejections] ?? defaults.captureRejections))
+        captureRejection(this, result, name, args);
     }
     return true;
   }
@@ -156,7 +159,7 @@ class Emitter {
 
   /** @returns {EventName[]} */
   eventNames() {
-    return this._events ? Reflect.ownKeys(this._events) : [];
+    return Reflect.ownKeys(this._events ?? {}).filter((name) => this._events[name] !== undefined);
   }
 }
 
@@ -173,7 +176,8 @@ const EventEmitter = /** @type {any} */ (
       self._eventsCount = 0;
     }
     self._maxListeners ||= undefined;
-    self[capturesRejections] = options?.captureRejections ?? defaults.captureRejections;
+    if (options?.captureRejections) validateBoolean(options.captureRejections, "options.captureRejections");
+    self[capturesRejections] = Boolean(options?.captureRejections) || defaults.captureRejections;
   }
 );
 
@@ -206,8 +210,9 @@ function store(emitter, name, list) {
   const events = (emitter._events ??= Object.create(null));
   emitter._eventsCount =
     (emitter._eventsCount ?? 0) + Number(list.length > 0) - Number(events[name] !== undefined);
-  if (list.length === 0) delete events[name];
-  else events[name] = list.length === 1 ? list[0] : list;
+  if (list.length > 0) events[name] = list.length === 1 ? list[0] : list;
+  else if (/** @type {any} */ (emitter)[keepsEventNames]) events[name] = undefined;
+  else delete events[name];
 }
 
 /**
@@ -289,7 +294,13 @@ function unheard(emitter, error) {
     unheardErrors.set(error, emitter);
     return error;
   }
-  const message = `Unhandled error. (${require("runtime/inspect/inspect").inspect(error)})`;
+  let shown;
+  try {
+    shown = require("runtime/inspect/inspect").inspect(error);
+  } catch {
+    shown = error;
+  }
+  const message = `Unhandled error. (${shown})`;
   return require("node/errors").codedError(Error, "ERR_UNHANDLED_ERROR", message, { context: error });
 }
 
@@ -300,7 +311,6 @@ function unheard(emitter, error) {
  * @param {unknown[]} args
  */
 function captureRejection(emitter, result, name, args) {
-  if (typeof result.then !== "function") return;
   /** @param {unknown} error */
   const report = (error) => {
     if (emitter[captureRejectionSymbol]) return emitter[captureRejectionSymbol](error, name, ...args);
@@ -312,9 +322,22 @@ function captureRejection(emitter, result, name, args) {
       emitter[capturesRejections] = true;
     }
   };
-  result.then(undefined, (/** @type {unknown} */ error) =>
-    require("node/process/next-tick").nextTick(report, error),
-  );
+  try {
+    const { then } = result;
+    if (typeof then !== "function") return;
+    then.call(result, undefined, (/** @type {unknown} */ error) =>
+      require("node/process/next-tick").nextTick(report, error),
+    );
+  } catch (error) {
+    emitter.emit("error", error);
+  }
 }
 
-module.exports = { EventEmitter, captureRejectionSymbol, defaults, errorMonitor, unheardErrors };
+module.exports = {
+  EventEmitter,
+  captureRejectionSymbol,
+  defaults,
+  errorMonitor,
+  keepsEventNames,
+  unheardErrors,
+};

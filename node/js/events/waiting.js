@@ -1,7 +1,7 @@
 // Events as promises: `events.once` and `events.on`, for emitters and for EventTargets.
 
 const { abortError, invalidArgType } = require("node/errors");
-const { validateAbortSignal, validateFunction, validateObject } = require("node/validators");
+const { validateAbortSignal, validateFunction, validateInteger, validateObject } = require("node/validators");
 
 /**
  * Returns the function that removes the listener again.
@@ -69,7 +69,7 @@ async function once(source, name, options = {}) {
 /**
  * @param {any} source
  * @param {string | symbol} name
- * @param {{ signal?: any, close?: string[] }} [options]
+ * @param {{ signal?: any, close?: string[], highWaterMark?: number, lowWaterMark?: number }} [options]
  * @param {(args: any[]) => any} [toValue]
  * @returns {AsyncIterableIterator<any>}
  */
@@ -82,6 +82,10 @@ function iterateEvents(source, name, options = {}, toValue = (args) => args) {
   /** @type {unknown[]} */
   const unreadErrors = [];
   let closed = false;
+  const { highWaterMark: high = Number.MAX_SAFE_INTEGER, lowWaterMark: low = 1 } = options;
+  validateInteger(high, "options.highWaterMark", 1);
+  validateInteger(low, "options.lowWaterMark", 1);
+  let isPaused = false;
 
   /** @returns {Promise<IteratorResult<any>>} */
   const close = () => {
@@ -93,7 +97,10 @@ function iterateEvents(source, name, options = {}, toValue = (args) => args) {
   /** @param {...any} args */
   const deliver = (...args) => {
     if (readers.length > 0) readers.shift()?.resolve({ value: toValue(args), done: false });
-    else unread.push(toValue(args));
+    else if (unread.push(toValue(args)) > high && !isPaused) {
+      isPaused = true;
+      source.pause();
+    }
   };
   /** @param {unknown} error */
   const fail = (error) => {
@@ -106,7 +113,14 @@ function iterateEvents(source, name, options = {}, toValue = (args) => args) {
 
   return {
     next() {
-      if (unread.length > 0) return Promise.resolve({ value: unread.shift(), done: false });
+      if (unread.length > 0) {
+        const value = unread.shift();
+        if (isPaused && unread.length < low) {
+          isPaused = false;
+          if (!closed) source.resume();
+        }
+        return Promise.resolve({ value, done: false });
+      }
       if (unreadErrors.length > 0) return Promise.reject(unreadErrors.shift());
       if (closed) return close();
       /** @type {PromiseWithResolvers<IteratorResult<any>>} */
@@ -115,7 +129,20 @@ function iterateEvents(source, name, options = {}, toValue = (args) => args) {
       return reader.promise;
     },
     return: close,
-    throw: fail,
+    throw(error) {
+      if (!(error instanceof Error)) throw invalidArgType("EventEmitter.AsyncIterator", "Error", error);
+      return fail(error);
+    },
+    [Symbol.for("nodejs.watermarkData")]: {
+      high,
+      low,
+      get size() {
+        return unread.length;
+      },
+      get isPaused() {
+        return isPaused;
+      },
+    },
     [Symbol.asyncIterator]() {
       return this;
     },

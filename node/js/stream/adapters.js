@@ -6,6 +6,7 @@ const { finished } = require("node/stream/finished");
 const { Readable } = require("node/stream/readable");
 const status = require("node/stream/status");
 const { Writable } = require("node/stream/writable");
+const { validateOneOf } = require("node/validators");
 
 /** @typedef {import("node/stream/errors").Callback} Callback */
 
@@ -36,14 +37,20 @@ function callAfter(promise, callback, error) {
 function readableToWeb(stream, options) {
   if (!stream?._readableState) throw invalidArgType("streamReadable", "stream.Readable", stream);
   const { readableObjectMode: objectMode, readableHighWaterMark: highWaterMark } = stream;
+  const type = options?.type;
+  if (type !== undefined) validateOneOf(type, "options.type", ["bytes", undefined]);
   let isCancelled = false;
   const source = {
+    type,
     /** @param {any} controller */
     start(controller) {
       stream.pause();
       finished(stream, { writable: false }, (/** @type {unknown} */ error) => {
         if (error) controller.error(forWeb(error));
-        else if (!isCancelled) controller.close();
+        else if (!isCancelled) {
+          controller.close();
+          controller.byobRequest?.respond(0);
+        }
       });
       stream.on("data", (/** @type {any} */ chunk) => {
         if (isCancelled) return;
@@ -59,7 +66,10 @@ function readableToWeb(stream, options) {
     },
   };
   const size = (/** @type {any} */ chunk) => (objectMode ? 1 : chunk.length);
-  return new ReadableStream(source, options?.strategy ?? { highWaterMark, size });
+  return new ReadableStream(
+    source,
+    type ? { highWaterMark } : (options?.strategy ?? { highWaterMark, size }),
+  );
 }
 
 /** @param {any} web @param {any} [options] */

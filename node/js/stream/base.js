@@ -1,4 +1,17 @@
 const EventEmitter = require("node/events");
+const { keepsEventNames } = require("node/events/emitter");
+
+/** An emitter from a package may lack the method. @param {any} emitter @param {string} event @param {any} listener */
+function prependListener(emitter, event, listener) {
+  if (emitter.prependListener) emitter.prependListener(event, listener);
+  else emitter.on(event, listener);
+}
+
+/** Reserves the places of a stream's usual events, which is the order that `eventNames` gives. @param {any} stream @param {string[]} names */
+function reserveEvents(stream, names) {
+  stream[keepsEventNames] = true;
+  for (const name of names) stream._events[name] ??= undefined;
+}
 
 /** The ancestor of all streams. It knows only how to pipe `data` events. */
 class Stream extends EventEmitter {
@@ -15,7 +28,7 @@ class Stream extends EventEmitter {
     /** @this {Stream} @param {unknown} error */
     function onError(error) {
       disconnect();
-      if (this.listenerCount("error") === 0) this.emit("error", error);
+      if (EventEmitter.prototype.listenerCount.call(this, "error") === 0) this.emit("error", error);
     }
     /** @param {unknown} chunk */
     function onData(chunk) {
@@ -41,11 +54,12 @@ class Stream extends EventEmitter {
       [destination, "close", disconnect],
     );
     for (const [emitter, event, listener] of links) {
-      emitter[event === "error" ? "prependListener" : "on"](event, listener);
+      if (event === "error") prependListener(emitter, event, listener);
+      else emitter.on(event, listener);
     }
     destination.emit("pipe", source);
     return destination;
   }
 }
 
-module.exports = { Stream };
+module.exports = { Stream, prependListener, reserveEvents };

@@ -94,7 +94,11 @@ function fromFunction(body, name) {
   if (typeof result?.then !== "function") {
     throw errors.invalidReturnValue("Iterable, AsyncIterable or AsyncFunction", name, result);
   }
-  const outcome = result.then(undefined, (/** @type {unknown} */ error) => status.tearDown(sink, error));
+  /** @param {unknown} value */
+  const check = (value) => {
+    if (value != null) status.tearDown(sink, errors.invalidReturnValue("nully", name, value));
+  };
+  const outcome = result.then(check, (/** @type {unknown} */ error) => status.tearDown(sink, error));
   const sink = new Duplex({
     ...input,
     readable: false,
@@ -118,6 +122,12 @@ function join(input, output) {
   if (!status.isReadable(output)) output = undefined;
   /** @type {Callback | undefined} */
   let onDrain;
+  let isWanted = false;
+  function pull() {
+    isWanted = false;
+    for (let chunk; (chunk = output.read()) !== null;) if (!duplex.push(chunk)) return;
+    isWanted = true;
+  }
   const duplex = new Duplex({
     writable: Boolean(input),
     readable: Boolean(output),
@@ -129,7 +139,7 @@ function join(input, output) {
       else onDrain = callback;
     },
     final: (/** @type {Callback} */ callback) => input.end().once("finish", callback),
-    read: () => output.resume(),
+    read: () => pull(),
     /** @param {unknown} error @param {Callback} callback */
     destroy(error, callback) {
       for (const half of [input, output]) status.tearDown(half, error);
@@ -147,8 +157,7 @@ function join(input, output) {
   }
   if (output) {
     finished(output, { writable: false }, onHalfOver);
-    output.pause();
-    output.on("data", (/** @type {unknown} */ chunk) => duplex.push(chunk) || output.pause());
+    output.on("readable", () => isWanted && pull());
     output.on("end", () => duplex.push(null));
   }
   return duplex;

@@ -43,9 +43,17 @@ class Duplex extends Parent {
     return Duplex.from({ readable, writable: Writable.fromWeb(pair.writable, options) });
   }
 
-  /** @param {any} duplex */
-  static toWeb(duplex) {
-    return { readable: Readable.toWeb(duplex), writable: Writable.toWeb(duplex) };
+  /** @param {any} duplex @param {{readableType?: string, type?: string}} [options] */
+  static toWeb(duplex, options) {
+    if (options?.type !== undefined && options.readableType === undefined) {
+      const message =
+        "Passing 'options.type' to Duplex.toWeb() is deprecated. To specify the ReadableStream type, use 'options.readableType'.";
+      require("node/process/warnings").emitWarning(message, "DeprecationWarning", "DEP0201");
+    }
+    return {
+      readable: Readable.toWeb(duplex, { type: options?.readableType ?? options?.type }),
+      writable: Writable.toWeb(duplex),
+    };
   }
 
   /** @param {unknown} [error] @param {(error?: any) => void} [callback] */

@@ -5,7 +5,22 @@ const { finished } = require("node/stream/finished");
 const { tearDown } = require("node/stream/status");
 
 /** @param {any} stream @param {{destroyOnReturn?: boolean}} [options] */
-async function* iterate(stream, options) {
+function iterate(stream, options) {
+  if (typeof stream.read === "function") return chunksOf(stream, options);
+  // A stream that has only `data` events.
+  const wrapper = new (require("node/stream/readable").Readable)({
+    objectMode: true,
+    /** @param {unknown} error @param {errors.Callback} callback */
+    destroy(error, callback) {
+      tearDown(stream, error);
+      callback(error);
+    },
+  });
+  return chunksOf(wrapper.wrap(stream), options);
+}
+
+/** @param {any} stream @param {{destroyOnReturn?: boolean}} [options] */
+async function* chunksOf(stream, options) {
   /** @type {((value?: unknown) => void) | undefined} */
   let resume;
   const wake = () => resume?.();

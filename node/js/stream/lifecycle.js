@@ -132,6 +132,12 @@ function fail(stream, error, onNextTick) {
   else emitErrorOnce(stream, error);
 }
 
+/** @param {any} stream */
+function undestroy(stream) {
+  stream._readableState?.revive();
+  stream._writableState?.revive();
+}
+
 /**
  * For `await using`.
  * @param {any} stream
@@ -149,4 +155,4 @@ function dispose(stream, isComplete) {
   });
 }
 
-module.exports = { begin, destroy, dispose, fail, mark, recordError };
+module.exports = { begin, destroy, dispose, fail, mark, recordError, undestroy };

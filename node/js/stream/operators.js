@@ -5,7 +5,7 @@ const { addAbortSignal } = require("node/stream/abort");
 const { Readable } = require("node/stream/readable");
 const { validateAbortSignal, validateFunction, validateInteger, validateObject } = require("node/validators");
 
-/** @typedef {{signal?: any, concurrency?: number} | undefined} Options */
+/** @typedef {{signal?: any, concurrency?: number, highWaterMark?: number} | undefined} Options */
 /** @typedef {AsyncIterable<any>} Source */
 
 /** Stands for "no item" among the results of `mapped`. */
@@ -34,6 +34,8 @@ function mapped(source, fn, options) {
   validateOptions(options);
   const concurrency = Math.floor(options?.concurrency ?? 1);
   validateInteger(concurrency, "options.concurrency", 1);
+  const highWaterMark = Math.floor(options?.highWaterMark ?? concurrency - 1);
+  validateInteger(highWaterMark, "options.highWaterMark", 0);
   const { AbortSignal } = /** @type {any} */ (globalThis);
   const context = { signal: AbortSignal.any(options?.signal ? [options.signal] : []) };
 
@@ -64,7 +66,7 @@ function mapped(source, fn, options) {
         if (isOver) break;
         throwIfAborted(options);
         add(Promise.resolve(fn(item, context)));
-        while (!isOver && (running >= concurrency || results.length >= 2 * concurrency - 1))
+        while (!isOver && (running >= concurrency || results.length >= concurrency + highWaterMark))
           await change.promise;
       }
     } catch (error) {
@@ -209,4 +211,15 @@ async function reduce(reducer, total, options) {
   throw codedError(TypeError, "ERR_MISSING_ARGS", "Reduce of an empty stream requires an initial value");
 }
 
-module.exports = { compose, drop, every, filter, find, flatMap, forEach, map, reduce, some, take, toArray };
+const operators = { compose, drop, every, filter, find, flatMap, forEach, map, reduce, some, take, toArray };
+
+// Like the helpers of iterators, they are methods, which `new` refuses, and their options are not counted.
+for (const [name, operator] of Object.entries(operators)) {
+  const { [name]: method } = {
+    /** @param {unknown[]} args */
+    [name](...args) {
+      return Reflect.apply(operator, this, args);
+    },
+  };
+  exports[name] = Object.defineProperty(method, "length", { value: name === "toArray" ? 0 : 1 });
+}

@@ -1,13 +1,14 @@
 // `readable.pipe(destination)`: a `data` listener that writes, and pauses the source on back-pressure.
 
 const { nextTick } = require("node/process/next-tick");
+const { prependListener } = require("node/stream/base");
 const { fail } = require("node/stream/lifecycle");
 
 /** @param {any} source @param {any} destination @param {{end?: boolean}} [options] */
 function pipe(source, destination, options) {
   const side = source._readableState;
   /** @type {Set<unknown>} */
-  const waitingFor = (side.awaitDrainWriters ??= new Set());
+  const waitingFor = side.awaitedDestinations;
   let isConnected = true;
   let listensForDrain = false;
 
@@ -73,7 +74,7 @@ function pipe(source, destination, options) {
   else source.once("end", onEnd);
   destination.on("unpipe", onUnpipe);
   source.on("data", onData);
-  destination.prependListener("error", onError);
+  prependListener(destination, "error", onError);
   destination.once("close", onDestinationDone);
   destination.once("finish", onDestinationDone);
   destination.emit("pipe", source);

@@ -140,9 +140,11 @@ class Pipeline {
     }
     // `pipeline` returns a stream even when its last stage is a function.
     const outlet = new PassThrough({ objectMode: true });
-    if (typeof output?.then === "function") {
+    const then = output?.then;
+    if (typeof then === "function") {
       const endJob = this.#startJob();
-      output.then(
+      then.call(
+        output,
         (/** @type {unknown} */ value) => {
           this.#value = value;
           if (value != null) outlet.write(value);

@@ -16,9 +16,9 @@ class ReadableSide extends Side {
   pipes = [];
   /**
    * The destinations that have asked this stream to wait.
-   * @type {Set<any> | null}
+   * @type {Set<any> | undefined}
    */
-  awaitDrainWriters = null;
+  #awaited;
   pipedToSeveral = false;
   /**
    * False for the missing half of a duplex.
@@ -61,6 +61,15 @@ class ReadableSide extends Side {
     super(options, isDuplex ? "readable" : undefined);
     this.#stream = stream;
     if (options?.encoding) this.setEncoding(options.encoding);
+  }
+
+  get awaitedDestinations() {
+    return (this.#awaited ??= new Set());
+  }
+
+  /** The same as Node keeps it: a set only once there have been several destinations. */
+  get awaitDrainWriters() {
+    return this.pipedToSeveral ? this.awaitedDestinations : ([...this.awaitedDestinations][0] ?? null);
   }
 
   get pipesCount() {
@@ -168,7 +177,7 @@ class ReadableSide extends Side {
   /** @param {any} chunk @param {"push" | "unshift"} method */
   #accept(chunk, method) {
     if (this.flowing && !this.sync && this.length === 0 && this.dataListening) {
-      this.awaitDrainWriters?.clear();
+      this.#awaited?.clear();
       this.#emitData(chunk);
     } else {
       this.length += this.sizeOf(chunk);
@@ -236,7 +245,7 @@ class ReadableSide extends Side {
       if (this.length <= this.highWaterMark) this.needReadable = true;
     } else {
       this.length -= size;
-      this.awaitDrainWriters?.clear();
+      this.#awaited?.clear();
     }
     if (this.length === 0) {
       if (!this.ended) this.needReadable = true;

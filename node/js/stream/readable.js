@@ -1,9 +1,9 @@
 // https://nodejs.org/api/stream.html#class-streamreadable
 
 const EventEmitter = require("node/events");
-const { Stream } = require("node/stream/base");
+const { Stream, reserveEvents } = require("node/stream/base");
 const errors = require("node/stream/errors");
-const { begin, destroy, dispose } = require("node/stream/lifecycle");
+const { begin, destroy, dispose, fail, undestroy } = require("node/stream/lifecycle");
 const { ReadableSide } = require("node/stream/readable-side");
 const { defineLazy } = require("runtime/webidl");
 
@@ -12,11 +12,15 @@ const { defineLazy } = require("runtime/webidl");
 /** Set on Duplex's prototype, whose constructor finishes the work once both sides are there. */
 const hasTwoSides = Symbol("hasTwoSides");
 
+const EVENTS = ["close", "error", "data", "end", "readable"];
+const DUPLEX_EVENTS = ["close", "error", "prefinish", "finish", "drain", "data", "end", "readable"];
+
 class Readable extends Stream {
   /** @param {any} [options] */
   constructor(options) {
     super(options);
     const isDuplex = hasTwoSides in this;
+    reserveEvents(this, isDuplex ? DUPLEX_EVENTS : EVENTS);
     /** @type {ReadableSide} */
     this._readableState = new ReadableSide(this, options, isDuplex);
     if (!isDuplex) begin(this, options, ["read", "destroy", "construct"]);
@@ -107,8 +111,12 @@ class Readable extends Stream {
       old.pause();
     });
     old.on("end", () => this.push(null));
-    old.on("error", (/** @type {unknown} */ error) => this.destroy(error));
+    old.on("error", (/** @type {unknown} */ error) => fail(this, error));
     old.on("close", () => this.destroy());
+    old.on("destroy", () => this.destroy());
+    for (const [name, member] of Object.entries(old)) {
+      if (typeof member === "function" && !(name in this)) Reflect.set(this, name, member.bind(old));
+    }
     this._read = () => {
       if (!isHeld) return;
       isHeld = false;
@@ -121,6 +129,10 @@ class Readable extends Stream {
   destroy(error, callback) {
     destroy(this, error, callback);
     return this;
+  }
+
+  _undestroy() {
+    undestroy(this);
   }
 
   /** @param {string | symbol} event @param {any} listener */
@@ -148,6 +160,7 @@ class Readable extends Stream {
 
   /** @param {{destroyOnReturn?: boolean}} [options] @returns {AsyncGenerator<any>} */
   iterator(options) {
+    if (options !== undefined) require("node/validators").validateObject(options, "options");
     return require("node/stream/iterate").iterate(this, options);
   }
 

@@ -3,17 +3,20 @@
 const { Buffer } = require("node/buffer");
 const { unknownEncoding } = require("node/errors");
 const EventEmitter = require("node/events");
-const { Stream } = require("node/stream/base");
+const { Stream, reserveEvents } = require("node/stream/base");
 const errors = require("node/stream/errors");
-const { begin, destroy, dispose, fail } = require("node/stream/lifecycle");
+const { begin, destroy, dispose, fail, undestroy } = require("node/stream/lifecycle");
 const { WritableSide } = require("node/stream/writable-side");
 
 /** @typedef {import("node/stream/errors").Callback} Callback */
+
+const EVENTS = ["close", "error", "prefinish", "finish", "drain"];
 
 class Writable extends Stream {
   /** @param {any} [options] */
   constructor(options) {
     super(options);
+    reserveEvents(this, EVENTS);
     /** @type {WritableSide} */
     this._writableState = new WritableSide(this, options, false);
     begin(this, options, ["write", "writev", "final", "destroy", "construct"]);
@@ -85,6 +88,10 @@ class Writable extends Stream {
     return this;
   }
 
+  _undestroy() {
+    undestroy(this);
+  }
+
   pipe() {
     fail(this, errors.cannotPipe());
   }
@@ -95,7 +102,11 @@ class Writable extends Stream {
 
   get writable() {
     const side = this._writableState;
-    return Boolean(side) && side.writable !== false && !(side.ending || side.destroyed || side.errored);
+    return (
+      Boolean(side) &&
+      side.writable !== false &&
+      !(side.ending || side.ended || side.destroyed || side.errored)
+    );
   }
   set writable(value) {
     if (this._writableState) this._writableState.writable = Boolean(value);
