@@ -62,6 +62,10 @@ impl Observer {
             Event::Finding(Finding::StepWasQuiet) => {
                 run.choices.last_mut().into_iter().for_each(|choice| choice.quiet = true)
             }
+            // As with output, its order among all agents' steps is then part of the run's state.
+            Event::Finding(Finding::StepWasShared) => {
+                run.choices.last_mut().into_iter().for_each(|choice| choice.printed = true)
+            }
             Event::Finding(Finding::QuietStepsMatter) => run.quiet_steps_matter = true,
             Event::Finding(Finding::RunsTests | Finding::TestFailed(_)) => {}
             Event::Finding(Finding::Listens) => self.listens = true,

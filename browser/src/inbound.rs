@@ -115,6 +115,7 @@ impl Sender<'_> {
                 browser.relay(document, &message, size, |other| other.relay.has_joined(&name));
             }
             Message::RelayHandled => require(process.relay.handled(), "RelayHandled with nothing to handle")?,
+            Message::Call(call) => browser.serve(document, *call)?,
             Message::Offer(offer) if is_steered => {
                 _ = browser.steer_for(document, |steering, tab| steering.offer(tab, offer))
             }

@@ -14,6 +14,7 @@ mod navigation;
 pub mod os;
 mod process;
 mod relay;
+mod services;
 mod steering;
 mod storage;
 mod tab;
@@ -90,6 +91,7 @@ pub struct Browser {
     tabs: Mutex<BTreeMap<TabId, Arc<Tab>>>,
     last_tab: AtomicU32,
     local_storage: storage::Storage,
+    services: services::Services,
     /// None on real time.
     steering: Option<Mutex<steering::Steerer>>,
     /// Told of each change to the steering.
@@ -114,6 +116,7 @@ impl Browser {
             tabs: Mutex::default(),
             last_tab: AtomicU32::new(0),
             local_storage: storage::Storage::default(),
+            services: services::Services::default(),
             activity: AtomicU64::new(0),
             interrupted: AtomicBool::new(false),
         })

@@ -11,6 +11,7 @@ pub mod messages;
 pub mod net;
 pub mod os;
 pub mod schedule;
+pub mod service;
 pub mod settings;
 pub mod text;
 pub mod trace;

@@ -30,6 +30,17 @@ pub const CHANNEL_NAME_BYTES: usize = 4096;
 /// What waits in the browser process for a tab that has stopped taking messages from other tabs.
 pub const RELAY_BACKLOG_BYTES: usize = 32 * MB;
 pub const WORKERS: usize = 256;
+/// IndexedDB's quota for each origin.
+pub const DATABASE_BYTES: usize = 256 * MB;
+/// The same for all origins together.
+pub const ALL_DATABASES_BYTES: usize = 1024 * MB;
+pub const DATABASE_KEY_BYTES: usize = 4 * MB;
+/// A record that is stored, with its keys.
+pub const CALL_BYTES: usize = 64 * MB;
+/// Calls for locks and databases that a child may send ahead of their receipts.
+pub const UNSERVED_CALLS: usize = 256;
+/// What the browser process keeps for one child's locks, connections and transactions.
+pub const OPEN_HANDLES_BYTES: usize = 128 * MB;
 /// Levels of a tree that scripts build.
 pub const TREE_DEPTH: usize = 2048;
 /// Levels that the parser nests, as in Chromium. Deeper elements become siblings.

@@ -5,6 +5,7 @@
 use crate::left_out::{Effect, LeftOut};
 use crate::net::{Head, Request, SocketData, SocketEvent};
 use crate::schedule::{Event, Name, Offer, Turn};
+use crate::service::{Call, Letter};
 use crate::settings::Settings;
 use crate::trace::Source;
 use crate::{Bytes, CommandId, Private, QuestionId, RequestId, text};
@@ -52,6 +53,10 @@ pub enum BrowserToRenderer {
     Broadcast(String, Bytes),
     /// Another document changed localStorage. Answered by `RelayHandled`.
     StorageChanged(Box<StorageChange>),
+    /// News of a lock or a database.
+    Letter(Box<Letter>),
+    /// The oldest `Call` has been dealt with.
+    Served,
     /// The navigation that the page asked for has failed, so its document stays.
     NavigationFailed,
     /// Fire `pagehide` and `unload`, then exit.
@@ -112,6 +117,8 @@ pub enum RendererToBrowser {
     Broadcast(String, Bytes),
     /// The tasks for the oldest message from another document have run.
     RelayHandled,
+    /// For a lock or a database. Answered by `Served`.
+    Call(Box<Call>),
     /// On virtual time: answered by a `Turn`, once it is this child's.
     Offer(Offer),
     /// The task of that round's `Turn` is starting.
@@ -161,6 +168,8 @@ pub enum Finding {
     StepWasQuiet,
     /// The program could observe the order of such steps, so none counts as quiet.
     QuietStepsMatter,
+    /// The last step used something that agents share, so its order among their steps matters.
+    StepWasShared,
     /// A script listens on a port, so two runs of it cannot go on at once.
     Listens,
     /// A Node script is waiting for an event that nothing in the run will cause.

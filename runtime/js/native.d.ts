@@ -16,6 +16,14 @@ export type TaskSource =
   | "idle"
   | "file-reading"
   | "websocket"
+  | "database"
+  | "locks"
+  | "user-blocking"
+  | "user-visible"
+  | "background"
+  | "user-blocking-yield"
+  | "user-visible-yield"
+  | "background-yield"
   | "command";
 
 /**
@@ -73,6 +81,8 @@ export interface Hooks {
   portIdOf(transferable: object): number;
   /** Makes the MessagePort for a port that has arrived. */
   adoptPort(port: number): object;
+  /** A task for a client of `connectToServices`. `notice` is the JSON of a `Notice` of protocol/src/service.rs. */
+  receiveNotice(client: number, subject: number, notice: string, values: Uint8Array[]): void;
   /** A watched object lacks a property whose name was given to `watchForAbsent`. */
   lookedForAbsent(object: object, name: string): void;
   /** The microtask queue has drained, and `confirmAbsentLater` was called since the last time. */
@@ -134,6 +144,8 @@ export function queueTaskAfter(
   keepsBusy?: boolean,
 ): number;
 export function cancelTask(id: number): void;
+/** Calls glue once, at the end of the next microtask checkpoint. */
+export function afterMicrotasks(cleanup: () => void): void;
 /** The HTML timers, ready to be installed as globals. Node has its own. */
 export function setTimeout(handler: unknown, timeout?: unknown, ...args: unknown[]): number;
 export function setInterval(handler: unknown, timeout?: unknown, ...args: unknown[]): number;
@@ -279,6 +291,21 @@ export function ownsPort(port: number): boolean;
 export function joinChannel(name: string, receive: (data: any) => void, fail: () => void): number;
 export function postToChannel(member: number, value: unknown): void;
 export function leaveChannel(member: number): void;
+
+// ---- Locks and databases, which the browser process keeps ----
+
+/** Returns a client, whose notices are tasks of that source and keep their order. */
+export function connectToServices(source: TaskSource): number;
+/** Releases the client's locks and aborts its transactions. The end of its agent does the same. */
+export function disconnectFromServices(client: number): void;
+/** Plans the task for a notice, and returns the subject by which calls and notices name it. */
+export function planNotice(client: number, label: Label): number;
+/** A notice that has yet to come is dropped. */
+export function cancelNotice(client: number, subject: number): void;
+/** `request` is the JSON of a `Request` of protocol/src/service.rs. Subject 0 gets no answer. */
+export function callService(client: number, subject: number, request: string, value?: Uint8Array): void;
+export function serializeForStorage(value: unknown): Uint8Array;
+export function deserializeStored(bytes: Uint8Array): any;
 
 // ---- The network ----
 // The browser process does redirects, cookies, CORS, decompression and file access, and drops

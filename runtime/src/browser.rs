@@ -148,6 +148,8 @@ pub fn read(
                 _ = std::thread::Builder::new().spawn(move || reply(id, Ok(Reply::Pending(idle::pending()))))
             }
             (Message::Crash, _) => os::fault(),
+            (Message::Letter(letter), _) => crate::services::receive(*letter),
+            (Message::Served, _) => crate::services::note_served(),
             (Message::Broadcast(channel, bytes), Some(document)) => {
                 broadcast::receive_relayed(document, &channel, &bytes.0)
             }

@@ -21,6 +21,7 @@ pub mod network;
 pub mod os;
 pub mod realm;
 pub mod scheduler;
+mod services;
 pub mod source;
 mod urls;
 

@@ -131,6 +131,7 @@ pub fn create() -> Js<()> {
     source::install(&natives)?;
     console::install(&natives);
     messaging::install(&natives);
+    crate::services::install(&natives);
     network::install(&natives);
     encoding::install(&natives);
     urls::install(&natives);

@@ -38,6 +38,7 @@ pub fn scheduled(source: Source, kind: Kind, is_timer: bool, place: Place) -> &'
         (Source::Worker, _) => "narration.post-to-thread",
         (Source::Networking, _) => "narration.await-network",
         (Source::Io, _) => "narration.start-io",
+        (Source::Database | Source::Locks, _) => "narration.ask-browser",
         (Source::FileReading, _) => "narration.start-other",
         _ => "narration.queue-task",
     }

@@ -8,6 +8,7 @@ pub use state::{Dialog, Exit, State};
 pub use zygote::Zygote;
 
 use crate::relay::Relay;
+use crate::services::Allowance;
 use crate::{Document, Event, collector, inbound};
 use crossbeam_channel::{Sender, unbounded};
 use nix::sys::signal::Signal;
@@ -59,6 +60,7 @@ pub struct Process {
     pub kind: Kind,
     pub transfers: Arc<Transfers>,
     pub relay: Relay,
+    pub allowance: Allowance,
     /// Room for answers that have yet to leave.
     pub answers: Arc<Semaphore>,
     pub hang_timeout: Duration,
@@ -90,6 +92,7 @@ impl Process {
             kind,
             transfers: Transfers::new(network, settings.language, Box::new(post)),
             relay: Relay::default(),
+            allowance: Allowance::default(),
             answers: Arc::new(Semaphore::new(UNREAD_ANSWERS)),
             hang_timeout: settings.hang_timeout,
             ring,
@@ -159,6 +162,9 @@ impl Process {
         self.note(Fate::Exit, Some(if was_ended { unneeded } else { exit.words() }));
         crash.into_iter().for_each(|reason| self.note(Fate::Crash, Some(reason)));
         collector::forget(self.pid);
+        for document in self.documents() {
+            document.browser.upgrade().into_iter().for_each(|browser| browser.leave_services(&document));
+        }
 
         let _in_order = self.reporting.lock();
         self.documents().iter().for_each(|document| self.tell_of_end(document));

@@ -2,7 +2,7 @@
 
 use super::{async_context, own_queues, plan, report};
 use crate::agent::{Agent, agent, try_agent};
-use crate::engine::{JobWatcher, borrowed, qjs, raw_runtime, to_js, undefined};
+use crate::engine::{JobWatcher, Value, borrowed, call, qjs, raw_runtime, to_js, undefined};
 use crate::realm::{self, realm};
 use crate::source::probes;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -17,6 +17,8 @@ pub(crate) struct Microtasks {
     /// How many scripts and callbacks are on the stack.
     pub script_depth: Cell<u32>,
     rejections_changed: Cell<bool>,
+    /// What glue wants to do at the end of the next checkpoint.
+    cleanups: RefCell<Vec<Value>>,
     watcher: OnceCell<JobWatcher>,
     pub(super) async_context: OnceCell<async_context::Follower>,
     pub(super) own_queues: own_queues::OwnQueues,
@@ -46,6 +48,14 @@ impl Microtasks {
 pub fn perform_checkpoint() {
     run_all();
     notify_about_rejections();
+    for cleanup in agent().microtasks.cleanups.take() {
+        report(call(&cleanup, &undefined(), &[]));
+    }
+}
+
+/// This is where an IndexedDB transaction stops taking requests.
+pub(super) fn after_checkpoint(cleanup: Value) {
+    agent().microtasks.cleanups.borrow_mut().push(cleanup);
 }
 
 /// Runs microtasks until there are none, those that they queue included.

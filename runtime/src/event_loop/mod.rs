@@ -12,7 +12,7 @@ pub(crate) mod timers;
 
 pub use inbox::Inbox;
 pub use plan::{GlueLabel, IntoLabel, Plan, begin_run, delays_in_schedule, run_has_a_duration};
-pub(crate) use scheduling::{Tasks, wait_holding};
+pub(crate) use scheduling::{Tasks, send_late, wait_holding};
 pub use scheduling::{cancel, queue, queue_at, send, send_to_self, take_out_of_turn, wait_for};
 pub use task::{Delivery, Task, Ticket};
 
@@ -142,6 +142,7 @@ pub(crate) fn install(natives: &Natives) {
     );
     natives.add("cancelTask", |Handle(id)| cancel(id));
     async_context::install(natives);
+    natives.add("afterMicrotasks", microtasks::after_checkpoint);
     timers::install(natives);
 }
 

@@ -186,6 +186,18 @@ pub fn take_out_of_turn(plan: &Plan) -> Option<Task> {
     agent().inbox.remove(plan).inspect(|_| scheduler().withdraw(plan.id, None))
 }
 
+/// As `send_to_self`, for a task that the message `via` brought a while ago, and that has waited behind others.
+pub(crate) fn send_late(
+    inbox: &Arc<Inbox>,
+    plan: Plan,
+    via: Id,
+    lane: Lane,
+    steps: impl FnOnce() -> Js<()> + Send + 'static,
+) {
+    scheduler().expect(&plan, inbox, Wait::Message, lane);
+    sent(inbox, plan, via, steps).enqueue();
+}
+
 pub fn cancel(id: Id) {
     let waiting = agent().tasks.waiting.borrow_mut().remove(&id);
     waiting.iter().for_each(|waiting| withdraw(id, waiting.deadline));

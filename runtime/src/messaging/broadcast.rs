@@ -80,8 +80,7 @@ fn post(Handle(sender): Handle, value: Value) -> Js<()> {
 
 pub(crate) fn receive_relayed(document: DocumentId, channel: &str, bytes: &[u8]) {
     let receipt = Arc::new(RelayReceipt);
-    // With no tokens, the reader fails and the page gets `messageerror`.
-    let message = Cloned { tokens: codec::decode(bytes).unwrap_or_default(), ..Cloned::default() };
+    let message = Cloned::from_bytes(bytes);
     for (member, inbox) in members_of(Some(document), channel) {
         let (message, receipt) = (message.clone(), receipt.clone());
         let plan = Plan::new(Source::PostedMessage, || Kind::Broadcast.about(channel));

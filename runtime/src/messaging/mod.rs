@@ -13,7 +13,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 use tabscope_protocol::clone::Token;
-use tabscope_protocol::{Id, codec};
+use tabscope_protocol::{Bytes, Id, codec};
 
 pub use reader::deserialize;
 pub use writer::serialize;
@@ -24,6 +24,21 @@ pub struct Cloned {
     tokens: Vec<Token>,
     shared: Vec<shared_memory::Block>,
     ports: Vec<Arc<ports::Port>>,
+}
+
+impl Cloned {
+    /// For the browser process to keep.
+    pub(crate) fn to_bytes(&self) -> Js<Bytes> {
+        if !self.shared.is_empty() {
+            return Err(writer::clone_error("A SharedArrayBuffer cannot leave its process."));
+        }
+        Ok(Bytes(codec::encode(&self.tokens)))
+    }
+
+    /// Bytes that are no clone give no tokens, and the reader then fails.
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Cloned {
+        Cloned { tokens: codec::decode(bytes).unwrap_or_default(), ..Cloned::default() }
+    }
 }
 
 /// The glue functions that get a port's or a channel's messages.

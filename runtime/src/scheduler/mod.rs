@@ -77,6 +77,9 @@ pub trait Scheduler: Send + Sync {
     fn after_latency(&self, _label: tabscope_protocol::label::Label, work: Work) {
         work();
     }
+    /// After a call to the browser process. `wait` returns once all that the call causes at once has been planned,
+    /// which a clock that skips waiting must know before it picks the next task.
+    fn settle(&self, _wait: &dyn Fn()) {}
     /// For blocking work of tabscope's own, which must change no order.
     fn out_of_band(&self, work: Work);
 }

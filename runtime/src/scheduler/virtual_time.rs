@@ -234,6 +234,10 @@ impl Scheduler for VirtualTime {
         event_loop::wait_for(plan, Wait::Outside, lane, steps).redeem(Handover::Response, ());
     }
 
+    fn settle(&self, wait: &dyn Fn()) {
+        wait();
+    }
+
     /// The clock stands still meanwhile.
     fn out_of_band(&self, work: Work) {
         work();

@@ -1,6 +1,8 @@
 //! The loops of one process on virtual time: all that they expect to run, and which of it may go next.
 //! docs/explore.md states these rules in words.
 
+use super::priorities::{PRIORITISED, Priority, is_never_outranked, priority};
+use super::task_queues::FRAME_LATENESS;
 use crate::{FRAME_INTERVAL, MILLISECOND};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -86,8 +88,16 @@ impl Entry {
         }
     }
 
+    fn priority(&self) -> Priority {
+        match self.lane {
+            Lane::Source(source) if self.wait == Wait::Nothing => priority(source),
+            _ => Priority::Normal,
+        }
+    }
+
+    /// Whether it waits until the loop has no ordinary task to run.
     fn is_idle(&self) -> bool {
-        self.wait == Wait::Nothing && self.lane == Lane::Source(Source::Idle)
+        self.priority() < Priority::Normal
     }
 
     /// The natural order: what is due, then what is under way outside, and only then a jump of the clock.
@@ -221,12 +231,29 @@ impl Agenda {
     }
 
     pub fn in_natural_order(&self, now: u64) -> impl Iterator<Item = &Entry> {
-        self.all.in_natural_order(&self.entries, now)
+        self.all.in_natural_order(&self.entries, now).filter(move |entry| !self.is_outranked(entry, now))
+    }
+
+    /// The first task of each of the agent's queues that has a priority of its own.
+    fn prioritised(&self, agent: Name) -> impl Iterator<Item = &Entry> {
+        let head = move |source: Source| self.lanes.get(&(agent, Lane::Source(source)))?.first();
+        PRIORITISED.into_iter().filter_map(head).map(|id| &self.entries[id])
+    }
+
+    fn is_outranked(&self, entry: &Entry, now: u64) -> bool {
+        let is_exempt = match (entry.wait, entry.lane) {
+            (Wait::Housekeeping | Wait::End, _) => true,
+            (Wait::Frame(_), _) => now > entry.due + FRAME_LATENESS,
+            (_, Lane::Source(source)) => is_never_outranked(source),
+            _ => false,
+        };
+        !is_exempt && self.prioritised(entry.agent).any(|other| other.priority() > entry.priority())
     }
 
     /// The first `limit` of the entries that may run next, among those that are `available`.
     pub fn enabled(&self, now: u64, limit: usize, available: impl Fn(&Entry) -> bool) -> Vec<Entry> {
-        let is_enabled = |entry: &&Entry| available(entry) && !self.is_preceded(entry, now);
+        let is_enabled =
+            |entry: &&Entry| available(entry) && !self.is_outranked(entry, now) && !self.is_preceded(entry, now);
         let heads = self.lane_heads.in_natural_order(&self.entries, now).filter(is_enabled).take(limit);
         let timers = self.timers.values().flat_map(|timers| self.first_timers(timers)).filter(is_enabled);
         let mut enabled: Vec<Entry> = heads.chain(timers).copied().collect();
@@ -249,14 +276,15 @@ impl Agenda {
 
     fn is_preceded(&self, entry: &Entry, now: u64) -> bool {
         let latest = if entry.is_idle() { now } else { entry.due };
-        let mut earlier = self.all.timeline.range(..(latest, Id::MAX)).map(|(_, id)| &self.entries[id]);
+        let on_timeline = self.all.timeline.range(..(latest, Id::MAX)).map(|(_, id)| &self.entries[id]);
+        let mut earlier = on_timeline.chain(self.prioritised(entry.agent).filter(|_| !entry.is_idle()));
         entry.window().is_some() && earlier.any(|other| self.must_precede(other, entry))
     }
 
     fn must_precede(&self, first: &Entry, second: &Entry) -> bool {
         let (Some((_, latest)), Some((earliest, _))) = (first.window(), second.window()) else { return false };
         // A browser need not start an idle period, however long it has nothing to do.
-        if first.agent != second.agent || first.id == second.id || first.is_idle() {
+        if first.agent != second.agent || first.id == second.id || first.priority() == Priority::Idle {
             return false;
         }
         let last_task_end = self.progress[&first.agent].time;

@@ -2,5 +2,6 @@
 
 pub mod agenda;
 pub mod node_timers;
+pub mod priorities;
 pub mod task_queues;
 pub mod thread_pool;

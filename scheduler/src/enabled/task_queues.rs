@@ -1,11 +1,12 @@
 //! A page's or a worker's loop on real time, where an event is there once its task is in its queue.
 
+use super::priorities::{Priority, is_never_outranked, priority};
 use crate::MILLISECOND;
 use tabscope_protocol::Id;
 use tabscope_protocol::trace::Source;
 
 /// A frame that is this late goes before tasks that were ready earlier.
-const FRAME_LATENESS: u64 = 8 * MILLISECOND;
+pub(super) const FRAME_LATENESS: u64 = 8 * MILLISECOND;
 
 /// The task at the head of one queue.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,10 +30,12 @@ pub fn enabled(
     deadline: Option<(u64, Id)>,
     now: u64,
 ) -> impl Iterator<Item = Head> {
-    let is_busy = heads.clone().any(|head| head.source != Source::Idle);
-    heads.filter(move |head| match head.source {
-        Source::Idle => !is_busy && deadline.is_none_or(|(time, _)| now < time),
-        _ => head.is_late_frame(now) || deadline.is_none_or(|deadline| (head.ready, head.id) <= deadline),
+    let highest = heads.clone().map(|head| priority(head.source)).max();
+    heads.filter(move |head| match priority(head.source) {
+        _ if head.is_late_frame(now) => true,
+        own if Some(own) < highest && !is_never_outranked(head.source) => false,
+        Priority::Normal => deadline.is_none_or(|deadline| (head.ready, head.id) <= deadline),
+        own => own > Priority::Normal || deadline.is_none_or(|(time, _)| now < time),
     })
 }
 
