@@ -4,7 +4,7 @@ module.exports = {
   Crypto: `
     subtle`,
   Document: `
-    activeViewTransition adoptedStyleSheets alinkColor applets ariaNotify browsingTopics captureEvents
+    activeViewTransition alinkColor applets ariaNotify browsingTopics captureEvents
     caretPositionFromPoint caretRangeFromPoint customElementRegistry designMode execCommand
     exitFullscreen exitPictureInPicture exitPointerLock featurePolicy fgColor fonts fragmentDirective
     fullscreen fullscreenElement fullscreenEnabled getAnimations hasPrivateToken hasRedemptionRecord
@@ -18,8 +18,8 @@ module.exports = {
   Element: `
     activeViewTransition animate ariaActionsElements ariaActiveDescendantElement ariaControlsElements
     ariaDescribedByElements ariaDetailsElements ariaErrorMessageElements ariaFlowToElements
-    ariaLabelledByElements ariaNotify attachShadow computedStyleMap currentCSSZoom customElementRegistry
-    elementTiming getAnimations moveBefore part pseudo requestFullscreen requestPointerLock
+    ariaLabelledByElements ariaNotify computedStyleMap currentCSSZoom customElementRegistry
+    elementTiming getAnimations moveBefore pseudo requestFullscreen requestPointerLock
     scrollIntoViewIfNeeded setHTML startViewTransition`,
   HTMLAnchorElement: `
     attributionSrc hrefTranslate interestForElement rev`,
@@ -34,7 +34,7 @@ module.exports = {
   HTMLDialogElement: `
     closedBy`,
   HTMLElement: `
-    attachInternals attributeStyleMap autocapitalize autocorrect editContext focusGroup focusGroupStart
+    attributeStyleMap autocapitalize autocorrect editContext focusGroup focusGroupStart
     hidePopover popover setConstraints showPopover stop togglePopover virtualKeyboardPolicy
     writingSuggestions`,
   HTMLEmbedElement: `
@@ -64,8 +64,6 @@ module.exports = {
     attributionSrc blocking event`,
   HTMLSelectElement: `
     showPicker`,
-  HTMLSlotElement: `
-    assign assignedElements assignedNodes`,
   HTMLStyleElement: `
     blocking`,
   HTMLTableCellElement: `
@@ -79,8 +77,8 @@ module.exports = {
   HTMLTableSectionElement: `
     ch chOff`,
   HTMLTemplateElement: `
-    shadowRootClonable shadowRootCustomElementRegistry shadowRootDelegatesFocus shadowRootMode
-    shadowRootReferenceTarget shadowRootSerializable shadowRootSlotAssignment`,
+    shadowRootCustomElementRegistry
+    shadowRootReferenceTarget shadowRootSlotAssignment`,
   HTMLTextAreaElement: `
     createValueRange dirName`,
   HTMLTrackElement: `
@@ -177,12 +175,12 @@ module.exports = {
     Clipboard ClipboardChangeEvent ClipboardEvent ClipboardItem CloseWatcher CommandEvent
     CompressionStream ConstantSourceNode ContentVisibilityAutoStateChangeEvent ConvolverNode
     CookieChangeEvent CookieStore CookieStoreManager CrashReportContext CreateMonitor Credential
-    CredentialsContainer CropTarget CryptoKey CustomElementRegistry CustomStateSet DOMError DOMQuad
+    CredentialsContainer CropTarget CryptoKey DOMError DOMQuad
     DOMStringList DataTransfer DataTransferItem DataTransferItemList DecompressionStream DelayNode
     DelegatedInkTrailPresenter DeviceMotionEvent DeviceMotionEventAcceleration
     DeviceMotionEventRotationRate DeviceOrientationEvent DevicePosture DigitalCredential
     DocumentPictureInPicture DocumentPictureInPictureEvent DocumentTimeline DragEvent
-    DynamicsCompressorNode EditContext ElementInternals EncodedAudioChunk EncodedVideoChunk EventCounts
+    DynamicsCompressorNode EditContext EncodedAudioChunk EncodedVideoChunk EventCounts
     External EyeDropper FeaturePolicy FederatedCredential Fence FencedFrameConfig FetchLaterResult
     FileSystemDirectoryHandle FileSystemFileHandle FileSystemHandle FileSystemObserver
     FileSystemWritableFileStream FontData FontFace FontFaceSet FontFaceSetLoadEvent FragmentDirective GPU
@@ -277,7 +275,7 @@ module.exports = {
     XRSpace XRSubImage XRSystem XRTransientInputHitTestResult XRTransientInputHitTestSource XRView
     XRViewerPose XRViewport XRVisibilityMaskChangeEvent XRWebGLBinding XRWebGLDepthInformation
     XRWebGLLayer XRWebGLSubImage XSLTProcessor caches captureEvents clientInformation cookieStore
-    crashReport createImageBitmap credentialless customElements documentPictureInPicture external fence
+    crashReport createImageBitmap credentialless documentPictureInPicture external fence
     fetchLater find getScreenDetails indexedDB launchQueue locationbar menubar moveBy moveTo navigation
     offscreenBuffering originAgentCluster personalbar print queryLocalFonts releaseEvents requestResize
     resizeBy resizeTo scheduler scrollbars showDirectoryPicker showOpenFilePicker showSaveFilePicker

@@ -182,7 +182,7 @@ export function setState(
   on: boolean,
 ): void;
 /** The `checked` state follows the `checked` or `selected` attribute until `setState` sets it. */
-export function hasState(element: Node, state: "checked" | "indeterminate"): boolean;
+export function hasState(element: Node, state: "checked" | "indeterminate" | "quietFocus"): boolean;
 /** The text that an input or textarea shows in place of its default; null goes back to that. */
 export function setControlText(element: Node, text: string | null): void;
 /** The selection that a text field shows while it has focus. It was begun at `anchor`. */

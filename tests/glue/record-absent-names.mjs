@@ -12,8 +12,6 @@ import { listen } from "../support/server.mjs";
 const UNIMPORTANT = [
   // Event handlers, vendors' own names, and constants.
   /^(on[a-z]+|(webkit|WebKit).*|chrome|[A-Z_]+_[A-Z_]+)$/,
-  // With no `attachShadow` there is no shadow tree to find.
-  /^(ShadowRoot|shadowRoot|assignedSlot)$/,
   // `document.all` is falsy in browsers too.
   /^all$/,
   // Vue looks for Trusted Types, and React for events of input methods.

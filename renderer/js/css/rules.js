@@ -68,8 +68,22 @@ function parseRule(text, parent) {
 function createContainer(css, sheet, changed, rule) {
   /** @type {Container} */
   const container = { rules: new Sequence([]), changed, sheet, rule };
-  for (const text of splitRules(css)) container.rules.insertBefore(parseRule(text, container), null);
+  addRules(container, css);
   return container;
+}
+
+/** @type {(container: Container, css: string) => void} */
+function addRules(container, css) {
+  for (const text of splitRules(css)) container.rules.insertBefore(parseRule(text, container), null);
+}
+
+/** @type {(container: Container, css: string) => void} */
+function replaceRules(container, css) {
+  for (const rule of container.rules.toArray()) {
+    container.rules.remove(rule);
+    rule.parent = null;
+  }
+  addRules(container, css);
 }
 
 /** @type {(container: Container) => string} */
@@ -303,6 +317,7 @@ module.exports = {
   createContainer,
   deleteRule,
   insertRule,
+  replaceRules,
   ruleListOf,
   sourceOf,
 };

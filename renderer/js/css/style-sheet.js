@@ -1,13 +1,27 @@
-// The sheet of a <style> or <link> as an object. https://drafts.csswg.org/cssom/#css-style-sheets
+// Style sheets as objects. https://drafts.csswg.org/cssom/#css-style-sheets
 
 const { privateSymbol } = require("runtime/native");
 const native = require("renderer/native");
-const { Map, create } = require("runtime/intrinsics");
-const { defineInterface, domException, illegalConstructor, requireArguments } = require("runtime/webidl");
-const { createContainer, deleteRule, insertRule, ruleListOf, sourceOf } = require("renderer/css/rules");
+const { Map, Promise, create, exec, filter, join } = require("runtime/intrinsics");
+const {
+  defineInterface,
+  domException,
+  failedTo,
+  illegalConstructor,
+  requireArguments,
+  toDictionary,
+} = require("runtime/webidl");
+const {
+  createContainer,
+  deleteRule,
+  insertRule,
+  replaceRules,
+  ruleListOf,
+  sourceOf,
+} = require("renderer/css/rules");
 const { createIndexedObject, makeIterable } = require("renderer/dom/indexed-object");
 const { descendantsOf } = require("renderer/html/cached-collections");
-const { applySheet, sheetOf } = require("renderer/loading/style-sheets");
+const { addSheet, applySheet, sheetOf } = require("renderer/loading/style-sheets");
 const { steps } = require("renderer/rendering/update");
 
 /** @import { Node } from "renderer/native" */
@@ -46,9 +60,30 @@ function containerOf(wrapper) {
   }));
 }
 
+const IMPORT_RULE = /^(?:\s|\/\*[^]*?\*\/)*@import\b/i;
+
+/** @type {(wrapper: any, text: string, where: string) => void} */
+function replaceText(wrapper, text, where) {
+  const sheet = recordOf(wrapper);
+  if (!sheet.constructed)
+    throw domException(
+      "NotAllowedError",
+      `${failedTo(where)}: Can't call this on non-constructed CSSStyleSheets.`,
+    );
+  sheet.text = exec(/@import/i, text)
+    ? join(
+        filter(native.splitRules(text), (rule) => !exec(IMPORT_RULE, rule)),
+        "\n",
+      )
+    : text;
+  if (wrapper[RULES]) replaceRules(wrapper[RULES], sheet.text);
+  editedSheets.delete(sheet);
+  applySheet(sheet.owner);
+}
+
 class StyleSheet {
   constructor() {
-    throw illegalConstructor();
+    if (new.target === StyleSheet) throw illegalConstructor();
   }
 
   get type() {
@@ -61,7 +96,7 @@ class StyleSheet {
 
   get ownerNode() {
     const sheet = recordOf(this);
-    return sheetOf(sheet.owner) === sheet ? sheet.owner : null;
+    return !sheet.constructed && sheetOf(sheet.owner) === sheet ? sheet.owner : null;
   }
 
   get parentStyleSheet() {
@@ -83,6 +118,18 @@ class StyleSheet {
 }
 
 class CSSStyleSheet extends StyleSheet {
+  constructor(options = undefined) {
+    super();
+    const { disabled, media } = toDictionary(options, "CSSStyleSheet");
+    const owner = native.createHtmlElement(native.mainDocument(), "style");
+    if (media !== undefined) native.setAttribute(owner, "media", `${media}`);
+    const sheet = /** @type {any} */ (this[SHEET] = addSheet(owner, null));
+    sheet.text = "";
+    sheet.constructed = sheet.edited = true;
+    sheet.disabled = !!disabled;
+    sheet.wrapper = this;
+  }
+
   get ownerRule() {
     return null;
   }
@@ -98,6 +145,10 @@ class CSSStyleSheet extends StyleSheet {
   /** @param {string} rule */
   insertRule(rule, index = 0) {
     requireArguments(arguments.length, 1, "CSSStyleSheet.insertRule");
+    if (recordOf(this).constructed && exec(IMPORT_RULE, `${rule}`)) {
+      const reason = "Can't insert @import rules into a constructed stylesheet.";
+      throw domException("SyntaxError", `${failedTo("CSSStyleSheet.insertRule")}: ${reason}`);
+    }
     return insertRule(containerOf(this), rule, index >>> 0, "CSSStyleSheet.insertRule");
   }
 
@@ -105,6 +156,24 @@ class CSSStyleSheet extends StyleSheet {
   deleteRule(index) {
     requireArguments(arguments.length, 1, "CSSStyleSheet.deleteRule");
     deleteRule(containerOf(this), index >>> 0, "CSSStyleSheet.deleteRule");
+  }
+
+  /**
+   * As in Chromium, the rules are replaced at once.
+   * @param {unknown} text
+   */
+  replace(text) {
+    return new Promise((resolve) => {
+      requireArguments(arguments.length, 1, "CSSStyleSheet.replace");
+      replaceText(this, `${text}`, "CSSStyleSheet.replace");
+      resolve(this);
+    });
+  }
+
+  /** @param {unknown} text */
+  replaceSync(text) {
+    requireArguments(arguments.length, 1, "CSSStyleSheet.replaceSync");
+    replaceText(this, `${text}`, "CSSStyleSheet.replaceSync");
   }
 }
 
@@ -171,5 +240,7 @@ module.exports = {
   StyleSheet: defineInterface(StyleSheet),
   StyleSheetList: defineInterface(StyleSheetList),
   documentMembers,
+  /** @type {(value: any) => Sheet | undefined} */
+  sheetRecordOf: (value) => value?.[SHEET],
   styleSheetOf,
 };

@@ -7,7 +7,7 @@ const { tellListsOfAttribute } = require("renderer/dom/lists/changes");
 const { ignoresCase, lowerCaseName, qualify } = require("renderer/dom/names");
 const { runAttributeSteps } = require("renderer/dom/steps");
 const { versions } = require("renderer/dom/versions");
-const { watchers } = require("renderer/dom/watchers");
+const { customElementHooks, watchers } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
 
@@ -108,7 +108,10 @@ function changed(element, namespace, localName, oldValue, value) {
   if (oldValue === null || value === null) versions.attributeNames++;
   tellListsOfAttribute(element, localName);
   watchers.observers?.queueAttributeRecord(element, localName, namespace, oldValue);
+  const { reactions } = customElementHooks;
+  reactions?.attributeChanged(element, namespace, localName, oldValue, value);
   if (namespace === null) runAttributeSteps(element, localName, oldValue, value);
+  reactions?.flush();
 }
 
 module.exports = {

@@ -83,6 +83,11 @@ class Text extends CharacterData {
     return splitText(this, offset >>> 0);
   }
 
+  /** @returns {any} */
+  get assignedSlot() {
+    return require("renderer/shadow/retarget").openAssignedSlot(this);
+  }
+
   get wholeText() {
     let text = native.data(this);
     for (let node = previousSibling(this); isText(node); node = previousSibling(node))

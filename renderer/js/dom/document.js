@@ -17,6 +17,7 @@ const { Node, defineNodeInterface } = require("renderer/dom/node");
 const types = require("renderer/dom/node-types");
 const { applyExtensions } = require("renderer/dom/registry");
 const { firstElementChild } = require("renderer/dom/traversal");
+const { customElementHooks } = require("renderer/dom/watchers");
 
 const { ATTRIBUTE, DOCUMENT, TYPE } = types;
 const window = globalThis;
@@ -24,6 +25,12 @@ const window = globalThis;
 /** @type {(namespace: unknown, name: unknown, isLocalName: (name: string) => boolean, where: string) => any} */
 const extractName = (namespace, name, isLocalName, where) =>
   require("renderer/dom/qualified-names").validateAndExtract(namespace, `${name}`, isLocalName, where);
+
+/** @type {(element: any, options: unknown) => any} */
+const customize = (element, options) =>
+  options === undefined && (customElementHooks.reactions === null || native.customName(element) === null)
+    ? element
+    : require("renderer/custom/construction").finishCreating(element, options);
 
 class Document extends Node {
   constructor() {
@@ -73,26 +80,31 @@ class Document extends Node {
   }
 
   /** @param {unknown} localName */
-  createElement(localName) {
+  createElement(localName, options = undefined) {
     if (localName === undefined) requireArguments(arguments.length, 1, "Document.createElement");
     const name = `${localName}`;
     if (!isElementName(name)) {
       const message = `The tag name provided ('${name}') is not a valid name.`;
       throw failure("Document.createElement", "InvalidCharacterError", message);
     }
-    if (native.isHtmlDocument(this)) return native.createHtmlElement(this, lowerCaseName(name));
+    if (native.isHtmlDocument(this)) {
+      const element = native.createHtmlElement(this, lowerCaseName(name));
+      return options === undefined && customElementHooks.reactions === null
+        ? element
+        : customize(element, options);
+    }
     const isXhtml = documentState(this).contentType === "application/xhtml+xml";
-    return native.createElement(this, isXhtml ? HTML_NS : null, null, name);
+    return customize(native.createElement(this, isXhtml ? HTML_NS : null, null, name), options);
   }
 
   /**
    * @param {unknown} namespace
    * @param {unknown} qualifiedName
    */
-  createElementNS(namespace, qualifiedName) {
+  createElementNS(namespace, qualifiedName, options = undefined) {
     requireArguments(arguments.length, 2, "Document.createElementNS");
     const name = extractName(namespace, qualifiedName, isElementName, "Document.createElementNS");
-    return native.createElement(this, name.namespace, name.prefix, name.localName);
+    return customize(native.createElement(this, name.namespace, name.prefix, name.localName), options);
   }
 
   createDocumentFragment() {
@@ -153,6 +165,10 @@ class Document extends Node {
       const message = "The node provided is a document, which may not be imported.";
       throw failure("Document.importNode", "NotSupportedError", message);
     }
+    if (native.host(node) !== null) {
+      const message = "The node provided is a shadow root, which may not be imported.";
+      throw failure("Document.importNode", "NotSupportedError", message);
+    }
     return require("renderer/dom/clone").cloneNode(
       node,
       isObject(options) ? !options.selfOnly : !!options,
@@ -170,6 +186,12 @@ class Document extends Node {
         "The node provided is of type '#document', which may not be adopted.",
       );
     }
+    if (native.host(node) !== null)
+      throw failure(
+        where,
+        "HierarchyRequestError",
+        "The node provided is a shadow root, which may not be adopted.",
+      );
     if (node[TYPE] === ATTRIBUTE) {
       const { attrState, removeAttr } = require("renderer/dom/attr");
       const { element } = attrState(node);
@@ -231,7 +253,7 @@ class Document extends Node {
   /** @param {unknown} html */
   static parseHTMLUnsafe(html) {
     requireArguments(arguments.length, 1, "Document.parseHTMLUnsafe");
-    return native.parseDocument(`${html}`);
+    return native.parseDocument(`${html}`, true);
   }
 }
 defineNodeInterface(Document, DOCUMENT);

@@ -65,6 +65,36 @@ class Element extends Node {
     setAttributeValue(this, "slot", `${value}`);
   }
 
+  // ---- Shadow trees ----
+
+  /**
+   * @param {unknown} init
+   * @returns {any}
+   */
+  attachShadow(init) {
+    requireArguments(arguments.length, 1, "Element.attachShadow");
+    return require("renderer/shadow/shadow-root").attachShadow(this, init);
+  }
+
+  /** @returns {any} */
+  get shadowRoot() {
+    const root = native.shadowRoot(this);
+    return root !== null && native.shadowOptions(root)?.open ? root : null;
+  }
+
+  /** @returns {any} */
+  get assignedSlot() {
+    return native.assignedSlot(this) && require("renderer/shadow/retarget").openAssignedSlot(this);
+  }
+
+  get part() {
+    return (tokenLists ??= require("renderer/dom/token-list")).tokenListOf(this, "part");
+  }
+
+  set part(value) {
+    setAttributeValue(this, "part", `${value}`);
+  }
+
   // ---- Attributes ----
 
   /** @returns {any} */
@@ -230,14 +260,15 @@ class Element extends Node {
     markup().setOuterHtml(this, value === null ? "" : `${value}`);
   }
 
-  getHTML() {
-    return native.serialize(this, false);
+  /** @returns {string} */
+  getHTML(options = undefined) {
+    return markup().getHtml(this, options, "Element.getHTML");
   }
 
   /** @param {unknown} html */
   setHTMLUnsafe(html) {
     requireArguments(arguments.length, 1, "Element.setHTMLUnsafe");
-    markup().setInnerHtml(this, `${html}`);
+    markup().setInnerHtml(this, `${html}`, true);
   }
 
   /**

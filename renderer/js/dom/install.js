@@ -8,6 +8,8 @@ const { markPrototype } = require("renderer/dom/steps");
 
 /** @type {(nodeType: number, namespace: string | null, localName: any) => object} */
 function prototypeFor(nodeType, namespace, localName) {
+  if (localName === "#shadow-root" && nodeType !== types.ELEMENT)
+    return require("renderer/shadow/shadow-root").ShadowRoot.prototype;
   if (nodeType !== types.ELEMENT) return interfaceFor(nodeType).prototype;
   const prototype = elementPrototype(namespace, localName);
   markPrototype(prototype, namespace, localName);
@@ -41,6 +43,9 @@ setPageHooks({
 });
 
 defineLazyGlobals({
+  "renderer/custom/internals": ["ElementInternals"],
+  "renderer/custom/registry": ["CustomElementRegistry", "customElements"],
+  "renderer/custom/states": ["CustomStateSet"],
   "renderer/dom/attr": ["Attr"],
   "renderer/dom/character-data": [
     "CharacterData",
@@ -70,4 +75,5 @@ defineLazyGlobals({
   "renderer/dom/xml/serializer": ["XMLSerializer"],
   "renderer/dom/xpath/evaluator": ["XPathEvaluator", "XPathExpression"],
   "renderer/dom/xpath/result": ["XPathResult"],
+  "renderer/shadow/shadow-root": ["ShadowRoot"],
 });

@@ -1,14 +1,15 @@
 // `innerHTML` and related APIs. https://html.spec.whatwg.org/#dom-parsing-and-serialization
 
 const native = require("renderer/native");
-const { domException } = require("runtime/webidl");
-const { failure } = require("renderer/dom/errors");
+const { domException, toDictionary, toSequence } = require("runtime/webidl");
+const { failure, typeFailure } = require("renderer/dom/errors");
 const { ensureValidity, preInsert, replace, replaceAllWithFragment } = require("renderer/dom/mutation");
 const { HTML_NS, ignoresCase, isHtmlElement, lowerCaseName } = require("renderer/dom/names");
 const { DOCUMENT, ELEMENT, TYPE } = require("renderer/dom/node-types");
 const { mergeWithNextText } = require("renderer/dom/text-mutation");
 const { firstChild, nextSibling, previousSibling } = require("renderer/dom/traversal");
 const { versions } = require("renderer/dom/versions");
+const { asOneChange, customElementHooks } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
 
@@ -22,10 +23,28 @@ function serializeFragment(element, includeSelf) {
   return require("renderer/dom/xml/serializer").serializeXml(element, includeSelf);
 }
 
-/** @type {(context: Node, markup: string) => Node} */
-function parseFragment(context, markup) {
-  if (isInHtmlDocument(context)) return native.parseFragment(context, markup);
-  return require("renderer/dom/xml/parser").parseXmlFragment(context, markup);
+/** @type {(node: Node, options: unknown, where: string) => string} */
+function getHtml(node, options, where) {
+  const { serializableShadowRoots, shadowRoots = [] } = toDictionary(options, where);
+  const listed = toSequence(shadowRoots, where, (root) => {
+    if (native.isNode(root) && native.host(root) !== null) return root;
+    throw typeFailure(where, "Failed to convert value to 'ShadowRoot'.");
+  });
+  versions.attributeReads++;
+  return native.serializeWithShadowRoots(node, !!serializableShadowRoots, listed);
+}
+
+/**
+ * Its custom elements are upgraded at the end of the change that the caller goes on to make.
+ * @type {(context: Node, markup: string, allowsShadowRoots?: boolean) => Node}
+ */
+function parseFragment(context, markup, allowsShadowRoots = false) {
+  const fragment =
+    allowsShadowRoots || isInHtmlDocument(context)
+      ? native.parseFragment(context, markup, allowsShadowRoots)
+      : require("renderer/dom/xml/parser").parseXmlFragment(context, markup);
+  if (!isHtmlElement(context, "template")) customElementHooks.reactions?.created(fragment);
+  return fragment;
 }
 
 /**
@@ -59,13 +78,14 @@ function parseWithRunnableScripts(node, markup) {
     native.replaceChildrenWithText(script, native.textContent(inert));
     replace(native.parent(inert), script, inert);
   }
+  customElementHooks.reactions?.flush();
   return fragment;
 }
 
-/** @type {(element: Node, markup: string) => void} */
-function setInnerHtml(element, markup) {
+/** @type {(element: Node, markup: string, allowsShadowRoots?: boolean) => void} Also for a shadow root. */
+function setInnerHtml(element, markup, allowsShadowRoots = false) {
   const parent = isHtmlElement(element, "template") ? native.templateContent(element) : element;
-  const fragment = parseFragment(element, markup);
+  const fragment = parseFragment(native.host(element) ?? element, markup, allowsShadowRoots);
   ensureValidity(parent, fragment, null, false, "Element.innerHTML");
   replaceAllWithFragment(parent, fragment);
 }
@@ -83,10 +103,12 @@ function setOuterHtml(element, markup) {
   const fragment = parent[TYPE] === ELEMENT ? parseFragment(parent, markup) : parseInside(parent, markup);
   const previous = previousSibling(element);
   const next = nextSibling(element);
-  replace(parent, fragment, element);
-  // Chromium joins the text on both sides, which the standard does not ask for.
-  mergeWithNextText(next && previousSibling(next));
-  mergeWithNextText(previous);
+  asOneChange(() => {
+    replace(parent, fragment, element);
+    // Chromium joins the text on both sides, which the standard does not ask for.
+    mergeWithNextText(next && previousSibling(next));
+    mergeWithNextText(previous);
+  });
 }
 
 /** @type {(element: Node, position: string, where: string) => { parent: Node | null, before: Node | null }} */
@@ -124,6 +146,7 @@ function insertAdjacentHtml(element, position, markup) {
 }
 
 module.exports = {
+  getHtml,
   insertAdjacent,
   insertAdjacentHtml,
   parseWithRunnableScripts,

@@ -10,6 +10,7 @@ const { ensureValidity, preInsert, remove, replace, replaceAll } = require("rend
 const { defineNativeGetters } = require("renderer/dom/node");
 const { TEXT } = require("renderer/dom/node-types");
 const { firstChild, nextSibling, previousSibling } = require("renderer/dom/traversal");
+const { asOneChange, customElementHooks } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
 
@@ -32,6 +33,13 @@ function convertNodes(owner, values, where) {
   for (let i = 0; i < values.length; i++) preInsert(fragment, values[i], null, where);
   return fragment;
 }
+
+/**
+ * Apart from `append`, so that pages with no custom elements make no closure in so busy a method.
+ * @type {(parent: Node, values: unknown[], where: string) => void}
+ */
+const appendAsOneChange = (parent, values, where) =>
+  asOneChange(() => preInsert(parent, convertNodes(parent, values, where), null, where));
 
 /** @type {(node: Node, step: (node: Node) => Node | null, nodes: unknown[]) => Node | null} */
 function siblingNotAmong(node, step, nodes) {
@@ -79,20 +87,24 @@ function parentNode(name) {
     /** @param {unknown[]} nodes */
     prepend(...nodes) {
       const where = `${name}.prepend`;
-      preInsert(this, convertNodes(this, nodes, where), firstChild(this), where);
+      asOneChange(() => preInsert(this, convertNodes(this, nodes, where), firstChild(this), where));
     },
 
     /** @param {unknown[]} nodes */
     append(...nodes) {
-      preInsert(this, convertNodes(this, nodes, APPEND), null, APPEND);
+      if (customElementHooks.reactions === null)
+        preInsert(this, convertNodes(this, nodes, APPEND), null, APPEND);
+      else appendAsOneChange(this, nodes, APPEND);
     },
 
     /** @param {unknown[]} nodes */
     replaceChildren(...nodes) {
       const where = `${name}.replaceChildren`;
-      const node = convertNodes(this, nodes, where);
-      ensureValidity(this, node, null, false, where);
-      replaceAll(this, node);
+      asOneChange(() => {
+        const node = convertNodes(this, nodes, where);
+        ensureValidity(this, node, null, false, where);
+        replaceAll(this, node);
+      });
     },
 
     /** @param {unknown} selectors */
@@ -120,8 +132,10 @@ const childNode = (name) => ({
     if (parent === null) return;
     const where = `${name}.before`;
     const previous = siblingNotAmong(this, previousSibling, nodes);
-    const node = convertNodes(this, nodes, where);
-    preInsert(parent, node, previous === null ? firstChild(parent) : nextSibling(previous), where);
+    asOneChange(() => {
+      const node = convertNodes(this, nodes, where);
+      preInsert(parent, node, previous === null ? firstChild(parent) : nextSibling(previous), where);
+    });
   },
 
   /** @param {unknown[]} nodes */
@@ -130,7 +144,7 @@ const childNode = (name) => ({
     if (parent === null) return;
     const where = `${name}.after`;
     const next = siblingNotAmong(this, nextSibling, nodes);
-    preInsert(parent, convertNodes(this, nodes, where), next, where);
+    asOneChange(() => preInsert(parent, convertNodes(this, nodes, where), next, where));
   },
 
   /** @param {unknown[]} nodes */
@@ -139,9 +153,11 @@ const childNode = (name) => ({
     if (parent === null) return;
     const where = `${name}.replaceWith`;
     const next = siblingNotAmong(this, nextSibling, nodes);
-    const node = convertNodes(this, nodes, where);
-    if (native.parent(this) === parent) replace(parent, node, this, where);
-    else preInsert(parent, node, next, where);
+    asOneChange(() => {
+      const node = convertNodes(this, nodes, where);
+      if (native.parent(this) === parent) replace(parent, node, this, where);
+      else preInsert(parent, node, next, where);
+    });
   },
 
   remove() {

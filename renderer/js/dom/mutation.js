@@ -1,7 +1,7 @@
 // Every change to a node's children. https://dom.spec.whatwg.org/#mutation-algorithms
 //
-// Rust moves the nodes. What is left for here is telling observers, ranges, live lists and elements
-// that have steps, and each algorithm starts by asking whether there is anyone to tell.
+// Rust moves the nodes. What is left for here is telling observers, ranges, live lists, custom elements and
+// elements that have steps, and each algorithm starts by asking whether there is anyone to tell.
 
 const native = require("renderer/native");
 const { failure } = require("renderer/dom/errors");
@@ -15,7 +15,7 @@ const {
   nextSibling,
   previousSibling,
 } = require("renderer/dom/traversal");
-const { WATCHED, watchers } = require("renderer/dom/watchers");
+const { WATCHED, asOneChange, customElementHooks, watchers } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
 
@@ -136,7 +136,7 @@ function remove(node, where = "Element.remove") {
   if (parent === null) return;
   if (watchers.any || parent[WATCHED] || isInsideList(parent) || activeElements(node) !== null) {
     take(node, where);
-    childrenChanged(parent);
+    settle(parent, null, NO_NODES);
   } else {
     native.remove(node);
   }
@@ -144,8 +144,12 @@ function remove(node, where = "Element.remove") {
 
 /** @type {(node: Node, document: Node) => void} */
 function adopt(node, document) {
-  remove(node);
-  native.adopt(node, document);
+  asOneChange(() => {
+    const oldDocument = native.documentOf(node);
+    remove(node);
+    native.adopt(node, document);
+    customElementHooks.reactions?.adopted(activeElements(node) ?? NO_NODES, oldDocument, document);
+  });
 }
 
 /**
@@ -195,7 +199,10 @@ function detach(node, parent) {
   watchers.observers?.addTransientObservers(node, parent);
   tellLists(parent, "removing", node);
   native.remove(node);
-  runStepsOfEach(activeElements(node), "removed", parent);
+  const active = activeElements(node);
+  if (active === null) return;
+  runStepsOfEach(active, "removed", parent);
+  customElementHooks.reactions?.removed(active, parent);
 }
 
 /** @type {(parent: Node) => Node[]} */
@@ -216,6 +223,8 @@ function detachChildren(parent) {
 function attach(parent, nodes, child) {
   if (child !== null) watchers.ranges?.beforeInsertion(parent, child, nodes.length);
   const active = [];
+  const { reactions } = customElementHooks;
+  const oldDocument = reactions && nodes.length > 0 && native.documentOf(nodes[0]);
   for (let i = 0; i < nodes.length; i++) {
     native.insert(parent, nodes[i], child);
     tellLists(parent, "inserted", nodes[i]);
@@ -223,6 +232,8 @@ function attach(parent, nodes, child) {
     for (let j = 0; j < found.length; j++) active[active.length] = found[j];
   }
   runStepsOfEach(active, "inserted", false);
+  reactions?.adopted(active, oldDocument, native.documentOf(parent));
+  reactions?.inserted(active, parent);
   return active;
 }
 
@@ -231,6 +242,14 @@ function attach(parent, nodes, child) {
  * @type {(parent: Node, oldParent: Node | null, active: Node[]) => void}
  */
 function settle(parent, oldParent, active) {
+  const { reactions } = customElementHooks;
+  if (reactions === null) return runLateSteps(parent, oldParent, active);
+  reactions.isolate(() => runLateSteps(parent, oldParent, active));
+  reactions.flush();
+}
+
+/** @type {(parent: Node, oldParent: Node | null, active: Node[]) => void} */
+function runLateSteps(parent, oldParent, active) {
   if (oldParent !== null && oldParent !== parent) childrenChanged(oldParent);
   childrenChanged(parent);
   for (let i = 0; i < active.length; i++) if (isConnected(active[i])) runSteps(active[i], "connected");

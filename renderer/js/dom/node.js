@@ -3,9 +3,15 @@
 const native = require("renderer/native");
 const { defineProperty, setPrototypeOf } = require("runtime/intrinsics");
 const { privateSymbol } = require("runtime/native");
-const { INTERNAL, defineInterface, illegalInvocation, requireArguments } = require("runtime/webidl");
+const {
+  INTERNAL,
+  defineInterface,
+  illegalInvocation,
+  requireArguments,
+  toDictionary,
+} = require("runtime/webidl");
 const { EventTarget } = require("runtime/events/event-target");
-const { GET_PARENT, PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
+const { GET_PARENT, PASSIVE_BY_DEFAULT, RETARGET } = require("runtime/events/slots");
 const { DESCRIBE } = require("runtime/inspect/slots");
 const { failure, notConstructible, requireNode, typeOfReceiver } = require("renderer/dom/errors");
 const { preInsert, remove, replace, replaceAllWithText } = require("renderer/dom/mutation");
@@ -74,8 +80,8 @@ class Node extends EventTarget {
     return require("renderer/dom/document-state").baseUrlOf(native.documentOf(this));
   }
 
-  getRootNode() {
-    return native.root(this);
+  getRootNode(options = undefined) {
+    return toDictionary(options, "Node.getRootNode").composed ? native.composedRoot(this) : native.root(this);
   }
 
   hasChildNodes() {
@@ -115,6 +121,8 @@ class Node extends EventTarget {
   }
 
   cloneNode(deep = false) {
+    if (/** @type {any} */ (this)[TYPE] === DOCUMENT_FRAGMENT && native.host(this) !== null)
+      throw failure("Node.cloneNode", "NotSupportedError", "ShadowRoot nodes are not clonable.");
     return require("renderer/dom/clone").cloneNode(this, !!deep, native.documentOf(this));
   }
 
@@ -259,7 +267,12 @@ defineNativeGetters(prototype, [
   "nextSibling",
 ]);
 
-prototype[GET_PARENT] = native.getters.parentNode;
+prototype[GET_PARENT] = function () {
+  return native.slotOrParent(this);
+};
+
+prototype[RETARGET] = (/** @type {any[]} */ path, /** @type {unknown} */ event) =>
+  native.hasShadowRoots() ? require("renderer/shadow/event-path").retargetAlong(path, event) : null;
 
 /** https://dom.spec.whatwg.org/#default-passive-value */
 prototype[PASSIVE_BY_DEFAULT] = function () {

@@ -4,7 +4,7 @@ const native = require("renderer/native");
 const { lists } = require("renderer/dom/lists/changes");
 const { runStepsOfEach } = require("renderer/dom/steps");
 const { versions } = require("renderer/dom/versions");
-const { watchers } = require("renderer/dom/watchers");
+const { customElementHooks, watchers } = require("renderer/dom/watchers");
 
 /** Whether the parser should list every node that it inserts. */
 const wantsInsertions = () => watchers.observers !== null;
@@ -21,6 +21,9 @@ function afterParsing({ active, inserted }) {
     watchers.observers?.queueTreeRecord(parent, [node], [], previous, null);
   }
   runStepsOfEach(active, "inserted", true);
+  // The parser could not stop for these, such as a customized `textarea`.
+  const { reactions } = customElementHooks;
+  reactions?.isolate(() => reactions.inserted(active, native.mainDocument()));
 }
 
 module.exports = { afterParsing, wantsInsertions };

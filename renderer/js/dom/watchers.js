@@ -28,4 +28,14 @@ function setWatchers({
   watchers.any = observers !== null || ranges !== null || removals.length > 0;
 }
 
-module.exports = { WATCHED, setWatchers, watchers };
+/** @type {{ reactions: typeof import("renderer/custom/reactions") | null }} Set once a custom element is defined. */
+const customElementHooks = { reactions: null };
+
+/**
+ * For a DOM method that makes several changes: custom elements react once all are made.
+ * @type {<T>(steps: () => T) => T}
+ */
+const asOneChange = (steps) =>
+  customElementHooks.reactions ? customElementHooks.reactions.batch(steps) : steps();
+
+module.exports = { WATCHED, asOneChange, customElementHooks, setWatchers, watchers };

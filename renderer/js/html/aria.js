@@ -12,6 +12,8 @@ const STATES = split(
   " ",
 );
 
+const ARIA_MEMBERS = ["role", ...map(STATES, (state) => `aria${state}`)];
+
 /** @type {object | undefined} */
 let members;
 
@@ -24,8 +26,7 @@ function makeMembers() {
 
 /** @param {object} prototype */
 function addAriaMembers(prototype) {
-  const names = ["role", ...map(STATES, (state) => `aria${state}`)];
-  addLazyMembers(prototype, names, () => (members ??= makeMembers()));
+  addLazyMembers(prototype, ARIA_MEMBERS, () => (members ??= makeMembers()));
 }
 
-module.exports = { addAriaMembers };
+module.exports = { ARIA_MEMBERS, addAriaMembers };

@@ -2,7 +2,7 @@
 
 const { defineMembers, toDictionary } = require("runtime/webidl");
 const { GET_PARENT } = require("runtime/events/slots");
-const { parent } = require("renderer/native");
+const { slotOrParent } = require("renderer/native");
 const { setAttributeValue } = require("renderer/dom/attributes");
 const { activateHandlerAttributes, defineElementEventHandlers } = require("renderer/html/handlers");
 const { reflect } = require("renderer/html/reflect");
@@ -26,7 +26,7 @@ const members = {
 
   blur() {
     const { focusedElement, moveFocus } = require("renderer/html/focus");
-    if (focusedElement() === this) moveFocus(null);
+    if (require("renderer/shadow/retarget").retarget(focusedElement(), this) === this) moveFocus(null);
   },
 };
 
@@ -38,7 +38,7 @@ function addCommonMembers(Interface) {
   reflect(Interface, "autofocus:boolean nonce");
   // Dispatch asks each element on an event's path for its parent before any listener runs.
   prototype[GET_PARENT] = function () {
-    return parent(activateHandlerAttributes(this));
+    return slotOrParent(activateHandlerAttributes(this));
   };
 }
 

@@ -122,7 +122,10 @@ const documentMembers = {
   /** @returns {Node | null} */
   get activeElement() {
     const focused = this === native.mainDocument() ? require("renderer/html/focus").focusedElement() : null;
-    return focused ?? bodyOf(this);
+    if (focused === null) return bodyOf(this);
+    return native.root(focused) === this
+      ? focused
+      : require("renderer/shadow/retarget").retarget(focused, this);
   },
 
   hasFocus() {

@@ -15,6 +15,21 @@ let autofocusCandidates = [];
 /** The tree's version when the focused element was last seen to be focusable. */
 let checkedVersion = -1;
 
+/** Whether the last input was a click. Focus then shows no ring, unless there is text to edit. */
+let wasPointerLast = false;
+
+/** @param {"pointer" | "keyboard"} device */
+function noteInputDevice(device) {
+  wasPointerLast = device === "pointer";
+  if (focused && !wasPointerLast && native.hasState(focused, "quietFocus"))
+    native.setState(focused, "quietFocus", false);
+}
+
+/** @param {Node} element */
+const takesText = (element) =>
+  require("renderer/html/forms/control-value").isTextField(element) ||
+  require("renderer/html/focusable").editingHostOf(element) !== null;
+
 const focusedElement = () => focused;
 const focusStartingPoint = () => focused ?? startingPoint;
 
@@ -33,7 +48,7 @@ function fireFocusEvent(element, type, bubbles, relatedTarget) {
  * @param {Node} node
  */
 function beforeRemoval(node) {
-  if (focused && native.contains(node, focused)) moveFocus(null);
+  if (focused && native.composedContains(node, focused)) moveFocus(null);
 }
 
 /** @param {Node | null} element */
@@ -41,6 +56,7 @@ function setFocused(element) {
   const { unwatchRemovals, watchRemovals } = require("renderer/dom/steps");
   if (focused) native.setState(focused, "focus", false);
   if (element) native.setState(element, "focus", true);
+  if (element) native.setState(element, "quietFocus", wasPointerLast && !takesText(element));
   (element ? watchRemovals : unwatchRemovals)(beforeRemoval);
   focused = element;
   checkedVersion = native.treeVersion();
@@ -74,6 +90,11 @@ function moveFocus(element, newStartingPoint = focused) {
  * @type {(element: Node, scroll?: boolean) => void}
  */
 function focusElement(element, scroll = true) {
+  if (require("renderer/html/focusable").delegatesFocus(element)) {
+    const delegate = require("renderer/shadow/focus-scopes").delegatedTarget(element, focused);
+    if (delegate) focusElement(delegate, scroll);
+    return;
+  }
   if (!isFocusable(element)) {
     const control =
       native.localName(element) === "label" && require("renderer/html/forms/label").labeledControl(element);
@@ -89,7 +110,8 @@ function focusElement(element, scroll = true) {
 /** @param {Node} element One that was just inserted. */
 function noteAutofocus(element) {
   if (!autofocusCandidates || native.getAttribute(element, "autofocus") === null) return;
-  if (native.root(element) !== native.mainDocument() || includes(autofocusCandidates, element)) return;
+  if (native.composedRoot(element) !== native.mainDocument() || includes(autofocusCandidates, element))
+    return;
   push(autofocusCandidates, element);
   native.requestFrame(true);
 }
@@ -112,5 +134,6 @@ module.exports = {
   focusedElement,
   moveFocus,
   noteAutofocus,
+  noteInputDevice,
   updateFocusForRendering,
 };

@@ -18,7 +18,7 @@ const GLOBAL_TYPES = (
   "dragstart drop error focus formdata gotpointercapture input invalid keydown keypress keyup load " +
   "lostpointercapture mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup mousewheel " +
   "paste pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerup " +
-  "reset resize scroll scrollend select selectionchange selectstart submit toggle transitioncancel " +
+  "reset resize scroll scrollend select selectionchange selectstart slotchange submit toggle transitioncancel " +
   "transitionend transitionrun transitionstart webkitAnimationEnd webkitAnimationIteration " +
   "webkitAnimationStart webkitTransitionEnd wheel"
 ).split(" ");

@@ -1,5 +1,7 @@
 // https://html.spec.whatwg.org/multipage/dom.html#htmlelement
 
+// oxlint-disable constructor-super -- the native tree makes the objects of elements
+
 const { closest, getAttribute, localName } = require("renderer/native");
 const { ACTIVATION } = require("runtime/events/slots");
 const { domException } = require("runtime/webidl");
@@ -26,6 +28,12 @@ function inheritedSwitch(element, name, yes, no) {
 }
 
 class HTMLElement extends Element {
+  /** Only the class of a custom element may call it. */
+  // @ts-expect-error It calls no `super()`.
+  constructor() {
+    return require("renderer/custom/construction").constructHtmlElement(new.target);
+  }
+
   /** @returns {boolean | string} */
   get hidden() {
     return keywordAttribute(this, "hidden") === "until-found" ? "until-found" : hasAttribute(this, "hidden");
@@ -98,6 +106,11 @@ class HTMLElement extends Element {
 
   click() {
     require("renderer/html/synthetic-click").click(this);
+  }
+
+  /** @returns {unknown} */
+  attachInternals() {
+    return require("renderer/custom/internals").attachInternals(this);
   }
 }
 

@@ -103,8 +103,8 @@ function addElement(element, builder) {
 
 /** @param {Node} element */
 function isBeingRendered(element) {
-  if (native.root(element) !== native.mainDocument()) return false;
-  for (let node = element; native.nodeType(node) === ELEMENT; node = native.parent(node)) {
+  if (native.composedRoot(element) !== native.mainDocument()) return false;
+  for (let node = element; native.nodeType(node) === ELEMENT; node = native.flatParent(node)) {
     if (computedValue(node, "display") === "none") return false;
   }
   return true;

@@ -1,7 +1,8 @@
 // Which interface an element has. https://html.spec.whatwg.org/multipage/dom.html#element-interface
 
+const { isValidCustomName } = require("renderer/native");
 const { create } = require("runtime/intrinsics");
-const { exec, positionOf } = require("renderer/dom/infra");
+const { positionOf } = require("renderer/dom/infra");
 const { GENERIC, PLAIN, SVG, WRITTEN } = require("renderer/html/interface-table");
 
 /** @type {Record<string, any>} */
@@ -26,7 +27,7 @@ const lists = (names, localName) => names === localName || positionOf(` ${names}
 function htmlInterfaceFor(localName) {
   for (const name in WRITTEN) if (lists(WRITTEN[name][1], localName)) return interfaceNamed(name);
   for (const name in PLAIN) if (lists(PLAIN[name][0], localName)) return interfaceNamed(name);
-  const known = lists(GENERIC, localName) || exec(/^[a-z][^A-Z]*-[^A-Z]*$/, localName) !== null;
+  const known = lists(GENERIC, localName) || isValidCustomName(localName);
   return interfaceNamed(known ? "HTMLElement" : "HTMLUnknownElement");
 }
 

@@ -1,6 +1,6 @@
 // The modal dialogs that are open. https://html.spec.whatwg.org/multipage/interaction.html#blocked-by-a-modal-dialog
 
-const { contains } = require("renderer/native");
+const { flatContains } = require("renderer/dom/flat-tree");
 const { filter, includes } = require("renderer/dom/infra");
 const { push } = require("renderer/html/lists");
 
@@ -15,7 +15,7 @@ const topModal = () => stack[stack.length - 1];
 module.exports = {
   topModal,
   /** @param {Node} element */
-  isBlockedByModal: (element) => stack.length > 0 && !contains(topModal(), element),
+  isBlockedByModal: (element) => stack.length > 0 && !flatContains(topModal(), element),
   /** @param {Node} dialog */
   isModal: (dialog) => includes(stack, dialog),
   /** @param {Node} dialog */

@@ -1,7 +1,7 @@
 // From a command's selector to a point on the screen at which the element really is.
 
 const native = require("renderer/native");
-const { parentElement } = require("renderer/dom/traversal");
+const { flatChildElements, flatClosest, flatContains, flatParentElement } = require("renderer/dom/flat-tree");
 const { cancelTask, queueTaskAfter } = require("runtime/native");
 const { isArray } = require("runtime/intrinsics");
 const { isInert, isVisible } = require("renderer/html/focusable");
@@ -24,8 +24,15 @@ const TIMEOUT_MS = 3000;
 /** The page may move while input is on its way. If the element has moved this often, it probably always will. */
 const MOST_MISSES = 20;
 
-/** @param {string} selector */
-const find = (selector) => native.querySelector(native.mainDocument(), selector);
+/**
+ * What the document's own tree lacks is looked for in open shadow trees, with each host as the parent of its contents.
+ * @param {string} selector
+ */
+function find(selector) {
+  const document = native.mainDocument();
+  const found = native.querySelector(document, selector);
+  return found ?? ((native.hasShadowRoots() && native.queryThroughOpenRoots(document, selector)[0]) || null);
+}
 
 /**
  * The middle of the visible part of the element's first line or box. With no area of its own, as
@@ -40,7 +47,7 @@ function middleOf(element) {
     if (left < right && top < bottom) return [(left + right) / 2, (top + bottom) / 2];
   }
   if (box && box.width > 0 && box.height > 0) return undefined;
-  for (const child of native.children(element, true)) {
+  for (const child of flatChildElements(element)) {
     const point = middleOf(child);
     if (point) return point;
   }
@@ -54,7 +61,7 @@ function middleOf(element) {
 function pointerTarget(hit) {
   let target = hit && isInPage(hit) ? hit : find(":root");
   if (target && isBlockedByModal(target)) return topModal();
-  while (target && isInert(target)) target = parentElement(target);
+  while (target && isInert(target)) target = flatParentElement(target);
   return target;
 }
 
@@ -70,8 +77,8 @@ function describe(element) {
  * @type {(element: Node, target: Node) => boolean}
  */
 function reaches(element, target) {
-  if (native.contains(element, target)) return true;
-  const label = native.closest(target, "label");
+  if (flatContains(element, target)) return true;
+  const label = flatClosest(target, "label");
   return label !== null && require("renderer/html/forms/label").labeledControl(label) === element;
 }
 
@@ -116,7 +123,7 @@ function locate(selector, center) {
  */
 function obstacle(selector, shown, target) {
   if (target && reaches(shown, target)) return null;
-  return target && !native.contains(target, shown)
+  return target && !flatContains(target, shown)
     ? ["command.covered", { selector, cover: describe(target) }]
     : ["command.unreachable", { selector }];
 }

@@ -5,8 +5,8 @@
 
 const native = require("renderer/native");
 const { map } = require("renderer/dom/infra");
-const { focusElement, focusedElement } = require("renderer/html/focus");
-const { editingHostOf, isFocusable } = require("renderer/html/focusable");
+const { focusElement, focusedElement, noteInputDevice } = require("renderer/html/focus");
+const { delegatesFocus, editingHostOf, isFocusable } = require("renderer/html/focusable");
 const { isDisabled } = require("renderer/html/forms/association");
 const { isPasswordField, isTextField } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
@@ -64,6 +64,7 @@ function strike(strokes, finish, index = 0, wasSecret = false) {
   const [kind, key, steps] = strokes[index];
   const isSecret = wasSecret || isPasswordField(focusedElement());
   routeInput(isSecret ? [kind, "", key] : [kind, key], null, finish, () => {
+    noteInputDevice("keyboard");
     steps();
     strike(strokes, finish, index + 1, isSecret);
   });
@@ -91,11 +92,18 @@ function strokesToType(character) {
   return [["text-input", character, enter]];
 }
 
+/** @type {(matched: Node) => Node} */
+function typingTarget(matched) {
+  if (delegatesFocus(matched))
+    return require("renderer/shadow/focus-scopes").delegatedTarget(matched, focusedElement()) ?? matched;
+  return isFocusable(matched) ? matched : (editingHostOf(matched) ?? matched);
+}
+
 /** @type {(selector: string, text: string, finish: Finish) => void} */
 function type(selector, text, finish) {
   /** @param {Node} matched */
   const steps = (matched) => {
-    const element = isFocusable(matched) ? matched : (editingHostOf(matched) ?? matched);
+    const element = typingTarget(matched);
     if (isDisabled(element)) return finish(["command.disabled", { selector }]);
     if (!isFocusable(element) && !native.matches(element, "html, body, label")) {
       return finish(["command.unfocusable", { selector }]);

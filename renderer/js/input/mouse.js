@@ -2,10 +2,11 @@
 
 const native = require("renderer/native");
 const { dispatchTrusted } = require("runtime/events/dispatch");
+const { flatClosest, flatContains } = require("renderer/dom/flat-tree");
 const { filter, find, includes } = require("renderer/dom/infra");
-const { focusedElement, moveFocus } = require("renderer/html/focus");
-const { isFocusable } = require("renderer/html/focusable");
-const { isDisabled } = require("renderer/html/forms/association");
+const { focusedElement, moveFocus, noteInputDevice } = require("renderer/html/focus");
+const { delegatesFocus, isFocusable } = require("renderer/html/focusable");
+const { CAN_BE_DISABLED, isDisabled } = require("renderer/html/forms/association");
 const { isTextField } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
 const { push } = require("renderer/html/lists");
@@ -27,13 +28,13 @@ let pressed = [];
 let mouseEventsHeld = false;
 
 /** @param {Node} node */
-const isInPage = (node) => native.root(node) === native.mainDocument();
+const isInPage = (node) => native.composedRoot(node) === native.mainDocument();
 
 /** @type {(node: Node | null) => Node[]} */
 function withAncestors(node) {
   /** @type {Node[]} */
   const chain = [];
-  for (; node; node = native.parent(node)) push(chain, node);
+  for (; node; node = native.flatParent(node)) push(chain, node);
   return chain;
 }
 
@@ -108,13 +109,20 @@ function moveMouse(target, point) {
  * @param {Node} element
  */
 function isInDisabledControl(element) {
-  const control = native.closest(element, "button, input, select, textarea");
+  const control = flatClosest(element, CAN_BE_DISABLED);
   return control !== null && isDisabled(control);
+}
+
+/** @type {(element: Node | undefined) => Node | null} */
+function focusTargetOf(element) {
+  if (element && delegatesFocus(element))
+    return require("renderer/shadow/focus-scopes").delegatedTarget(element, focusedElement()) ?? null;
+  return element && isFocusable(element) ? element : null;
 }
 
 /** @param {Node[]} chain */
 function focusFromMouse(chain) {
-  const element = find(chain, (node) => native.nodeType(node) === 1 && isFocusable(node)) ?? null;
+  const element = focusTargetOf(find(chain, (node) => native.nodeType(node) === 1 && focusTargetOf(node)));
   const field = element && isTextField(element) ? element : null;
   // Asked first, because focus can scroll the field's text away from under the pointer.
   const caret = (field && caretPositionAt(field, position[0], position[1])) ?? Infinity;
@@ -124,6 +132,7 @@ function focusFromMouse(chain) {
 
 /** @param {Node} target */
 function pressButton(target) {
+  noteInputDevice("pointer");
   pressed = withAncestors(target);
   mark(pressed, "active", true);
   capture.pressed = true;
@@ -149,7 +158,7 @@ function releaseButton(hit) {
   capture.target = null;
   if (captor) firePointerEvent(captor, "lostpointercapture", { cancelable: false });
 
-  const clicked = captor ?? (isInPage(pressed[0]) && find(pressed, (node) => native.contains(node, target)));
+  const clicked = captor ?? (isInPage(pressed[0]) && find(pressed, (node) => flatContains(node, target)));
   pressed = [];
   if (!clicked || native.nodeType(clicked) !== 1 || isInDisabledControl(clicked)) return;
   firePointerEvent(clicked, "click", { button: 0, detail: 1 });

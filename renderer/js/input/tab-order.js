@@ -3,7 +3,7 @@
 const native = require("renderer/native");
 const { filter, find, includes, indexOf } = require("renderer/dom/infra");
 const { focusElement, focusStartingPoint, focusedElement, moveFocus } = require("renderer/html/focus");
-const { focusCandidates, isFocusable, tabIndexOf } = require("renderer/html/focusable");
+const { focusCandidates, isFocusable, tabIndexOf, tabRankOf } = require("renderer/html/focusable");
 const { checkedInGroup, radioGroup } = require("renderer/html/forms/checkedness");
 const { isTextField, isTextarea } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
@@ -25,13 +25,13 @@ function isSkippedRadio(element, from) {
  */
 function sequenceWith(from) {
   const document = native.mainDocument();
+  if (native.hasShadowRoots()) return require("renderer/shadow/focus-scopes").tabSequence(document, from);
   const stops = new Set(filter(focusCandidates(document), (element) => tabIndexOf(element) >= 0));
   const inTreeOrder =
     !from || stops.has(from)
       ? [...stops]
       : filter(native.querySelectorAll(document, "*"), (element) => element === from || stops.has(element));
-  const rank = (/** @type {Node} */ element) => (tabIndexOf(element) > 0 ? tabIndexOf(element) : 2 ** 31);
-  return inTreeOrder.sort((a, b) => rank(a) - rank(b));
+  return inTreeOrder.sort((a, b) => tabRankOf(a) - tabRankOf(b));
 }
 
 /**

@@ -21,8 +21,14 @@ let writeDepth = 0;
 
 /** @type {(document: Node, method: string) => void} */
 function requireMainDocument(document, method) {
-  if (document === native.mainDocument()) return;
+  const isMain = document === native.mainDocument();
+  if (isMain && activeParser().constructorDepth === 0) return;
   const where = failedTo(`Document.${method}`);
+  if (isMain)
+    throw domException(
+      "InvalidStateError",
+      `${where}: Custom Element constructor should not use ${method}().`,
+    );
   if (native.isHtmlDocument(document)) {
     throw domException(
       "NotSupportedError",

@@ -11,7 +11,7 @@ const { state } = require("renderer/window/document-state");
 let reportedTitle = "";
 
 /** @type {(node: Node) => boolean} */
-const isInMainDocument = (node) => native.root(node) === native.mainDocument();
+const isInMainDocument = (node) => native.composedRoot(node) === native.mainDocument();
 
 function updateTitle() {
   const element = native.querySelector(native.mainDocument(), "title:not(svg *)");

@@ -1,4 +1,4 @@
-// Drives the HTML parser, which runs on `gui` and hands the DOM back at each script.
+// Drives the HTML parser, which runs on `gui` and hands the DOM back at each script and custom element.
 // https://html.spec.whatwg.org/multipage/parsing.html#scriptEndTag
 
 const { queueTask, runCallback } = require("runtime/native");
@@ -39,6 +39,8 @@ class Parser {
   #aborted = false;
   #hasScannedAhead = false;
   #mayHaveSvgScripts = false;
+  /** While it is above zero, `document.write` and its kin throw. */
+  constructorDepth = 0;
 
   /** @param {"network" | "script"} createdBy */
   constructor(createdBy) {
@@ -124,14 +126,15 @@ class Parser {
 
   /**
    * @param {ParseStep} step
-   * @returns {boolean} Whether the parser had stopped at a script, and so has more to do.
+   * @returns {boolean} Whether the parser had stopped at a script or a custom element, and so has more to do.
    */
   #handle(step) {
     afterParsing(step);
     for (let i = 0; i < step.active.length; i++) noticeAttributes(step.active[i]);
     resumeRendering();
     if (this.#mayHaveSvgScripts) require("renderer/loading/svg-scripts").runParsedSvgScripts();
-    if (step.script === null) return false;
+    if (step.custom !== null) this.#addCustomElement(step.custom);
+    if (step.script === null) return step.custom !== null;
 
     performMicrotaskCheckpoint();
     if (this.#aborted) return true;
@@ -142,6 +145,17 @@ class Parser {
     else if (script?.timing === "deferred") push(this.#deferredScripts, script);
     if (!this.#blockingScript) this.#leaveScript();
     return true;
+  }
+
+  /** @param {NonNullable<ParseStep["custom"]>} place */
+  #addCustomElement(place) {
+    const { createForToken, insertParsed } = require("renderer/custom/construction");
+    this.constructorDepth++;
+    performMicrotaskCheckpoint();
+    const element = createForToken(place.placeholder);
+    this.constructorDepth--;
+    insertParsed(element, place);
+    noticeAttributes(element);
   }
 
   /** @param {PendingScript} script */

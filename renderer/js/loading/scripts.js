@@ -207,7 +207,8 @@ function executeScript({ element, type, external, run }) {
   const guard = external || type === "module" ? 1 : 0;
   const outerScript = state.currentScript;
   destructiveWriteGuards += guard;
-  state.currentScript = type === "classic" ? element : null;
+  state.currentScript =
+    type === "classic" && element && native.host(native.root(element)) === null ? element : null;
   run();
   state.currentScript = outerScript;
   destructiveWriteGuards -= guard;

@@ -25,6 +25,7 @@ const { resolveUrl, state } = require("renderer/window/document-state");
  * @property {boolean} disabled
  * @property {boolean} readable False for another origin's sheet that came without CORS.
  * @property {(() => void)[]} releases Each unblocks something that waits for the sheet.
+ * @property {boolean} [constructed] Its owner is then a `style` element that no script ever sees.
  * @property {object} [wrapper] Its CSSStyleSheet.
  */
 
@@ -52,6 +53,7 @@ function applySheet(element) {
   if (!sheet) return;
   if (sheet.disabled) native.setSheet(element, "", sheet.baseUrl);
   else native.setSheet(element, sheet.href === null && !sheet.edited ? null : sheet.text, sheet.baseUrl);
+  if (sheet.constructed) native.noteSheetsChanged(native.documentOf(element));
 }
 
 /** @param {Sheet} sheet */
@@ -176,4 +178,4 @@ function updateLink(link, byParser) {
   else preloadModule(link, url);
 }
 
-module.exports = { applySheet, sheetOf, updateLink, updateStyle };
+module.exports = { addSheet, applySheet, sheetOf, updateLink, updateStyle };

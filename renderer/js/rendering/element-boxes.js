@@ -3,7 +3,8 @@
 
 const native = require("renderer/native");
 const { requireArguments, toDictionary, toDouble } = require("runtime/webidl");
-const { firstElementChild, parentElement } = require("renderer/dom/traversal");
+const { flatParentElement } = require("renderer/dom/flat-tree");
+const { firstElementChild } = require("renderer/dom/traversal");
 const {
   computedValue,
   elementsAt,
@@ -24,7 +25,7 @@ const wholePixels = (element, length) => round(measure(element)?.[length] ?? 0) 
 
 /** @param {Node} element */
 function isTransparent(element) {
-  for (let node = element; node; node = parentElement(node)) {
+  for (let node = element; node; node = flatParentElement(node)) {
     if (computedValue(node, "opacity") === "0") return true;
   }
   return false;
@@ -64,15 +65,30 @@ const elementMembers = {
   },
 };
 
+/**
+ * An offset parent that lies in a shadow tree which the element cannot see is passed over.
+ * @type {(element: Node) => { parent: Node | null, left: number, top: number }}
+ */
+function offsetOf(element) {
+  const offset = { parent: /** @type {Node | null} */ (null), left: 0, top: 0 };
+  for (let box = measure(element); box !== null; box = measure(offset.parent)) {
+    offset.parent = box.offsetParent;
+    offset.left += box.offsetLeft;
+    offset.top += box.offsetTop;
+    if (offset.parent === null || native.composedContains(native.root(offset.parent), element)) break;
+  }
+  return offset;
+}
+
 const htmlElementMembers = {
   get offsetParent() {
-    return measure(this)?.offsetParent ?? null;
+    return offsetOf(this).parent;
   },
   get offsetLeft() {
-    return wholePixels(this, "offsetLeft");
+    return round(offsetOf(this).left) | 0;
   },
   get offsetTop() {
-    return wholePixels(this, "offsetTop");
+    return round(offsetOf(this).top) | 0;
   },
   get offsetWidth() {
     return wholePixels(this, "offsetWidth");
@@ -82,14 +98,22 @@ const htmlElementMembers = {
   },
 };
 
-/** @type {(document: Node, point: IArguments, where: string) => Node[]} */
-function hitTest(document, point, where) {
+/** @type {(tree: Node, point: IArguments, where: string) => Node[]} For a document or a shadow root. */
+function hitTest(tree, point, where) {
   requireArguments(point.length, 2, where);
   const x = toDouble(point[0], where);
   const y = toDouble(point[1], where);
-  if (document !== native.mainDocument() || x < 0 || y < 0 || x >= state.width || y >= state.height)
+  if (
+    native.composedRoot(tree) !== native.mainDocument() ||
+    x < 0 ||
+    y < 0 ||
+    x >= state.width ||
+    y >= state.height
+  )
     return [];
-  const elements = elementsAt(x, y);
+  const elements = native.hasShadowRoots()
+    ? require("renderer/shadow/retarget").retargetAll(elementsAt(x, y), tree)
+    : elementsAt(x, y);
   // The root is behind every point of the viewport, however small its box.
   const root = rootElement();
   return root === null || elements.at(-1) === root ? elements : [...elements, root];

@@ -8,7 +8,7 @@ const { steps } = require("renderer/rendering/update");
 /** @import { Box, Node } from "renderer/native" */
 
 /** @type {(element: Node) => boolean} */
-const isRenderable = (element) => native.root(element) === native.mainDocument();
+const isRenderable = (element) => native.composedRoot(element) === native.mainDocument();
 
 /** @type {(element: Node) => Box | null} */
 function measure(element) {

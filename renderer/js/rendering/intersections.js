@@ -1,9 +1,9 @@
 // How much of an element shows through the boxes that clip it.
 // https://w3c.github.io/IntersectionObserver/#calculate-intersection-rect-algo
 
-const { contains, localName } = require("renderer/native");
+const { localName } = require("renderer/native");
 const { Map } = require("runtime/intrinsics");
-const { parentElement } = require("renderer/dom/traversal");
+const { flatContains, flatParentElement } = require("renderer/dom/flat-tree");
 const { computedValue, measure, rootElement } = require("renderer/rendering/forced-layout");
 const { state } = require("renderer/window/document-state");
 
@@ -77,13 +77,17 @@ class Intersector {
    * @returns {{ bounds: Rect | null, intersection: Rect | null }}
    */
   intersect(target, root, rootBounds) {
-    const box = root === null || (root !== target && contains(root, target)) ? measure(target) : null;
+    const box = root === null || (root !== target && flatContains(root, target)) ? measure(target) : null;
     if (!box || !rootBounds) return { bounds: null, intersection: null };
     const bounds = borderRect(box);
     let intersection = overlap(bounds, rootBounds);
     let position = intersection && computedValue(target, "position");
-    let ancestor = parentElement(target);
-    for (; intersection && ancestor !== root && position !== "fixed"; ancestor = parentElement(ancestor)) {
+    let ancestor = flatParentElement(target);
+    for (
+      ;
+      intersection && ancestor !== root && position !== "fixed";
+      ancestor = flatParentElement(ancestor)
+    ) {
       const container = this.#describe(ancestor);
       // Only a containing block clips.
       if (position === "absolute" && container.position === "static") continue;

@@ -5,7 +5,7 @@ const native = require("renderer/native");
 const { Set } = require("runtime/intrinsics");
 const { isObject, toDictionary, toEnum } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
-const { parentElement } = require("renderer/dom/traversal");
+const { flatParentElement } = require("renderer/dom/flat-tree");
 const {
   computedValue,
   isRenderable,
@@ -64,7 +64,7 @@ function scrollToPosition(scroller, x, y) {
 function selfAndAncestors(element) {
   const ancestors = [];
   const root = rootElement();
-  for (let node = element; node && node !== root; node = parentElement(node)) ancestors.push(node);
+  for (let node = element; node && node !== root; node = flatParentElement(node)) ancestors.push(node);
   return ancestors;
 }
 

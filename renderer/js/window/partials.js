@@ -14,7 +14,23 @@ function extendDocument(prototype) {
   addLazyMembers(prototype, ["createExpression", "createNSResolver", "evaluate"], () => {
     return require("renderer/dom/xpath/evaluator").documentMembers;
   });
+  addStyleSheets(prototype);
+}
+
+/** @param {object} prototype */
+function addStyleSheets(prototype) {
   addLazyMembers(prototype, ["styleSheets"], () => require("renderer/css/style-sheet").documentMembers);
+  addLazyMembers(prototype, ["adoptedStyleSheets"], () => {
+    return require("renderer/css/adopted-sheets").documentOrShadowRootMembers;
+  });
+}
+
+/** @param {object} prototype */
+function extendShadowRoot(prototype) {
+  addLazyMembers(prototype, ["elementFromPoint", "elementsFromPoint"], () => {
+    return require("renderer/rendering/element-boxes").documentMembers;
+  });
+  addStyleSheets(prototype);
 }
 
 /** @param {object} prototype */
@@ -58,6 +74,7 @@ function extendHtmlElement(prototype) {
 function installPartials() {
   extendInterface("Document", extendDocument);
   extendInterface("Element", extendElement);
+  extendInterface("ShadowRoot", extendShadowRoot);
 }
 
 module.exports = { extendHtmlElement, extendSvgElement: addInlineStyle, installPartials };

@@ -3,6 +3,7 @@
 
 const native = require("renderer/native");
 const { charCodeAt, join, map, push, stringifyJson, toWellFormed, uncurry } = require("runtime/intrinsics");
+const { flatMap } = require("renderer/html/lists");
 
 /** @import { Node } from "renderer/native" */
 
@@ -68,9 +69,19 @@ function selectorFor(control) {
   return `${native.localName(control)}${id ? `#${id}` : name ? `[name=${quoted(name)}]` : ""}`;
 }
 
-/** @type {(document: Node) => string[]} */
-function describeControls(document) {
-  const controls = native.querySelectorAll(document, "input, select, textarea");
+/**
+ * Closed ones too.
+ * @type {(tree: Node) => Node[]}
+ */
+const shadowRootsIn = (tree) =>
+  flatMap(native.querySelectorAll(tree, "*"), (element) => {
+    const root = native.shadowRoot(element);
+    return root === null ? [] : [root, ...shadowRootsIn(root)];
+  });
+
+/** @type {(trees: Node[]) => string[]} */
+function describeControls(trees) {
+  const controls = flatMap(trees, (tree) => native.querySelectorAll(tree, "input, select, textarea"));
   /** @type {Record<string, any>} How many controls each selector has stood for. */
   const counts = { __proto__: null };
   /** @type {string[]} */
@@ -88,8 +99,13 @@ function describeControls(document) {
 function takeSnapshot() {
   const document = native.mainDocument();
   const root = native.children(document, true)[0];
-  const dom = root ? quoted(native.serialize(root, true)) : "null";
-  return `{"dom":${dom},"controls":[${join(map(describeControls(document), quoted), ",")}]}`;
+  const shadowRoots = native.hasShadowRoots() ? shadowRootsIn(document) : [];
+  const markup = () =>
+    shadowRoots.length > 0
+      ? native.serializeWithShadowRoots(document, false, shadowRoots)
+      : native.serialize(root, true);
+  const dom = root ? quoted(markup()) : "null";
+  return `{"dom":${dom},"controls":[${join(map(describeControls([document, ...shadowRoots]), quoted), ",")}]}`;
 }
 
 module.exports = { takeSnapshot };

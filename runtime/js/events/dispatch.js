@@ -1,10 +1,15 @@
 // Dispatching events. https://dom.spec.whatwg.org/#dispatching-events
-//
-// There are no shadow trees, so nothing is retargeted and the path is a plain list of targets.
 
 const { runCallback } = require("runtime/native");
 const { TypeError, apply } = require("runtime/intrinsics");
-const { ACTIVATION, GET_PARENT, IS_MOUSE_EVENT, LISTENERS, STATE } = require("runtime/events/slots");
+const {
+  ACTIVATION,
+  GET_PARENT,
+  IS_MOUSE_EVENT,
+  LISTENERS,
+  RETARGET,
+  STATE,
+} = require("runtime/events/slots");
 const { CAPTURE, HANDLER, ONCE, PASSIVE, REMOVED, removeListener } = require("runtime/events/listeners");
 const { runHandler } = require("runtime/events/handlers");
 const {
@@ -27,6 +32,7 @@ const {
 
 /** @import { EventState } from "runtime/events/event" */
 /** @import { Listener } from "runtime/events/listeners" */
+/** @import { Retargeting } from "runtime/events/slots" */
 
 /** @type {Record<string, string | null>} */
 const LEGACY_TYPES = {
@@ -53,14 +59,17 @@ function dispatch(target, event, shownTarget = target) {
   const state = stateOf(event);
   state.flags |= DISPATCHING;
   state.target = shownTarget;
-  const path = target[GET_PARENT] === undefined ? null : (state.path = pathFrom(target, state.type));
+  const path = target[GET_PARENT] === undefined ? null : (state.path = pathFrom(target, state));
+  const retargeting = path && target[RETARGET]?.(path, event);
   const activated = path && state.type === "click" && event[IS_MOUSE_EVENT] && activationTarget(path, state);
   const saved = activated && activated[ACTIVATION].before?.(activated, event);
 
   const outerEvent = current;
   current = event;
   try {
-    if (path) {
+    if (retargeting) {
+      travelThroughShadowTrees(path, retargeting, event, state, outerEvent);
+    } else if (path) {
       travel(path, event, state);
     } else {
       state.phase = AT_TARGET;
@@ -75,24 +84,29 @@ function dispatch(target, event, shownTarget = target) {
     if (path) state.path = null;
   }
 
+  if (retargeting) {
+    state.retargeting = null;
+    // Activation behaviors look at the real target.
+    state.target = target;
+  }
   if (activated) {
     if (state.flags & CANCELED) activated[ACTIVATION].canceled?.(activated, event, saved);
     else activated[ACTIVATION].run(activated, event, saved);
   }
+  if (retargeting) state.target = retargeting.finish();
   return (state.flags & CANCELED) === 0;
 }
 
-/** @type {(target: any, type: string) => any[]} */
-function pathFrom(target, type) {
+/** @type {(target: any, state: EventState) => any[]} */
+function pathFrom(target, state) {
   const path = [];
-  for (let item = target; item; item = item[GET_PARENT]?.(type)) path[path.length] = item;
+  for (let item = target; item; item = item[GET_PARENT]?.(state.type, state)) path[path.length] = item;
   return path;
 }
 
 /** @type {(path: any[], state: EventState) => any} */
 function activationTarget(path, state) {
-  const reach = state.flags & BUBBLES ? path.length : 1;
-  for (let i = 0; i < reach; i++) {
+  for (let i = 0; i < path.length && (i === 0 || state.flags & BUBBLES); i++) {
     const behavior = path[i][ACTIVATION];
     if (behavior && (behavior.applies?.(path[i]) ?? true)) return path[i];
   }
@@ -114,6 +128,29 @@ function travel(path, event, state) {
     if (path[i][LISTENERS] === null) continue;
     state.phase = i === 0 ? AT_TARGET : BUBBLING_PHASE;
     invoke(path[i], event, state, 0);
+  }
+}
+
+/**
+ * The same, but each host on the way is a target too, and so hears even an event that does not bubble.
+ * @type {(path: any[], retargeting: Retargeting, event: Event, state: EventState, outerEvent?: Event) => void}
+ */
+function travelThroughShadowTrees(path, retargeting, event, state, outerEvent) {
+  const { targets, inShadowTree } = retargeting;
+  state.retargeting = retargeting;
+  /** @type {(index: number, phase: number, capture: number) => void} */
+  const visit = (index, phase, capture) => {
+    if (path[index][LISTENERS] === null) return;
+    state.target = targets[index];
+    state.phase = targets[index] === path[index] ? AT_TARGET : phase;
+    retargeting.showRelatedTarget(index);
+    // `window.event` would show the inside of a shadow tree to all scripts.
+    current = inShadowTree[index] ? outerEvent : event;
+    invoke(path[index], event, state, capture);
+  };
+  for (let i = path.length - 1; i >= 0; i--) visit(i, CAPTURING_PHASE, CAPTURE);
+  for (let i = 0; i < path.length; i++) {
+    if (state.flags & BUBBLES || targets[i] === path[i]) visit(i, BUBBLING_PHASE, 0);
   }
 }
 

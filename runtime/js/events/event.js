@@ -33,6 +33,7 @@ const BUBBLING_PHASE = 3;
  * @property {number} phase
  * @property {unknown} [data]
  * @property {any[] | null} [path] During dispatch, unless the target is all of it.
+ * @property {import("runtime/events/slots").Retargeting | null} [retargeting] During dispatch through shadow trees.
  */
 
 /** @type {(event: any) => EventState} */
@@ -146,8 +147,9 @@ class Event {
   }
 
   composedPath() {
-    const { path, currentTarget } = stateOf(this);
+    const { path, currentTarget, retargeting } = stateOf(this);
     if (currentTarget === null) return [];
+    if (retargeting) return retargeting.pathSeenBy(currentTarget);
     return path ? [...path] : [currentTarget];
   }
 

@@ -12,14 +12,26 @@ const slot = require("runtime/native").privateSymbol;
  * @property {(target: any, event: any, saved: any) => void} run
  */
 
+/**
+ * How an event looks from each place on a path that crosses shadow boundaries.
+ * @typedef {object} Retargeting
+ * @property {any[]} targets
+ * @property {boolean[]} inShadowTree
+ * @property {(index: number) => void} showRelatedTarget
+ * @property {(viewer: any) => any[]} pathSeenBy
+ * @property {() => any} finish Gives the target that the event keeps.
+ */
+
 module.exports = {
   /** On an event: its `EventState`. */
   STATE: slot("event state"),
   /** On a target: its listeners by type. Kept there so that they are collected with it. */
   LISTENERS: slot("listeners"),
 
-  /** A target's method `(type) => EventTarget | null`: "get the parent". */
+  /** A target's method `(type, eventState) => EventTarget | null`: "get the parent". */
   GET_PARENT: slot("get the parent"),
+  /** A node's method `(path, event) => Retargeting | null`. It may shorten the path. */
+  RETARGET: slot("retarget"),
   /** A target's `ActivationBehavior`. */
   ACTIVATION: slot("activation behavior"),
   /** A target's method `() => boolean`: whether touch and wheel listeners are passive by default. */

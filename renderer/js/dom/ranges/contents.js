@@ -11,6 +11,7 @@ const { DOCUMENT_FRAGMENT, DOCUMENT_TYPE, TYPE } = require("renderer/dom/node-ty
 const { isCollapsed, lengthOf, pointAfter, setBounds } = require("renderer/dom/ranges/boundary-points");
 const { replaceData, splitText } = require("renderer/dom/text-mutation");
 const traversal = require("renderer/dom/traversal");
+const { asOneChange } = require("renderer/dom/watchers");
 
 const {
   childHolding,
@@ -98,8 +99,10 @@ function processContents(bounds, action) {
     ancestor === start.node
       ? start
       : { node: ancestor, offset: indexOfNode(childHolding(ancestor, start.node)) + 1 };
-  processBetween(start, end, action, fragment);
-  if (action !== "clone") setBounds(bounds, gap);
+  asOneChange(() => {
+    processBetween(start, end, action, fragment);
+    if (action !== "clone") setBounds(bounds, gap);
+  });
   return fragment;
 }
 
@@ -118,13 +121,15 @@ function insertAtStart(bounds, node, where) {
   ensureValidity(parent, node, reference, false, where);
   if (inText) reference = splitText(start.node, start.offset);
   if (node === reference) reference = nextSibling(node);
-  remove(node);
   const last = node[TYPE] === DOCUMENT_FRAGMENT ? lastChild(node) : node;
-  preInsert(parent, node, reference, where);
-  // A script that was inserted may already have moved what came with it.
-  if (isCollapsed(bounds) && last !== null && native.parent(last) === parent) {
-    setBounds(bounds, bounds.start, pointAfter(last, where));
-  }
+  asOneChange(() => {
+    remove(node);
+    preInsert(parent, node, reference, where);
+    // A script that was inserted may already have moved what came with it.
+    if (isCollapsed(bounds) && last !== null && native.parent(last) === parent) {
+      setBounds(bounds, bounds.start, pointAfter(last, where));
+    }
+  });
 }
 
 /** @type {(bounds: Bounds) => string} */

@@ -15,6 +15,7 @@ const { commonAncestor, firstChild, isCharacterData, isText } = require("rendere
 
 const { comparePoints, lengthOf, pointAfter, pointBefore, refuseDoctype, setBounds, shareRoot, toPoint } =
   points;
+const { asOneChange } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Bounds, Point } from "renderer/dom/ranges/boundary-points" */
@@ -174,11 +175,13 @@ class Range extends AbstractRange {
         `The node provided is of type '${nodeNameOf(newParent)}'.`,
       );
     }
-    const fragment = processContents(bounds, "extract");
-    for (let child; (child = firstChild(newParent)) !== null;) remove(child);
-    insertAtStart(bounds, newParent, where);
-    append(newParent, fragment);
-    setBounds(bounds, pointBefore(newParent, where), pointAfter(newParent, where));
+    asOneChange(() => {
+      const fragment = processContents(bounds, "extract");
+      for (let child; (child = firstChild(newParent)) !== null;) remove(child);
+      insertAtStart(bounds, newParent, where);
+      append(newParent, fragment);
+      setBounds(bounds, pointBefore(newParent, where), pointAfter(newParent, where));
+    });
   }
 
   cloneRange() {

@@ -31,7 +31,7 @@ let direction = "none";
 let changeIsQueued = false;
 
 /** @type {(node: Node) => boolean} */
-const isInPage = (node) => native.root(node) === native.mainDocument();
+const isInPage = (node) => native.composedRoot(node) === native.mainDocument();
 
 const anchor = () => (direction === "backward" ? bounds?.end : bounds?.start);
 const focus = () => (direction === "backward" ? bounds?.start : bounds?.end);

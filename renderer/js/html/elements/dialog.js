@@ -1,6 +1,6 @@
 // https://html.spec.whatwg.org/multipage/interactive-elements.html#the-dialog-element
 
-const { mainDocument, root } = require("renderer/native");
+const { composedRoot, mainDocument } = require("renderer/native");
 const { privateSymbol, queueTask } = require("runtime/native");
 const { domException } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
@@ -31,7 +31,7 @@ function show(dialog, modal) {
       `The dialog is already open as a ${modal ? "non-modal" : "modal"} dialog.`,
     );
   }
-  if (modal && root(dialog) !== mainDocument())
+  if (modal && composedRoot(dialog) !== mainDocument())
     throw domException("InvalidStateError", "The element is not in a Document.");
   if (!fireBeforeToggle(dialog, true) || isOpen(dialog)) return;
   queueToggleEvent(dialog, true);

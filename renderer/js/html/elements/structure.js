@@ -41,6 +41,9 @@ class HTMLTemplateElement extends HTMLElement {
 module.exports = {
   HTMLBaseElement: defineElement(HTMLBaseElement, "target"),
   HTMLBodyElement: defineElement(HTMLBodyElement, "bgColor background text"),
-  HTMLTemplateElement: defineElement(HTMLTemplateElement),
+  HTMLTemplateElement: defineElement(
+    HTMLTemplateElement,
+    "shadowRootMode:enum(|open|closed) shadowRootDelegatesFocus:boolean shadowRootClonable:boolean shadowRootSerializable:boolean",
+  ),
   HTMLTitleElement: defineElement(HTMLTitleElement),
 };

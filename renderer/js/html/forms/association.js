@@ -2,15 +2,23 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#association-of-controls-and-forms
 
 const native = require("renderer/native");
+const { privateSymbol } = require("runtime/native");
 const { filter, replaceMatches } = require("renderer/dom/infra");
 const { byAttribute } = require("renderer/dom/lists/groups");
 const { isHtmlElement } = require("renderer/dom/names");
-const { DOCUMENT, TYPE } = require("renderer/dom/node-types");
+const { isConnected } = require("renderer/dom/traversal");
 const { descendantsOf } = require("renderer/html/cached-collections");
 
 /** @import { Node } from "renderer/native" */
 
-const LISTED = "button, fieldset, input, output, select, textarea";
+/** On a form-associated custom element: its `CustomControl`. */
+const CUSTOM_CONTROL = /** @type {any} */ (privateSymbol("custom control"));
+/** A custom state that each of them has, so that one selector finds all controls. */
+const FORM_ASSOCIATED_STATE = "tabscope-form-associated";
+const CUSTOM_CONTROLS = `:state(${FORM_ASSOCIATED_STATE})`;
+
+const LISTED = `button, fieldset, input, output, select, textarea, ${CUSTOM_CONTROLS}`;
+const CAN_BE_DISABLED = `button, input, select, textarea, ${CUSTOM_CONTROLS}`;
 
 /** @param {Node} element */
 const isListed = (element) => native.matches(element, LISTED);
@@ -18,9 +26,8 @@ const isListed = (element) => native.matches(element, LISTED);
 /** @type {(control: Node) => Node | null} */
 function formOwner(control) {
   const id = native.getAttribute(control, "form");
-  const root = id === null ? null : native.root(control);
-  if (id === null || native.nodeType(root) !== 9) return native.closest(control, "form");
-  const form = native.elementById(root, id);
+  if (id === null || !isConnected(control)) return native.closest(control, "form");
+  const form = native.elementById(native.root(control), id);
   return isHtmlElement(form, "form") ? form : null;
 }
 
@@ -31,14 +38,14 @@ const NEEDS_ESCAPE = /["\\\n\r\f]/g;
 /**
  * Where a form's controls are found. Outside a document the `form` attribute means nothing.
  * @typedef {object} Scope
- * @property {Node | null} document
+ * @property {Node | null} document Or the shadow root.
  * @property {string | null} id Null unless some `form` attribute names the form.
  */
 
 /** @type {(form: Node) => Scope} */
 function scopeOf(form) {
   const root = native.root(form);
-  if (root[TYPE] !== DOCUMENT) return { document: null, id: null };
+  if (!isConnected(form)) return { document: null, id: null };
   const id = native.getAttribute(form, "id");
   const isWanted = id && descendantsOf(root, WITH_FORM_ATTRIBUTE).group(BY_FORM_ATTRIBUTE, id).length > 0;
   return { document: root, id: isWanted && native.elementById(root, id) === form ? id : null };
@@ -76,7 +83,7 @@ const controlsOf = (form) => controlsIn(form, scopeOf(form));
 function isDisabled(element) {
   if (native.matches(element, "option[disabled], optgroup[disabled], optgroup[disabled] > option"))
     return true;
-  if (!native.matches(element, "button, input, select, textarea")) return false;
+  if (!native.matches(element, CAN_BE_DISABLED)) return false;
   if (native.getAttribute(element, "disabled") !== null) return true;
   // A disabled fieldset does not disable what is in its first legend.
   return native.closest(element, "fieldset[disabled] > :not(legend:first-of-type)") !== null;
@@ -90,6 +97,10 @@ const isSubmitButton = (element) =>
   );
 
 module.exports = {
+  CAN_BE_DISABLED,
+  CUSTOM_CONTROL,
+  CUSTOM_CONTROLS,
+  FORM_ASSOCIATED_STATE,
   LISTED,
   controlsIn,
   controlsOf,

@@ -2,14 +2,14 @@
 
 const { closest, getAttribute, hasState, isNode, localName } = require("renderer/native");
 const { privateSymbol, timeOrigin, timeStamp } = require("runtime/native");
-const { TypeError, Uint8Array, toWellFormed } = require("runtime/intrinsics");
+const { TypeError, Uint8Array, isArray, toWellFormed } = require("runtime/intrinsics");
 const { domException } = require("runtime/webidl");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { createFile } = require("runtime/files/blob");
 const { createFormData, entriesOf } = require("runtime/files/form-data");
 const { filter, map } = require("renderer/dom/infra");
 const { isHtmlElement } = require("renderer/dom/names");
-const { controlsOf, isDisabled } = require("renderer/html/forms/association");
+const { CUSTOM_CONTROL, controlsOf, isDisabled } = require("renderer/html/forms/association");
 const { checkSubmitter } = require("renderer/html/forms/form");
 const { typeOf } = require("renderer/html/forms/input-types");
 const { optionValue, selectedOptionsOf } = require("renderer/html/forms/selectedness");
@@ -56,6 +56,9 @@ function valuesOf(control, name, isSubmitter, encoding) {
 function entriesFor(control, isSubmitter, encoding) {
   if (isDisabled(control) || closest(control, "datalist")) return [];
   const name = toWellFormed(getAttribute(control, "name") ?? "");
+  const custom = control[CUSTOM_CONTROL];
+  if (isArray(custom?.value)) return custom.value;
+  if (custom) return name === "" || custom.value === null ? [] : [[name, custom.value]];
   if (localName(control) === "input" && typeOf(control) === "image") {
     return isSubmitter ? map(["x", "y"], (axis) => [name ? `${name}.${axis}` : axis, "0"]) : [];
   }

@@ -2,6 +2,7 @@
 
 const { parent, querySelectorAll } = require("renderer/native");
 const { isHtmlElement } = require("renderer/dom/names");
+const { customElementHooks } = require("renderer/dom/watchers");
 const { descendantsMatching } = require("renderer/html/cached-collections");
 const { LISTED, formOwner } = require("renderer/html/forms/association");
 const { controlSteps, defineControl } = require("renderer/html/forms/control");
@@ -31,7 +32,11 @@ const steps = {
   inserted: controlSteps.inserted,
   attributeChanged(fieldset, name) {
     controlSteps.attributeChanged(fieldset, name);
-    if (name === "disabled") forEach(querySelectorAll(fieldset, LISTED), refreshValidity);
+    if (name !== "disabled") return;
+    forEach(querySelectorAll(fieldset, LISTED), (control) => {
+      refreshValidity(control);
+      customElementHooks.reactions?.updateIfControl(control);
+    });
   },
 };
 

@@ -147,7 +147,7 @@ const activation = {
   canceled: (_input, _event, toggled) => toggled?.undo(),
   run(input, _event, toggled) {
     if (!isCheckable(input)) require("renderer/html/forms/submission").activateButton(input);
-    else if (toggled?.changed && native.nodeType(native.root(input)) === 9) fireInputAndChange(input);
+    else if (toggled?.changed && native.nodeType(native.composedRoot(input)) === 9) fireInputAndChange(input);
   },
 };
 /** @type {any} */ (HTMLInputElement.prototype)[ACTIVATION] = activation;

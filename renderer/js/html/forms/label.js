@@ -6,18 +6,19 @@ const { sort } = require("runtime/intrinsics");
 const { TRUSTED, stateOf } = require("runtime/events/event");
 const { ACTIVATION } = require("runtime/events/slots");
 const { cachedUntilAnyChange, nodeListOver } = require("renderer/dom/collections");
+const { flatClosest, flatContains } = require("renderer/dom/flat-tree");
 const { addToSet, filter } = require("renderer/dom/infra");
 const { byAttribute } = require("renderer/dom/lists/groups");
 const { isHtmlElement } = require("renderer/dom/names");
 const { precedes } = require("renderer/dom/traversal");
 const { cached, descendantsOf } = require("renderer/html/cached-collections");
-const { formOwner, isListed } = require("renderer/html/forms/association");
+const { CUSTOM_CONTROLS, formOwner, isListed } = require("renderer/html/forms/association");
 const { HTMLElement } = require("renderer/html/html-element");
 const { defineElement } = require("renderer/html/reflect");
 
 /** @import { Node } from "renderer/native" */
 
-const LABELABLE = 'button, input:not([type="hidden" i]), meter, output, progress, select, textarea';
+const LABELABLE = `button, input:not([type="hidden" i]), meter, output, progress, select, textarea, ${CUSTOM_CONTROLS}`;
 const INTERACTIVE = "a[href], button, details, input, label, select, textarea";
 const FORWARDING = /** @type {any} */ (privateSymbol("forwarding a click"));
 
@@ -67,9 +68,9 @@ class HTMLLabelElement extends HTMLElement {
 function forwardClick(label, event) {
   const control = labeledControl(label);
   const { target, flags } = stateOf(event);
-  if (!control || label[FORWARDING] || native.contains(control, target)) return;
-  const interactive = native.nodeType(target) === 1 && native.closest(target, INTERACTIVE);
-  if (interactive && interactive !== label && native.contains(label, interactive)) return;
+  if (!control || label[FORWARDING] || flatContains(control, target)) return;
+  const interactive = native.nodeType(target) === 1 && flatClosest(target, INTERACTIVE);
+  if (interactive && interactive !== label && flatContains(label, interactive)) return;
 
   const { fieldsOf } = require("renderer/input/events/event-interface");
   label[FORWARDING] = true;

@@ -4,6 +4,7 @@ const { localName } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { fireEvent } = require("runtime/events/dispatch");
 const { includes } = require("renderer/dom/infra");
+const { asOneChange, customElementHooks } = require("renderer/dom/watchers");
 const { controlsOf } = require("renderer/html/forms/association");
 
 /** @import { Node } from "renderer/native" */
@@ -18,10 +19,13 @@ function resetForm(form) {
   if (form[LOCKED_FOR_RESET]) return;
   form[LOCKED_FOR_RESET] = true;
   const allowed = fireEvent(form, "reset", { bubbles: true, cancelable: true });
-  for (const control of allowed ? controlsOf(form) : []) {
-    const name = localName(control);
-    if (includes(RESETTABLE, name)) require(`renderer/html/forms/${name}`).reset(control);
-  }
+  asOneChange(() => {
+    for (const control of allowed ? controlsOf(form) : []) {
+      const name = localName(control);
+      if (includes(RESETTABLE, name)) require(`renderer/html/forms/${name}`).reset(control);
+      else customElementHooks.reactions?.enqueueCallback(control, "formResetCallback");
+    }
+  });
   form[LOCKED_FOR_RESET] = false;
 }
 

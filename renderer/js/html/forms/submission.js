@@ -30,7 +30,7 @@ const FIRING_EVENTS = /** @type {any} */ (privateSymbol("firing submission event
 const PLANNED_NAVIGATION = /** @type {any} */ (privateSymbol("planned navigation"));
 
 /** @param {Node} form */
-const canNavigate = (form) => native.root(form) === native.mainDocument();
+const canNavigate = (form) => native.composedRoot(form) === native.mainDocument();
 
 /** @type {(element: Node, attribute: string) => string} */
 function actionUrl(element, attribute) {

@@ -7,7 +7,7 @@ const { defineInterface, illegalConstructor } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
 const { filter } = require("renderer/dom/infra");
 const { focusElement } = require("renderer/html/focus");
-const { controlsOf } = require("renderer/html/forms/association");
+const { CUSTOM_CONTROL, controlsOf } = require("renderer/html/forms/association");
 const { firstProblem, problemsOf, validationMessage } = require("renderer/html/forms/validity");
 
 /** @import { Node } from "renderer/native" */
@@ -45,7 +45,7 @@ function validityOf(control) {
 function showProblem(control) {
   const name = getAttribute(control, "name") || getAttribute(control, "id") || localName(control);
   print("warn", `The form control '${name}' is not valid: ${validationMessage(control)}`);
-  focusElement(control);
+  focusElement(control[CUSTOM_CONTROL]?.anchor ?? control);
 }
 
 /** @type {(controls: Node[], report: boolean) => boolean} */

@@ -4,7 +4,7 @@
 const { closest, getAttribute, localName, matches, setState } = require("renderer/native");
 const { privateSymbol, resolveUrl } = require("runtime/native");
 const { RegExp } = require("runtime/intrinsics");
-const { isDisabled, isSubmitButton } = require("renderer/html/forms/association");
+const { CUSTOM_CONTROL, isDisabled, isSubmitButton } = require("renderer/html/forms/association");
 const { isChecked, isGroupMissingValue } = require("renderer/html/forms/checkedness");
 const { controlState, shownText, valueOf } = require("renderer/html/forms/control-value");
 const { MODES, isNumericType, isTextType, takesTyping, typeOf } = require("renderer/html/forms/input-types");
@@ -113,6 +113,7 @@ function checkNumber(input, type, problems) {
 
 /** @type {(control: Node) => Problems} */
 function problemsOf(control) {
+  if (control[CUSTOM_CONTROL]) return control[CUSTOM_CONTROL].problems;
   /** @type {Problems} */
   const problems = Object.create(null);
   if (control[CUSTOM_MESSAGE]) problems.customError = control[CUSTOM_MESSAGE];

@@ -81,4 +81,4 @@ function eventInterface(name, Base, { fields, finish, members, constants }) {
   return defineInterface(Interface, constants);
 }
 
-module.exports = { eventInterface, fieldsOf, nullable, types };
+module.exports = { FIELDS, eventInterface, fieldsOf, nullable, types };
