@@ -2,6 +2,6 @@
 
 const { markAbsent } = require("node/absent");
 
-module.exports = { ...require("node/async_hooks/resource") };
+module.exports = { ...require("node/async_hooks/local-storage"), ...require("node/async_hooks/resource") };
 
-markAbsent(module.exports, "async_hooks", ["AsyncLocalStorage", "createHook"]);
+markAbsent(module.exports, "async_hooks", ["createHook"]);

@@ -1,6 +1,5 @@
 // https://nodejs.org/api/events.html
 
-const { markAbsent } = require("node/absent");
 const { EventEmitter, captureRejectionSymbol, defaults, errorMonitor } = require("node/events/emitter");
 const { validateBoolean, validateNumber } = require("node/validators");
 
@@ -77,6 +76,11 @@ const statics = {
 };
 
 Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));
-markAbsent(EventEmitter, "events", ["EventEmitterAsyncResource"]);
+require("runtime/webidl").defineLazy(
+  EventEmitter,
+  "EventEmitterAsyncResource",
+  () => require("node/async_hooks/emitter").EventEmitterAsyncResource,
+  true,
+);
 
 module.exports = /** @type {typeof EventEmitter & typeof statics} */ (EventEmitter);

@@ -27,7 +27,6 @@ markAbsent(Module, "module", [
   "registerHooks",
   "runMain",
   "setSourceMapsSupport",
-  "stripTypeScriptTypes",
   "syncBuiltinESMExports",
   "wrap",
 ]);
@@ -36,6 +35,9 @@ module.exports = Object.assign(Module, {
   Module,
   builtinModules: listCoreModules(),
   createRequire,
+  /** @type {(code: string, options?: object) => string} */
+  stripTypeScriptTypes: (code, options) =>
+    require("node/modules/typescript").stripTypeScriptTypes(code, options),
   /** @param {unknown} name */
   isBuiltin: (name) => typeof name === "string" && isBuiltin(name),
 });

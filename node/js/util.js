@@ -88,6 +88,7 @@ module.exports = {
 };
 
 const ELSEWHERE = {
+  "node/util/call-sites": ["getCallSites"],
   "node/util/deep-equal": ["isDeepStrictEqual"],
   "node/util/env-file": ["parseEnv"],
   "node/util/parse-args": ["parseArgs"],
@@ -105,7 +106,6 @@ markAbsent(module.exports, "util", [
   "MIMEType",
   "convertProcessSignalToExitCode",
   "diff",
-  "getCallSites",
   "setTraceSigInt",
   "transferableAbortController",
   "transferableAbortSignal",

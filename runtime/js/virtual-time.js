@@ -1,10 +1,9 @@
 // On virtual time, `Date` reads the event loop's clock.
 
 const { now, timeOrigin } = require("runtime/native");
-const { Date: EngineDate, construct, defineProperty, uncurry } = require("runtime/intrinsics");
+const { construct, defineProperty, uncurry } = require("runtime/intrinsics");
 
 const { floor } = Math;
-const dateToString = uncurry(EngineDate.prototype.toString);
 const currentTime = () => floor(timeOrigin() + now());
 
 /** @type {(object: object, name: string, value: unknown) => void} */
@@ -12,7 +11,9 @@ function defineBuiltIn(object, name, value) {
   defineProperty(object, name, { value, writable: true, configurable: true });
 }
 
-function installVirtualDate() {
+function installVirtualDate(global = globalThis) {
+  const EngineDate = global.Date;
+  const dateToString = uncurry(EngineDate.prototype.toString);
   /** @param {unknown[]} args */
   function Date(...args) {
     if (new.target === undefined) return dateToString(new EngineDate(currentTime()));
@@ -26,7 +27,7 @@ function installVirtualDate() {
   defineBuiltIn(Date, "parse", EngineDate.parse);
   defineBuiltIn(Date, "UTC", EngineDate.UTC);
   defineBuiltIn(Date.prototype, "constructor", Date);
-  defineBuiltIn(globalThis, "Date", Date);
+  defineBuiltIn(global, "Date", Date);
 }
 
 module.exports = { installVirtualDate };

@@ -1,6 +1,6 @@
 // https://nodejs.org/api/diagnostics_channel.html#class-channel
 
-const { markAbsent, notImplemented } = require("node/absent");
+const { notImplemented } = require("node/absent");
 const { nextTick } = require("node/process/next-tick");
 const { validateFunction } = require("node/validators");
 
@@ -13,9 +13,16 @@ const BUILT_IN =
 /** @type {Map<string | symbol, Channel>} */
 const channels = new Map();
 
+/** @param {unknown} error */
+function raiseLater(error) {
+  nextTick(() => require("node/process/uncaught").handleUncaught(error, "uncaughtException"));
+}
+
 class Channel {
   /** @type {Subscriber[]} Replaced at each change, so that a `publish` under way is not disturbed. */
   #subscribers = [];
+  /** @type {Map<any, ((message: unknown) => unknown) | undefined>} Each storage, and what makes its store. */
+  #stores = new Map();
 
   /** @param {string | symbol} name */
   constructor(name) {
@@ -23,7 +30,7 @@ class Channel {
   }
 
   get hasSubscribers() {
-    return this.#subscribers.length > 0;
+    return this.#subscribers.length > 0 || this.#stores.size > 0;
   }
 
   /** @param {Subscriber} subscriber */
@@ -47,21 +54,37 @@ class Channel {
       try {
         subscriber(message, this.name);
       } catch (error) {
-        nextTick(() => require("node/process/uncaught").handleUncaught(error, "uncaughtException"));
+        raiseLater(error);
       }
     }
   }
 
-  /**
-   * No store can be bound, so there is none to enter.
-   * @type {(message: unknown, run: Function, thisValue?: unknown, ...args: unknown[]) => any}
-   */
+  /** @type {(storage: object, transform?: (message: unknown) => unknown) => void} */
+  bindStore(storage, transform) {
+    this.#stores.set(storage, transform);
+  }
+
+  /** @param {object} storage */
+  unbindStore(storage) {
+    return this.#stores.delete(storage);
+  }
+
+  /** @type {(message: unknown, run: Function, thisValue?: unknown, ...args: unknown[]) => any} */
   runStores(message, run, thisValue, ...args) {
-    this.publish(message);
-    return Reflect.apply(run, thisValue, args);
+    let steps = () => {
+      this.publish(message);
+      return Reflect.apply(run, thisValue, args);
+    };
+    for (const [storage, transform] of this.#stores) {
+      try {
+        steps = storage.run.bind(storage, transform ? transform(message) : message, steps);
+      } catch (error) {
+        raiseLater(error);
+      }
+    }
+    return steps();
   }
 }
-markAbsent(Channel.prototype, "diagnostics_channel.Channel", ["bindStore", "unbindStore"]);
 
 /** @param {string | symbol} name */
 function channel(name) {

@@ -1,5 +1,6 @@
 // A client request's time on its socket: it reads the response, then gives the socket back or closes it.
 
+const { currentContext, runInContext } = require("node/async_hooks/context");
 const {
   IncomingMessage,
   connectionReset,
@@ -34,6 +35,12 @@ class Exchange {
     this.#request = request;
     this.#socket = socket;
     this.#parser = new Parser(false, request.maxHeaderSize, this);
+    // A socket that is used again still reads in the async context of its first request.
+    const context = currentContext();
+    for (const [event, listener] of Object.entries(this.#listeners))
+      Reflect.set(this.#listeners, event, (/** @type {unknown} */ value) =>
+        runInContext(context, () => listener(value)),
+      );
   }
 
   start() {

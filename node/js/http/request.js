@@ -1,5 +1,6 @@
 // https://nodejs.org/api/http.html#class-httpclientrequest
 
+const { currentContext, runInContext } = require("node/async_hooks/context");
 const { notImplemented } = require("node/absent");
 const { Buffer } = require("node/buffer");
 const { codedError, invalidArgType } = require("node/errors");
@@ -43,6 +44,7 @@ function hostOption(options, name) {
 }
 
 class ClientRequest extends OutgoingMessage {
+  #context = currentContext();
   /** @type {any} */
   res = null;
   aborted = false;
@@ -137,10 +139,11 @@ class ClientRequest extends OutgoingMessage {
    * @param {unknown} [error]
    */
   onSocket(socket, error) {
-    nextTick(() => {
+    const start = () => {
       if (this.destroyed || error) return this.#giveUp(socket, error);
       new Exchange(this, socket).start();
-    });
+    };
+    runInContext(this.#context, () => nextTick(start));
   }
 
   /** @param {any} socket @param {unknown} error */

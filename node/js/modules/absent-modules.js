@@ -52,10 +52,6 @@ const ABSENT_MODULES = {
       setHeapSnapshotNearHeapLimit startCpuProfile stopCoverage takeCoverage writeHeapSnapshot`,
     facts: { startupSnapshot: { isBuildingSnapshot: () => false } },
   },
-  vm: {
-    functions: `Script compileFunction createContext createScript isContext measureMemory runInContext
-      runInNewContext runInThisContext`,
-  },
   wasi: { functions: "WASI" },
   worker_threads: {
     functions: `BroadcastChannel MessageChannel MessagePort Worker getEnvironmentData isMarkedAsUntransferable

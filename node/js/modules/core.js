@@ -38,6 +38,7 @@ const IMPLEMENTED = [
   "url",
   "util",
   "util/types",
+  "vm",
   "zlib",
 ];
 

@@ -6,7 +6,7 @@ const { loadFile } = require("node/modules/commonjs");
 const { loadCoreModule } = require("node/modules/core");
 const { resolveImport } = require("node/modules/esm-resolve");
 const { formatOf } = require("node/modules/format");
-const { readSource } = require("node/modules/source");
+const { importRefusals, readSource } = require("node/modules/source");
 const { dirname } = require("node/path");
 const { setAwaitedModule } = require("node/process/exit");
 const { hrefOfPath, pathOfHref } = require("node/url/file");
@@ -70,7 +70,7 @@ function dataSource(url) {
 /** @type {(url: string, type: string | undefined) => string} */
 function fileSource(url, type) {
   const path = pathOfHref(url);
-  const source = readSource(path);
+  const source = readSource(path, url);
   const format = formatOf(path, source);
   if (format === "json" && type === undefined) {
     throw codedError(
@@ -165,6 +165,8 @@ function evaluate(url, type) {
 
 /** @type {(specifier: string, referrer: string, type: string | undefined) => Promise<object>} */
 async function importDynamically(specifier, referrer, type) {
+  const refusal = importRefusals.get(referrer);
+  if (refusal) throw refusal();
   for (let hop = 0; hop < HOPS_BEFORE_IMPORT; hop++) await undefined;
   const { promise, namespace } = evaluate(resolveImport(specifier, referrer), type);
   await promise;

@@ -9,24 +9,16 @@ const { compileFunction } = require("runtime/native");
 
 const MODULE_DECLARATION = /^(?:import|export)(?:\s+\w|\s*[{*"'])/m;
 
-/** @type {[suffix: RegExp, what: string][]} */
-const NOT_RUNNABLE = [
-  [/\.[cm]?ts$/, "Running TypeScript"],
-  [/\.node$/, "Loading a native addon"],
-];
-
 /**
  * @param {string} path
  * @param {string} [source]
  * @returns {Format}
  */
 function formatOf(path, source) {
-  if (path.endsWith(".mjs")) return "module";
-  if (path.endsWith(".cjs")) return "commonjs";
+  if (/\.m[jt]s$/.test(path)) return "module";
+  if (/\.c[jt]s$/.test(path)) return "commonjs";
   if (path.endsWith(".json")) return "json";
-  for (const [suffix, what] of NOT_RUNNABLE) {
-    if (suffix.test(path)) throw require("node/absent").notImplemented(`${what} (${path})`);
-  }
+  if (path.endsWith(".node")) throw require("node/absent").notImplemented(`Loading a native addon (${path})`);
   const found = resolve(path, "/", "require");
   if (found.error === undefined && found.packageType) return found.packageType;
   return looksLikeModule(source ?? readSource(path), path) ? "module" : "commonjs";

@@ -9,6 +9,9 @@ const SMALLEST_READ = 65536;
 /** Scripts that came as text, by the path that they pretend to have. */
 const givenSources = new Map();
 
+/** @type {Map<string, (() => Error) | undefined>} What `import()` throws in code from `vm`, by its file's name. */
+const importRefusals = new Map();
+
 /**
  * @template Value
  * @param {Value | import("node/native").SystemFailure} outcome
@@ -40,13 +43,14 @@ function readBytes(path) {
 }
 
 /**
- * Without a BOM, and with a shebang turned into a comment, so that every position stays.
+ * Without a BOM, with a shebang turned into a comment and types into spaces, so that every position stays.
  * @param {string} path
  * @returns {string}
  */
-function readSource(path) {
+function readSource(path, url = path) {
   const text = givenSources.get(path)?.replace(/^\ufeff/, "") ?? decode(readBytes(path));
-  return text.startsWith("#!") ? `//${text.slice(2)}` : text;
+  const source = text.startsWith("#!") ? `//${text.slice(2)}` : text;
+  return /\.[cm]?ts$/.test(path) ? require("node/modules/typescript").stripFile(source, path, url) : source;
 }
 
-module.exports = { givenSources, readSource };
+module.exports = { givenSources, importRefusals, readSource };

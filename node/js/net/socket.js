@@ -251,7 +251,7 @@ class Socket extends Duplex {
   }
 
   setKeepAlive(on = false, delayMs = 0) {
-    const seconds = Math.max(0, Math.floor(delayMs / 1000) || 0);
+    const seconds = Math.max((delayMs / 1000) | 0, 0);
     return this.#configure("keepAlive", (id) => native.setKeepAlive(id, Boolean(on), seconds));
   }
 

@@ -1,6 +1,7 @@
 // A rejection counts as unhandled if it still has no handler once ticks and microtasks have drained.
 // https://nodejs.org/api/process.html#event-unhandledrejection
 
+const { currentContext, runInContext } = require("node/async_hooks/context");
 const { launch } = require("node/native");
 const { process } = require("node/process/object");
 
@@ -11,7 +12,7 @@ const DEPRECATION =
   "Unhandled promise rejections are deprecated. In the future, promise rejections that are not handled " +
   "will terminate the Node.js process with a non-zero exit code.";
 
-/** @type {Map<Promise<unknown>, { reason: unknown, id: number }>} */
+/** @type {Map<Promise<unknown>, { reason: unknown, id: number, context: ReturnType<typeof currentContext> }>} */
 let unreported = new Map();
 /** @type {WeakMap<Promise<unknown>, number>} */
 const reportedIds = new WeakMap();
@@ -27,7 +28,7 @@ const handleUncaught = (error, origin) => require("node/process/uncaught").handl
 
 /** @type {(promise: Promise<unknown>, reason: unknown, handled: boolean) => void} */
 function trackRejection(promise, reason, handled) {
-  if (!handled) unreported.set(promise, { reason, id: ++lastId });
+  if (!handled) unreported.set(promise, { reason, id: ++lastId, context: currentContext() });
   else if (!unreported.delete(promise) && reportedIds.has(promise)) handledLate.push(promise);
 }
 
@@ -93,11 +94,13 @@ function processRejections() {
   }
   const batch = unreported;
   unreported = new Map();
-  for (const [promise, { reason, id }] of batch) {
+  for (const [promise, { reason, id, context }] of batch) {
     reportedIds.set(promise, id);
-    if (emitSafely("unhandledRejection", reason, promise)) continue;
-    if (launch().node10) warnAsNode10(reason, id);
-    else raise(reason);
+    runInContext(context, () => {
+      if (emitSafely("unhandledRejection", reason, promise)) return;
+      if (launch().node10) warnAsNode10(reason, id);
+      else raise(reason);
+    });
   }
 }
 

@@ -2,19 +2,17 @@
 // https://nodejs.org/api/process.html#event-uncaughtexception
 
 const { unheardErrors } = require("node/events/emitter");
+const { formatExcerpt, withExcerpt } = require("node/modules/excerpt");
 const native = require("node/native");
 const { emitExit } = require("node/process/exit");
 const { process } = require("node/process/object");
 const { hintFor } = require("runtime/errors/hints");
 const { currentFrames, framesOf } = require("runtime/errors/stack");
 const { inspect } = require("runtime/inspect/inspect");
-const { displayWidth } = require("runtime/inspect/width");
 const { sourceLine, version } = require("runtime/native");
 
 const UNCAUGHT_EXCEPTION = 1;
 const HANDLER_FAILED = 7;
-/** A longer line is minified code, of which only the part around the caret is shown. */
-const LONGEST_EXCERPT = 400;
 
 /** @type {Function | null} Takes the place of the `uncaughtException` event. */
 let capture = null;
@@ -31,13 +29,9 @@ function moduleScopeHint(error) {
  * @param {Error} error
  */
 function excerptFor(error) {
-  for (const { url, line, column } of framesOf(error)) {
-    const text = sourceLine(url, line)?.trimEnd();
-    if (text === undefined) continue;
-    const start = text.length > LONGEST_EXCERPT ? Math.max(column - LONGEST_EXCERPT / 2, 0) : 0;
-    const before = text.slice(start, column - 1).replace(/\bthrow\s+$/, "");
-    const indent = before.replace(/[^\t]+/g, (run) => " ".repeat(displayWidth(run)));
-    return `${url}:${line}\n${text.slice(start, start + LONGEST_EXCERPT)}\n${indent}^\n\n`;
+  for (const frame of withExcerpt.has(error) ? [] : framesOf(error)) {
+    const text = sourceLine(frame.url, frame.line)?.trimEnd();
+    if (text !== undefined) return formatExcerpt(frame, text);
   }
   return "";
 }

@@ -1,6 +1,7 @@
 // The objects that `setTimeout` and `setImmediate` return. The lists that they wait in are the loop's.
 // https://nodejs.org/api/timers.html
 
+const { currentContext, runInContext } = require("node/async_hooks/context");
 const native = require("node/native");
 const { active } = require("node/process/resources");
 const { timeStamp } = require("runtime/native");
@@ -40,6 +41,8 @@ function warnOnce(type, fault) {
 class Timeout {
   /** @type {number | undefined} */
   #handle;
+  /** A timer that is refreshed keeps it. */
+  #context = currentContext();
   #id = ++lastId;
   #isCounted = false;
   #repeats;
@@ -71,7 +74,8 @@ class Timeout {
 
   #start() {
     this._idleStart = Math.floor(timeStamp());
-    this.#handle = native.startTimer(Math.trunc(this._idleTimeout), this.#repeats, () => this.#fire());
+    const start = () => native.startTimer(Math.trunc(this._idleTimeout), this.#repeats, () => this.#fire());
+    this.#handle = this.#context === currentContext() ? start() : runInContext(this.#context, start);
     if (!this.#referenced) native.setReferenced(this.#handle, false);
     this.#recount();
   }

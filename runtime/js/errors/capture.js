@@ -149,4 +149,14 @@ function installStackTraces() {
   setLimit(10);
 }
 
-module.exports = { TRACE, headerOf, installStackTraces, isCalledByGlue, takeThrowSites };
+/** @param {any} OtherError The `Error` of a `vm` context, which has no glue of its own. */
+function captureStacksOf(OtherError) {
+  OtherError.prepareStackTrace = onBacktrace;
+  OtherError.stackTraceLimit = frameLimit + ROOM_FOR_GLUE;
+  delete OtherError.prepareStackTrace;
+  defineProperty(OtherError, "captureStackTrace", { value: captureStackTrace });
+  defineProperty(OtherError, "stackTraceLimit", { value: frameLimit, writable: true, enumerable: true });
+  defineProperty(OtherError.prototype, "stack", STACK);
+}
+
+module.exports = { TRACE, captureStacksOf, headerOf, installStackTraces, isCalledByGlue, takeThrowSites };

@@ -29,7 +29,9 @@ function isInstance(value, constructor) {
 /** @type {(value: object) => string | null} */
 function constructorNameOf(value) {
   for (let object = value; object !== null; object = getPrototypeOf(object)) {
-    const constructor = getOwnPropertyDescriptor(object, "constructor")?.value;
+    const own = getOwnPropertyDescriptor(object, "constructor");
+    // While an async context is followed, that of promises is an accessor.
+    const constructor = own?.get && classOf(value) === "Promise" ? object.constructor : own?.value;
     if (typeof constructor === "function" && constructor.name !== "" && isInstance(value, constructor)) {
       return String(constructor.name);
     }
