@@ -1,13 +1,13 @@
 // https://nodejs.org/api/readline.html
 
-const { markAbsent } = require("node/absent");
 const { cursorFunctions } = require("node/readline/cursor");
 const { Interface } = require("node/readline/interface");
+const { emitKeypressEvents } = require("node/readline/keys");
+const { callable } = require("node/stream/callable");
 const { defineLazy } = require("runtime/webidl");
 
-/** @type {(input: unknown, output?: unknown) => InstanceType<typeof Interface>} */
-const createInterface = (input, output) => new Interface(input, output);
+/** @param {[any, any?, any?, any?]} args */
+const createInterface = (...args) => new Interface(...args);
 
-module.exports = { Interface, createInterface, ...cursorFunctions };
+module.exports = { Interface: callable(Interface), createInterface, emitKeypressEvents, ...cursorFunctions };
 defineLazy(module.exports, "promises", () => require("node/readline/promises"), true);
-markAbsent(module.exports, "readline", ["emitKeypressEvents"]);

@@ -87,8 +87,13 @@ function createInput() {
   });
   // A paused standard input lets the process end.
   stream.on("pause", stopReading).on("resume", startReading);
-  require("node/absent").markAbsent(stream, "process.stdin", ["setRawMode"]);
-  return Object.assign(stream, { fd: 0 }, native.isTerminal(0) && { isTTY: true });
+  /** @param {unknown} isRaw */
+  function setRawMode(isRaw) {
+    const failure = native.setRawMode(Boolean(isRaw));
+    if (failure) stream.emit("error", require("node/errors").networkError(failure, "setRawMode"));
+    return Object.assign(stream, { isRaw: Boolean(isRaw) && !failure });
+  }
+  return Object.assign(stream, { fd: 0 }, native.isTerminal(0) && { isTTY: true, isRaw: false, setRawMode });
 }
 
 module.exports = { createInput, outputStream, print, writeIgnoringErrors };
