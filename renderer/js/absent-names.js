@@ -93,10 +93,10 @@ module.exports = {
     clipboard connection cpuPerformance createAuctionNonce credentials deprecatedReplaceInURN
     deprecatedRunAdAuctionEnforcesKAnonymity deprecatedURNToURL deviceMemory devicePosture doNotTrack
     geolocation getBattery getGamepads getInstalledRelatedApps getInterestGroupAdAuctionData getUserMedia
-    gpu hid ink javaEnabled joinAdInterestGroup keyboard leaveAdInterestGroup locks login managed
+    gpu hid ink javaEnabled joinAdInterestGroup keyboard leaveAdInterestGroup login managed
     mediaCapabilities mediaDevices mediaSession mimeTypes pdfViewerEnabled permissions presentation
     protectedAudience registerProtocolHandler requestMIDIAccess requestMediaKeySystemAccess runAdAuction
-    scheduling serial serviceWorker setAppBadge storage storageBuckets unregisterProtocolHandler
+    scheduling serial serviceWorker setAppBadge storageBuckets unregisterProtocolHandler
     updateAdInterestGroups usb userActivation userAgentData vibrate virtualKeyboard wakeLock webdriver
     windowControlsOverlay xr`,
   Performance: `
@@ -176,7 +176,7 @@ module.exports = {
     CompressionStream ConstantSourceNode ContentVisibilityAutoStateChangeEvent ConvolverNode
     CookieChangeEvent CookieStore CookieStoreManager CrashReportContext CreateMonitor Credential
     CredentialsContainer CropTarget CryptoKey DOMError DOMQuad
-    DOMStringList DataTransfer DataTransferItem DataTransferItemList DecompressionStream DelayNode
+    DataTransfer DataTransferItem DataTransferItemList DecompressionStream DelayNode
     DelegatedInkTrailPresenter DeviceMotionEvent DeviceMotionEventAcceleration
     DeviceMotionEventRotationRate DeviceOrientationEvent DevicePosture DigitalCredential
     DocumentPictureInPicture DocumentPictureInPictureEvent DocumentTimeline DragEvent
@@ -195,14 +195,13 @@ module.exports = {
     GravitySensor Gyroscope HID HIDConnectionEvent HIDDevice HIDInputReportEvent HTMLAllCollection
     HTMLCameraElement HTMLDirectoryElement HTMLFencedFrameElement HTMLFrameElement HTMLFrameSetElement
     HTMLGeolocationElement HTMLMarqueeElement HTMLMicrophoneElement HTMLParamElement
-    HTMLSelectedContentElement HTMLUserMediaElement Highlight HighlightRegistry IDBCursor
-    IDBCursorWithValue IDBDatabase IDBFactory IDBIndex IDBKeyRange IDBObjectStore IDBOpenDBRequest
-    IDBRecord IDBRequest IDBTransaction IDBVersionChangeEvent IIRFilterNode IdentityCredential
+    HTMLSelectedContentElement HTMLUserMediaElement Highlight HighlightRegistry
+    IIRFilterNode IdentityCredential
     IdentityCredentialError IdentityProvider IdleDetector ImageBitmap ImageBitmapRenderingContext
     ImageCapture ImageData ImageDecoder ImageTrack ImageTrackList Ink InputDeviceCapabilities
     InputDeviceInfo IntegrityViolationReportBody InteractionContentfulPaint InterestEvent Intl Keyboard
     KeyboardLayoutMap KeyframeEffect LanguageDetector LanguageModel LargestContentfulPaint LaunchParams
-    LaunchQueue LayoutShift LayoutShiftAttribution LinearAccelerationSensor Lock LockManager MIDIAccess
+    LaunchQueue LayoutShift LayoutShiftAttribution LinearAccelerationSensor MIDIAccess
     MIDIConnectionEvent MIDIInput MIDIInputMap MIDIMessageEvent MIDIOutput MIDIOutputMap MIDIPort
     MediaCapabilities MediaDeviceInfo MediaDevices MediaElementAudioSourceNode MediaEncryptedEvent
     MediaError MediaKeyMessageEvent MediaKeySession MediaKeyStatusMap MediaKeySystemAccess MediaKeys
@@ -243,14 +242,14 @@ module.exports = {
     SVGFESpecularLightingElement SVGFESpotLightElement SVGFETileElement SVGFETurbulenceElement
     SVGLengthList SVGMPathElement SVGMatrix SVGNumber SVGNumberList SVGPoint SVGPointList
     SVGPreserveAspectRatio SVGSetElement SVGStringList SVGSwitchElement SVGUnitTypes SVGViewElement
-    Sanitizer Scheduler Scheduling ScreenDetailed ScreenDetails ScreenOrientation ScriptProcessorNode
+    Sanitizer Scheduling ScreenDetailed ScreenDetails ScreenOrientation ScriptProcessorNode
     ScrollTimeline SecurityPolicyViolationEvent Sensor SensorErrorEvent Serial SerialPort ServiceWorker
     ServiceWorkerContainer ServiceWorkerRegistration SharedWorker SnapEvent SourceBuffer SourceBufferList
     SpeechGrammar SpeechGrammarList SpeechRecognition SpeechRecognitionErrorEvent SpeechRecognitionEvent
     SpeechRecognitionPhrase SpeechSynthesis SpeechSynthesisErrorEvent SpeechSynthesisEvent
     SpeechSynthesisUtterance SpeechSynthesisVoice StereoPannerNode StorageBucket StorageBucketManager
-    StorageManager StylePropertyMap StylePropertyMapReadOnly Subscriber SubtleCrypto Summarizer
-    SyncManager TEMPORARY TaskAttributionTiming TaskController TaskPriorityChangeEvent TaskSignal
+    StylePropertyMap StylePropertyMapReadOnly Subscriber SubtleCrypto Summarizer
+    SyncManager TEMPORARY TaskAttributionTiming
     Temporal TextFormat TextFormatUpdateEvent TextMetrics TextTrack TextTrackCue TextTrackCueList
     TextTrackList TextUpdateEvent TimeRanges TimelineTrigger TimelineTriggerRange
     TimelineTriggerRangeList TrackEvent Translator TrustedHTML TrustedScript TrustedScriptURL
@@ -276,8 +275,8 @@ module.exports = {
     XRViewerPose XRViewport XRVisibilityMaskChangeEvent XRWebGLBinding XRWebGLDepthInformation
     XRWebGLLayer XRWebGLSubImage XSLTProcessor caches captureEvents clientInformation cookieStore
     crashReport createImageBitmap credentialless documentPictureInPicture external fence
-    fetchLater find getScreenDetails indexedDB launchQueue locationbar menubar moveBy moveTo navigation
+    fetchLater find getScreenDetails launchQueue locationbar menubar moveBy moveTo navigation
     offscreenBuffering originAgentCluster personalbar print queryLocalFonts releaseEvents requestResize
-    resizeBy resizeTo scheduler scrollbars showDirectoryPicker showOpenFilePicker showSaveFilePicker
+    resizeBy resizeTo scrollbars showDirectoryPicker showOpenFilePicker showSaveFilePicker
     speechSynthesis statusbar stop styleMedia toolbar viewport visualViewport when`,
 };

@@ -40,7 +40,7 @@ function lacks(owner, name) {
 const isAbsentGlobal = (name) => lacks("globalThis", name);
 
 /**
- * Such as "indexedDB" or "Element.animate". Undefined if the real engine has no such thing either.
+ * Such as "caches" or "Element.animate". Undefined if the real engine has no such thing either.
  * @type {(object: any, name: string) => string | undefined}
  */
 function apiOf(object, name) {
@@ -62,7 +62,7 @@ function lookedForAbsent(object, name) {
 }
 
 /**
- * Whether the script has supplied the property itself: a polyfill, or `window.scheduler = new MyScheduler()`.
+ * Whether the script has supplied the property itself: a polyfill, or `window.caches = new MyCaches()`.
  * @type {(object: object, name: string) => boolean}
  */
 function isSupplied(object, name) {

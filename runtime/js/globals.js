@@ -48,14 +48,29 @@ const EVERYWHERE = {
 };
 
 const PAGES_AND_WORKERS = {
+  "runtime/dom-string-list": ["DOMStringList"],
   "runtime/errors/report": ["reportError"],
   "runtime/events/error-event": ["ErrorEvent", "PromiseRejectionEvent"],
   "runtime/files/file-list": ["FileList"],
   "runtime/files/file-reader": ["FileReader"],
+  "runtime/indexeddb/cursor": ["IDBCursor", "IDBCursorWithValue"],
+  "runtime/indexeddb/database": ["IDBDatabase"],
+  "runtime/indexeddb/events": ["IDBVersionChangeEvent"],
+  "runtime/indexeddb/factory": ["IDBFactory", "indexedDB"],
+  "runtime/indexeddb/key-range": ["IDBKeyRange"],
+  "runtime/indexeddb/object-store": ["IDBObjectStore"],
+  "runtime/indexeddb/reading": ["IDBRecord"],
+  "runtime/indexeddb/request": ["IDBOpenDBRequest", "IDBRequest"],
+  "runtime/indexeddb/store-index": ["IDBIndex"],
+  "runtime/indexeddb/transaction": ["IDBTransaction"],
+  "runtime/locks": ["Lock", "LockManager"],
   "runtime/net/event-source": ["EventSource"],
   "runtime/net/progress-event": ["ProgressEvent"],
   "runtime/net/xhr-event-target": ["XMLHttpRequestEventTarget", "XMLHttpRequestUpload"],
   "runtime/net/xml-http-request": ["XMLHttpRequest"],
+  "runtime/scheduling/scheduler": ["Scheduler", "scheduler"],
+  "runtime/scheduling/task-signal": ["TaskController", "TaskPriorityChangeEvent", "TaskSignal"],
+  "runtime/storage-manager": ["StorageManager"],
 };
 
 /**
@@ -102,7 +117,7 @@ function installWebGlobals() {
   global.clearInterval = native.clearInterval;
 
   native.setHooks({
-    reportError: (error) => require("runtime/errors/report").reportException(error),
+    reportError: (error) => require("runtime/errors/report").reportUncaught(error),
     compileTimerHandler(handler) {
       const source = `${handler}`;
       return () => native.evalScript(source, "<timer>");

@@ -239,7 +239,7 @@ export function stringWidth(text: string): number;
 
 // ---- What tabscope lacks ----
 
-/** A script wanted this API, such as "indexedDB" or "Element.animate". The user is told once. */
+/** A script wanted this API, such as "caches" or "Element.animate". The user is told once. */
 export function noteAbsent(api: string): void;
 /** Whether this is one run of an exploration. */
 export function isTrial(): boolean;

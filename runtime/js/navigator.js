@@ -45,6 +45,12 @@ function defineNavigatorBasics(prototype) {
     get hardwareConcurrency() {
       return cores;
     },
+    get locks() {
+      return require("runtime/locks").locks;
+    },
+    get storage() {
+      return require("runtime/storage-manager").storage;
+    },
   });
 }
 

@@ -21,17 +21,17 @@ const runPage = (t, source, others) =>
   runFiles(t, "run", { "page.html": `<!doctype html><body><script>${source}</script>`, ...others });
 
 for (const [source, ...absent] of [
-  [`typeof indexedDB; "indexedDB" in window`, "indexedDB"],
-  [`window.indexedDB = window.indexedDB || window.mozIndexedDB`, "indexedDB"],
+  [`typeof caches; "caches" in window`, "caches"],
+  [`window.caches = window.caches || window.mozCaches`, "caches"],
   [`document.body.animate; document.fonts`, "Element.animate", "Document.fonts"],
   [`document.createElement("canvas").getContext; document.body.play`, "HTMLCanvasElement.getContext"],
   [
-    `navigator.locks; crypto.subtle; performance.memory`,
-    "Navigator.locks",
+    `navigator.usb; crypto.subtle; performance.memory`,
+    "Navigator.usb",
     "Crypto.subtle",
     "Performance.memory",
   ],
-  [`window.scheduler = {}; var caches = 1; document.body.animate = () => {}; document.body.animate()`],
+  [`window.cookieStore = {}; var caches = 1; document.body.animate = () => {}; document.body.animate()`],
   [`Element.prototype.animate = function () {}; document.body.animate()`],
   [`typeof define; window.ActiveXObject; window.webkitRTCPeerConnection; "onpointerrawupdate" in document`],
   [
@@ -42,10 +42,10 @@ for (const [source, ...absent] of [
 }
 
 test("a worker has absent APIs of its own", async (t) => {
-  const worker = { "worker.js": "self.caches; self.customElements; navigator.locks; self.scheduler = 1;" };
+  const worker = { "worker.js": "self.caches; self.customElements; navigator.usb; self.Observable = 1;" };
   assert.deepEqual((await runPage(t, `new Worker("worker.js")`, worker)).absent, [
     "caches",
-    "WorkerNavigator.locks",
+    "WorkerNavigator.usb",
   ]);
 });
 

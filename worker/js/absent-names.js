@@ -6,7 +6,7 @@ module.exports = {
   Performance: `
     clearResourceTimings setResourceTimingBufferSize`,
   WorkerNavigator: `
-    connection deviceMemory gpu hid locks mediaCapabilities permissions serial storage storageBuckets usb
+    connection deviceMemory gpu hid mediaCapabilities permissions serial storageBuckets usb
     userAgentData`,
   globalThis: `
     AudioData AudioDecoder AudioEncoder BackgroundFetchManager BackgroundFetchRecord
@@ -14,7 +14,7 @@ module.exports = {
     CSSMathNegate CSSMathProduct CSSMathSum CSSMathValue CSSNumericArray CSSNumericValue CSSSkewX
     CSSSkewY CSSStyleValue CSSUnitValue CSSUnparsedValue Cache CacheStorage CanvasGradient CanvasPattern
     CompressionStream CreateMonitor CropTarget CryptoKey DOMMatrix DOMMatrixReadOnly DOMPoint
-    DOMPointReadOnly DOMQuad DOMRect DOMRectReadOnly DOMStringList DecompressionStream EncodedAudioChunk
+    DOMPointReadOnly DOMQuad DOMRect DOMRectReadOnly DecompressionStream EncodedAudioChunk
     EncodedVideoChunk FileSystemDirectoryHandle FileSystemFileHandle FileSystemHandle FileSystemObserver
     FileSystemSyncAccessHandle FileSystemWritableFileStream FontFace FontFaceSet GPU GPUAdapter
     GPUAdapterInfo GPUBindGroup GPUBindGroupLayout GPUBuffer GPUBufferUsage GPUCanvasContext
@@ -24,19 +24,18 @@ module.exports = {
     GPUQueue GPURenderBundle GPURenderBundleEncoder GPURenderPassEncoder GPURenderPipeline GPUSampler
     GPUShaderModule GPUShaderStage GPUSupportedFeatures GPUSupportedLimits GPUTexture GPUTextureUsage
     GPUTextureView GPUUncapturedErrorEvent GPUValidationError HID HIDConnectionEvent HIDDevice
-    HIDInputReportEvent IDBCursor IDBCursorWithValue IDBDatabase IDBFactory IDBIndex IDBKeyRange
-    IDBObjectStore IDBOpenDBRequest IDBRecord IDBRequest IDBTransaction IDBVersionChangeEvent
+    HIDInputReportEvent
     IdleDetector ImageBitmap ImageBitmapRenderingContext ImageData ImageDecoder ImageTrack ImageTrackList
-    Intl Lock LockManager MediaCapabilities MediaSource MediaSourceHandle NavigationPreloadManager
+    Intl MediaCapabilities MediaSource MediaSourceHandle NavigationPreloadManager
     NavigatorUAData NetworkInformation Notification Observable OffscreenCanvas
     OffscreenCanvasRenderingContext2D Origin PERSISTENT Path2D PerformanceResourceTiming
     PerformanceServerTiming PeriodicSyncManager PermissionStatus Permissions PressureObserver
     PressureRecord PushManager PushSubscription PushSubscriptionOptions QuotaExceededError RTCDataChannel
     RTCEncodedAudioFrame RTCEncodedVideoFrame RTCRtpScriptTransformer RTCTransformEvent ReportBody
-    ReportingObserver RestrictionTarget Scheduler SecurityPolicyViolationEvent Serial SerialPort
+    ReportingObserver RestrictionTarget SecurityPolicyViolationEvent Serial SerialPort
     ServiceWorkerRegistration SourceBuffer SourceBufferList StorageBucket StorageBucketManager
-    StorageManager Subscriber SubtleCrypto SyncManager TEMPORARY TaskController TaskPriorityChangeEvent
-    TaskSignal Temporal TextMetrics TrustedHTML TrustedScript TrustedScriptURL TrustedTypePolicy
+    Subscriber SubtleCrypto SyncManager TEMPORARY
+    Temporal TextMetrics TrustedHTML TrustedScript TrustedScriptURL TrustedTypePolicy
     TrustedTypePolicyFactory URLPattern USB USBAlternateInterface USBConfiguration USBConnectionEvent
     USBDevice USBEndpoint USBInTransferResult USBInterface USBIsochronousInTransferPacket
     USBIsochronousInTransferResult USBIsochronousOutTransferPacket USBIsochronousOutTransferResult
@@ -46,5 +45,5 @@ module.exports = {
     WebGLSampler WebGLShader WebGLShaderPrecisionFormat WebGLSync WebGLTexture WebGLTransformFeedback
     WebGLUniformLocation WebGLVertexArrayObject WebSocketError WebSocketStream WebTransport
     WebTransportBidirectionalStream WebTransportDatagramDuplexStream WebTransportError caches
-    cancelAnimationFrame createImageBitmap fonts indexedDB requestAnimationFrame scheduler when`,
+    cancelAnimationFrame createImageBitmap fonts requestAnimationFrame when`,
 };

@@ -8,7 +8,8 @@ const { headerOf, takeThrowSites } = require("runtime/errors/capture");
 const { currentFrames, formatFrames, framesFromSites, framesOf, traceOf } = require("runtime/errors/stack");
 const { hintFor } = require("runtime/errors/hints");
 const { isInMutedScript } = require("runtime/errors/muted");
-const { dispatchTrusted } = require("runtime/events/dispatch");
+const { currentEvent, dispatchTrusted } = require("runtime/events/dispatch");
+const { stateOf } = require("runtime/events/event");
 const { ErrorEvent } = require("runtime/events/error-event");
 
 /** @import { UncaughtError } from "runtime/settings" */
@@ -79,10 +80,20 @@ function reportException(error) {
   announce({ message, filename: url, lineno: line, colno: column, text }, error);
 }
 
+/**
+ * For what page code threw and nothing caught.
+ * @param {unknown} error
+ */
+function reportUncaught(error) {
+  const event = currentEvent();
+  if (event) stateOf(event).hasListenerThrown = true;
+  reportException(error);
+}
+
 /** @param {unknown} error */
 function reportError(error) {
   requireArguments(arguments.length, 1, "Window.reportError");
   reportException(error);
 }
 
-module.exports = { announce, describeThrown, detailsOf, reportError, reportException };
+module.exports = { announce, describeThrown, detailsOf, reportError, reportException, reportUncaught };

@@ -32,6 +32,7 @@ const BUBBLING_PHASE = 3;
  * @property {any} currentTarget
  * @property {number} phase
  * @property {unknown} [data]
+ * @property {boolean} [hasListenerThrown] IndexedDB then aborts the event's transaction.
  * @property {any[] | null} [path] During dispatch, unless the target is all of it.
  * @property {import("runtime/events/slots").Retargeting | null} [retargeting] During dispatch through shadow trees.
  */
