@@ -184,3 +184,23 @@ test("input that the page has broken is refused, and does not hold up the next",
   await tab.type("input", "b");
   assert.equal(await tab.eval("document.activeElement.value"), "b");
 });
+
+test("selectors reach into open shadow roots, and not into closed ones", async (t) => {
+  const tab = await openPage(
+    t,
+    `<div id=shut><template shadowrootmode=closed><button onclick="hit = 'closed'">x</button></template></div>
+    <div id=card><template shadowrootmode=open>
+      <span><template shadowrootmode=open><input oninput="typed = value"></template></span>
+      <button onclick="hit = 'open'">x</button><b onclick="hit = 'shadow'">x</b>
+    </template></div>
+    <b onclick="hit = 'light'">x</b>`,
+  );
+  await tab.click("button");
+  assert.equal(await tab.eval("hit"), "open");
+  await tab.click("b");
+  assert.equal(await tab.eval("hit"), "light");
+  await tab.click("#card > b");
+  assert.equal(await tab.eval("hit"), "shadow");
+  await tab.type("input", "hi");
+  assert.equal(await tab.eval("typed"), "hi");
+});
