@@ -94,6 +94,16 @@ for (const [name, { source, outcomes, told, tabs = 1, options = [] }] of Object.
   });
 }
 
+test("runs that differ only inside a shadow tree are different outcomes", async (t) => {
+  const origin = await serveScript(
+    t,
+    `const host = document.documentElement.appendChild(document.createElement("div"));
+    const root = host.attachShadow({ mode: "closed" });
+    for (const name of "xy") fetch("data?" + name).then(() => (root.textContent = name));`,
+  );
+  assert.equal((await explore([origin])).outcomes.length, 2);
+});
+
 test("--max-delay says how late an event may be", async (t) => {
   const origin = await serveScript(
     t,
