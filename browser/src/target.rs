@@ -28,9 +28,11 @@ impl Page {
     }
 
     fn local(url: Url) -> Page {
-        let script = [(".js", ScriptKind::Classic), (".cjs", ScriptKind::Classic), (".mjs", ScriptKind::Module)];
-        let script =
-            script.into_iter().find(|(ending, _)| url.path().to_lowercase().ends_with(ending)).map(|(_, kind)| kind);
+        let script = match url.path().to_lowercase().rsplit_once('.') {
+            Some((_, "js" | "cjs" | "ts" | "cts")) => Some(ScriptKind::Classic),
+            Some((_, "mjs" | "mts")) => Some(ScriptKind::Module),
+            _ => None,
+        };
         Page { url, script, body: None }
     }
 }

@@ -13,6 +13,10 @@ use url::Url;
 
 /// Guesses the type from the file's extension. A file with no known extension is treated as HTML.
 pub fn content_type(url: &Url) -> String {
+    // Renderers strip the types from local TypeScript.
+    if [".ts", ".mts", ".cts"].iter().any(|ending| url.path().ends_with(ending)) {
+        return "text/javascript".into();
+    }
     mime_guess::from_path(url.path()).first_raw().unwrap_or("text/html").into()
 }
 

@@ -287,7 +287,7 @@ export function parseHttpHead(bytes: Uint8Array, isRequest: boolean): HttpHead |
 // ---- vm ----
 
 /** Runs a script. With a `head`, the source is the body of the function that the head opens. */
-export type Evaluate = (source: string, url: string, line: number, head: string, onlyChecks: boolean) => any;
+export type Evaluate = (source: string, url: string, head: string, onlyChecks: boolean) => any;
 export function mainEvaluator(): Evaluate;
 /** `builtIns` is the new context's global object, unless `global` is given to take its place. */
 export function createContext(global?: object): { builtIns: any; evaluate: Evaluate };

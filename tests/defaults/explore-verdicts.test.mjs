@@ -87,8 +87,8 @@ for (const [kind, name, html, words] of PAGES) {
 
 test("a page's search names what it left out: not-html", async (t) => {
   assertLeftOut(await explore([`${(await servePage(t, "")).origin}/notes.txt`]), "not-html");
-  const cwd = folderWith(t, { "race.ts": "setTimeout(() => console.log(1 as number));" });
-  assertLeftOut(await explore(["race.ts"], { cwd }), "not-html");
+  const cwd = folderWith(t, { "race.txt": "setTimeout(() => console.log(1));" });
+  assertLeftOut(await explore(["race.txt"], { cwd }), "not-html");
 });
 
 for (const [kind, name, sourceFor, words] of [

@@ -20,7 +20,7 @@ fn an_option_before_the_command_gets_a_hint() {
 #[test]
 fn a_file_that_is_only_shown_is_not_passed_over_in_silence() {
     let folder = Folder::new();
-    run(&["run", &folder.write("app.ts", "console.log(1)")]).exits(0).prints(&[]).says_in_one_line("app.ts as text");
+    run(&["run", &folder.write("app.txt", "console.log(1)")]).exits(0).prints(&[]).says_in_one_line("app.txt as text");
 }
 
 #[test]

@@ -21,7 +21,7 @@ const { defineEventHandlers } = require("runtime/events/handlers");
 const { transferListOf } = require("runtime/messaging/clone");
 const { receiversFor } = require("runtime/messaging/message-event");
 const { portIdOf } = require("runtime/messaging/ports");
-const { provideFor } = require("runtime/built-ins/install");
+const { provideFor, withoutTypes } = require("runtime/built-ins/install");
 
 /** @import { WorkerInit } from "worker/worker" */
 
@@ -117,7 +117,7 @@ function start(init) {
   // Only now are the messages that the parent has sent delivered, so none misses its listener.
   const receiveMessages = () => native.startPort(messages, ...receiversFor(global));
   if (init.type === "classic") {
-    native.runScript(provideFor(source), url);
+    native.runScript(provideFor(withoutTypes(source, url).source), url);
     return receiveMessages();
   }
   const { fetchWorkerModuleGraph, runModule } = require("runtime/modules/graph");

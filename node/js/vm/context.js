@@ -48,7 +48,7 @@ function forbidCodeFromStrings(builtIns, evaluate) {
     throw new EvalError("Code generation from strings disallowed for this context");
   }
   const kinds = "[function () {}, function* () {}, async function () {}, async function* () {}]";
-  for (const kind of evaluate(kinds, "tabscope:vm", 1, "", false)) {
+  for (const kind of evaluate(kinds, "tabscope:vm", "", false)) {
     const value = new Proxy(kind.constructor, { apply: refuse, construct: refuse });
     Object.defineProperty(Object.getPrototypeOf(kind), "constructor", { value });
   }

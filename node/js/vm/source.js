@@ -52,7 +52,7 @@ class Source {
     importRefusals.set(filename, refusalOf(importer));
     const padding = "\n".repeat(this.#margin) + " ".repeat(this.#indent);
     try {
-      return evaluate(padding + this.text + tail, filename, 1, head, onlyChecks);
+      return evaluate(padding + this.text + tail, filename, head, onlyChecks);
     } catch (error) {
       if (displayErrors) this.#showPlace(error);
       throw error;

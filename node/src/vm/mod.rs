@@ -19,13 +19,13 @@ unsafe extern "C" fn evaluate(
     arguments: *mut qjs::JSValue,
 ) -> qjs::JSValue {
     // SAFETY: the engine pads the arguments up to the function's length, and keeps them alive.
-    let [source, url, line, head, only_checks] = [0, 1, 2, 3, 4].map(|at| unsafe { borrowed(*arguments.add(at)) });
+    let [source, url, head, only_checks] = [0, 1, 2, 3].map(|at| unsafe { borrowed(*arguments.add(at)) });
     let run = || -> Js<Value> {
         let (Text(source), Text(url), Text(head)) = (source.get()?, url.get()?, head.get()?);
-        let (line, only_checks): (u32, bool) = (line.get()?, only_checks.get()?);
+        let only_checks: bool = only_checks.get()?;
         let flags = if only_checks { qjs::JS_EVAL_FLAG_COMPILE_ONLY } else { 0 };
         // SAFETY: the running function keeps its context alive.
-        let result = unsafe { scripts::evaluate_in_context(context, source, &url, line, &head, flags) }?;
+        let result = unsafe { scripts::evaluate_in_context(context, source, &url, &head, flags) }?;
         Ok(if only_checks { undefined() } else { result })
     };
     into_raw(run())
@@ -34,7 +34,7 @@ unsafe extern "C" fn evaluate(
 fn evaluator_of(context: *mut qjs::JSContext) -> Js<Value> {
     let kind = qjs::JSCFunctionEnum_JS_CFUNC_generic;
     // SAFETY: the context is live, the function is of that kind, and the new value is ours.
-    unsafe { owned(qjs::JS_NewCFunction2(context, Some(evaluate), c"evaluate".as_ptr(), 5, kind, 0)) }
+    unsafe { owned(qjs::JS_NewCFunction2(context, Some(evaluate), c"evaluate".as_ptr(), 4, kind, 0)) }
 }
 
 /// The engine has no API for this, so the field is found by its value.

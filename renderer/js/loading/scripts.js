@@ -5,7 +5,7 @@ const runtime = require("runtime/native");
 const native = require("renderer/native");
 const { push, shift, toLowerCase, trim } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
-const { provideFor } = require("runtime/built-ins/install");
+const { provideFor, withoutTypes } = require("runtime/built-ins/install");
 const { SVG_NS, XLINK_NS } = require("renderer/dom/names");
 const { childTextContent } = require("renderer/dom/traversal");
 const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
@@ -75,7 +75,8 @@ function markAsReady(script, run) {
 }
 
 /** @type {(source: string, url: string, line?: number) => void} */
-const runClassicScript = (source, url, line = 1) => runtime.runScript(provideFor(source), url, line);
+const runClassicScript = (source, url, line = 1) =>
+  runtime.runScript(provideFor(withoutTypes(source, url).source), url, line);
 
 /** @type {(script: PendingScript) => (name: string | null) => void} */
 const whenGraphArrives = (script) => (name) =>
@@ -229,7 +230,8 @@ function prepareInsertedScript(element) {
 }
 
 /** @param {NonNullable<DocumentInit["script"]>} target */
-function prepareTargetScript({ source, module }) {
+function prepareTargetScript({ source, module: isNamedModule }) {
+  const module = isNamedModule || withoutTypes(source, state.url).isModule;
   const type = module ? "module" : "classic";
   /** @type {PendingScript} */
   const script = {

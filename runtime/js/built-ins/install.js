@@ -50,4 +50,19 @@ function provideFor(source) {
   return source;
 }
 
-module.exports = { installLocaleMethods, installPromiseAny, parseJsonAsV8: json.parse, provideFor };
+/**
+ * A local TypeScript file runs with its types stripped. What a server sends is left as it is.
+ * @type {(source: string, url: string) => { source: string, isModule?: boolean }}
+ */
+function withoutTypes(source, url) {
+  const isTypeScript = exec(/^file:[^?#]*\.[cm]?ts([?#]|$)/, url);
+  return isTypeScript ? require("runtime/typescript").asJavaScript(source, url) : { source };
+}
+
+module.exports = {
+  withoutTypes,
+  installLocaleMethods,
+  installPromiseAny,
+  parseJsonAsV8: json.parse,
+  provideFor,
+};

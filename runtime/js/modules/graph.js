@@ -6,7 +6,7 @@ const { Promise, TypeError, create, exec, isArray, parseJson, push, then } = req
 const { settings } = require("runtime/settings");
 const { resolveSpecifier } = require("runtime/modules/import-map");
 const { faultOfScript } = require("runtime/modules/script-response");
-const { provideFor } = require("runtime/built-ins/install");
+const { provideFor, withoutTypes } = require("runtime/built-ins/install");
 
 /** @import { Failure, Hooks, RequestInit, WholeResponse } from "runtime/native" */
 
@@ -39,7 +39,8 @@ const report = (error) => require("runtime/errors/report").reportException(error
 const { urlForDisplay } = require("runtime/url/for-display");
 
 /** @type {(name: string, type: ModuleScript["type"], source: string, baseUrl: string, line?: number) => ModuleScript} */
-function createScript(name, type, source, baseUrl, line) {
+function createScript(name, type, text, baseUrl, line) {
+  const { source } = withoutTypes(text, name);
   const requests = type === "json" ? [] : native.moduleRequests(source);
   return (scriptsByName[name] = { name, type, baseUrl, source, line, requests });
 }

@@ -55,14 +55,13 @@ pub unsafe fn evaluate_in_context(
     context: *mut qjs::JSContext,
     source: String,
     url: &str,
-    line: u32,
     head: &str,
     flags: u32,
 ) -> Js<Value> {
     let (goal, tail) = if head.is_empty() { (Goal::Script, "") } else { (Goal::FunctionBody, "\n})") };
-    let code = registry::prepare(url, line, source, goal, head) + tail;
+    let code = registry::prepare(url, 1, source, goal, head) + tail;
     // SAFETY: the result is ours.
-    unsafe { owned(evaluate_in(context, &code, url, line, flags)?) }
+    unsafe { owned(evaluate_in(context, &code, url, 1, flags)?) }
 }
 
 /// Only the body is the user's. It stands on lines of its own, as the function's text must show it.
