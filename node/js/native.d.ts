@@ -34,6 +34,8 @@ export interface Launch {
   source: string | undefined;
   args: string[];
   node10: boolean;
+  /** Only when a script started this process. `script` is then empty, and `args` is Node's command line. */
+  argv0: string | undefined;
   execPath: string;
   env: Record<string, string>;
   pid: number;
@@ -237,19 +239,43 @@ export interface CodecSettings {
 export function createCodec(label: string, settings: CodecSettings, room: number): Codec | undefined;
 export function crc32(bytes: Uint8Array, before: number): number;
 
-// ---- TCP. Hosts are IP addresses ----
+// ---- Sockets. Hosts are IP addresses; with no port, the host is the path of a Unix socket ----
 
+export interface ListenOptions {
+  backlog?: number;
+  ipv6Only?: boolean;
+  reusePort?: boolean;
+}
 export function listen(
   host: string,
-  port: number,
+  port: number | undefined,
   onConnection: (socket: number) => void,
+  options?: ListenOptions,
 ): number | SystemFailure;
 /** `callback` runs in poll, or in pending for an error that the system call gave at once. */
 export function connect(
   host: string,
-  port: number,
+  port: number | undefined,
   callback: (failure: SystemFailure | undefined) => void,
+  from?: [host: string, port: number],
 ): number | SystemFailure;
+/**
+ * Gives a copy of the descriptor a handle, which `startReading` starts. A listener's data is the handle of each
+ * connection, a child's stream ends when the child does, and that of signals has one byte for each.
+ * `otherProgram` names the other end for an exploration.
+ */
+export function openDescriptor(
+  fd: number,
+  role: "stream" | "listener" | "child" | "signals",
+  otherProgram?: string,
+): number | SystemFailure;
+export function descriptorOf(handle: number): number | undefined;
+/** A copy of `fd` leaves with the next write. */
+export function sendDescriptor(socket: number, fd: number): SystemFailure | undefined;
+/** The oldest of those that have come with data. The caller closes it. */
+export function takeDescriptor(socket: number): number | undefined;
+/** Sets it if `wanted` is given, and reads it. */
+export function typeOfService(socket: number, wanted?: number): number | undefined;
 /** `onData` gets null at the end of the stream. A socket keeps the loop alive while it reads. */
 export function startReading(socket: number, onData: (data: Bytes | null | SystemFailure) => void): void;
 export function stopReading(socket: number): void;
@@ -269,6 +295,142 @@ export function setNoDelay(socket: number, on: boolean): void;
 export function setKeepAlive(socket: number, on: boolean, delaySeconds: number): void;
 /** Makes `close` send a reset. */
 export function resetOnClose(socket: number): void;
+
+// ---- Child processes and signals ----
+
+export interface SpawnOptions {
+  file: string;
+  /** With the program's name first. */
+  args: string[];
+  env: [name: string, value: string][];
+  cwd?: string;
+  uid?: number;
+  gid?: number;
+  detached: boolean;
+  /** For each of the child's descriptors, one of ours. A standard stream with none gets /dev/null. */
+  stdio: (number | undefined)[];
+}
+/** `ending` becomes readable when the child has ended. The caller closes it. */
+export function spawn(options: SpawnOptions): [pid: number, ending: number] | SystemFailure;
+/** Blocks until the child has ended. */
+export function reapChild(pid: number): [code: number | undefined, signal: number | undefined];
+export function signalChild(pid: number, signal: number): SystemFailure | undefined;
+/** The near end does not block. */
+export function socketPair(): [near: number, far: number] | SystemFailure;
+export function endWriting(fd: number): void;
+/** Blocks until one of them is ready, for at most `timeout` real milliseconds. */
+export function waitForDescriptors(
+  readers: number[],
+  writers: number[],
+  timeout: number | undefined,
+): [ready: number[], waited: number] | SystemFailure;
+/** False in the shell and in an explored run, where output travels through the browser process. */
+export function ownsStandardStreams(): boolean;
+/** Names this process in a trace. */
+export function nameProcess(url: string): void;
+/** From now on the signal's number is written to `fd`. With none, the signal has its usual effect again. */
+export function catchSignal(signal: number, fd: number | undefined): SystemFailure | undefined;
+
+// ---- Worker threads ----
+
+/**
+ * Gives the thread's id. Its first task calls `start(id, init)` of `node/worker_threads/thread`. When it has ended,
+ * a task of this thread calls `noteExit(id, code)` of `node/worker_threads/worker`, which may happen twice.
+ */
+export function startWorker(name: string, init: unknown, transfer: object[]): number | SystemFailure;
+export function terminateWorker(id: number): void;
+/** Ends this worker. The running JavaScript is interrupted soon after. */
+export function exitWorker(code: number): void;
+/** The variables that threads share with the thread `owner`. */
+export function sharedVariables(owner: number): Record<string, string>;
+/** With no value, it is removed. */
+export function shareVariable(owner: number, name: string, value?: string): void;
+
+// ---- TLS. Suites, groups and versions have their numbers on the wire, and certificates are DER ----
+
+export interface TlsOptions {
+  /** In order of preference. They also decide which versions are allowed. */
+  suites: number[];
+  groups: number[];
+  /** For ALPN. */
+  protocols: Uint8Array[];
+  /** PEM. */
+  key: Uint8Array | undefined;
+  chain: Uint8Array[];
+  servername?: string;
+  session?: number;
+  honorsOwnOrder?: boolean;
+  requestsCertificate?: boolean;
+  requiresCertificate?: boolean;
+  /** Servers with the same bytes accept each other's tickets, within one process. */
+  ticketKeys?: Uint8Array;
+}
+export interface TlsProgress {
+  plain: Bytes;
+  /** For the peer. */
+  output: Bytes;
+  /** Until `start` has answered it. */
+  hello: { servername: string | undefined; protocols: Bytes[]; suites: number[] } | undefined;
+  isHandshaking: boolean;
+  isPeerClosed: boolean;
+  keyLog: string[];
+  sessions: number[];
+  /** rustls's name for the error, such as "AlertReceived(HandshakeFailure)", and its words. */
+  fault: string | undefined;
+  faultText: string | undefined;
+}
+export interface TlsFacts {
+  version: number | undefined;
+  suite: number | undefined;
+  group: number | undefined;
+  protocol: Bytes | undefined;
+  isResumed: boolean;
+  peerChain: Bytes[];
+}
+/** The handshake does not ask whether the peer's certificate is trusted. */
+export interface TlsConnection {
+  /** A client calls this first, and a server once it has a `hello`. */
+  start(options: TlsOptions): TlsProgress;
+  receive(bytes: Uint8Array): TlsProgress;
+  send(bytes: Uint8Array): TlsProgress;
+  close(): TlsProgress;
+  describe(): TlsFacts | undefined;
+  exportKeyingMaterial(length: number, label: string, context?: Uint8Array): Bytes | undefined;
+}
+export function createTlsConnection(): TlsConnection;
+/** The SubjectPublicKeyInfo of a private key in PEM, if rustls can use that key. */
+export function publicKeyOf(pem: Uint8Array): Bytes | undefined;
+
+export type GeneralName = [kind: string, value: Bytes];
+export type NameAttribute = [oid: string, tag: number, value: Bytes];
+export interface CertificateFields {
+  version: number;
+  serial: Bytes;
+  subject: NameAttribute[];
+  issuer: NameAttribute[];
+  notBefore: number;
+  notAfter: number;
+  publicKeyInfo: Bytes;
+  publicKey: Bytes;
+  rsa?: [modulus: Bytes, exponent: Bytes];
+  curve?: string;
+  altNames?: GeneralName[];
+  infoAccess?: [method: string, place: GeneralName][];
+  isAuthority?: boolean;
+  pathLength?: number;
+  maySignCertificates?: boolean;
+  purposes?: string[];
+  extensions: [oid: string, isCritical: boolean][];
+}
+export function describeCertificate(der: Uint8Array): CertificateFields | undefined;
+export function isSignedBy(subject: Uint8Array, issuer: Uint8Array): boolean;
+/** Undefined unless the revocation list is the issuer's, and still holds. */
+export function isRevoked(list: Uint8Array, subject: Uint8Array, issuer: Uint8Array): boolean | undefined;
+/** webpki's name for what is wrong with a path from a peer's certificate to a trusted one. */
+export function faultOfPath(path: Uint8Array[], isOfAServer: boolean): string | undefined;
+/** Milliseconds since 1970, also on virtual time. */
+export function calendarTime(): number;
+export function systemCertificates(): Bytes[];
 
 export interface HttpHead {
   /** The bytes that the head took. */

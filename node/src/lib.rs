@@ -21,6 +21,7 @@ mod signals;
 mod state;
 mod tcp;
 mod terminal;
+mod tls;
 mod vm;
 mod watch;
 mod workers;
@@ -167,6 +168,7 @@ fn prepare(inbox: Arc<Inbox>) -> Js<()> {
     children::install(&natives);
     signals::install(&natives);
     workers::install(&natives);
+    tls::install(&natives);
     http::install(&natives);
     modules::install(&natives);
     terminal::install(&natives);

@@ -284,6 +284,16 @@ export function startPort(
   receive: (data: any, ports: object[]) => void,
   fail: () => void,
 ): void;
+/** Its messages wait until it is started again. */
+export function stopPort(port: number): void;
+/** `onPeerClosed` runs in a task, once. */
+export function watchPort(port: number, onPeerClosed: () => void): void;
+/** Takes its oldest message, without a task. */
+export function takeFromPort(port: number): [data: unknown, ports: object[]] | undefined;
+export function messagesAtPort(port: number): number | undefined;
+/** A structured clone as bytes that only tabscope reads. */
+export function encodeClone(value: unknown): Uint8Array;
+export function decodeClone(bytes: Uint8Array): unknown;
 export function closePort(port: number): void;
 /** False once the port was closed or transferred away. */
 export function ownsPort(port: number): boolean;
