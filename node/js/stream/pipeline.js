@@ -207,7 +207,9 @@ function asIterable(source) {
   if (status.isWebTransform(source)) return source.readable;
   if (status.isIterable(source)) return source;
   if (!status.hasReadableSide(source)) throw invalidArgType("val", SOURCE_TYPES, source);
-  return iterate(new PassThrough({ objectMode: true }).wrap(source));
+  return (async function* () {
+    yield* iterate(source);
+  })();
 }
 
 /** @param {any} iterable @param {any} stream @param {boolean} ends @param {(error?: unknown) => void} done */
