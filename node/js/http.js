@@ -1,7 +1,7 @@
 // The core module `http`. The server's half and the client's half load when they are first used.
 
 const { markAbsent } = require("node/absent");
-const { validateHeaderName, validateHeaderValue } = require("node/http/headers");
+const { isValidHeaderName, validateHeaderName, validateHeaderValue } = require("node/http/headers");
 const { METHODS, STATUS_CODES } = require("node/http/vocabulary");
 const { callable } = require("node/stream/callable");
 const { defineLazy } = require("runtime/webidl");
@@ -11,6 +11,7 @@ const http = {
   METHODS,
   STATUS_CODES,
   maxHeaderSize: require("node/http/parser").MAX_HEADER_SIZE,
+  isValidHeaderName,
   validateHeaderName,
   validateHeaderValue,
   createServer: (/** @type {unknown[]} */ ...args) => new http.Server(...args),

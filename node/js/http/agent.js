@@ -2,7 +2,7 @@
 // An agent gives each request a socket: one that is free, a new one, or the next to become free.
 
 const EventEmitter = require("node/events");
-const { connect } = require("node/net/socket");
+const { isIP } = require("node/net/ip");
 const { validateNumber, validateOneOf } = require("node/validators");
 
 /**
@@ -19,6 +19,12 @@ function remove(lists, name, item) {
 
 /** An idle socket's error belongs to no request. The socket closes, and that takes it out of the pool. */
 function ignoreError() {}
+
+/** The name that TLS asks for. An address is none. @param {any} request @param {any} options */
+function serverNameOf(request, { host }) {
+  const name = request.getHeader?.("host")?.replace(/^\[(.*)\].*|:.*/, "$1") ?? host;
+  return isIP(name) ? "" : name;
+}
 
 class Agent extends EventEmitter {
   static defaultMaxSockets = Infinity;
@@ -48,7 +54,8 @@ class Agent extends EventEmitter {
     this.maxFreeSockets = options.maxFreeSockets || 256;
     this.maxTotalSockets = options.maxTotalSockets ?? Infinity;
     this.scheduling = options.scheduling || "lifo";
-    this.agentKeepAliveTimeoutBuffer = options.agentKeepAliveTimeoutBuffer ?? 1000;
+    const buffer = options.agentKeepAliveTimeoutBuffer;
+    this.agentKeepAliveTimeoutBuffer = Number.isFinite(buffer) && buffer >= 0 ? buffer : 1000;
     validateOneOf(this.scheduling, "scheduling", ["fifo", "lifo"]);
     validateNumber(this.maxTotalSockets, "maxTotalSockets", 1);
     this.on("free", (/** @type {unknown} */ socket, /** @type {unknown} */ origin) =>
@@ -57,19 +64,24 @@ class Agent extends EventEmitter {
   }
 
   /** @param {any} options */
-  getName({ host, port, localAddress, family } = {}) {
+  getName({ host, port, localAddress, family, socketPath } = {}) {
     const name = `${host || "localhost"}:${port || ""}:${localAddress || ""}`;
-    return family === 4 || family === 6 ? `${name}:${family}` : name;
+    return name + (family === 4 || family === 6 ? `:${family}` : "") + (socketPath ? `:${socketPath}` : "");
   }
 
   /** @param {any} options @param {any} [callback] @returns {any} */
   createConnection(options, callback) {
-    return connect(options, callback);
+    return require("node/net").createConnection(options, callback);
   }
 
-  /** @param {any} request @param {any} given */
-  addRequest(request, given) {
-    const options = { ...given, ...this.options };
+  /** @param {any} request @param {any} given Or a host, with the rest. @param {number} [port] @param {string} [localAddress] */
+  addRequest(request, given, port, localAddress) {
+    const options = {
+      ...(typeof given === "string" ? { host: given, port, localAddress } : given),
+      ...this.options,
+    };
+    if (options.socketPath) options.path = options.socketPath;
+    options.servername ??= serverNameOf(request, options);
     const name = this.getName(options);
     const socket = this.#takeFree(name);
     if (socket) {
@@ -176,8 +188,11 @@ class Agent extends EventEmitter {
     );
     if (name === undefined) return;
     const [request] = this.requests[name];
-    remove(this.requests, name, request);
-    this.addRequest(request, this.#optionsOfWaiting.get(request));
+    this.createSocket(request, this.#optionsOfWaiting.get(request), (error, created) => {
+      if (!error) return created.emit("free");
+      remove(this.requests, name, request);
+      request.onSocket(created, error);
+    });
   }
 
   /** @param {any} socket @returns {boolean} Whether the socket is worth keeping. */

@@ -13,7 +13,16 @@ const { timeStamp } = require("runtime/native");
 /** @typedef {import("node/http/response").ServerResponse} ServerResponse */
 
 /** @type {Record<string, number>} */
-const STATUS_FOR_ERROR = { HPE_HEADER_OVERFLOW: 431, ERR_HTTP_REQUEST_TIMEOUT: 408 };
+const STATUS_FOR_ERROR = {
+  HPE_HEADER_OVERFLOW: 431,
+  HPE_CHUNK_EXTENSIONS_OVERFLOW: 413,
+  ERR_HTTP_REQUEST_TIMEOUT: 408,
+};
+
+function refuseEncoding() {
+  const message = "Changing the socket encoding is not allowed per RFC7230 Section 3.";
+  throw codedError(Error, "ERR_HTTP_SOCKET_ENCODING", message);
+}
 
 class Connection {
   #server;
@@ -47,11 +56,12 @@ class Connection {
     this.#server = socket.server = server;
     this.#socket = socket;
     this.#onGone = onGone;
-    this.#parser = new Parser(true, server.maxHeaderSize, this);
+    this.#parser = socket.parser = new Parser(true, server, this);
+    socket.setEncoding = refuseEncoding;
     this.#listeners = Object.entries({
       timeout: () => this.#onTimeout(),
       data: (/** @type {unknown} */ data) => this.#feed(data, false),
-      error: (/** @type {unknown} */ error) => this.#fail(error),
+      error: (/** @type {unknown} */ error) => this.#hasFailed || this.#fail(error),
       end: () => this.#onEnd(),
       close: () => this.#onClose(),
       drain: () => this.#onDrain(),
@@ -84,7 +94,7 @@ class Connection {
   onHead(head) {
     const server = this.#server;
     const socket = this.#socket;
-    const request = (this.#request = new server._IncomingMessage(socket));
+    const request = (this.#request = this.#parser.incoming = new server._IncomingMessage(socket));
     receiveHead(request, head, server.joinDuplicateHeaders);
     request.method = head.method;
     request.url = head.path;
@@ -98,7 +108,14 @@ class Connection {
       socket._paused = true;
       socket.pause();
     }
-    const response = new server._ServerResponse(request, { highWaterMark: socket.writableHighWaterMark });
+    const response = new server._ServerResponse(request, {
+      highWaterMark: socket.writableHighWaterMark,
+      rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites,
+      uniqueHeaders: server.uniqueHeaders,
+    });
+    const { "content-length": length, "transfer-encoding": coding } = request.headers;
+    if (server.optimizeEmptyRequests && length === undefined && coding === undefined)
+      request._dumpAndCloseReadable();
     response.shouldKeepAlive = head.keepAlive;
     if (server.keepAliveTimeout) {
       const max = server.maxRequestsPerSocket > 0 ? `, max=${server.maxRequestsPerSocket}` : "";
@@ -106,7 +123,7 @@ class Connection {
     }
     if (this.#exchanges.push([request, response]) === 1) response.assignSocket(socket);
     response.on("finish", () => this.#onResponseFinished(request, response));
-    if (head.minorVersion === 0 || !this.#answerSpecially(request, response))
+    if (request.httpVersion !== "1.1" || !this.#answerSpecially(request, response))
       server.emit("request", request, response);
     return "body";
   }
@@ -159,6 +176,9 @@ class Connection {
     // An unread body must be skipped before the next request can be parsed.
     if (!request._consuming) request._dump();
     response.detachSocket(socket);
+    const forget = () => this.#parser.incoming === request && (this.#parser.incoming = null);
+    if (request.readableEnded) forget();
+    else request.once("end", forget);
     nextTick(() => response._emitClose());
     if (response._last) {
       if (socket.destroySoon) socket.destroySoon();
@@ -202,6 +222,8 @@ class Connection {
   }
 
   #onClose() {
+    this.#parser.free();
+    this.#socket.parser = null;
     for (const [request] of this.#exchanges.splice(0)) request.destroy(connectionReset("aborted"));
     this.#onGone();
   }
@@ -209,7 +231,6 @@ class Connection {
   /** @param {any} error */
   #fail(error) {
     const socket = this.#socket;
-    if (this.#hasFailed) return;
     this.#hasFailed = true;
     if (this.#server.emit("clientError", error, socket)) return;
     if (socket.writable && !socket._httpMessage?._headerSent) {
@@ -224,7 +245,8 @@ class Connection {
     const socket = this.#socket;
     const event = this.#request.method === "CONNECT" ? "connect" : "upgrade";
     for (const [name, listener] of this.#listeners) socket.removeListener(name, listener);
-    socket._intercept = null;
+    socket._intercept = socket.parser = null;
+    delete socket.setEncoding;
     socket.readableFlowing = null;
     this.#onGone();
     if (!this.#server.emit(event, this.#request, socket, this.#parser.rest)) socket.destroy();
@@ -242,7 +264,7 @@ class Connection {
   }
 
   failIfTooSlow() {
-    if (this.#receivingSince === undefined) return;
+    if (this.#receivingSince === undefined || this.#hasFailed) return;
     const { headersTimeout, requestTimeout } = this.#server;
     const hasHead = this.#request?.complete === false;
     const limit = Math.min((!hasHead && headersTimeout) || Infinity, requestTimeout || Infinity);

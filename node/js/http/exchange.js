@@ -26,15 +26,14 @@ class Exchange {
     end: () => this.#onEnd(),
     close: () => this.#onClose(),
     drain: () => this.#request._onDrain(),
-    timeout: () => this.#onTimeout(),
   };
-  #hasTimedOut = false;
+  #onResponseTimeout = () => this.#request.res.emit("timeout");
 
   /** @param {any} request @param {any} socket */
   constructor(request, socket) {
     this.#request = request;
     this.#socket = socket;
-    this.#parser = new Parser(false, request.maxHeaderSize, this);
+    this.#parser = new Parser(false, request, this);
     // A socket that is used again still reads in the async context of its first request.
     const context = currentContext();
     for (const [event, listener] of Object.entries(this.#listeners))
@@ -48,8 +47,10 @@ class Exchange {
     const socket = this.#socket;
     request.socket = socket;
     socket._httpMessage = request;
+    socket.parser = this.#parser;
     for (const [event, listener] of Object.entries(this.#listeners)) socket.on(event, listener);
     for (let corks = request.writableCorked; corks > 0; corks--) socket.cork();
+    if (request.timeout !== undefined || request.agent?.options?.timeout) request._listenForTimeout();
     request.emit("socket", socket);
     request._flush();
   }
@@ -64,7 +65,7 @@ class Exchange {
   /** @param {import("node/http/parser").Head} head @returns {"body" | "no-body" | "upgrade"} */
   onHead(head) {
     const request = this.#request;
-    const response = (this.#message = new IncomingMessage(this.#socket));
+    const response = (this.#message = this.#parser.incoming = new IncomingMessage(this.#socket));
     receiveHead(response, head, request.joinDuplicateHeaders);
     response.statusCode = head.status;
     response.statusMessage = head.reason;
@@ -94,6 +95,7 @@ class Exchange {
 
     request.shouldKeepAlive &&= head.keepAlive;
     Object.assign(response, { req: request }).on("end", () => this.#onResponseEnd());
+    this.#socket.on("timeout", this.#onResponseTimeout);
     if (request.aborted || !request.emit("response", response)) response._dump();
     return request.method === "HEAD" ? "no-body" : "body";
   }
@@ -152,16 +154,15 @@ class Exchange {
     request._emitClose();
   }
 
-  #onTimeout() {
-    if (!this.#hasTimedOut) this.#request.emit("timeout");
-    this.#hasTimedOut = true;
-    this.#request.res?.emit("timeout");
+  #stopListeningForTimeouts() {
+    this.#socket.removeListener("timeout", this.#onResponseTimeout);
+    if (this.#request.timeoutCb) this.#socket.removeListener("timeout", this.#request.timeoutCb);
   }
 
   #onResponseEnd() {
     const request = this.#request;
     const socket = this.#socket;
-    this.#stopListening(["timeout"]);
+    this.#stopListeningForTimeouts();
     if (!request.shouldKeepAlive) {
       if (socket.writable) (socket.destroySoon ?? socket.end).call(socket);
     } else if (request.res.aborted || request.closed) return;
@@ -173,6 +174,7 @@ class Exchange {
   #release() {
     const request = this.#request;
     this.#stopListening();
+    this.#socket.parser = null;
     this.#socket.setTimeout?.(0);
     request.destroyed = true;
     request.res.socket = null;
@@ -189,6 +191,8 @@ class Exchange {
     const event = request.method === "CONNECT" ? "connect" : "upgrade";
     if (request.listenerCount(event) === 0) return void socket.destroy();
     this.#stopListening();
+    this.#stopListeningForTimeouts();
+    socket.parser = null;
     socket.emit("agentRemove");
     socket._httpMessage = socket.readableFlowing = null;
     request.emit(event, request.res, socket, this.#parser.rest);

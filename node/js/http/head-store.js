@@ -58,6 +58,11 @@ class HeadStore extends Stream {
    * @type {Set<string> | undefined}
    */
   #removed;
+  /**
+   * The lower-case names of fields whose values go on one line.
+   * @type {string[] | undefined}
+   */
+  _uniqueHeaders;
 
   get headersSent() {
     return Boolean(this._header);
@@ -133,11 +138,19 @@ class HeadStore extends Stream {
   /** @param {unknown} trailers */
   addTrailers(trailers) {
     this._trailer = "";
-    for (const [name, value] of toPairs(trailers)) {
+    for (const [name, value] of toPairs(
+      Array.isArray(trailers) ? trailers : Object.entries(/** @type {object} */ (trailers)),
+    )) {
       validateHeaderName(name, "Trailer name");
       validateText(value, `trailer content ["${name}"]`);
-      this._trailer += formatField(name, value);
+      this._trailer += this.#format(name, value);
     }
+  }
+
+  /** @param {string} name @param {unknown} value */
+  #format(name, value) {
+    const isJoined = Array.isArray(value) && this._uniqueHeaders?.includes(name.toLowerCase());
+    return formatField(name, isJoined ? value.join("; ") : value);
   }
 
   /**
@@ -159,11 +172,15 @@ class HeadStore extends Stream {
       pairs = [...this.#fields.values()];
     }
     const chosen = new Map(pairs.map(([name, value]) => [name.toLowerCase(), value]));
-    let head = firstLine + pairs.map(([name, value]) => formatField(name, value)).join("");
+    let head = firstLine + pairs.map(([name, value]) => this.#format(name, value)).join("");
     if (this.sendDate && !chosen.has("date") && !this.#removed?.has("date")) {
       // Not `Date.now()`, which would count as the script reading the clock.
       head += formatField("Date", new Date(timeOrigin() + timeStamp()).toUTCString());
     }
+    // A peer that sees chunks announced and no body may wait for them, so the connection cannot be used again.
+    const { statusCode } = /** @type {any} */ (this);
+    if ((statusCode === 204 || statusCode === 304) && lists(chosen.get("transfer-encoding"), "chunked"))
+      this.shouldKeepAlive = false;
     head += this.#connectionFields(chosen) + this.#framingField(chosen);
     if (chosen.has("trailer") && !this.chunkedEncoding) {
       throw codedError(Error, "ERR_HTTP_TRAILER_INVALID", "Trailers are invalid with this transfer encoding");

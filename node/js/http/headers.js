@@ -12,8 +12,11 @@ const SINGLE_VALUED = new Set(
 );
 
 /** @param {unknown} name */
+const isValidHeaderName = (name) => typeof name === "string" && TOKEN.test(name);
+
+/** @param {unknown} name */
 function validateHeaderName(name, label = "Header name") {
-  if (typeof name === "string" && TOKEN.test(name)) return;
+  if (isValidHeaderName(name)) return;
   throw codedError(TypeError, "ERR_INVALID_HTTP_TOKEN", `${label} must be a valid HTTP token ["${name}"]`);
 }
 
@@ -98,6 +101,7 @@ function formatField(name, value) {
 module.exports = {
   formatField,
   groupFields,
+  isValidHeaderName,
   lists,
   mergeFields,
   toPairs,

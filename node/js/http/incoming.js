@@ -51,7 +51,7 @@ class IncomingMessage extends Readable {
   /** @param {any} socket */
   constructor(socket) {
     super({ highWaterMark: socket?.readableHighWaterMark });
-    this.socket = socket;
+    this.socket = this.client = socket;
     // No reading ahead until someone asks, so that `_read` tells whether the body is wanted.
     this._readableState.readingMore = true;
   }
@@ -103,6 +103,18 @@ class IncomingMessage extends Readable {
     );
   }
 
+  /** For `optimizeEmptyRequests`: the stream is over before it has begun, and emits nothing. */
+  _dumpAndCloseReadable() {
+    this._dumped = true;
+    Object.assign(this._readableState, {
+      ended: true,
+      endEmitted: true,
+      destroyed: true,
+      closed: true,
+      closeEmitted: true,
+    });
+  }
+
   _dump() {
     if (this._dumped) return;
     this._dumped = true;
@@ -117,9 +129,9 @@ class IncomingMessage extends Readable {
  * @param {boolean} [joinsDuplicates]
  */
 function receiveHead(message, head, joinsDuplicates) {
-  message.httpVersionMajor = 1;
+  message.httpVersionMajor = head.majorVersion;
   message.httpVersionMinor = head.minorVersion;
-  message.httpVersion = `1.${head.minorVersion}`;
+  message.httpVersion = `${head.majorVersion}.${head.minorVersion}`;
   message.upgrade = head.upgrade;
   message.rawHeaders = head.headers;
   message.headers = mergeFields(head.headers, joinsDuplicates);

@@ -3,12 +3,21 @@
 
 const { Buffer } = require("node/buffer");
 const { codedError, invalidArgType } = require("node/errors");
+const { captureRejectionSymbol } = require("node/events/emitter");
 const { HeadStore } = require("node/http/head-store");
 const { nextTick } = require("node/process/next-tick");
 const errors = require("node/stream/errors");
 const { getDefaultHighWaterMark } = require("node/stream/side");
 
 /** @typedef {import("node/stream/errors").Callback} Callback */
+
+/** @param {unknown} chunk */
+function validateChunk(chunk) {
+  if (chunk === null) throw errors.nullValue();
+  if (typeof chunk !== "string" && !(chunk instanceof Uint8Array)) {
+    throw invalidArgType("chunk", ["string", "Buffer", "Uint8Array"], chunk);
+  }
+}
 
 class OutgoingMessage extends HeadStore {
   /** @type {any} */
@@ -30,6 +39,7 @@ class OutgoingMessage extends HeadStore {
   _headerSent = false;
 
   #highWaterMark;
+  #refusesNeedlessBody;
   #needsDrain = false;
   #corks = 0;
   /**
@@ -39,10 +49,18 @@ class OutgoingMessage extends HeadStore {
   #gathered = [];
   #bodyLength = 0;
 
-  /** @param {{highWaterMark?: number}} [options] */
+  /** @param {{highWaterMark?: number, rejectNonStandardBodyWrites?: boolean, uniqueHeaders?: string[]}} [options] */
   constructor(options) {
     super();
     this.#highWaterMark = options?.highWaterMark ?? getDefaultHighWaterMark(false);
+    this.#refusesNeedlessBody = options?.rejectNonStandardBodyWrites;
+    if (Array.isArray(options?.uniqueHeaders))
+      this._uniqueHeaders = options.uniqueHeaders.map((name) => name.toLowerCase());
+  }
+
+  /** @param {unknown} error */
+  [captureRejectionSymbol](error) {
+    this.destroy(error);
   }
 
   /**
@@ -61,6 +79,7 @@ class OutgoingMessage extends HeadStore {
   /** @param {any} chunk @param {any} [encoding] @param {any} [callback] */
   write(chunk, encoding, callback) {
     if (typeof encoding === "function") [encoding, callback] = [undefined, encoding];
+    validateChunk(chunk);
     const hasRoom = this.#writeBody(chunk, encoding, callback, false);
     if (!hasRoom) this.#needsDrain = true;
     return hasRoom;
@@ -68,23 +87,23 @@ class OutgoingMessage extends HeadStore {
 
   /** @param {any} chunk @param {any} encoding @param {any} callback @param {boolean} isLast */
   #writeBody(chunk, encoding, callback, isLast) {
-    if (chunk === null) throw errors.nullValue();
-    if (typeof chunk !== "string" && !(chunk instanceof Uint8Array)) {
-      throw invalidArgType("chunk", ["string", "Buffer", "Uint8Array"], chunk);
-    }
     if (typeof callback !== "function") callback = undefined;
     if (this.finished || this.destroyed) {
       this.#refuse(this.finished ? errors.writeAfterEnd() : errors.destroyed("write"), callback);
       return false;
     }
-    const bytes = typeof chunk === "string" ? Buffer.from(chunk, encoding ?? undefined) : chunk;
-    this.#bodyLength += bytes.length;
+    const size = typeof chunk === "string" ? Buffer.byteLength(chunk, encoding ?? undefined) : chunk.length;
     if (!this._header) {
-      if (isLast) this._contentLength = bytes.length;
+      if (isLast) this._contentLength = size;
       this._implicitHeader();
     }
-    this.#checkLength(false);
+    this.#checkLength(this.#bodyLength + size, isLast);
+    this.#bodyLength += size;
     if (!this._hasBody) {
+      if (this.#refusesNeedlessBody) {
+        const message = "Adding content for this request method or response status is not allowed.";
+        throw codedError(Error, "ERR_HTTP_BODY_NOT_ALLOWED", message);
+      }
       if (callback) nextTick(callback);
       return true;
     }
@@ -94,9 +113,12 @@ class OutgoingMessage extends HeadStore {
       socket.cork();
       nextTick(() => socket.uncork());
     }
-    if (!this.chunkedEncoding || bytes.length === 0) return this._send(bytes, undefined, callback);
-    if (this.#corks === 0 || !this._headerSent) return this.#sendChunk(bytes, callback);
-    this.#gathered.push({ bytes, callback });
+    if (!this.chunkedEncoding || size === 0) return this._send(chunk, encoding, callback);
+    if (this.#corks === 0 || !this._headerSent) return this.#sendChunk(chunk, encoding, size, callback);
+    this.#gathered.push({
+      bytes: typeof chunk === "string" ? Buffer.from(chunk, encoding ?? undefined) : chunk,
+      callback,
+    });
     return this.writableLength < this.#highWaterMark;
   }
 
@@ -109,19 +131,20 @@ class OutgoingMessage extends HeadStore {
     });
   }
 
-  /** @param {boolean} isWhole */
-  #checkLength(isWhole) {
-    const [actual, promised] = [this.#bodyLength, this._contentLength];
+  /** @param {number} actual @param {boolean} isWhole */
+  #checkLength(actual, isWhole) {
+    const promised = this._contentLength;
     if (!this.strictContentLength || !this._hasBody || this.chunkedEncoding || promised === null) return;
     if (isWhole ? actual === promised : actual <= promised) return;
     const message = `Response body's content-length of ${actual} byte(s) does not match the content-length of ${promised} byte(s) set in header`;
     throw codedError(Error, "ERR_HTTP_CONTENT_LENGTH_MISMATCH", message);
   }
 
-  /** @param {Uint8Array} bytes @param {Callback} [callback] */
-  #sendChunk(bytes, callback) {
-    this._send(`${bytes.length.toString(16)}\r\n`, "latin1");
-    this._send(bytes);
+  /** @param {any} chunk @param {any} encoding @param {number} size @param {Callback} [callback] */
+  #sendChunk(chunk, encoding, size, callback) {
+    this._send(size.toString(16), "latin1");
+    this._send("\r\n", "latin1");
+    this._send(chunk, encoding);
     return this._send("\r\n", "latin1", callback);
   }
 
@@ -129,7 +152,9 @@ class OutgoingMessage extends HeadStore {
     const writes = this.#gathered.splice(0);
     if (writes.length === 0) return;
     const bytes = Buffer.concat(writes.map((write) => write.bytes));
-    const hasRoom = this.#sendChunk(bytes, (error) => writes.forEach(({ callback }) => callback?.(error)));
+    const hasRoom = this.#sendChunk(bytes, undefined, bytes.length, (error) =>
+      writes.forEach(({ callback }) => callback?.(error)),
+    );
     if (hasRoom) this._onDrain();
   }
 
@@ -138,6 +163,7 @@ class OutgoingMessage extends HeadStore {
     if (typeof chunk === "function") [chunk, callback] = [undefined, chunk];
     else if (typeof encoding === "function") [encoding, callback] = [undefined, encoding];
     if (typeof callback !== "function") callback = undefined;
+    if (chunk && !this.finished) validateChunk(chunk);
     if (this.finished) {
       if (chunk && this.destroyed) return this;
       if (chunk) this.#refuse(errors.writeAfterEnd(), callback);
@@ -154,7 +180,7 @@ class OutgoingMessage extends HeadStore {
       this._implicitHeader();
     }
     if (callback) this.once("finish", callback);
-    this.#checkLength(true);
+    this.#checkLength(this.#bodyLength, true);
     this.#needsDrain = false;
     this.#corks = 0;
     this.#sendGathered();
@@ -178,7 +204,10 @@ class OutgoingMessage extends HeadStore {
   _send(data, encoding, callback) {
     if (this._header && !this._headerSent) {
       this._headerSent = true;
-      if (typeof data === "string") data = this._header + data;
+      // The head is Latin-1, which agrees with UTF-8 only on ASCII.
+      const isJoinable =
+        encoding === "latin1" || ((encoding ?? "utf8") === "utf8" && !/[\x80-\xff]/.test(this._header));
+      if (typeof data === "string" && isJoinable) data = this._header + data;
       else this._writeRaw(this._header, "latin1");
     }
     return this._writeRaw(data, encoding, callback);

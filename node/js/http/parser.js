@@ -3,14 +3,14 @@
 
 const { Buffer } = require("node/buffer");
 const { groupFields, lists } = require("node/http/headers");
-const { METHODS } = require("node/http/vocabulary");
-const native = require("node/native");
+const { ParseError, readHead } = require("node/http/head");
 
 const MAX_HEADER_SIZE = 16 * 1024;
+const MAX_CHUNK_EXTENSIONS = 16 * 1024;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
 
-/** @typedef {import("node/native").HttpHead & {keepAlive: boolean, upgrade: boolean}} Head */
+/** @typedef {import("node/native").HttpHead & {majorVersion: number, keepAlive: boolean, upgrade: boolean}} Head */
 /**
  * @typedef {object} Listener
  * @property {(head: Head) => "body" | "no-body" | "upgrade"} onHead Says what follows the head.
@@ -19,15 +19,8 @@ const CARRIAGE_RETURN = 13;
  */
 /**
  * @typedef {"head" | "body" | "chunk-size" | "chunk" | "chunk-end" | "trailers" | "until-close" | "closed" |
- * "stopped"} State
+ * "bad-coding" | "stopped"} State
  */
-
-class ParseError {
-  /** @param {string} code @param {string} reason */
-  constructor(code, reason) {
-    this.error = Object.assign(new Error(`Parse Error: ${reason}`), { code: `HPE_${code}`, reason });
-  }
-}
 
 class Parser {
   /** @type {State} */
@@ -45,17 +38,25 @@ class Parser {
   #keepAlive = true;
   #isRequest;
   #maxHeaderSize;
+  #isLenient;
+  #mostFields;
   #listener;
+  /** @type {ParseError | undefined} Whatever comes after it gets the same answer. */
+  #failure;
+  /** @type {unknown} The message that is being read, as Node's `socket.parser` has it. */
+  incoming = null;
   /**
    * After an upgrade: the first bytes of the new protocol.
    * @type {any}
    */
   rest;
 
-  /** @param {boolean} isRequest @param {number | undefined} maxHeaderSize @param {Listener} listener */
-  constructor(isRequest, maxHeaderSize, listener) {
+  /** @param {boolean} isRequest @param {any} limits The server, or the client's request. @param {Listener} listener */
+  constructor(isRequest, { insecureHTTPParser, maxHeaderSize, maxHeadersCount }, listener) {
     this.#isRequest = isRequest;
     this.#maxHeaderSize = maxHeaderSize || MAX_HEADER_SIZE;
+    this.#isLenient = Boolean(insecureHTTPParser);
+    this.#mostFields = maxHeadersCount || Infinity;
     this.#listener = listener;
   }
 
@@ -67,16 +68,28 @@ class Parser {
 
   /** @param {any} data @returns {Error | undefined} */
   feed(data) {
+    if (this.#failure) return this.#describe(this.#failure, data, 0);
     if (this.#state === "stopped") return;
     this.#input = this.#input.length === 0 ? data : Buffer.concat([this.#input, data]);
     try {
-      while (this.#input.length > 0 && this.#step());
+      while ((this.#input.length > 0 || this.#state === "bad-coding") && this.#step());
     } catch (thrown) {
       // Anything else was thrown by the program's own listeners.
       if (!(thrown instanceof ParseError)) throw thrown;
       this.#state = "stopped";
-      return Object.assign(thrown.error, { rawPacket: data });
+      this.#failure = thrown;
+      return this.#describe(thrown, data, Math.max(data.length - this.#input.length + thrown.position, 0));
     }
+  }
+
+  /** @param {ParseError} failure @param {unknown} rawPacket @param {number} bytesParsed */
+  #describe({ error }, rawPacket, bytesParsed) {
+    return Object.assign(new Error(error.message), { bytesParsed }, error, { rawPacket });
+  }
+
+  /** The connection is gone, so what is left of the input is dropped. */
+  free() {
+    this.#state = "stopped";
   }
 
   /**
@@ -109,6 +122,8 @@ class Parser {
       case "closed":
         if (this.#skipBlankLines()) return true;
         throw new ParseError("CLOSED_CONNECTION", "Data after `Connection: close`");
+      case "bad-coding":
+        throw new ParseError("INVALID_TRANSFER_ENCODING", "Request has invalid `Transfer-Encoding`");
       case "stopped":
         return false;
     }
@@ -121,6 +136,10 @@ class Parser {
     return taken;
   }
 
+  #isStopped() {
+    return this.#state === "stopped";
+  }
+
   #skipBlankLines() {
     const isBlank = this.#input[0] === CARRIAGE_RETURN || this.#input[0] === LINE_FEED;
     if (isBlank) this.#take(1);
@@ -128,20 +147,20 @@ class Parser {
   }
 
   #readHead() {
-    const head = native.parseHttpHead(this.#input, this.#isRequest);
-    if (typeof head !== "object" || (this.#isRequest && !METHODS.includes(head.method)))
-      this.#checkFirstWord();
-    if (typeof head === "string") throw new ParseError("INVALID_HEADER_TOKEN", head);
-    if ((head ?? this.#input).length > this.#maxHeaderSize)
-      throw new ParseError("HEADER_OVERFLOW", "Header overflow");
+    const head = readHead(this.#input, this.#isRequest, this.#isLenient);
+    const { length } = head ?? this.#input;
+    if (length > this.#maxHeaderSize) throw new ParseError("HEADER_OVERFLOW", "Header overflow", length);
     if (!head) return false;
-    this.#take(head.length);
 
     const fields = groupFields(head.headers);
     const { connection } = fields;
     const bodyState = this.#framing(head, fields);
+    this.#take(head.length);
+    head.headers.splice(2 * this.#mostFields);
     const isPersistent =
-      head.minorVersion > 0 ? !lists(connection, "close") : lists(connection, "keep-alive");
+      head.majorVersion > 0 && head.minorVersion > 0
+        ? !lists(connection, "close")
+        : lists(connection, "keep-alive");
     const asksUpgrade = "upgrade" in fields && lists(connection, "upgrade");
     const upgrade = this.#isRequest
       ? asksUpgrade || head.method === "CONNECT"
@@ -151,6 +170,7 @@ class Parser {
 
     const next = this.#listener.onHead({ ...head, keepAlive: this.#keepAlive, upgrade });
     if (!this.#isRequest && head.status < 200) this.#keepAlive = true;
+    if (this.#isStopped()) return false;
     if (next !== "body" || !bodyState) this.#complete();
     if (next === "upgrade") {
       this.#state = "stopped";
@@ -159,39 +179,28 @@ class Parser {
     return true;
   }
 
-  /** Refuses a protocol other than HTTP at its first bytes, without waiting for a whole head. */
-  #checkFirstWord() {
-    const start = this.#input.toString("latin1", 0, 16);
-    const couldBe = (/** @type {string} */ word) => word.startsWith(start) || start.startsWith(word);
-    if (!this.#isRequest) {
-      if (!couldBe("HTTP/")) throw new ParseError("INVALID_CONSTANT", "Expected HTTP/, RTSP/ or ICE/");
-    } else if (!METHODS.some((method) => couldBe(`${method} `))) {
-      throw new ParseError("INVALID_METHOD", "Invalid method encountered");
-    }
-  }
-
   /**
    * https://www.rfc-editor.org/rfc/rfc9112#name-message-body-length
    * @param {import("node/native").HttpHead} head
    * @param {Record<string, string[]>} fields
    * @returns {State | undefined} The state that reads the body, if there is one.
    */
-  #framing({ status }, { "content-length": lengths, "transfer-encoding": codings }) {
-    if (lengths && codings) {
-      throw new ParseError(
-        "INVALID_TRANSFER_ENCODING",
-        "Transfer-Encoding can't be present with Content-Length",
-      );
+  #framing({ length, status }, { "content-length": lengths, "transfer-encoding": codings }) {
+    /** @type {(code: string, reason: string) => ParseError} */
+    const fault = (code, reason) => new ParseError(code, reason, length - 2);
+    if (lengths && codings && !this.#isLenient) {
+      throw fault("INVALID_TRANSFER_ENCODING", "Transfer-Encoding can't be present with Content-Length");
     }
-    if (lengths?.length > 1) throw new ParseError("UNEXPECTED_CONTENT_LENGTH", "Duplicate Content-Length");
+    if (lengths?.length > 1) throw fault("UNEXPECTED_CONTENT_LENGTH", "Duplicate Content-Length");
     if (lengths && !/^\d{1,15}$/.test(lengths[0])) {
-      throw new ParseError("INVALID_CONTENT_LENGTH", "Invalid character in Content-Length");
+      throw fault("INVALID_CONTENT_LENGTH", "Invalid character in Content-Length");
+    }
+    if (this.#isRequest && !this.#isLenient && /(^|,)\s*chunked\s*,/i.test(codings?.join() ?? "")) {
+      throw fault("INVALID_TRANSFER_ENCODING", "Invalid `Transfer-Encoding` header value");
     }
     if (!this.#isRequest && (status < 200 || status === 204 || status === 304)) return undefined;
     if (codings && /(^|,)\s*chunked$/i.test(codings.join())) return "chunk-size";
-    if (codings && this.#isRequest) {
-      throw new ParseError("INVALID_TRANSFER_ENCODING", "Request has invalid `Transfer-Encoding`");
-    }
+    if (codings && this.#isRequest) return "bad-coding";
     if (!lengths && !this.#isRequest) {
       this.#missing = Infinity;
       return "until-close";
@@ -211,7 +220,12 @@ class Parser {
 
   #readLine() {
     const length = this.#input.indexOf(LINE_FEED) + 1;
-    if ((length || this.#input.length) + this.#trailersSize > this.#maxHeaderSize) {
+    if (this.#state === "chunk-size") {
+      const extensions =
+        (length ? length - 2 : this.#input.length) - Math.max(this.#input.indexOf(";"), 0) - 1;
+      if (extensions > MAX_CHUNK_EXTENSIONS)
+        throw new ParseError("CHUNK_EXTENSIONS_OVERFLOW", "Chunk extensions overflow");
+    } else if ((length || this.#input.length) + this.#trailersSize > this.#maxHeaderSize) {
       throw new ParseError("HEADER_OVERFLOW", "Header overflow");
     }
     if (length === 0) return false;

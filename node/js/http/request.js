@@ -1,7 +1,6 @@
 // https://nodejs.org/api/http.html#class-httpclientrequest
 
 const { currentContext, runInContext } = require("node/async_hooks/context");
-const { notImplemented } = require("node/absent");
 const { Buffer } = require("node/buffer");
 const { codedError, invalidArgType } = require("node/errors");
 const { defaults } = require("node/http/agent");
@@ -12,7 +11,7 @@ const { connectionReset } = require("node/http/incoming");
 const { OutgoingMessage } = require("node/http/outgoing");
 const { connect, toDuration } = require("node/net/socket");
 const { nextTick } = require("node/process/next-tick");
-const { validateString } = require("node/validators");
+const { validateBoolean, validateInteger, validateString } = require("node/validators");
 
 const USUALLY_BODILESS = ["GET", "HEAD", "DELETE", "OPTIONS", "TRACE", "CONNECT"];
 
@@ -26,13 +25,13 @@ function toOptionsAndCallback(args) {
   let [first, second] = args.filter((arg) => arg !== callback);
   if (typeof first === "string") first = new /** @type {any} */ (globalThis).URL(first);
   const isUrl = first?.href && first.protocol && first.path === undefined;
-  return [{ ...(isUrl ? require("node/url").urlToHttpOptions(first) : first), ...second }, callback];
+  return [{ ...first, ...(isUrl && require("node/url").urlToHttpOptions(first)), ...second }, callback];
 }
 
 /** @param {any} options */
-function chooseAgent({ agent, createConnection }) {
-  if (agent === false) return new /** @type {any} */ (defaults.agent.constructor)();
-  if (agent == null) return typeof createConnection === "function" ? undefined : defaults.agent;
+function chooseAgent({ agent, createConnection, _defaultAgent = defaults.agent }) {
+  if (agent === false) return new _defaultAgent.constructor();
+  if (agent == null) return typeof createConnection === "function" ? undefined : _defaultAgent;
   if (typeof agent.addRequest === "function") return agent;
   throw invalidArgType("options.agent", ["Agent-like Object", "undefined", "false"], agent);
 }
@@ -51,28 +50,36 @@ class ClientRequest extends OutgoingMessage {
   reusedSocket = false;
   /** @type {number | undefined} */
   timeout;
+  /** @type {number | null} */
+  maxHeadersCount = null;
+  /** @type {(() => void) | null} The socket's `timeout` listener. */
+  timeoutCb = null;
+  #path = "/";
 
   /** @param {any[]} args */
   constructor(...args) {
     const [options, onResponse] = toOptionsAndCallback(args);
     super(options);
     const agent = (this.agent = chooseAgent(options));
-    const expected = agent?.protocol ?? "http:";
-    this.protocol = options.protocol || "http:";
+    const usual = options._defaultAgent?.protocol ?? "http:";
+    const expected = agent?.protocol ?? usual;
+    this.protocol = options.protocol || usual;
     this.path = options.path || "/";
-    if (/[^\x21-\xff]/.test(this.path)) {
-      throw codedError(TypeError, "ERR_UNESCAPED_CHARACTERS", "Request path contains unescaped characters");
-    }
     if (this.protocol !== expected) {
       const message = `Protocol "${this.protocol}" not supported. Expected "${expected}"`;
       throw codedError(TypeError, "ERR_INVALID_PROTOCOL", message);
     }
-    if (options.socketPath) throw notImplemented(`A Unix domain socket (${options.socketPath})`);
+    for (const name of ["insecureHTTPParser", "joinDuplicateHeaders"]) {
+      if (options[name] !== undefined) validateBoolean(options[name], `options.${name}`);
+    }
+    if (options.maxHeaderSize !== undefined) validateInteger(options.maxHeaderSize, "maxHeaderSize", 0);
     if (options.method != null) validateString(options.method, "options.method");
     if (options.method) validateHeaderName(options.method, "Method");
     if (options.timeout !== undefined) this.timeout = toDuration(options.timeout, "timeout");
     this.method = options.method?.toUpperCase() || "GET";
     this.host = hostOption(options, "hostname") || hostOption(options, "host") || "localhost";
+    this.socketPath = options.socketPath;
+    this.insecureHTTPParser = options.insecureHTTPParser;
     this.maxHeaderSize = options.maxHeaderSize;
     this.joinDuplicateHeaders = options.joinDuplicateHeaders;
     this.useChunkedEncodingByDefault = !USUALLY_BODILESS.includes(this.method);
@@ -84,18 +91,29 @@ class ClientRequest extends OutgoingMessage {
     const defaultPort = options.defaultPort || agent?.defaultPort;
     const port = options.port || defaultPort || 80;
     this.#setInitialHeaders(options, Number(port) === defaultPort ? "" : `:${port}`);
-    const target = { ...options, host: this.host, port, path: null, signal: undefined };
+    const target = { ...options, host: this.host, port, path: options.socketPath ?? null, signal: undefined };
     if (agent) agent.addRequest(this, target);
     else this.#connectWithoutAgent(options.createConnection ?? connect, target);
   }
 
+  get path() {
+    return this.#path;
+  }
+  set path(path) {
+    if (/[^\x21-\xff]/.test(path)) {
+      throw codedError(TypeError, "ERR_UNESCAPED_CHARACTERS", "Request path contains unescaped characters");
+    }
+    this.#path = path;
+  }
+
   /** @param {any} options @param {string} portSuffix */
   #setInitialHeaders({ headers, auth, setHost, setDefaultHeaders }, portSuffix) {
-    if (Array.isArray(headers)) return this.#settle(headers);
     if (setDefaultHeaders === false) {
       for (const name of ["connection", "content-length", "transfer-encoding"]) this.removeHeader(name);
     }
+    if (Array.isArray(headers)) return this.#settle(headers);
     for (const [name, value] of Object.entries(headers ?? {})) this.setHeader(name, value);
+    if (this.getHeader("host")) validateString(this.getHeader("host"), "options.headers.host");
     if ((setHost ?? setDefaultHeaders ?? true) && !this.getHeader("host")) {
       const isBareIPv6 = /^[^[].*:.*:|^::/.test(this.host);
       this.setHeader("Host", (isBareIPv6 ? `[${this.host}]` : this.host) + portSuffix);
@@ -149,11 +167,22 @@ class ClientRequest extends OutgoingMessage {
   /** @param {any} socket @param {unknown} error */
   #giveUp(socket, error) {
     this.destroyed = true;
-    if (!error && this.agent && socket && !socket.destroyed) socket.emit("free");
-    else socket?.destroy();
-    error ||= this.errored || (this.aborted ? undefined : connectionReset("socket hang up"));
-    if (error) this.emit("error", error);
-    this._emitClose();
+    /** @param {any} cause */
+    const report = (cause) => {
+      cause ||= this.errored || (this.aborted ? undefined : connectionReset("socket hang up"));
+      if (cause) this.emit("error", cause);
+      this._emitClose();
+    };
+    if (!socket) return report(error);
+    if (!error && this.agent && !socket.destroyed) {
+      socket.emit("free");
+      return report(error);
+    }
+    require("node/stream/finished").finished(
+      socket.destroy(error || this.errored),
+      (/** @type {any} */ failure) =>
+        report(failure?.code === "ERR_STREAM_PREMATURE_CLOSE" ? error : failure || error),
+    );
   }
 
   abort() {
@@ -176,9 +205,21 @@ class ClientRequest extends OutgoingMessage {
   setTimeout(ms, callback) {
     const duration = toDuration(ms, "msecs");
     if (this.res?.readableEnded) return this;
+    this._listenForTimeout();
     if (callback) this.once("timeout", callback);
     this.#whenConnected((socket) => socket.setTimeout(duration));
     return this;
+  }
+
+  /** @param {() => void} [callback] */
+  clearTimeout(callback) {
+    this.setTimeout(0, callback);
+  }
+
+  _listenForTimeout() {
+    if (this.timeoutCb) return;
+    this.timeoutCb = () => void this.emit("timeout");
+    this._withSocket((socket) => socket.once("timeout", this.timeoutCb));
   }
 
   /** @param {boolean} [on] */

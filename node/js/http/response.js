@@ -1,6 +1,6 @@
 // https://nodejs.org/api/http.html#class-httpserverresponse
 
-const { codedError } = require("node/errors");
+const { asText, codedError, invalidArgValue } = require("node/errors");
 const { headersSent } = require("node/http/head-store");
 const {
   formatField,
@@ -12,6 +12,8 @@ const {
 const { OutgoingMessage } = require("node/http/outgoing");
 const { STATUS_CODES } = require("node/http/vocabulary");
 const { validateObject } = require("node/validators");
+
+const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s]+(?:=(")?[^;"\s]*\1)?)*$/;
 
 /** @this {any} */
 function onSocketClose() {
@@ -26,12 +28,12 @@ class ServerResponse extends OutgoingMessage {
   /** The client is holding its body back until it gets "100 Continue". */
   _owesContinue = false;
 
-  /** @param {any} request @param {{highWaterMark?: number}} [options] */
+  /** @param {any} request @param {object} [options] */
   constructor(request, options) {
     super(options);
     this.req = request;
     if (request.method === "HEAD") this._hasBody = false;
-    if (request.httpVersionMinor === 0) {
+    if (request.httpVersionMajor < 1 || request.httpVersionMinor < 1) {
       this.useChunkedEncodingByDefault = lists(request.headers.te, "chunked");
       this.shouldKeepAlive = false;
     }
@@ -63,7 +65,11 @@ class ServerResponse extends OutgoingMessage {
     if (this._header) throw headersSent("write");
     const status = statusCode | 0;
     if (status < 100 || status > 999) {
-      throw codedError(RangeError, "ERR_HTTP_INVALID_STATUS_CODE", `Invalid status code: ${statusCode}`);
+      throw codedError(
+        RangeError,
+        "ERR_HTTP_INVALID_STATUS_CODE",
+        `Invalid status code: ${asText(statusCode)}`,
+      );
     }
     if (typeof reason === "string") this.statusMessage = reason;
     else {
@@ -99,7 +105,14 @@ class ServerResponse extends OutgoingMessage {
   writeEarlyHints(hints, callback) {
     validateObject(hints, "hints");
     const { link, ...others } = hints;
-    if (!link?.length) return;
+    if (link == null || (Array.isArray(link) && link.length === 0)) return;
+    if (![link].flat().every((each) => typeof each === "string" && LINK.test(each))) {
+      throw invalidArgValue(
+        "hints",
+        link,
+        'must be an array or string of format "</styles.css>; rel=preload; as=style"',
+      );
+    }
     let fields = "";
     for (const [name, value] of Object.entries({ Link: [link].flat().join(", "), ...others })) {
       validateHeaderName(name);
@@ -109,5 +122,7 @@ class ServerResponse extends OutgoingMessage {
     this.#writeInterim(103, fields, callback);
   }
 }
+
+Object.assign(ServerResponse.prototype, { writeHeader: ServerResponse.prototype.writeHead });
 
 module.exports = { ServerResponse };
