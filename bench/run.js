@@ -8,6 +8,7 @@ import { churn } from "./parts/churn.js";
 import { compare } from "./parts/compare.js";
 import { explore } from "./parts/explore.js";
 import { quickjs } from "./parts/quickjs.js";
+import { races } from "./parts/races.js";
 import { scaling } from "./parts/scaling.js";
 import { supervision } from "./parts/supervision.js";
 import { tracing } from "./parts/tracing.js";
@@ -23,7 +24,7 @@ import { describeMachine, findPrograms } from "./support/machine.js";
  */
 
 /** @type {Record<string, (setup: Setup) => Promise<string>>} */
-const PARTS = { compare, quickjs, supervision, scaling, churn, tracing, explore };
+const PARTS = { compare, quickjs, supervision, scaling, churn, tracing, explore, races };
 
 const USAGE = `usage: npm run bench -- [OPTION...]
   --only NAME,...    some of: ${Object.keys(PARTS).join(", ")}
