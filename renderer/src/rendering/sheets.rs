@@ -42,7 +42,9 @@ impl Sheets {
         let mut sheets: Vec<_> = owners_in(dom, root).filter_map(|node| sheet_of(dom, node)).collect();
         let asks_about_custom_elements =
             |(css, _): &(String, String)| css.contains(":defined") || css.contains(":state(");
-        if self.scoping.is_some() || dom.has_shadow_roots || sheets.iter().any(asks_about_custom_elements) {
+        let shows_a_shadow_root =
+            || dom.has_shadow_roots && dom.composed_subtree(root).any(|node| dom.host(node).is_some());
+        if self.scoping.is_some() || shows_a_shadow_root() || sheets.iter().any(asks_about_custom_elements) {
             self.scoping.get_or_insert_default().update_sheets(dom, root, document);
             sheets.clear();
         }
