@@ -12,14 +12,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::sync::LazyLock;
 
-const SUITES: [&str; 6] = ["loop", "dom", "render", "net", "worker", "node"];
-
 static CONFORMANCE: LazyLock<FixtureServer> = LazyLock::new(|| FixtureServer::start("conformance"));
 static RACES: LazyLock<FixtureServer> = LazyLock::new(|| FixtureServer::start("races"));
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
-    for suite in SUITES {
+    for suite in suites() {
         for case in programs_in(&format!("conformance/{suite}")).into_iter().flat_map(|file| Case::all(suite, file)) {
             let traced = case.clone();
             trials.push(trial(case.name(), move || case.check(&[])));
@@ -37,6 +35,14 @@ fn trial(name: String, check: impl FnOnce() + Send + 'static) -> Trial {
         check();
         Ok(())
     })
+}
+
+/// The folders of `conformance/` that hold recordings.
+fn suites() -> BTreeSet<&'static str> {
+    let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let has_recordings = |folder: &PathBuf| entries(folder).any(|file| has_extension(&file, "expected"));
+    let folders = entries(&repository().join("tests/conformance")).filter(has_recordings);
+    folders.map(|folder| &*folder.file_name().unwrap().to_string_lossy().into_owned().leak()).collect()
 }
 
 fn programs_in(folder: &str) -> BTreeSet<PathBuf> {
