@@ -5,7 +5,6 @@
 //! Each may be "". Times are milliseconds since 1970 on the wall clock.
 
 use crate::data::{load, parse};
-use crate::parts::parts_of;
 use icu_calendar::cal::{Buddhist, ChineseTraditional, Gregorian, Japanese, Persian};
 use icu_calendar::{AsCalendar, Iso};
 use icu_datetime::FixedCalendarDateTimeFormatter;
@@ -16,10 +15,8 @@ use icu_datetime::pattern::{DateTimePattern, FixedCalendarDateTimeNames};
 use icu_datetime::provider::fields::{Field, FieldLength, FieldNumericOverrides, FieldSymbol};
 use icu_datetime::provider::pattern::{PatternItem, runtime};
 use icu_datetime::provider::semantic_skeletons::DatetimePatternsGlueV1;
-use icu_datetime::range::FixedCalendarDateRangeFormatter;
 use icu_time::zone::UtcOffset;
 use icu_time::{DateTime, ZonedDateTime};
-use serde_json::Value;
 use writeable::TryWriteable;
 
 /// Each calendar brings its own data for every locale, so only these are linked.
@@ -113,11 +110,4 @@ pub fn field(locale: &str, calendar: &str, letters: &str, time: f64) -> Option<S
         }};
     }
     in_calendar!(calendar, write_field)
-}
-
-/// A range of Gregorian dates, in which what both ends share stands once.
-pub fn range_parts(locale: &str, skeleton: &[String], start: f64, end: f64) -> Option<Value> {
-    let (preferences, fields) = ((&parse(locale)).into(), field_set(skeleton)?);
-    let formatter = FixedCalendarDateRangeFormatter::<Gregorian, FieldSet>::try_new(preferences, fields).ok()?;
-    parts_of(&formatter.format(&date_time(start, Gregorian), &date_time(end, Gregorian)))
 }

@@ -25,7 +25,7 @@ impl PartsWrite for Parts {
     type SubPartsWrite = Self;
 
     fn with_part(&mut self, part: Part, mut write: impl FnMut(&mut Self) -> fmt::Result) -> fmt::Result {
-        if self.is_inside || matches!(part.value, "literal" | "startRange" | "endRange") {
+        if self.is_inside || part.value == "literal" {
             return write(self);
         }
         self.pairs.push((part.value, String::new()));

@@ -1,6 +1,6 @@
 //! Amounts of a unit: "3 km", "3 days ago". A `style` is "long", "short" or "narrow".
 
-use crate::data::{load, single};
+use crate::data::{load, request, single};
 use crate::plurals::{operands, rules};
 use icu_experimental::dimension::provider::units::categorized_display_names::*;
 use icu_experimental::provider::Baked;
@@ -10,10 +10,13 @@ use icu_provider::DataPayload;
 /// ICU4X has units of duration, length, mass, area and volume.
 pub fn unit_pattern(locale: &str, unit: &str, style: &str, count: &str) -> Option<String> {
     let (operands, rules, name) = (operands(count)?, rules(locale, false)?, format!("{style}-{unit}"));
+    // A unit is in one table or another by how usual it is in a locale. The match for the longest locale is right.
+    let mut found = Vec::new();
     macro_rules! search {
         ($($Marker:ident)*) => {$(
-            if let Some(patterns) = load::<$Marker>(&Baked, locale, &name) {
-                return Some(single(patterns.get().get(operands, &rules)));
+            if let Some(response) = request::<$Marker>(&Baked, locale, &name) {
+                let length = response.metadata.locale.map_or(usize::MAX, |it| it.to_string().replace("und", "").len());
+                found.push((length, single(response.payload.get().get(operands, &rules))));
             }
         )*};
     }
@@ -22,7 +25,7 @@ pub fn unit_pattern(locale: &str, unit: &str, style: &str, count: &str) -> Optio
     search!(UnitsNamesMassCoreV1 UnitsNamesMassExtendedV1 UnitsNamesMassOutlierV1);
     search!(UnitsNamesAreaCoreV1 UnitsNamesAreaExtendedV1 UnitsNamesAreaOutlierV1);
     search!(UnitsNamesVolumeCoreV1 UnitsNamesVolumeExtendedV1 UnitsNamesVolumeOutlierV1);
-    None
+    found.into_iter().max().map(|(_, pattern)| pattern)
 }
 
 fn relative_times(locale: &str, unit: &str, style: &str) -> Option<DataPayload<DatetimeRelativeDayLongV1>> {

@@ -9,10 +9,10 @@ use icu_time::zone::{TimeZone, UtcOffset, ZoneNameTimestamp};
 use jiff::Timestamp;
 use jiff::tz::TimeZoneDatabase;
 
-/// The name as IANA spells it, and that of the zone which it stands for.
-pub fn find(name: &str) -> Option<Vec<String>> {
+/// The canonical name of the zone that a name or an alias stands for.
+pub fn find(name: &str) -> Option<String> {
     let found = IanaParserExtended::new().parse(name);
-    (!found.time_zone.is_unknown()).then(|| vec![found.normalized.to_string(), found.canonical.to_string()])
+    (!found.time_zone.is_unknown()).then(|| found.canonical.to_string())
 }
 
 pub fn all() -> Vec<String> {

@@ -67,10 +67,7 @@ fn add_dates(natives: &Natives) {
     natives.add("dateField", |Text(locale), Text(calendar), Text(letters), time: f64| {
         dates::field(&locale, &calendar, &letters, time)
     });
-    natives.add("dateRangeParts", |Text(locale), skeleton: Vec<String>, start: f64, end: f64| {
-        from_json(dates::range_parts(&locale, &skeleton, start, end))
-    });
-    natives.add("findTimeZone", |Text(name)| zones::find(&name));
+    natives.add("canonicalTimeZone", |Text(name)| zones::find(&name));
     natives.add("timeZones", zones::all);
     natives.add("localTimeZone", zones::local_name);
     natives.add("timeZoneOffset", |Text(name), time: f64| zones::offset(&name, time));

@@ -87,13 +87,7 @@ export function dateField(
   letters: string,
   wallTime: number,
 ): string | undefined;
-export function dateRangeParts(
-  locale: string,
-  skeleton: Skeleton,
-  wallStart: number,
-  wallEnd: number,
-): Part[] | undefined;
-export function findTimeZone(name: string): [spelling: string, canonical: string] | undefined;
+export function canonicalTimeZone(name: string): string | undefined;
 export function timeZones(): string[];
 /** What `TZ` or /etc/localtime says. */
 export function localTimeZone(): string | undefined;
