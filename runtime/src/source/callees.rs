@@ -1,13 +1,13 @@
 //! Finds the call that failed, so that its error can name the callee as V8's does.
 //!
 //! The engine keeps no position for a call. It blames the last one that it noted before: that of the last variable
-//! read in the arguments, or of the token after the last `(`. So `f(g(x))` blames `x` for either call.
+//! read in the arguments, or else of the callee's last name. So `f(g(x))` blames `x` for either call.
 
 use super::scripts::Goal;
 use super::syntax;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
-    ArrowFunctionExpression, CallExpression, Expression, Function, IdentifierReference, NewExpression,
+    ArrowFunctionExpression, CallExpression, Expression, Function, IdentifierName, IdentifierReference, NewExpression,
     VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
@@ -22,6 +22,7 @@ struct Search<'s> {
     blamed: u32,
     /// The last position that the engine has noted by this point of the walk.
     noted: u32,
+    last_property_name: u32,
     /// The function that holds the blamed position has been left.
     is_over: bool,
     /// Names that are declared as functions in the scopes around the blamed position.
@@ -47,7 +48,7 @@ impl Search<'_> {
                 format!("{}{}{}", self.describe(&it.object), dot(it.optional), it.property.name)
             }
             Expression::PrivateFieldExpression(it) => {
-                format!("{}{}#{}", self.describe(&it.object), dot(it.optional), it.field.name)
+                format!("{}[#{}]", self.describe(&it.object), it.field.name)
             }
             Expression::ComputedMemberExpression(it) => match &it.expression {
                 Expression::StringLiteral(key) => {
@@ -69,6 +70,7 @@ impl Search<'_> {
                 let items = it.elements.iter().filter_map(|item| item.as_expression()).map(|item| self.describe(item));
                 format!("[{}]", items.collect::<Vec<_>>().join(","))
             }
+            Expression::ObjectExpression(it) => format!("{{{}}}", "(intermediate value)".repeat(it.properties.len())),
             Expression::StringLiteral(it) => format!("\"{}\"", it.value),
             it if it.is_literal() || matches!(it, Expression::Identifier(_) | Expression::ThisExpression(_)) => {
                 it.span().source_text(self.source).to_string()
@@ -83,9 +85,16 @@ impl<'a> Visit<'a> for Search<'_> {
         self.noted = self.noted.max(it.span.start);
     }
 
+    fn visit_identifier_name(&mut self, it: &IdentifierName<'a>) {
+        self.last_property_name = it.span.start;
+    }
+
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
-        walk::walk_call_expression(self, it);
-        self.noted = self.noted.max(it.callee.span().end);
+        self.visit_expression(&it.callee);
+        self.noted = self.noted.max(self.last_property_name);
+        for argument in &it.arguments {
+            self.visit_argument(argument);
+        }
         self.consider(it.span, &it.callee, false);
     }
 
@@ -121,8 +130,15 @@ impl<'a> Visit<'a> for Search<'_> {
 pub(super) fn blamed_at(source: &str, goal: Goal, offset: usize) -> Vec<Callee> {
     let allocator = Allocator::default();
     let Some(parsed) = syntax::parse(&allocator, source, goal) else { return Vec::new() };
-    let mut search =
-        Search { source, blamed: offset as u32, noted: 0, is_over: false, functions: Vec::new(), found: Vec::new() };
+    let mut search = Search {
+        source,
+        blamed: offset as u32,
+        noted: 0,
+        last_property_name: 0,
+        is_over: false,
+        functions: Vec::new(),
+        found: Vec::new(),
+    };
     search.visit_program(&parsed.program);
     search.found.iter().map(|(text, is_new)| (text.clone(), *is_new, search.functions.contains(text))).collect()
 }
