@@ -1,5 +1,6 @@
 //! An element's attributes and states.
 
+use super::dom_string::DomString;
 use super::with_dom;
 use crate::dom::{Attribute, Element, NodeId, State};
 use html5ever::QualName;
@@ -40,13 +41,13 @@ fn set(
     position: Option<usize>,
     name: impl FnOnce() -> QualName,
     value: String,
-) -> OrNull<String> {
+) -> OrNull<DomString> {
     let Some(position) = position else {
         element.attributes.reserve_exact(1);
         element.attributes.push(Attribute { name: name(), value });
         return OrNull(None);
     };
-    OrNull(Some(std::mem::replace(&mut element.attributes[position].value, value)))
+    OrNull(Some(DomString(std::mem::replace(&mut element.attributes[position].value, value))))
 }
 
 fn state(Text(name): Text) -> Js<State> {
@@ -59,28 +60,32 @@ fn state(Text(name): Text) -> Js<State> {
 pub(super) fn install(natives: &Natives) {
     natives.add("getAttribute", |node, Text(name)| {
         read(node, |element| {
-            OrNull(element.attributes.iter().find(|it| it.has_qualified_name(&name)).map(|it| it.value.clone()))
+            OrNull(
+                element.attributes.iter().find(|it| it.has_qualified_name(&name)).map(|it| DomString(it.value.clone())),
+            )
         })
     });
     natives.add("getAttributeNS", |node, namespace, name| {
         let name = qualified_name(namespace, None, name);
         read(node, |element| {
-            OrNull(position(element, &name).map(|position| element.attributes[position].value.clone()))
+            OrNull(position(element, &name).map(|position| DomString(element.attributes[position].value.clone())))
         })
     });
-    natives.add("setAttribute", |node, Text(name), Text(value)| {
+    natives.add("setAttribute", |node, Text(name), DomString(value)| {
         edit(node, |element| {
             let position = element.attributes.iter().position(|attribute| attribute.has_qualified_name(&name));
             set(element, position, || qualified_name(None, None, Text(name)), value)
         })
     });
-    natives.add("setAttributeNS", |node, namespace, prefix, name, Text(value)| {
+    natives.add("setAttributeNS", |node, namespace, prefix, name, DomString(value)| {
         let name = qualified_name(namespace, prefix, name);
         edit(node, |element| set(element, position(element, &name), || name, value))
     });
     natives.add("removeAttributeNS", |node, namespace, name| {
         let name = qualified_name(namespace, None, name);
-        edit(node, |element| OrNull(position(element, &name).map(|position| element.attributes.remove(position).value)))
+        edit(node, |element| {
+            OrNull(position(element, &name).map(|position| DomString(element.attributes.remove(position).value)))
+        })
     });
     natives.add("attributes", |node| {
         let describe = |Attribute { name, value }: &Attribute| {
@@ -89,7 +94,7 @@ pub(super) fn install(natives: &Natives) {
                 OrNull(namespace),
                 OrNull(name.prefix.as_deref().map(String::from)),
                 name.local.to_string(),
-                value.clone(),
+                DomString(value.clone()),
             ))
         };
         read(node, |element| element.attributes.iter().map(describe).collect::<Vec<_>>())

@@ -1,5 +1,6 @@
 //! HTML to trees and back. The document is parsed on `gui`; fragments are parsed right here.
 
+use super::dom_string::DomString;
 use super::{with_dom, wrappers};
 use crate::dom::parser::{self, DocumentParser, ParseStep};
 use crate::dom::serializer::{self, ShadowRoots};
@@ -27,18 +28,18 @@ fn describe(step: ParseStep, report_insertions: bool) -> Js<Value> {
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add("parseFragment", |context, Text(html), allows_shadow_roots: Option<bool>| {
+    natives.add("parseFragment", |context, DomString(html), allows_shadow_roots: Option<bool>| {
         parser::parse_fragment(context, &html, allows_shadow_roots == Some(true))
     });
-    natives.add("parseDocument", |Text(html), allows_shadow_roots: Option<bool>| {
+    natives.add("parseDocument", |DomString(html), allows_shadow_roots: Option<bool>| {
         parser::parse_document(&html, allows_shadow_roots == Some(true))
     });
     natives.add("parseXml", |document, Text(text)| with_dom(|dom| xml::parse_into(dom, document, &text)));
     natives.add("serialize", |node, include_self: bool| {
-        with_dom(|dom| serializer::serialize(dom, node, include_self, &ShadowRoots::default()))
+        DomString(with_dom(|dom| serializer::serialize(dom, node, include_self, &ShadowRoots::default())))
     });
     natives.add("serializeWithShadowRoots", |node, serializable: bool, listed: Vec<NodeId>| {
-        with_dom(|dom| serializer::serialize(dom, node, false, &ShadowRoots { serializable, listed }))
+        DomString(with_dom(|dom| serializer::serialize(dom, node, false, &ShadowRoots { serializable, listed })))
     });
     natives.add("parse", |report_insertions: bool| {
         let step = lend(Blocker::Parse, |gui| {
@@ -48,7 +49,7 @@ pub(super) fn install(natives: &Natives) {
         });
         describe(step, report_insertions)
     });
-    natives.add("write", |Text(text), report_insertions: bool| {
+    natives.add("write", |DomString(text), report_insertions: bool| {
         describe(
             lend(Blocker::Parse, move |gui| gui.parser.as_mut().map(|parser| parser.write(&text)).unwrap_or_default()),
             report_insertions,

@@ -3,6 +3,7 @@
 mod attributes;
 mod canvas;
 mod components;
+mod dom_string;
 mod layout;
 mod markup;
 mod named_properties;

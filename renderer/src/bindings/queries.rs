@@ -1,5 +1,6 @@
 //! Finding elements.
 
+use super::dom_string::DomString;
 use super::with_dom;
 use crate::dom::selectors::{self, Selectors, matcher};
 use crate::dom::{Dom, NodeId};
@@ -40,7 +41,7 @@ fn query_through_open_roots(root: NodeId, text: Text) -> Js<Vec<NodeId>> {
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add("elementById", |root, Text(id)| OrNull(with_dom(|dom| dom.element_by_id(root, &id))));
+    natives.add("elementById", |root, DomString(id)| OrNull(with_dom(|dom| dom.element_by_id(root, &id))));
     natives.add("namedElements", |Text(name)| {
         OrNull(Some(with_dom(|dom| dom.named(document().root, &name))).filter(|found| !found.is_empty()))
     });

@@ -1,6 +1,7 @@
 //! Making, walking and changing trees.
 
 use super::attributes::qualified_name;
+use super::dom_string::DomString;
 use super::{mutate, with_dom, wrappers};
 use crate::dom::{Dom, Kind, NodeId};
 use crate::page::document;
@@ -79,7 +80,7 @@ fn install_creation(natives: &Natives) {
         let name = QualName::new(None, ns!(html), name.into());
         create(document, |dom, document| dom.create_element(document, name, Vec::new()))
     });
-    natives.add("createCharacterData", |document, node_type: u8, Text(data), target: Option<Text>| {
+    natives.add("createCharacterData", |document, node_type: u8, DomString(data), target: Option<Text>| {
         let kind = match (node_type, target) {
             (3, _) => Kind::Text(data),
             (4, _) => Kind::CData(data),
@@ -125,8 +126,8 @@ fn install_reading(natives: &Natives) {
     natives
         .add("contains", |outer: NodeId, inner| with_dom(|dom| dom.ancestors(inner).any(|ancestor| ancestor == outer)));
     natives.add("templateContent", |node: NodeId| with_dom(|dom| dom[node].element()?.contents));
-    natives.add("data", |node: NodeId| with_dom(|dom| dom[node].data_mut().cloned().unwrap_or_default()));
-    natives.add("textContent", |node| with_dom(|dom| dom.text_content(node)));
+    natives.add("data", |node: NodeId| DomString(with_dom(|dom| dom[node].data_mut().cloned().unwrap_or_default())));
+    natives.add("textContent", |node| DomString(with_dom(|dom| dom.text_content(node))));
     natives.add("treeVersion", || with_dom(|dom| dom.version as f64));
     natives.add("setActiveElementNames", |names: Vec<String>| {
         with_dom(|dom| dom.active_names = names.into_iter().map(LocalName::from).collect())
@@ -160,10 +161,10 @@ fn install_mutation(natives: &Natives) {
         Ok(is_plain)
     });
     natives.add("remove", |node| mutate(|dom| dom.remove(node)));
-    natives.add("replaceChildrenWithText", |parent, Text(text)| {
+    natives.add("replaceChildrenWithText", |parent, DomString(text)| {
         mutate(|dom| dom.replace_children_with_text(parent, text))
     });
-    natives.add("setData", |node, Text(text)| with_dom(|dom| dom.edit_data(node, |data| *data = text)));
+    natives.add("setData", |node, DomString(text)| with_dom(|dom| dom.edit_data(node, |data| *data = text)));
     natives.add("adopt", |node, document: NodeId| {
         mutate(|dom| {
             dom.remove(node);
