@@ -123,7 +123,8 @@ class CSSStyleSheet extends StyleSheet {
     const { disabled, media } = toDictionary(options, "CSSStyleSheet");
     const owner = native.createHtmlElement(native.mainDocument(), "style");
     if (media !== undefined) native.setAttribute(owner, "media", `${media}`);
-    const sheet = /** @type {any} */ (this[SHEET] = addSheet(owner, null));
+    const sheet = addSheet(owner, null);
+    /** @type {any} */ (this)[SHEET] = sheet;
     sheet.text = "";
     sheet.constructed = sheet.edited = true;
     sheet.disabled = !!disabled;

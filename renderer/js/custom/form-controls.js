@@ -1,13 +1,15 @@
 // Custom elements that take part in forms.
 // https://html.spec.whatwg.org/multipage/custom-elements.html#form-associated-custom-elements
 
+const { querySelectorAll } = require("renderer/native");
 const { create } = require("runtime/intrinsics");
 const { publishStates } = require("renderer/custom/states");
 const { lists } = require("renderer/dom/lists/changes");
 const { customElementHooks } = require("renderer/dom/watchers");
-const { CUSTOM_CONTROL, formOwner, isDisabled } = require("renderer/html/forms/association");
+const { CUSTOM_CONTROL, CUSTOM_CONTROLS, formOwner, isDisabled } = require("renderer/html/forms/association");
 const { exposeControl } = require("renderer/html/forms/named-access");
 const { refreshValidity } = require("renderer/html/forms/validity");
+const { forEach } = require("renderer/html/lists");
 
 /** @import { Node } from "renderer/native" */
 
@@ -56,4 +58,9 @@ function updateControl(element) {
   refreshValidity(element);
 }
 
-module.exports = { becomeControl, controlOf, updateControl };
+/** @param {Node} root */
+function updateControlsThatNameAForm(root) {
+  forEach(querySelectorAll(root, `${CUSTOM_CONTROLS}[form]`), updateControl);
+}
+
+module.exports = { becomeControl, controlOf, updateControl, updateControlsThatNameAForm };

@@ -46,7 +46,7 @@ function toSubmissionValue(value) {
   if (value === null || value === undefined) return null;
   if (value[INTERFACE] === "File") return value;
   if (value[INTERFACE] !== "FormData") return toUSVString(value);
-  return map(require("runtime/files/form-data").entriesOf(value), (entry) => [entry[0], entry[1]]);
+  return map(require("runtime/files/form-data").entriesOf(value) ?? [], (entry) => [entry[0], entry[1]]);
 }
 
 class ElementInternals {

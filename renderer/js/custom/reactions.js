@@ -8,6 +8,7 @@ const native = require("renderer/native");
 const { TypeError, construct, push, shift } = require("runtime/intrinsics");
 const { domException } = require("runtime/webidl");
 const { CUSTOM, definitionFor } = require("renderer/custom/definitions");
+const { isHtmlElement } = require("renderer/dom/names");
 const { isConnected } = require("renderer/dom/traversal");
 
 /** @import { Node } from "renderer/native" */
@@ -16,6 +17,7 @@ const { isConnected } = require("renderer/dom/traversal");
 /** @type {Node[]} The current element queue. */
 let queue = [];
 let openBatches = 0;
+let hasControls = false;
 
 const formControls = () => require("renderer/custom/form-controls");
 
@@ -135,7 +137,9 @@ function markCustom(element, definition) {
   state.definition = definition;
   state.status = "custom";
   native.setDefined(element, true, definition.isFormAssociated);
-  if (definition.isFormAssociated) formControls().becomeControl(element);
+  if (!definition.isFormAssociated) return;
+  hasControls = true;
+  formControls().becomeControl(element);
 }
 
 // ---- What the DOM's algorithms report. Each list of elements is in shadow-including tree order. ----
@@ -162,6 +166,7 @@ function inserted(elements, parent) {
       tryUpgrade(elements[i]);
     }
     updateIfControl(elements[i]);
+    updateIfForm(elements[i], parent);
   }
 }
 
@@ -171,11 +176,13 @@ function removed(elements, oldParent) {
   for (let i = 0; i < elements.length; i++) {
     if (wasConnected) enqueueCallback(elements[i], "disconnectedCallback");
     updateIfControl(elements[i]);
+    updateIfForm(elements[i], oldParent);
   }
 }
 
 /** @type {(element: Node, namespace: string | null, name: string, oldValue: string | null, value: string | null) => void} */
 function attributeChanged(element, namespace, name, oldValue, value) {
+  if (name === "id") updateIfForm(element, element);
   if (element[CUSTOM] === undefined) return;
   enqueueCallback(element, "attributeChangedCallback", name, oldValue, value, namespace);
   updateIfControl(element);
@@ -185,6 +192,15 @@ function attributeChanged(element, namespace, name, oldValue, value) {
 function updateIfControl(element) {
   const state = element[CUSTOM];
   if (state?.status === "custom" && state.definition.isFormAssociated) formControls().updateControl(element);
+}
+
+/**
+ * Controls elsewhere in the tree of `place` may name this element in their `form` attribute.
+ * @type {(element: Node, place: Node) => void}
+ */
+function updateIfForm(element, place) {
+  if (hasControls && isHtmlElement(element, "form"))
+    formControls().updateControlsThatNameAForm(native.root(place));
 }
 
 module.exports = {
