@@ -2,6 +2,5 @@
 
 module.exports = {
   globalThis: `
-    CompressionStream CryptoKey DecompressionStream Intl PerformanceResourceTiming SubtleCrypto
-    URLPattern WebAssembly`,
+    CryptoKey Intl PerformanceResourceTiming SubtleCrypto URLPattern WebAssembly`,
 };

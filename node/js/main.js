@@ -23,6 +23,7 @@ function installGlobals() {
     "node/crypto/web": ["crypto"],
     "node/messaging": ["BroadcastChannel", "MessageChannel", "MessagePort"],
     "node/navigator": ["Navigator", "navigator"],
+    "node/zlib/web-streams": ["CompressionStream", "DecompressionStream"],
     "node/timers": [
       "setTimeout",
       "clearTimeout",

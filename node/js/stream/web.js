@@ -2,13 +2,13 @@
 
 const { defineLazy } = require("runtime/webidl");
 
-const names = `ByteLengthQueuingStrategy CountQueuingStrategy ReadableByteStreamController ReadableStream
+const names = `ByteLengthQueuingStrategy CompressionStream CountQueuingStrategy DecompressionStream
+  ReadableByteStreamController ReadableStream
   ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableStreamDefaultController ReadableStreamDefaultReader
   TextDecoderStream TextEncoderStream TransformStream TransformStreamDefaultController WritableStream
   WritableStreamDefaultController WritableStreamDefaultWriter`;
 
 const web = {};
 for (const name of names.split(/\s+/)) defineLazy(web, name, () => Reflect.get(globalThis, name), true);
-require("node/absent").markAbsent(web, "stream/web", ["CompressionStream", "DecompressionStream"]);
 
 module.exports = web;
