@@ -74,6 +74,19 @@ const SCRIPTS = {
   "modes and dates": `
     fs.chmodSync("data/a.txt", 0o600); fs.utimesSync("data/b.txt", 1000, 2000); fs.chmodSync("data/deep", 0o700);
     say(fs.statSync("data/a.txt").mode & 0o777, fs.statSync("data/b.txt").mtimeMs, fs.statSync("data/deep").mode & 0o777, read("data/b.txt"));`,
+  "owners, the umask, and the dates of links and open files": `
+    const owner = process.getuid() === 0 ? 1 : process.getuid(), fd = fs.openSync("data/b.txt");
+    fs.chownSync("data/a.txt", owner, -1); fs.lchownSync("shortcut", owner, -1); fs.fchownSync(fd, owner, -1);
+    fs.lutimesSync("shortcut", 1, 2); fs.futimesSync(fd, 3, 4); process.umask(0o077); fs.mkdirSync("mine");
+    say(["data/a.txt", "shortcut", "data/b.txt"].map((file) => fs.lstatSync(file).uid === owner), read("shortcut/a.txt"));
+    say(fs.lstatSync("shortcut").mtimeMs, fs.statSync("data/b.txt").mtimeMs, fs.statSync("mine").mode & 0o777);`,
+  watching: `
+    const seen = [], watcher = fs.watch("data", (kind, name) => {
+      seen.push(kind + " " + name);
+      if (name === "end") { watcher.close(); say(seen); }
+    });
+    fs.writeFileSync("data/new.txt", "new"); fs.renameSync("data/new.txt", "data/a.txt"); fs.chmodSync("data/b.txt", 0o600);
+    fs.appendFileSync("data/deep/c.txt", "!"); fs.unlinkSync("shortcut/b.txt"); fs.mkdirSync("data/end");`,
   "what the system refuses": `
     fs.writeFileSync("lock", "", { flag: "wx" });
     say([() => fs.writeFileSync("lock", "", { flag: "wx" }), () => fs.mkdirSync("data"), () => fs.rmdirSync("data"),

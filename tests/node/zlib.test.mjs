@@ -31,6 +31,10 @@ const SCRIPT = `
   for (const level of [0, 1, 9]) fs.writeFileSync("ours" + level, zlib.deflateSync(plain, { level }));
   fs.writeFileSync("ours.raw", zlib.deflateRawSync(plain));
   fs.writeFileSync("theirs.raw.plain", zlib.inflateRawSync(fs.readFileSync("theirs.raw")));
+  fs.writeFileSync("ours.br", zlib.brotliCompressSync(plain, { params: { [zlib.constants.BROTLI_PARAM_QUALITY]: 4 } }));
+  fs.writeFileSync("ours.zst", zlib.zstdCompressSync(plain));
+  fs.writeFileSync("theirs.br.plain", zlib.brotliDecompressSync(fs.readFileSync("theirs.br")));
+  fs.writeFileSync("theirs.zst.plain", zlib.zstdDecompressSync(fs.readFileSync("theirs.zst")));
   const source = (name) => fs.createReadStream(name, { highWaterMark: 61 });
   pipeline(source("plain"), zlib.createGzip(), fs.createWriteStream("ours.gz"));
   pipeline(source("theirs.gz"), zlib.createUnzip(), fs.createWriteStream("theirs.gz.plain"));
@@ -40,13 +44,20 @@ for (const [name, plain] of Object.entries(SAMPLES)) {
   test(`zlib agrees with Node's on: ${name}`, async (t) => {
     const theirs = zlib.gzipSync(plain);
     const files = { "main.js": SCRIPT, plain, "theirs.gz": theirs, "theirs.raw": zlib.deflateRawSync(plain) };
-    const cwd = folderWith(t, files);
+    const cwd = folderWith(t, {
+      ...files,
+      "theirs.br": zlib.brotliCompressSync(plain),
+      "theirs.zst": zlib.zstdCompressSync(plain),
+    });
     assert.deepEqual(await run(BINARY, ["node", "main.js"], { cwd }), { code: 0, stdout: "", stderr: "" });
     const read = (file) => fs.readFileSync(path.join(cwd, file));
     for (const file of ["ours0", "ours1", "ours9", "ours.gz"])
       assert.ok(zlib.unzipSync(read(file)).equals(plain), file);
     assert.ok(zlib.inflateRawSync(read("ours.raw")).equals(plain));
-    for (const file of ["theirs.raw.plain", "theirs.gz.plain"]) assert.ok(read(file).equals(plain), file);
+    assert.ok(zlib.brotliDecompressSync(read("ours.br")).equals(plain));
+    assert.ok(zlib.zstdDecompressSync(read("ours.zst")).equals(plain));
+    for (const kind of ["raw", "gz", "br", "zst"])
+      assert.ok(read(`theirs.${kind}.plain`).equals(plain), kind);
     assert.ok(read("ours.gz").length <= theirs.length * 1.2 + 20, "it compresses about as well");
   });
 }

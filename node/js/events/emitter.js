@@ -53,7 +53,7 @@ class Emitter {
     const list = typeof entry === "function" ? [entry] : entry;
     for (let index = 0, count = list.length; index < count; index++) {
       const result = Reflect.apply(list[index], this, args);
-      if (result && /** @type {any} */ ((this)[capturesRejections] ?? defaults.captureRejections))
+      if (result && (Reflect.get(this, capturesRejections) ?? defaults.captureRejections))
         captureRejection(this, result, name, args);
     }
     return true;

@@ -31,7 +31,9 @@ function* glob(patterns, options = {}) {
   const isExcluded = (path, type) =>
     typeof exclude === "function"
       ? exclude(describe(path, type))
-      : exclude.some((pattern) => matchesGlob(resolve(root, path), resolve(root, pattern)));
+      : exclude.some((/** @type {string} */ pattern) =>
+          matchesGlob(resolve(root, path), resolve(root, pattern)),
+        );
 
   /** @param {string} path @param {number} type @param {string[]} parts What is left of the pattern. @returns {Plan} */
   function* visit(path, type, [part, ...rest]) {

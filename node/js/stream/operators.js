@@ -221,5 +221,7 @@ for (const [name, operator] of Object.entries(operators)) {
       return Reflect.apply(operator, this, args);
     },
   };
-  exports[name] = Object.defineProperty(method, "length", { value: name === "toArray" ? 0 : 1 });
+  /** @type {any} */ (exports)[name] = Object.defineProperty(method, "length", {
+    value: name === "toArray" ? 0 : 1,
+  });
 }
