@@ -51,12 +51,18 @@ function installHooks() {
   });
 }
 
-function start() {
-  const { script, source, node10 } = launch();
+function prepareThread() {
   installGlobals();
   installHooks();
-  if (node10) require("node/node10-await").slowDownAwait();
-  runMain(script, source);
+  if (launch().node10) require("node/node10-await").slowDownAwait();
 }
 
-exports.start = start;
+function start() {
+  const { script, source, args, argv0 } = launch();
+  prepareThread();
+  if (process.env.NODE_CHANNEL_FD) require("node/child_process/parent").connectToParent();
+  if (argv0 === undefined) runMain(script, source);
+  else require("node/process/command-line").runCommandLine(argv0, args);
+}
+
+module.exports = { prepareThread, start };

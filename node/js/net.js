@@ -1,11 +1,11 @@
-// The core module `net`, for TCP.
+// The core module `net`, for TCP and Unix sockets.
 
-const { markAbsent } = require("node/absent");
-const { defaults } = require("node/net/connecting");
+const { defaults, toAttemptTimeout } = require("node/net/connecting");
 const { Server } = require("node/net/server");
 const { Socket, connect } = require("node/net/socket");
 const { callable } = require("node/stream/callable");
 const { validateBoolean } = require("node/validators");
+const { defineLazy } = require("runtime/webidl");
 
 const net = {
   ...require("node/net/ip"),
@@ -21,13 +21,14 @@ const net = {
     validateBoolean(value, "value");
     defaults.autoSelectFamily = value;
   },
+  getDefaultAutoSelectFamilyAttemptTimeout: () => defaults.attemptTimeout,
+  /** @param {number} value */
+  setDefaultAutoSelectFamilyAttemptTimeout(value) {
+    defaults.attemptTimeout = toAttemptTimeout(value, "value");
+  },
 };
 Object.assign(net, { Stream: net.Socket });
-markAbsent(net, "net", [
-  "BlockList",
-  "SocketAddress",
-  "getDefaultAutoSelectFamilyAttemptTimeout",
-  "setDefaultAutoSelectFamilyAttemptTimeout",
-]);
+defineLazy(net, "BlockList", () => require("node/net/block-list").BlockList, true);
+defineLazy(net, "SocketAddress", () => require("node/net/block-list").SocketAddress, true);
 
 module.exports = net;

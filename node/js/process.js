@@ -158,11 +158,11 @@ markAbsent(process, "process", [
 ]);
 
 process.on("warning", (warning) => warnings().printWarning(warning));
-process.on("newListener", (name) => {
-  if (typeof name !== "string" || !/^SIG[A-Z]/.test(name) || process.listenerCount(name) > 0) return;
-  warnings().emitWarning(
-    `Signal listeners are not implemented in tabscope: the one for ${name} will not run`,
-  );
-});
+for (const event of ["newListener", "removeListener"]) {
+  process.on(event, (name) => {
+    if (typeof name !== "string" || !name.startsWith("SIG") || process.listenerCount(name) > 0) return;
+    require("node/process/signals").setCaught(name, event === "newListener");
+  });
+}
 
 module.exports = process;

@@ -5,7 +5,6 @@ const INSPECTOR = "Session close open url waitForDebugger";
 
 /** @type {Record<string, { functions: string, facts?: object }>} `facts` hold for every script. */
 const ABSENT_MODULES = {
-  child_process: { functions: "ChildProcess exec execFile execFileSync execSync fork spawn spawnSync" },
   cluster: {
     functions: "Worker disconnect fork on once setupMaster setupPrimary",
     facts: { isMaster: true, isPrimary: true, isWorker: false, settings: {}, workers: {} },

@@ -7,6 +7,7 @@ const IMPLEMENTED = [
   "assert/strict",
   "async_hooks",
   "buffer",
+  "child_process",
   "console",
   "constants",
   "crypto",

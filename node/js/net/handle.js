@@ -5,30 +5,59 @@ const native = require("node/native");
 const { active } = require("node/process/resources");
 
 /** @typedef {{address: string, family: string, port: number}} Endpoint */
+/** @typedef {import("node/native").SystemFailure} SystemFailure */
+/** @typedef {(data: Uint8Array | null | SystemFailure) => void} Reader */
+/** @typedef {"TCPSocketWrap" | "TCPServerWrap" | "PipeWrap" | "ProcessWrap"} Kind */
 
 class Handle {
   /** @type {number | undefined} */
   id;
   reading = false;
-  #kind;
   #isReferenced = true;
-  #isCounted = false;
+  /** @type {Kind | undefined} */
+  #countedAs;
   /** @type {Map<string, (id: number) => void>} */
   #settings = new Map();
 
   /**
    * @param {number} [id]
-   * @param {"TCPSocketWrap" | "TCPServerWrap"} [kind]
+   * @param {Kind} [kind]
    */
   constructor(id, kind = "TCPSocketWrap") {
-    this.#kind = kind;
+    this.kind = kind;
     this.adopt(id);
   }
 
+  /**
+   * A handle for a descriptor of the script's, which it takes over. A standard stream stays open.
+   * @param {number} fd
+   * @param {"stream" | "listener"} role
+   * @param {string} [otherProgram]
+   */
+  static open(fd, role, otherProgram) {
+    const id = native.openDescriptor(fd, role, otherProgram);
+    if (typeof id !== "number") return id;
+    if (fd > 2) native.runNow("close", [fd]);
+    const ofTcp = role === "stream" ? "TCPSocketWrap" : "TCPServerWrap";
+    return new Handle(id, native.address(id, false) ? ofTcp : "PipeWrap");
+  }
+
+  /**
+   * The handle that holds the system's socket. That of a TLS socket stands on another.
+   * @returns {Handle | undefined}
+   */
+  get system() {
+    return this;
+  }
+
+  get fd() {
+    return (this.id === undefined ? undefined : native.descriptorOf(this.id)) ?? -1;
+  }
+
   #recount() {
-    const isActive = this.id !== undefined && this.#isReferenced;
-    if (isActive !== this.#isCounted) active[this.#kind] += isActive ? 1 : -1;
-    this.#isCounted = isActive;
+    if (this.#countedAs) active[this.#countedAs]--;
+    this.#countedAs = this.id !== undefined && this.#isReferenced ? this.kind : undefined;
+    if (this.#countedAs) active[this.#countedAs]++;
   }
 
   /** @param {boolean} isReferenced */
@@ -41,6 +70,7 @@ class Handle {
   /** @param {number | undefined} id */
   adopt(id) {
     this.id = id;
+    this.reading = false;
     if (id !== undefined) for (const apply of this.#settings.values()) apply(id);
     this.#recount();
   }
@@ -56,6 +86,29 @@ class Handle {
     const [address, port] = (this.id !== undefined && native.address(this.id, ofPeer)) || [];
     if (address === undefined || port === undefined) return undefined;
     return { address, family: address.includes(":") ? "IPv6" : "IPv4", port };
+  }
+
+  /** @param {Reader | undefined} reader With none, reading stops. */
+  read(reader) {
+    if (this.id === undefined || this.reading === (reader !== undefined)) return;
+    this.reading = reader !== undefined;
+    if (reader) native.startReading(this.id, reader);
+    else native.stopReading(this.id);
+  }
+
+  /**
+   * As `write` of `native.d.ts`. Undefined if there is no socket yet.
+   * @param {Uint8Array} bytes
+   * @param {(failure: SystemFailure | undefined) => void} callback
+   */
+  write(bytes, callback) {
+    return this.id === undefined ? undefined : native.write(this.id, bytes, callback);
+  }
+
+  /** @param {() => void} callback */
+  shutdown(callback) {
+    if (this.id === undefined) callback();
+    else native.shutdown(this.id, () => callback());
   }
 
   /**

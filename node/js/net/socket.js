@@ -1,8 +1,15 @@
 // https://nodejs.org/api/net.html#class-netsocket
 
-const { notImplemented } = require("node/absent");
 const { Buffer } = require("node/buffer");
-const { codedError, isFailure, networkError, outOfRange } = require("node/errors");
+const {
+  codedError,
+  invalidArgType,
+  invalidArgValue,
+  isFailure,
+  missingArgs,
+  networkError,
+  outOfRange,
+} = require("node/errors");
 const native = require("node/native");
 const { toOptionsAndCallback } = require("node/net/arguments");
 const { Handle } = require("node/net/handle");
@@ -10,7 +17,7 @@ const { nextTick } = require("node/process/next-tick");
 const { Duplex } = require("node/stream/duplex");
 const { asBuffer } = require("node/stream/side");
 const timers = require("node/timers");
-const { validateFunction, validateNumber } = require("node/validators");
+const { validateFunction, validateInteger, validateNumber, validateString } = require("node/validators");
 
 /** @typedef {import("node/stream/errors").Callback} Callback */
 
@@ -21,6 +28,15 @@ function toDuration(ms, name) {
   validateNumber(ms, name);
   if (Number.isFinite(ms) && Number(ms) >= 0) return Math.min(Number(ms), 2 ** 31 - 1);
   throw outOfRange(name, "a non-negative finite number", ms);
+}
+
+/** @param {number} fd */
+function openDescriptor(fd) {
+  validateInteger(fd, "fd", 0, 2 ** 31 - 1);
+  const handle = Handle.open(fd, "stream");
+  if (!isFailure(handle)) return handle;
+  const type = handle.code === "EPERM" ? "FILE" : "UNKNOWN";
+  throw codedError(TypeError, "ERR_INVALID_FD_TYPE", `Unsupported fd type: ${type}`);
 }
 
 class Socket extends Duplex {
@@ -40,11 +56,22 @@ class Socket extends Duplex {
    * @type {((data: any) => boolean) | null}
    */
   _intercept = null;
+  /** True once a TLS socket reads in its place. */
+  _isWrapped = false;
+  /** @type {string | null} The name that was looked up. */
+  _host = null;
+  /** @type {import("node/net/block-list").BlockList | undefined} */
+  _blockList;
+  /** @type {string[] | undefined} */
+  autoSelectFamilyAttemptedAddresses;
   bytesRead = 0;
   /** @type {number | undefined} */
   timeout;
 
   #bytesSent = 0;
+  #typeOfService = 0;
+  /** @type {import("node/net/own-buffer").OwnBuffer | undefined} */
+  #ownBuffer;
   /** @type {any} */
   #idleTimer;
   /**
@@ -57,24 +84,37 @@ class Socket extends Duplex {
 
   /** @param {any} [options] */
   constructor(options) {
-    for (const name of ["fd", "onread"])
-      if (options?.[name] != null) throw notImplemented(`A socket's ${name} option`);
+    for (const name of ["objectMode", "readableObjectMode", "writableObjectMode"]) {
+      if (options?.[name]) throw invalidArgValue(`options.${name}`, options[name], "is not supported");
+    }
+    if (options?.keepAliveInitialDelay !== undefined) {
+      validateNumber(options.keepAliveInitialDelay, "options.keepAliveInitialDelay");
+    }
     // `close` is not the stream's here: it comes from the loop's close phase.
     const fixed = { emitClose: false, autoDestroy: true, decodeStrings: false };
     super({ ...options, ...fixed, allowHalfOpen: Boolean(options?.allowHalfOpen) });
     if (options?.noDelay) this.setNoDelay();
     if (options?.keepAlive) this.setKeepAlive(true, options.keepAliveInitialDelay);
-    if (!options?.handle) return;
-    this.#attach(options.handle);
+    if (options?.typeOfService !== undefined) this.setTypeOfService(options.typeOfService);
+    if (options?.blockList)
+      this._blockList = require("node/net/block-list").validateBlockList(options.blockList);
+    if (options?.onread) this.#ownBuffer = require("node/net/own-buffer").ownBufferFor(this, options.onread);
+    const handle = options?.handle ?? (options?.fd === undefined ? undefined : openDescriptor(options.fd));
+    if (!handle) return;
+    this._attach(handle);
     if (options.pauseOnCreate) this.readableFlowing = false;
-    else this.read(0);
+    else if (options.readable !== false) this.read(0);
   }
 
   /** @param {Handle} handle */
-  #attach(handle) {
+  _attach(handle) {
     this._handle = handle;
     for (const [name, apply] of this.#settings) handle.configure(name, apply);
     if (!this.#isReferenced) handle.setReferenced(false);
+  }
+
+  _createHandle() {
+    return new Handle();
   }
 
   /** @param {string} name @param {(id: number) => void} apply */
@@ -87,19 +127,29 @@ class Socket extends Duplex {
   /** @param {any[]} args */
   connect(...args) {
     const [options, callback] = toOptionsAndCallback(args);
-    const { lookUpAndConnect, toTarget } = require("node/net/connecting");
-    const target = toTarget(options);
+    const { path } = options;
+    if (options.port === undefined && path == null) throw missingArgs(["options", "port", "path"]);
+    if (path) validateString(path, "options.path");
+    const { connectToPath, lookUpAndConnect, toTarget } = require("node/net/connecting");
+    const target = path ? undefined : toTarget(options);
     if (callback) this.once("connect", callback);
     if (!this._handle) {
-      this._readableState.revive();
-      this._writableState.revive();
-      this.#peer = undefined;
-      this.#attach(new Handle());
+      this._undestroy();
+      this._attach(this._createHandle());
     }
     this.#noteActivity();
     this.connecting = true;
-    lookUpAndConnect(this, target, options);
+    if (target) lookUpAndConnect(this, target);
+    else connectToPath(this, path);
     return this;
+  }
+
+  _undestroy() {
+    if (!this.destroyed) return;
+    this._readableState.revive();
+    this._writableState.revive();
+    this.#peer = undefined;
+    this.#bytesSent = this.bytesRead = 0;
   }
 
   _onConnected() {
@@ -119,23 +169,35 @@ class Socket extends Duplex {
 
   /** @param {boolean} isReading */
   _setReading(isReading) {
-    const handle = this._handle;
-    if (handle?.id === undefined || handle.reading === isReading) return;
-    handle.reading = isReading;
-    if (isReading) native.startReading(handle.id, (data) => this.#onRead(data));
-    else native.stopReading(handle.id);
+    if (!this._isWrapped) this._handle?.read(isReading ? (data) => this.#onRead(data) : undefined);
+  }
+
+  pause() {
+    if (!this.connecting) this.#ownBuffer?.pause();
+    return super.pause();
+  }
+
+  resume() {
+    if (!this.connecting) this.#ownBuffer?.resume();
+    return super.resume();
   }
 
   /** @param {Uint8Array | null | import("node/native").SystemFailure} data */
   #onRead(data) {
     this.#noteActivity();
     if (isFailure(data)) return void this.destroy(networkError(data, "read"));
+    if (data) this.bytesRead += data.length;
+    if (this.#ownBuffer) this.#ownBuffer.take(data);
+    else this._deliver(data);
+  }
+
+  /** @param {Uint8Array | null} data */
+  _deliver(data) {
     if (data === null) {
       this._setReading(false);
       this.push(null);
       return void this.read(0);
     }
-    this.bytesRead += data.length;
     const chunk = asBuffer(data);
     if (!this._intercept?.(chunk) && !this.push(chunk)) this._setReading(false);
   }
@@ -180,23 +242,21 @@ class Socket extends Duplex {
 
   /** @param {Uint8Array} bytes @param {Callback} callback */
   #sendNow(bytes, callback) {
-    const id = this._handle?.id;
-    if (id === undefined) return callback(closedError());
     this.#noteActivity();
-    const outcome = native.write(id, bytes, (failure) => {
+    const outcome = this._handle?.write(bytes, (failure) => {
       this.#noteActivity();
       callback(failure && networkError(failure, "write"));
     });
-    if (isFailure(outcome)) callback(networkError(outcome, "write"));
+    if (outcome === undefined) callback(closedError());
+    else if (isFailure(outcome)) callback(networkError(outcome, "write"));
     else if (outcome) callback();
   }
 
   /** @param {Callback} callback */
   _final(callback) {
-    const id = this._handle?.id;
     if (this.connecting) this.once("connect", () => this._final(callback));
-    else if (id === undefined) callback();
-    else native.shutdown(id, () => callback());
+    else if (this._handle) this._handle.shutdown(callback);
+    else callback();
   }
 
   // ---- Closing ----
@@ -214,6 +274,13 @@ class Socket extends Duplex {
     this._server?._onConnectionClosed();
   }
 
+  /** Gives the connection up, to a process that has got a copy of it. */
+  _handOver() {
+    this.setTimeout(0);
+    this._handle?.close();
+    this._handle = this._server = null;
+  }
+
   destroySoon() {
     if (this.writable) this.end();
     if (this.writableFinished) this.destroy();
@@ -222,6 +289,9 @@ class Socket extends Duplex {
 
   resetAndDestroy() {
     const id = this._handle?.id;
+    if (this._handle && (this._handle.system !== this._handle || this._handle.kind === "PipeWrap")) {
+      throw codedError(TypeError, "ERR_INVALID_HANDLE_TYPE", "This handle type cannot be sent");
+    }
     if (this.connecting) return this.once("connect", () => this.resetAndDestroy());
     if (id === undefined) return this.destroy(closedError());
     native.resetOnClose(id);
@@ -236,10 +306,13 @@ class Socket extends Duplex {
     const duration = toDuration((this.timeout = ms), "msecs");
     if (callback !== undefined) validateFunction(callback, "callback");
     timers.clearTimeout(this.#idleTimer);
-    this.#idleTimer =
-      duration > 0 ? timers.setTimeout(() => this.emit("timeout"), duration).unref() : undefined;
+    this.#idleTimer = duration > 0 ? timers.setTimeout(() => this._onTimeout(), duration).unref() : undefined;
     if (callback) this[duration > 0 ? "once" : "removeListener"]("timeout", callback);
     return this;
+  }
+
+  _onTimeout() {
+    this.emit("timeout");
   }
 
   #noteActivity() {
@@ -253,6 +326,19 @@ class Socket extends Duplex {
   setKeepAlive(on = false, delayMs = 0) {
     const seconds = Math.max((delayMs / 1000) | 0, 0);
     return this.#configure("keepAlive", (id) => native.setKeepAlive(id, Boolean(on), seconds));
+  }
+
+  /** @param {number} value */
+  setTypeOfService(value) {
+    if (Number.isNaN(value)) throw invalidArgType("tos", "number", value);
+    validateInteger(value, "tos", 0, 255);
+    this.#typeOfService = value;
+    return this.#configure("typeOfService", (id) => native.typeOfService(id, value));
+  }
+
+  getTypeOfService() {
+    const id = this._handle?.system?.id;
+    return (id === undefined ? undefined : native.typeOfService(id)) ?? this.#typeOfService;
   }
 
   ref() {
@@ -298,6 +384,9 @@ class Socket extends Duplex {
   get localPort() {
     return this._handle?.endpoint(false)?.port;
   }
+  get _connecting() {
+    return this.connecting;
+  }
   get pending() {
     return !this._handle || this.connecting;
   }
@@ -310,6 +399,7 @@ class Socket extends Duplex {
     return this._handle ? this.writableLength : undefined;
   }
   get bytesWritten() {
+    if (!(#bytesSent in this)) return undefined;
     const { buffered } = this._writableState;
     return buffered.reduce(
       (sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding),

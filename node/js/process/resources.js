@@ -7,6 +7,8 @@ const active = {
   GetAddrInfoReqWrap: 0,
   FSEventWrap: 0,
   StatWatcher: 0,
+  PipeWrap: 0,
+  ProcessWrap: 0,
   TCPServerWrap: 0,
   TCPSocketWrap: 0,
   Timeout: 0,
