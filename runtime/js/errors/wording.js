@@ -6,7 +6,7 @@ const { exec, getOwnPropertyDescriptor, slice } = require("runtime/intrinsics");
 
 /**
  * The line of source that failed, and the offset in it that the engine blames.
- * @typedef {{ text: string, lineBefore: string, offset: number, functionName: string }} Place
+ * @typedef {{ text: string, lineBefore: string, offset: number, functionName: string, site: any }} Place
  */
 
 /** @type {Record<string, string | null | ((place: Place) => string | undefined)>} */
@@ -37,8 +37,10 @@ const BY_MESSAGE = {
     const name = exec(/(?:\b(?:let|const|var)\s|,)\s*([^\s=,;]+)\s*$/, slice(text, 0, offset))?.[1];
     return name && `Identifier '${name}' has already been declared`;
   },
-  "not a function": (place) => blameCallee(place, "function"),
-  "not a constructor": (place) => blameCallee(place, "constructor"),
+  "invalid increment/decrement operand": ({ text }) =>
+    `Invalid left-hand side expression in ${exec(/[\w$)\]'"]\s*(\+\+|--)/, text) ? "postfix" : "prefix"} operation`,
+  "not a function": ({ site }) => require("runtime/errors/callee").describeFailedCall(site, false),
+  "not a constructor": ({ site }) => require("runtime/errors/callee").describeFailedCall(site, true),
 };
 
 /** @type {[RegExp, (match: string[], place: Place) => string][]} */
@@ -61,43 +63,13 @@ function describeReadOnly(name, { text, lineBefore, offset }) {
   // For a constant the engine blames the statement after the assignment, if there is one.
   const assigned = exec(/^\s*([\w$]+)\s*(?:[-+*/%&|^?]*=[^=]|\+\+|--)/, lineBefore)?.[1];
   const isProperty =
+    getOwnPropertyDescriptor(globalThis, name)?.writable === false ||
     text.includes(`.${name}`) ||
     (!text.includes(name) && assigned !== name) ||
     exec(/^[\w$]*\[/, slice(text, offset));
   return isProperty
     ? `Cannot assign to read only property '${name}' of object`
     : "Assignment to constant variable.";
-}
-
-const NOT_A_SUSPECT =
-  /^(if|for|while|switch|catch|return|function|async|await|typeof|new|console\.(log|error|warn))$/;
-
-/**
- * The engine blames some token in or before a call's arguments. The callee is named only if there
- * is just one call around that token.
- * @type {(place: Place, kind: string) => string | undefined}
- */
-function blameCallee({ text, offset }, kind) {
-  const call = /(new\s+)?([\w$.]+)\s*\(/g;
-  let message;
-  for (let match; (match = exec(call, text)) && match.index <= offset + 1;) {
-    const end = closingParenthesis(text, call.lastIndex);
-    const inCallback = exec(/=>|\bfunction\b|\{/, slice(text, call.lastIndex, offset));
-    if (end < offset || inCallback || exec(NOT_A_SUSPECT, match[2])) continue;
-    if (message || text[end + 1] === "(") return undefined;
-    const callee = match[2][0] === "." ? `(intermediate value)${match[2]}` : match[2];
-    message = `${callee} is not a ${match[1] ? "constructor" : kind}`;
-  }
-  return message;
-}
-
-/** @type {(text: string, start: number) => number} */
-function closingParenthesis(text, start) {
-  for (let i = start, depth = 1; i < text.length; i++) {
-    if (text[i] === "(") depth++;
-    else if (text[i] === ")" && --depth === 0) return i;
-  }
-  return text.length;
 }
 
 /** Longer lines are minified code, where guessing from the text is slow and of little use. */
@@ -114,6 +86,7 @@ function placeOf(sites) {
       frame && frame.line > 1 ? slice(sourceLine(frame.file, frame.line - 1) ?? "", 0, LONGEST_LINE) : "",
     offset: frame ? frame.column - 1 : 0,
     functionName: sites[0]?.getFunctionName() ?? "",
+    site: sites[0],
   };
 }
 

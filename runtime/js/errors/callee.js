@@ -1,0 +1,53 @@
+// Names what was called when the engine says only "not a function".
+
+const { blamedCallees } = require("runtime/native");
+const {
+  create,
+  filter,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+  join,
+  map,
+  split,
+} = require("runtime/intrinsics");
+const { isObject } = require("runtime/webidl");
+
+/** @type {Record<string, ReturnType<typeof blamedCallees>>} By position: finding them takes a parse of the script. */
+const known = create(null);
+
+/**
+ * Whether a path such as `console.log` leads from the global object to a function. No getter runs.
+ * @param {string} path
+ */
+function isGlobalFunction(path) {
+  /** @type {unknown} */
+  let value = globalThis;
+  for (const name of split(path, ".")) {
+    let property;
+    for (let link = value; isObject(link) && !property; link = getPrototypeOf(link)) {
+      property = getOwnPropertyDescriptor(link, name);
+    }
+    value = property?.value;
+  }
+  return typeof value === "function";
+}
+
+/**
+ * The engine gives `f(g(x))` one position for both calls. What is known to be a function is ruled out, and if
+ * several callees remain, all are named.
+ * @param {any} site The innermost call site.
+ * @param {boolean} wasConstructing
+ */
+function describeFailedCall(site, wasConstructing) {
+  const [file, line, column] = [site?.getFileName(), site?.getLineNumber(), site?.getColumnNumber()];
+  if (!file || line < 1) return undefined;
+  const all = (known[`${file}:${line}:${column}`] ??= blamedCallees(file, line, column || 1)) ?? [];
+  const possible = filter(all, ([, isAfterNew]) => isAfterNew || !wasConstructing);
+  const likely = filter(possible, ([text, , isDeclared]) => !isDeclared && !isGlobalFunction(text));
+  const suspects = likely.length > 0 ? likely : possible;
+  if (suspects.length === 0) return undefined;
+  const names = map(suspects, ([text]) => text).reverse();
+  return `${join(names, " or ")} is not a ${suspects[0][1] ? "constructor" : "function"}`;
+}
+
+module.exports = { describeFailedCall };
