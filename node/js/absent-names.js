@@ -2,5 +2,5 @@
 
 module.exports = {
   globalThis: `
-    CryptoKey Intl PerformanceResourceTiming SubtleCrypto URLPattern WebAssembly`,
+    CryptoKey PerformanceResourceTiming SubtleCrypto URLPattern WebAssembly`,
 };

@@ -1,8 +1,8 @@
 // What Chromium has here and tabscope lacks. tests/glue/record-absent-names.mjs writes this file.
 
 module.exports = {
-  Crypto: `
-    subtle`,
+  SubtleCrypto: `
+    decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey`,
   Document: `
     activeViewTransition alinkColor applets ariaNotify browsingTopics captureEvents
     caretPositionFromPoint caretRangeFromPoint customElementRegistry designMode execCommand
@@ -199,7 +199,7 @@ module.exports = {
     IIRFilterNode IdentityCredential
     IdentityCredentialError IdentityProvider IdleDetector ImageBitmap ImageBitmapRenderingContext
     ImageCapture ImageData ImageDecoder ImageTrack ImageTrackList Ink InputDeviceCapabilities
-    InputDeviceInfo IntegrityViolationReportBody InteractionContentfulPaint InterestEvent Intl Keyboard
+    InputDeviceInfo IntegrityViolationReportBody InteractionContentfulPaint InterestEvent Keyboard
     KeyboardLayoutMap KeyframeEffect LanguageDetector LanguageModel LargestContentfulPaint LaunchParams
     LaunchQueue LayoutShift LayoutShiftAttribution LinearAccelerationSensor MIDIAccess
     MIDIConnectionEvent MIDIInput MIDIInputMap MIDIMessageEvent MIDIOutput MIDIOutputMap MIDIPort
@@ -248,7 +248,7 @@ module.exports = {
     SpeechGrammar SpeechGrammarList SpeechRecognition SpeechRecognitionErrorEvent SpeechRecognitionEvent
     SpeechRecognitionPhrase SpeechSynthesis SpeechSynthesisErrorEvent SpeechSynthesisEvent
     SpeechSynthesisUtterance SpeechSynthesisVoice StereoPannerNode StorageBucket StorageBucketManager
-    StylePropertyMap StylePropertyMapReadOnly Subscriber SubtleCrypto Summarizer
+    StylePropertyMap StylePropertyMapReadOnly Subscriber Summarizer
     SyncManager TEMPORARY TaskAttributionTiming
     Temporal TextFormat TextFormatUpdateEvent TextMetrics TextTrack TextTrackCue TextTrackCueList
     TextTrackList TextUpdateEvent TimeRanges TimelineTrigger TimelineTriggerRange

@@ -1,9 +1,10 @@
-// The random numbers of Web Crypto. `crypto.subtle` is absent.
+// The random numbers of Web Crypto.
 // https://w3c.github.io/webcrypto/#crypto-interface
 
 const { createWatchedObject, randomBytes } = require("runtime/native");
 const { TypeError, isView, typedArrayName } = require("runtime/intrinsics");
 const { bytesOf, defineInterface, domException, failedTo, illegalConstructor } = require("runtime/webidl");
+const { settings } = require("runtime/settings");
 
 const MOST_BYTES = 65536;
 const HEX = "0123456789abcdef";
@@ -24,6 +25,11 @@ function randomUUID() {
 class Crypto {
   constructor() {
     throw illegalConstructor();
+  }
+
+  get subtle() {
+    const isSecure = require("runtime/secure-context").isPotentiallyTrustworthy(settings.url());
+    return isSecure ? require("runtime/subtle-crypto").subtle : undefined;
   }
 
   /** @param {ArrayBufferView} array */

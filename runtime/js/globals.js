@@ -3,7 +3,7 @@
 const native = require("runtime/native");
 const { defineProperty } = require("runtime/intrinsics");
 const { defineLazyGlobals } = require("runtime/webidl");
-const { installLocaleMethods, installPromiseAny, parseJsonAsV8 } = require("runtime/built-ins/install");
+const { installIntl, installPromiseAny, parseJsonAsV8 } = require("runtime/built-ins/install");
 const { installStackTraces } = require("runtime/errors/capture");
 
 const EVERYWHERE = {
@@ -71,6 +71,7 @@ const PAGES_AND_WORKERS = {
   "runtime/scheduling/scheduler": ["Scheduler", "scheduler"],
   "runtime/scheduling/task-signal": ["TaskController", "TaskPriorityChangeEvent", "TaskSignal"],
   "runtime/storage-manager": ["StorageManager"],
+  "runtime/subtle-crypto": ["SubtleCrypto"],
 };
 
 /**
@@ -94,7 +95,7 @@ function installNodeGlobals() {
   const global = /** @type {any} */ (globalThis);
   delete global.InternalError;
   installStackTraces();
-  installLocaleMethods();
+  installIntl();
   installPromiseAny();
   if (native.isInstrumented()) require("runtime/instrumented-source").hideProbes();
   defineLazyGlobals(EVERYWHERE);

@@ -26,9 +26,9 @@ for (const [source, ...absent] of [
   [`document.body.animate; document.fonts`, "Element.animate", "Document.fonts"],
   [`document.createElement("canvas").getContext; document.body.play`, "HTMLCanvasElement.getContext"],
   [
-    `navigator.usb; crypto.subtle; performance.memory`,
+    `navigator.usb; crypto.subtle.encrypt; performance.memory`,
     "Navigator.usb",
-    "Crypto.subtle",
+    "SubtleCrypto.encrypt",
     "Performance.memory",
   ],
   [`window.cookieStore = {}; var caches = 1; document.body.animate = () => {}; document.body.animate()`],

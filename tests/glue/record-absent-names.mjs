@@ -19,7 +19,15 @@ const UNIMPORTANT = [
 ];
 
 /** The interfaces, besides those of nodes, whose one object is made by `createWatchedObject`. */
-const WATCHED = ["Crypto", "History", "Navigator", "Performance", "Screen", "WorkerNavigator"];
+const WATCHED = [
+  "Crypto",
+  "History",
+  "Navigator",
+  "Performance",
+  "Screen",
+  "SubtleCrypto",
+  "WorkerNavigator",
+];
 
 /** Runs in each engine. For each interface, it gives the chain of its ancestors and its own members. */
 function survey(watched) {

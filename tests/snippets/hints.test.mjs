@@ -20,7 +20,7 @@ const HINTS = [
   ["console.log(await 1)", "1:19", "await works only in"],
   ["await (async () => {})()", "1:1", "await works only in"],
   ["process.nextTick(() => {})", "1:1", "tabscope node FILE"],
-  ["new Intl.NumberFormat()", "1:1", "browsers have Intl, but tabscope does not"],
+  ["new WebAssembly.Memory({})", "1:1", "browsers have WebAssembly, but tabscope does not"],
 ];
 
 for (const [source, position, hint] of HINTS) {
@@ -36,8 +36,7 @@ test("full-width characters inside a string are not blamed", () => {
   assert.doesNotMatch(stderr, /Hint/);
 });
 
-test("a locale method says once what it ignores", () => {
-  const { stdout, stderr } = run('for (const n of [1e3, 1e6]) console.log(n.toLocaleString("de-DE"))');
-  assert.equal(stdout, "1,000\n1,000,000\n");
-  assert.equal(stderr, 'toLocaleString ignores the locale "de-DE": tabscope has no Intl.\n');
+test("where two calls share the engine's position, the error names both", () => {
+  const { stderr } = run("const list = [], user = {}; list.push(user.greet())");
+  assert.match(stderr, /TypeError: list\.push or user\.greet is not a function/);
 });

@@ -1,8 +1,8 @@
 // What Chromium has here and tabscope lacks. tests/glue/record-absent-names.mjs writes this file.
 
 module.exports = {
-  Crypto: `
-    subtle`,
+  SubtleCrypto: `
+    decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey`,
   Performance: `
     clearResourceTimings setResourceTimingBufferSize`,
   WorkerNavigator: `
@@ -26,7 +26,7 @@ module.exports = {
     GPUTextureView GPUUncapturedErrorEvent GPUValidationError HID HIDConnectionEvent HIDDevice
     HIDInputReportEvent
     IdleDetector ImageBitmap ImageBitmapRenderingContext ImageData ImageDecoder ImageTrack ImageTrackList
-    Intl MediaCapabilities MediaSource MediaSourceHandle NavigationPreloadManager
+    MediaCapabilities MediaSource MediaSourceHandle NavigationPreloadManager
     NavigatorUAData NetworkInformation Notification Observable OffscreenCanvas
     OffscreenCanvasRenderingContext2D Origin PERSISTENT Path2D PerformanceResourceTiming
     PerformanceServerTiming PeriodicSyncManager PermissionStatus Permissions PressureObserver
@@ -34,7 +34,7 @@ module.exports = {
     RTCEncodedAudioFrame RTCEncodedVideoFrame RTCRtpScriptTransformer RTCTransformEvent ReportBody
     ReportingObserver RestrictionTarget SecurityPolicyViolationEvent Serial SerialPort
     ServiceWorkerRegistration SourceBuffer SourceBufferList StorageBucket StorageBucketManager
-    Subscriber SubtleCrypto SyncManager TEMPORARY
+    Subscriber SyncManager TEMPORARY
     Temporal TextMetrics TrustedHTML TrustedScript TrustedScriptURL TrustedTypePolicy
     TrustedTypePolicyFactory URLPattern USB USBAlternateInterface USBConfiguration USBConnectionEvent
     USBDevice USBEndpoint USBInTransferResult USBInterface USBIsochronousInTransferPacket

@@ -3,18 +3,19 @@
 const { Date, Number, BigInt, String, exec, indexOf, parseJson } = require("runtime/intrinsics");
 const { defineLazy } = require("runtime/webidl");
 
-/** @type {(prototype: object, name: string, path: string) => void} */
-function replaceMethod(prototype, name, path) {
-  defineLazy(prototype, name, () => require(path)[name]);
+/** @type {(type: Function, names: string[]) => void} */
+function replaceLocaleMethods({ name: type, prototype }, names) {
+  const load = (/** @type {string} */ name) => require("runtime/intl/locale-methods")[type][name];
+  for (let i = 0; i < names.length; i++) defineLazy(prototype, names[i], load);
 }
 
-function installLocaleMethods() {
-  replaceMethod(Number.prototype, "toLocaleString", "runtime/built-ins/locale-numbers");
-  replaceMethod(BigInt.prototype, "toLocaleString", "runtime/built-ins/locale-numbers");
-  replaceMethod(Date.prototype, "toLocaleString", "runtime/built-ins/locale-dates");
-  replaceMethod(Date.prototype, "toLocaleDateString", "runtime/built-ins/locale-dates");
-  replaceMethod(Date.prototype, "toLocaleTimeString", "runtime/built-ins/locale-dates");
-  replaceMethod(String.prototype, "localeCompare", "runtime/built-ins/locale-compare");
+function installIntl() {
+  defineLazy(globalThis, "Intl", () => require("runtime/intl/intl").Intl);
+  replaceLocaleMethods(Array, ["toLocaleString"]);
+  replaceLocaleMethods(BigInt, ["toLocaleString"]);
+  replaceLocaleMethods(Date, ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"]);
+  replaceLocaleMethods(Number, ["toLocaleString"]);
+  replaceLocaleMethods(String, ["localeCompare", "toLocaleLowerCase", "toLocaleUpperCase"]);
 }
 
 function installPromiseAny() {
@@ -61,7 +62,7 @@ function withoutTypes(source, url) {
 
 module.exports = {
   withoutTypes,
-  installLocaleMethods,
+  installIntl,
   installPromiseAny,
   parseJsonAsV8: json.parse,
   provideFor,
