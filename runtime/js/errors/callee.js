@@ -12,8 +12,15 @@ const {
 } = require("runtime/intrinsics");
 const { isObject } = require("runtime/webidl");
 
-/** @type {Record<string, ReturnType<typeof blamedCallees>>} By position: finding them takes a parse of the script. */
+/** @type {Record<string, ReturnType<typeof calleesAt>>} By position: finding them takes a parse of the script. */
 const known = create(null);
+
+/** @param {string} file @param {number} line @param {number} column */
+function calleesAt(file, line, column) {
+  const found = blamedCallees(file, line, column) ?? [];
+  // In a script's first line, the engine's column for a property is one too small.
+  return found.length > 0 ? found : (blamedCallees(file, line, column + 1) ?? []);
+}
 
 /**
  * Whether a path such as `console.log` leads from the global object to a function. No getter runs.
@@ -41,7 +48,7 @@ function isGlobalFunction(path) {
 function describeFailedCall(site, wasConstructing) {
   const [file, line, column] = [site?.getFileName(), site?.getLineNumber(), site?.getColumnNumber()];
   if (!file || line < 1) return undefined;
-  const all = (known[`${file}:${line}:${column}`] ??= blamedCallees(file, line, column || 1)) ?? [];
+  const all = (known[`${file}:${line}:${column}`] ??= calleesAt(file, line, column || 1));
   const possible = filter(all, ([, isAfterNew]) => isAfterNew || !wasConstructing);
   const likely = filter(possible, ([text, , isDeclared]) => !isDeclared && !isGlobalFunction(text));
   const suspects = likely.length > 0 ? likely : possible;
