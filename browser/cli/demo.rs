@@ -152,11 +152,11 @@ impl Player {
     fn run(&self, lesson: &Lesson, node10: bool, heading: Phrase) -> Result<()> {
         self.head(heading);
         let playground = Playground::new(&lesson.program(node10))?;
-        let browser =
-            self.browser(Settings { explain: true, instrument: Instrument::Sites, ..Settings::default() }, false);
-        let plan = playground.plan.for_first_tab(&browser);
-        let tab = browser.open(playground.target.clone(), plan.clone())?;
-        playground.plan.give_commands(&browser, &tab, &plan).map_err(|failed| failed.words_for_terminal())?;
+        let browser = self.browser(
+            Settings { explain: true, instrument: Instrument::Sites, ..Settings::default() },
+            playground.has_several_tabs(),
+        );
+        playground.start(&browser)?.map_or(Ok(()), |failed| Err(failed.words_for_terminal()))?;
         browser.run_to_end(true);
         browser.kill_all();
         Ok(())

@@ -16,13 +16,16 @@ use tabscope_explore::{Budget, Failure, Reader, Verdict};
 use tabscope_protocol::left_out::LeftOutKind;
 use tabscope_words::say;
 
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+const DEFAULT_OVERTIME: Duration = Duration::from_secs(240);
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Pages, which are tabs of one browser, or with --node a script
     #[arg(required = true, value_name = "TARGET")]
     targets: Vec<String>,
     /// Run the target on Node's event loop. Its changes to files stay in memory
-    #[arg(long, conflicts_with = "commands")]
+    #[arg(long, conflicts_with_all = ["commands", "server"])]
     node: bool,
     /// With --node: whose event loop to follow
     #[arg(long, default_value = "node24", requires = "node")]
@@ -41,9 +44,9 @@ pub struct Arguments {
     /// Stop after this many runs
     #[arg(long, default_value_t = trial::DEFAULT_RUNS, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
-    /// Stop after this many real seconds
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
-    timeout: Duration,
+    /// Stop after this many real seconds [default: 30, and up to 240 more if that finishes depth 1]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
     /// Accept that the search leaves out one kind of thing
     #[arg(long, value_name = "KIND", value_parser = left_out_kind())]
     ignore: Vec<LeftOutKind>,
@@ -82,11 +85,12 @@ pub fn main(arguments: Arguments) -> Result<i32> {
             vec![Target::Node(Target::node(script, Vec::new(), arguments.semantics == Semantics::Node10)?)]
         }
         (true, _) => return exit::for_usage(say!("explore.one-script")),
-        (false, pages) => pages.iter().map(|page| Target::parse(page)).collect::<Result<_>>()?,
+        (false, pages) => pages.iter().map(|page| arguments.plan.parse_target(page)).collect::<Result<_>>()?,
     };
     let budget = Budget {
         runs: arguments.runs as usize,
-        time: arguments.timeout,
+        time: arguments.timeout.unwrap_or(DEFAULT_TIME),
+        overtime: if arguments.timeout.is_none() { DEFAULT_OVERTIME } else { Duration::ZERO },
         depth: arguments.depth,
         max_delay: arguments.max_delay.unwrap_or(trial::DEFAULT_MAX_DELAY),
         jobs: arguments.jobs.map_or_else(|| if arguments.live { 1 } else { trial::default_jobs() }, usize::from),

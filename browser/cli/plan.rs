@@ -5,7 +5,7 @@ use crate::{exit, output};
 use clap::Args;
 use std::sync::Arc;
 use std::time::Duration;
-use tabscope_browser::{Browser, Event, Options, Tab};
+use tabscope_browser::{Browser, Event, Options, Tab, Target};
 use tabscope_explore::{FailedCommand, token};
 use tabscope_protocol::CommandId;
 use tabscope_protocol::messages::{Command, RunPlan};
@@ -19,6 +19,9 @@ pub struct PlanArguments {
     /// A shell command for the first tab, without its number, after load: --do 'click #go'
     #[arg(long = "do", value_name = "COMMAND", value_parser = Line::parse_for_first_tab)]
     pub commands: Vec<Line>,
+    /// Run this Node script as the pages' server, on their clock. A target may then be a path: /cart
+    #[arg(long, value_name = "FILE")]
+    pub server: Option<String>,
     #[command(flatten)]
     pub end: EndArguments,
 }
@@ -44,6 +47,28 @@ impl EndArguments {
 }
 
 impl PlanArguments {
+    pub fn parse_target(&self, text: &str) -> tabscope_browser::Result<Target> {
+        Target::parse_with_server(text, self.server.is_some())
+    }
+
+    /// With the clock held, before the targets open.
+    pub fn start_server(&self, browser: &Arc<Browser>) -> tabscope_browser::Result<()> {
+        self.server.iter().try_for_each(|file| browser.start_server(Target::node(file, Vec::new(), false)?))
+    }
+
+    /// Starts the server and opens the targets, with the clock held. The first gets that plan.
+    pub fn open_all(
+        &self,
+        browser: &Arc<Browser>,
+        targets: &[Target],
+        first: &RunPlan,
+    ) -> tabscope_browser::Result<Vec<Arc<Tab>>> {
+        let _held = browser.hold_clock();
+        self.start_server(browser)?;
+        let plans = std::iter::once(first.clone()).chain(std::iter::repeat_with(|| self.end.plan()));
+        targets.iter().zip(plans).map(|(target, plan)| browser.open(target.clone(), plan)).collect()
+    }
+
     /// The commands, if the renderer can give them all to itself.
     pub fn page_commands(&self) -> Option<Vec<(CommandId, Command)>> {
         self.commands.iter().map(|line| Some((CommandId::next(), line.page_command()?))).collect()
@@ -94,6 +119,12 @@ pub fn following(schedule: Option<Schedule>, settings: Settings) -> Options {
 }
 
 impl ReplayArguments {
+    /// Node's loop takes turns with pages only under a schedule, so virtual time is then the natural one.
+    pub fn for_server(&self, settings: &Settings, has_server: bool) -> ReplayArguments {
+        let needs_one = has_server && settings.policy == Policy::VirtualTime;
+        ReplayArguments { schedule: self.schedule.clone().or_else(|| needs_one.then(Schedule::default)) }
+    }
+
     /// A token that does not fit would replay some other order, so tabscope ends there.
     pub fn browser(&self, settings: Settings, attended: bool) -> Arc<Browser> {
         let browser = Browser::new(Options { attended, ..following(self.schedule.clone(), settings) });

@@ -1,5 +1,5 @@
 //! A home for code that has no file: a lesson, or what is in the inspector's editor. It gets a real
-//! server of its own, which also answers `/api/delay`.
+//! server of its own, which also answers `/api/delay`. A page may ask for two tabs, or bring a Node server.
 
 use crate::commands::Line;
 use crate::plan::PlanArguments;
@@ -8,13 +8,16 @@ use axum::extract::Query;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::{any, get};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use std::time::Duration;
-use tabscope_browser::{Page, Result, Target};
+use tabscope_browser::{Browser, Page, Result, Target};
 use tabscope_explore::{Budget, FailedCommand, Failure, Report};
 use tabscope_protocol::messages::ScriptKind;
 use tabscope_protocol::settings::Settings;
 use tabscope_words::{Language, Phrase, say};
 
+const TWO_TABS: &str = r#"<meta name="tabs" content="2""#;
+const SERVER_START: &str = r#"<script type="server">"#;
 const LONGEST_DELAY_MS: f64 = 60_000.0;
 /// Someone is waiting for it.
 const SEARCH_TIME: Duration = Duration::from_secs(10);
@@ -42,10 +45,10 @@ pub struct Program {
 }
 
 pub struct Playground {
-    pub target: Target,
-    pub plan: PlanArguments,
+    targets: Vec<Target>,
+    plan: PlanArguments,
     /// The first command that is not one. The plan has those before it.
-    pub unparsable: Option<FailedCommand>,
+    unparsable: Option<FailedCommand>,
     server: tokio::task::AbortHandle,
     _folder: Option<tempfile::TempDir>,
 }
@@ -72,13 +75,17 @@ pub fn serve(listener: std::net::TcpListener, router: axum::Router) -> Result<to
     Ok(runtime.spawn(axum::serve(listener, router).into_future()).abort_handle())
 }
 
+fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    Some(text.split_once(start)?.1.split_once(end)?.0.trim_start_matches('\n'))
+}
+
 impl Playground {
     pub fn new(program: &Program) -> Result<Playground> {
         let parse =
             |command: &String| Line::parse_for_first_tab(command).map_err(|why| FailedCommand::new(command, &why));
         let unparsable = program.commands.iter().find_map(|command| parse(command).err());
         let commands = program.commands.iter().map_while(|command| parse(command).ok()).collect();
-        let plan = PlanArguments { commands, ..PlanArguments::default() };
+        let mut plan = PlanArguments { commands, ..PlanArguments::default() };
         let (file, content_type, script) = match program.kind {
             Kind::Html => ("playground.html", "text/html; charset=utf-8", None),
             Kind::Module => ("playground.mjs", "text/javascript; charset=utf-8", Some(ScriptKind::Module)),
@@ -86,31 +93,53 @@ impl Playground {
         };
         let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
         let (origin, code) = (format!("http://{}", listener.local_addr()?), program.code.clone());
-        let folder = (program.kind == Kind::Node)
+        let is_html = program.kind == Kind::Html;
+        let own_server = between(&code, SERVER_START, "</script>").filter(|_| is_html).map(String::from);
+        let folder = (program.kind == Kind::Node || own_server.is_some())
             .then(|| tempfile::tempdir().or_else(|_| tempfile::tempdir_in("/tmp")))
             .transpose()?;
-        let target = match &folder {
-            Some(folder) => {
+        let target = match (&folder, own_server) {
+            (Some(folder), Some(source)) => {
+                let path = folder.path().join("server.js");
+                std::fs::write(&path, source)?;
+                plan.server = Some(path.to_string_lossy().into());
+                let url = format!("http://localhost:0/{file}").parse().map_err(Phrase::verbatim)?;
+                Target::Page(Page { url, script, body: Some(code.clone().into()) })
+            }
+            (Some(folder), None) => {
                 let path = folder.path().join(file);
                 std::fs::write(&path, &code)?;
                 let mut script = Target::node(&path.to_string_lossy(), Vec::new(), program.node10)?;
                 script.extra_env.push(("PLAYGROUND".into(), origin));
                 Target::Node(script)
             }
-            None => Target::Page(Page {
+            (None, _) => Target::Page(Page {
                 url: format!("{origin}/{file}").parse().map_err(Phrase::verbatim)?,
                 script,
                 body: None,
             }),
         };
+        let targets = vec![target; if is_html && code.contains(TWO_TABS) { 2 } else { 1 }];
         let source = get(move || std::future::ready(([(CONTENT_TYPE, content_type)], code.clone())));
         let router = axum::Router::new().route(&format!("/{file}"), source).route("/api/delay", any(delay));
-        Ok(Playground { target, plan, unparsable, server: serve(listener, router)?, _folder: folder })
+        Ok(Playground { targets, plan, unparsable, server: serve(listener, router)?, _folder: folder })
+    }
+
+    pub fn has_several_tabs(&self) -> bool {
+        self.targets.len() > 1
+    }
+
+    /// Opens it and gives its commands. Tells which of them failed, if one did.
+    pub fn start(&self, browser: &Arc<Browser>) -> Result<Option<FailedCommand>> {
+        let plan = self.plan.for_first_tab(browser);
+        let tabs = self.plan.open_all(browser, &self.targets, &plan)?;
+        Ok(self.plan.give_commands(browser, &tabs[0], &plan).err().or(self.unparsable.clone()))
     }
 
     pub fn explore(&self) -> Result<Report> {
         let (runs, jobs) = (trial::DEFAULT_RUNS as usize, trial::default_jobs());
         let budget = Budget {
+            overtime: Duration::ZERO,
             runs,
             time: SEARCH_TIME,
             depth: None,
@@ -120,7 +149,7 @@ impl Playground {
             ignored: Vec::new(),
         };
         let settings = Settings { hang_timeout: SEARCH_TIME / 5, ..Settings::default() };
-        let trials = Trials::new(vec![self.target.clone()], settings, self.plan.clone(), None, false);
+        let trials = Trials::new(self.targets.clone(), settings, self.plan.clone(), None, false);
         let mut report = tabscope_explore::explore(&trials, &budget, &|_, _| {}).map_err(|failure| match failure {
             Failure::CannotRun(why) => why,
             Failure::NeverIdle(tasks) => say!("explore.code-never-idle", tasks),

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::time::Duration;
-use tabscope_browser::{Browser, Event, Result, Tab, Target};
+use tabscope_browser::{Browser, Event, Result, Tab};
 use tabscope_protocol::TabId;
 use tabscope_protocol::messages::{DialogKind, Level};
 use tabscope_protocol::os::Deadline;
@@ -49,13 +49,15 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     let attended = std::io::stdin().is_terminal()
         && std::io::stderr().is_terminal()
         && !arguments.targets.iter().any(|target| target == "-");
-    let browser = arguments.replay.browser(arguments.watch.apply(arguments.tab.settings()), attended);
+    let settings = arguments.watch.apply(arguments.tab.settings());
+    let browser = arguments.replay.for_server(&settings, arguments.plan.server.is_some()).browser(settings, attended);
     let code = Arc::new(AtomicI32::new(0));
     let (worst, several, fail_on_error) = (code.clone(), arguments.targets.len() > 1, arguments.fail_on_error);
     browser.subscribe(move |browser, tab, event| {
         report::print_event(tab, event, several);
         match event {
             Event::Console(Level::Uncaught, _) if fail_on_error => _ = worst.fetch_max(exit::FAILED, Relaxed),
+            Event::Exited(1..) => _ = worst.fetch_max(exit::FAILED, Relaxed),
             Event::Crashed(_) => _ = worst.fetch_max(exit::CRASHED, Relaxed),
             Event::Dialog(kind, _) if attended => {
                 browser.tab(tab).into_iter().for_each(|tab| answer_at_terminal(tab, *kind))
@@ -86,7 +88,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
 
 fn still_pending(browser: &Browser) -> Phrase {
     let of_tab = |tab: &Arc<Tab>| Some(say!("run.pending-in", tab = tab.id, pending = tab.pending()?));
-    match browser.tabs().iter().filter_map(of_tab).collect::<Vec<_>>() {
+    match browser.tabs().iter().filter(|tab| tab.id != TabId::SERVER).filter_map(of_tab).collect::<Vec<_>>() {
         tabs if tabs.is_empty() => say!("run.pending-unknown"),
         tabs => say!("run.pending", tabs),
     }
@@ -112,10 +114,14 @@ fn drive(browser: &Arc<Browser>, Arguments { targets, plan: arguments, .. }: &Ar
         complain(&why);
         code = exit::FAILED;
     };
+    if let Err(why) = arguments.start_server(browser) {
+        complain(&why);
+        return exit::FAILED;
+    }
     for (index, target) in targets.iter().enumerate() {
         let plan = if index == 0 { first_plan.clone() } else { arguments.end.plan() };
         let gets_head_start = index + 1 < targets.len() && browser.options.settings.policy == Policy::RealTime;
-        match Target::parse(target).and_then(|target| browser.open(target, plan)) {
+        match arguments.parse_target(target).and_then(|target| browser.open(target, plan)) {
             Ok(tab) if gets_head_start => drop(tab.wait_for_load(Deadline::after(HEAD_START))),
             Ok(_) => {}
             Err(why) => {

@@ -1,5 +1,6 @@
 //! The runs of an exploration: each in a browser of its own, under one schedule.
 
+use crate::commands::report::prefix;
 use crate::plan::{PlanArguments, following};
 use parking_lot::{Mutex, RwLock};
 use serde::Deserialize;
@@ -8,12 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 use tabscope_browser::{Browser, COMMAND_TIMEOUT, Event, Exit, Options, Result, Tab, Target, Zygote};
-use tabscope_explore::{Choice, Limits, Program, Run, Seen};
+use tabscope_explore::{Choice, Course, Limits, Program, Run, Seen};
 use tabscope_network::Recording;
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::{Command, Finding, Level, Reply};
-use tabscope_protocol::schedule::Schedule;
 use tabscope_protocol::settings::Settings;
 use tabscope_protocol::{CommandId, Private, TabId};
 use tabscope_words::{Phrase, say};
@@ -35,7 +35,9 @@ struct Observer {
     step_limit: usize,
     names_tabs: bool,
     is_live: bool,
+    has_server: bool,
     listens: bool,
+    writes_after_reads: Vec<[String; 2]>,
     output_bytes: usize,
     is_over: bool,
 }
@@ -68,8 +70,10 @@ impl Observer {
             }
             Event::Finding(Finding::QuietStepsMatter) => run.quiet_steps_matter = true,
             Event::Finding(Finding::RunsTests | Finding::TestFailed(_)) => {}
+            Event::Finding(Finding::WriteAfterRead(pair)) => self.writes_after_reads.push(pair.clone()),
             Event::Finding(Finding::Listens) => self.listens = true,
             Event::Finding(Finding::LeftOut(what)) => _ = run.left_out.insert(what.clone()),
+            Event::Finding(Finding::Stuck) if self.has_server => self.end(say!("explore.unanswered")),
             Event::Finding(Finding::Stuck) => self.end(say!("explore.stuck")),
             Event::Crashed(reason) => run.seen.ending = Some(say!("explore.crashed", reason)),
             Event::Exited(code) => run.seen.ending = (*code != 0).then(|| say!("process.exit-code", code)),
@@ -85,12 +89,18 @@ impl Observer {
         }
     }
 
+    /// For a run that cannot start, which has no report to show them in.
+    fn with_errors(&self, why: Phrase) -> Phrase {
+        let errors = self.run.seen.errors.iter().map(Phrase::verbatim);
+        errors.fold(why, |first, second| say!("common.lines", first, second))
+    }
+
     fn end(&mut self, ending: Phrase) {
         (self.is_over, self.run.seen.ending) = (true, Some(ending));
     }
 
     fn print(&mut self, tab: TabId, level: Level, text: &str) {
-        let text = if self.names_tabs { format!("[tab {}] {text}", tab.0) } else { text.into() };
+        let text = prefix(tab, self.names_tabs) + text;
         self.run.choices.last_mut().into_iter().for_each(|choice| choice.printed = true);
         self.output_bytes += text.len() + size_of::<String>();
         match level {
@@ -120,17 +130,17 @@ pub struct Trials {
 
 impl Program for Trials {
     /// Once a script has listened on a port, runs take turns, and those that were under way then are done again.
-    fn run(&self, schedule: &Schedule, limits: Limits) -> Result<Option<Run>> {
+    fn run(&self, course: &Course, limits: Limits) -> Result<Option<Run>> {
         if !self.listens.load(SeqCst) && self.before_each.is_none() {
             let _with_others = self.turn.read();
-            let run = self.run_now(schedule, limits)?;
+            let run = self.run_now(course, limits)?;
             if !self.listens.load(SeqCst) || limits.is_first {
                 return Ok(run);
             }
         }
         let _alone = self.turn.write();
         self.before_each.iter().try_for_each(|command| run_in_shell(command))?;
-        self.run_now(schedule, limits)
+        self.run_now(course, limits)
     }
 
     fn halt(&self, halted: bool) {
@@ -185,23 +195,29 @@ impl Trials {
         self.halted.load(SeqCst) || self.interrupted.load(SeqCst)
     }
 
-    fn new_browser(&self, schedule: &Schedule, limits: Limits) -> (Arc<Browser>, Arc<Mutex<Observer>>) {
+    fn new_browser(&self, course: &Course, limits: Limits) -> (Arc<Browser>, Arc<Mutex<Observer>>) {
         let (is_live, names_tabs) = (self.recording.is_none(), self.targets.len() > 1);
         let browser = Browser::new(Options {
             refuses_effects: !is_live && !limits.is_first,
             recording: self.recording.clone(),
             zygote: self.zygote.clone(),
-            ..following(Some(schedule.clone()), self.settings.clone())
+            priorities: course.priorities.clone(),
+            ..following(Some(course.schedule.clone()), self.settings.clone())
         });
-        let observer =
-            Arc::new(Mutex::new(Observer { step_limit: limits.steps, names_tabs, is_live, ..Observer::default() }));
+        let observer = Arc::new(Mutex::new(Observer {
+            step_limit: limits.steps,
+            names_tabs,
+            is_live,
+            has_server: self.plan.server.is_some(),
+            ..Observer::default()
+        }));
         let shared = observer.clone();
         browser.subscribe(move |_, tab, event| shared.lock().note(tab, event));
         (browser, observer)
     }
 
-    fn run_now(&self, schedule: &Schedule, limits: Limits) -> Result<Option<Run>> {
-        let (browser, observer) = self.new_browser(schedule, limits);
+    fn run_now(&self, course: &Course, limits: Limits) -> Result<Option<Run>> {
+        let (browser, observer) = self.new_browser(course, limits);
         let (watched, ended) = (observer.clone(), Arc::downgrade(&browser));
         browser.subscribe(move |_, _, _| {
             let mut observer = watched.lock();
@@ -228,18 +244,11 @@ impl Trials {
         let exit_check = exit_check.map(|check| (CommandId::next(), Command::Eval(format!("!!({check}\n)"))));
         plan.commands.extend(exit_check.clone());
 
-        let held = browser.hold_clock();
-        let plans = std::iter::once(plan.clone()).chain(std::iter::repeat_with(|| self.plan.end.plan()));
-        let tabs = self
-            .targets
-            .iter()
-            .zip(plans)
-            .map(|(target, plan)| browser.open(target.clone(), plan))
-            .collect::<Result<Vec<_>>>()?;
         let mut active = self.active.lock();
         active.retain(|browser| browser.strong_count() > 0);
         active.push(Arc::downgrade(browser));
-        drop((active, held));
+        drop(active);
+        let tabs = self.plan.open_all(browser, &self.targets, &plan).map_err(|why| observer.lock().with_errors(why))?;
         if self.is_halted() {
             browser.kill_all();
         }
@@ -266,9 +275,11 @@ impl Trials {
         }
         if let Some(replayer) = &browser.network.replayer {
             run.unanswered = replayer.unanswered();
-            let racing: Vec<String> = replayer.cookie_setters().into_iter().filter(|file| races(&run, file)).collect();
-            run.left_out.extend(racing.into_iter().map(LeftOut::Cookies));
+            let matter =
+                observed.writes_after_reads.into_iter().filter(|[_, read]| !browser.network.answers_as_before(read));
+            run.left_out.extend(matter.map(LeftOut::OverlappingWrites));
         }
+        run.latencies = browser.network.latencies();
         Ok(run)
     }
 }
@@ -280,13 +291,6 @@ fn run_in_shell(command: &str) -> Result<()> {
         Exit::Code(0) => Ok(()),
         exit => Err(say!("explore.before-each", exit = exit.words())),
     }
-}
-
-/// Whether page code could run while the response to that file was on its way.
-fn races(run: &Run, file: &str) -> bool {
-    run.choices.iter().filter(|choice| choice.step.options.len() > 1 && !choice.quiet).any(|choice| {
-        choice.step.options.iter().any(|event| event.label.kind == Kind::Response && event.label.detail.ends_with(file))
-    })
 }
 
 fn add_snapshot(tab: &Tab, seen: &mut Seen) {

@@ -12,10 +12,11 @@ use tabscope_protocol::limits::{CHANNEL_NAME_BYTES, PAYLOAD_BYTES};
 use tabscope_protocol::messages::{
     Answer, Area, BrowserToRenderer, Finding, Message as _, Question, RendererToBrowser as Message,
 };
-use tabscope_protocol::net::Destination;
+use tabscope_protocol::net::{Destination, is_loopback_port};
 use tabscope_protocol::settings::Policy;
 use tabscope_protocol::text::clip;
-use tabscope_protocol::{DocumentId, Private, QuestionId};
+use tabscope_protocol::{DocumentId, Private, QuestionId, TabId};
+use tabscope_scheduler::policy::Steering;
 use tabscope_words::say;
 
 /// The error says what is wrong with the message.
@@ -54,7 +55,14 @@ impl Sender<'_> {
         let Sender { browser, tab, document, process } = self;
         let (transfers, is_page) = (&process.transfers, document.is_page());
         let is_steered = browser.options.settings.policy != Policy::RealTime;
+        let moves_traffic = message.is_for_the_network();
         match message {
+            Message::Listening(port) if tab.id == TabId::SERVER => {
+                browser.note_server_port(port);
+                // Wakes whoever waits for that.
+                process.update(|_| ());
+            }
+            Message::Wire(id, wire) if tab.id == TabId::SERVER => browser.receive_from_server(id, wire),
             Message::Loaded => {
                 self.warn_of_weak_sandbox();
                 require(!process.update(|_| document.is_loaded.swap(true, Relaxed)), "a second Loaded")?;
@@ -82,8 +90,12 @@ impl Sender<'_> {
                 tab.navigable.rewrite_url(document, url, pushed);
             }
             Message::StartRequest(id, request) if request.destination != Destination::Document => {
+                if request.blocks && is_loopback_port(&request.url, &browser.server_ports()) {
+                    browser.steer_for(document, Steering::lend_turn);
+                }
                 transfers.start_request(document.client(), id, *request)?
             }
+            Message::ResponseTaken(id) => transfers.apply_cookies(id),
             Message::Credit(id, bytes) => transfers.credit(id, bytes),
             Message::AbortRequest(id) => transfers.abort(id),
             Message::OpenSocket(id, url, protocols) => {
@@ -124,6 +136,9 @@ impl Sender<'_> {
             }
             Message::Finding(finding) => self.note(finding),
             message => return Err(format!("{} out of turn", message.name())),
+        }
+        if moves_traffic {
+            browser.note_traffic();
         }
         Ok(())
     }

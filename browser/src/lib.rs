@@ -14,6 +14,7 @@ mod navigation;
 pub mod os;
 mod process;
 mod relay;
+mod server;
 mod services;
 mod steering;
 mod storage;
@@ -31,14 +32,15 @@ pub use target::{Page, Target};
 
 use parking_lot::{Condvar, Mutex, RwLock};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use tabscope_network::{Network, Recording, Replayer};
 use tabscope_protocol::left_out::Effect;
 use tabscope_protocol::messages::{DialogKind, Finding, Level};
 use tabscope_protocol::schedule::{Schedule, Step};
 use tabscope_protocol::settings::{Policy, Settings};
 use tabscope_protocol::{BrowserId, TabId};
+use tabscope_scheduler::policy::Priorities;
 use tabscope_words::{Phrase, say};
 
 pub type Result<T> = std::result::Result<T, Phrase>;
@@ -70,6 +72,8 @@ pub struct Options {
     pub settings: Settings,
     /// For `Policy::Schedule`.
     pub schedule: Schedule,
+    /// They decide the order in place of the schedule.
+    pub priorities: Option<Priorities>,
     /// Whether someone is there to answer dialogs.
     pub attended: bool,
     /// Whether a trial ends when it would do something that cannot be undone.
@@ -92,6 +96,7 @@ pub struct Browser {
     last_tab: AtomicU32,
     local_storage: storage::Storage,
     services: services::Services,
+    server: OnceLock<Arc<server::Server>>,
     /// None on real time.
     steering: Option<Mutex<steering::Steerer>>,
     /// Told of each change to the steering.
@@ -111,6 +116,7 @@ impl Browser {
             )),
             steering: steering::Steerer::new(&options).map(Mutex::new),
             steered: Condvar::new(),
+            server: OnceLock::new(),
             options,
             subscribers: RwLock::default(),
             tabs: Mutex::default(),
@@ -150,7 +156,9 @@ impl Browser {
         // A tab that is idle can be given work by one that is not.
         loop {
             let before = self.activity.load(Relaxed);
-            let failures = self.tabs().iter().filter(|tab| !tab.run_to_end(give_up_on_hang)).count();
+            let failures =
+                self.tabs().iter().filter(|tab| tab.id != TabId::SERVER && !tab.run_to_end(give_up_on_hang)).count();
+            self.wait_for_the_server();
             if self.activity.load(Relaxed) == before {
                 return failures == 0;
             }

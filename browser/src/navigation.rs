@@ -58,7 +58,7 @@ impl Browser {
     /// Gets the process and the document, side by side.
     fn prepare(&self, target: Target, post: Option<(String, Bytes)>, asker: &Client) -> Result<Prepared> {
         let page = match target {
-            Target::Page(page) => page,
+            Target::Page(page) => Page { url: self.with_server_port(page.url.clone()), ..page },
             Target::Node(ref script) => {
                 let process =
                     supervisor::spawn(self, if script.foreground { Kind::ForegroundNode } else { Kind::Node })
@@ -73,7 +73,10 @@ impl Browser {
                 let head = Head::local(page.url.clone(), tabscope_network::content_type_of_file(&page.url));
                 Ok(Loaded { head, body, address_space: AddressSpace::Loopback })
             }
-            None => self.network.load_document(asker, &page.url, post),
+            None => {
+                self.wait_for_the_server();
+                self.network.load_document(asker, &page.url, post)
+            }
         };
         let process = starting.wait()?;
         let is_document = |loaded: Loaded| match loaded.head.status {
@@ -107,7 +110,7 @@ impl Browser {
     fn commit(&self, state: &navigable::State, mut start: BrowserToRenderer, events: Vec<Event>, plan: RunPlan) {
         let (document, process) = (&state.document, &state.document.process);
         process.update(|state| state.replies.extend(plan.commands.iter().map(|(id, _)| (*id, None))));
-        let plan = RunPlan { delays: self.options.schedule.0.len(), ..plan };
+        let plan = self.steered_plan(plan);
         match &mut start {
             BrowserToRenderer::LoadDocument(init) => {
                 (init.history, init.plan) =
@@ -129,7 +132,7 @@ impl Browser {
         let Prepared { process, target, client, start, events } = self.prepare(target, None, &Client::user())?;
         let _held = self.hold_clock();
         self.wait_for_the_time();
-        let id = TabId(self.last_tab.fetch_add(1, Relaxed) + 1);
+        let id = if plan.is_server { TabId::SERVER } else { TabId(self.last_tab.fetch_add(1, Relaxed) + 1) };
         let tab = Arc::new_cyclic(|tab| {
             Tab::new(id, Navigable::new(Document::new(self, tab.clone(), id, process, client), target), &plan)
         });

@@ -1,11 +1,11 @@
 //! Connects the scheduler to the children that it steers. On real time there is nothing to do here.
 
-use crate::{Browser, Document, Event, Options};
+use crate::{Browser, COMMAND_TIMEOUT, Document, Event, Options};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 use tabscope_protocol::TabId;
-use tabscope_protocol::messages::BrowserToRenderer;
+use tabscope_protocol::messages::{BrowserToRenderer, Finding, RunPlan};
 use tabscope_protocol::schedule::{Grant, Turn};
 use tabscope_protocol::settings::Policy;
 use tabscope_scheduler::policy::{Order, Steering};
@@ -31,7 +31,7 @@ impl Steerer {
             Policy::VirtualTime => None,
             Policy::Schedule => Some(&options.schedule),
         };
-        Some(Steerer { steering: Steering::new(schedule), documents: BTreeMap::new() })
+        Some(Steerer { steering: Steering::new(schedule, options.priorities.clone()), documents: BTreeMap::new() })
     }
 
     fn steers(&self, document: &Document) -> bool {
@@ -58,6 +58,8 @@ impl Browser {
                 Order::Send(tab, turn) => steerer.documents[&tab].process.send(None, BrowserToRenderer::Turn(turn)),
                 Order::Stepped(tab, step) => self.tell(tab, Event::Step(step)),
                 Order::Mismatch(tab, why) => self.tell(tab, Event::Mismatch(why)),
+                Order::Settle => self.server.get().into_iter().for_each(|server| server.settle()),
+                Order::Stuck(tab) => self.tell(tab, Event::Finding(Finding::Stuck)),
             }
         }
         self.steered.notify_all();
@@ -75,6 +77,17 @@ impl Browser {
         change: impl FnOnce(&mut Steering, TabId) -> T,
     ) -> Option<T> {
         self.with_steerer(|steerer| steerer.steers(document).then(|| change(&mut steerer.steering, document.tab_id)))?
+    }
+
+    /// Adds what a child must know of the schedule.
+    pub(crate) fn steered_plan(&self, plan: RunPlan) -> RunPlan {
+        let held: Vec<_> = self.options.schedule.0.iter().map(|delay| delay.event).collect();
+        RunPlan {
+            is_reordered: !held.is_empty() || self.options.priorities.is_some(),
+            held,
+            server_ports: self.server_ports(),
+            ..plan
+        }
     }
 
     pub(crate) fn start_steering(&self, document: &Arc<Document>) {
@@ -103,6 +116,14 @@ impl Browser {
     pub(crate) fn wait_for_the_time(&self) {
         if let Some(steerer) = &self.steering {
             self.steered.wait_while_for(&mut steerer.lock(), |it| !it.steering.knows_the_time(), REPORT_TIMEOUT);
+        }
+        self.wait_for_the_server();
+    }
+
+    /// Until the script of `--server`, if there is one, has done all that it may do now.
+    pub(crate) fn wait_for_the_server(&self) {
+        if let Some(steerer) = &self.steering {
+            self.steered.wait_while_for(&mut steerer.lock(), |it| !it.steering.is_server_at_rest(), COMMAND_TIMEOUT);
         }
     }
 

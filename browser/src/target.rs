@@ -74,6 +74,12 @@ impl Target {
         Target::page(text).map(Target::Page)
     }
 
+    /// With `--server`, a path that is no file is one of that server's.
+    pub fn parse_with_server(text: &str, has_server: bool) -> Result<Target> {
+        let is_its_path = has_server && text.starts_with('/') && !Path::new(text).is_file();
+        Target::parse(&if is_its_path { format!("http://localhost:0{text}") } else { text.into() })
+    }
+
     fn page(text: &str) -> Result<Page> {
         if text == "-" {
             let body = read_standard_input()?;

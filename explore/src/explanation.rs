@@ -28,7 +28,7 @@ fn ends_a_phase(event: &Event) -> bool {
 }
 
 fn arrives(event: &Event) -> bool {
-    matches!(event.label.kind, Kind::Response | Kind::WorkerScript | Kind::Body)
+    matches!(event.label.kind, Kind::Response | Kind::WorkerScript | Kind::Body | Kind::Request)
 }
 
 /// Each event with its tab, as often as it could have run.
@@ -39,24 +39,61 @@ fn with_tabs(run: &Run) -> impl Iterator<Item = (&Event, TabId)> {
         .map(|(event, tab)| (&**event, *tab))
 }
 
-/// Its number among the events of its tab that read alike, if there are others.
+/// Its number among the events of its tab that read alike, if there are others. A click is several events, and
+/// counts once.
 fn ordinal(run: &Run, event: &Event, tab: TabId) -> Option<usize> {
+    let identity = |event: &Event| match event.command.filter(|_| is_of_the_mouse(event)) {
+        Some(command) => Err(command),
+        None => Ok(event.name),
+    };
+    let reads_alike =
+        |other: &Event| other.label == event.label && (other.site == event.site || is_of_the_mouse(event));
     let mut alike = Vec::new();
-    for (other, _) in
-        with_tabs(run).filter(|(other, own)| *own == tab && other.label == event.label && other.site == event.site)
-    {
-        if !alike.contains(&other.name) {
-            alike.push(other.name);
+    for (other, _) in with_tabs(run).filter(|(other, own)| *own == tab && reads_alike(other)) {
+        if !alike.contains(&identity(other)) {
+            alike.push(identity(other));
         }
     }
-    alike
-        .iter()
-        .position(|name| *name == event.name)
-        .filter(|_| alike.len() > 1 && !ends_a_phase(event))
-        .map(|at| at + 1)
+    let place = alike.iter().position(|other| *other == identity(event));
+    place.filter(|_| alike.len() > 1 && !ends_a_phase(event)).map(|place| place + 1)
+}
+
+fn is_of_the_mouse(event: &Event) -> bool {
+    matches!(event.label.kind, Kind::Click | Kind::ClickAt | Kind::MouseDown | Kind::MouseDownAt)
+}
+
+fn is_input(event: &Event) -> bool {
+    is_of_the_mouse(event)
+        || matches!(
+            event.label.kind,
+            Kind::Type | Kind::Press | Kind::KeyDown | Kind::KeyUp | Kind::TextInput | Kind::Eval
+        )
+}
+
+fn is_inside_a_library(event: &Event) -> bool {
+    event.is_librarys() && !is_input(event)
+}
+
+/// Of two ways to an outcome, the one with less of this is told: the shorter, and then the more the user's own.
+pub fn obscurity(Found { schedule, run, .. }: &Found) -> (usize, usize) {
+    let names = schedule.0.iter().flat_map(|delay| delay.until.into_iter().chain([delay.event]));
+    (schedule.0.len(), names.filter(|name| named(run, *name).is_some_and(is_inside_a_library)).count())
+}
+
+/// A library's event means nothing to the user, but the input that led to it does.
+fn subject_in_a_library(run: &Run, event: &Event) -> Phrase {
+    let (name, input) =
+        (event.label.words(), events(run).find(|it| event.command.is_some() && it.command == event.command));
+    match input.filter(|input| is_input(input)) {
+        Some(input) => say!("explore.library-after", name, input = subject(run, input)),
+        None => say!("explore.library", name),
+    }
 }
 
 fn subject(run: &Run, event: &Event) -> Phrase {
+    if is_inside_a_library(event) && !arrives(event) {
+        return subject_in_a_library(run, event);
+    }
     let name = event.label.words();
     let name = match event.label.kind {
         _ if arrives(event) => say!("explore.the", name),
@@ -72,7 +109,11 @@ fn subject(run: &Run, event: &Event) -> Phrase {
     };
     let tab = with_tabs(run).find(|(other, _)| other.name == event.name).map_or(TabId(1), |(_, tab)| tab);
     let name = ordinal(run, event, tab).map_or(name.clone(), |number| say!("explore.numbered", name, number));
-    if with_tabs(run).all(|(_, other)| other == tab) { name } else { say!("explore.in-tab", name, tab) }
+    match tab {
+        TabId::SERVER => say!("explore.in-server", name),
+        _ if with_tabs(run).all(|(_, other)| other == tab || other == TabId::SERVER) => name,
+        _ => say!("explore.in-tab", name, tab),
+    }
 }
 
 fn sentence(run: &Run, delay: &Delay) -> Option<Phrase> {
@@ -105,7 +146,11 @@ fn sentence(run: &Run, delay: &Delay) -> Option<Phrase> {
     }
     // The end of a phase has the site of the last callback.
     let placed = [overtaker, Some(held), winner].into_iter().flatten().filter(|event| !ends_a_phase(event));
-    let mut sites: Vec<String> = placed.filter_map(|event| event.site.as_deref().map(file_name)).collect();
+    let mut sites: Vec<String> = placed
+        .filter_map(|event| {
+            event.users_site.as_deref().or(event.site.as_deref().filter(|_| event.command.is_none())).map(file_name)
+        })
+        .collect();
     sites.dedup();
     Some(if sites.is_empty() { change } else { say!("explore.at", change, sites) })
 }

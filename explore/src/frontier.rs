@@ -1,26 +1,29 @@
 //! Which schedules are still to be tried, those that delay the fewest events first.
 
-use crate::lateness::Lateness;
-use crate::run::{Choice, Run};
+use crate::run::{Choice, Course, Run};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::schedule::{Delay, Event, Name, Schedule, Step};
-use tabscope_protocol::text::is_library;
+use tabscope_scheduler::policy::{Lateness, Priorities};
 
 pub struct Trial {
-    pub schedule: Schedule,
+    pub course: Course,
     /// How many events it holds back.
     pub depth: usize,
-    /// The first step that its schedule leaves free. None for a probe, which holds one event back to the
-    /// very end, and whose neighbours the systematic search reaches by itself.
+    /// The first step that its schedule leaves free. None for a probe, whose neighbours the systematic
+    /// search reaches by itself: it holds one event back to the very end, or goes by priorities.
     pub free_from: Option<usize>,
 }
 
 impl Trial {
     pub fn natural() -> Trial {
-        Trial { schedule: Schedule::default(), depth: 0, free_from: Some(0) }
+        Trial { course: Course::default(), depth: 0, free_from: Some(0) }
+    }
+
+    pub fn by(priorities: Priorities, depth: usize) -> Trial {
+        Trial { course: Course { priorities: Some(priorities), ..Course::default() }, depth, free_from: None }
     }
 }
 
@@ -82,12 +85,14 @@ impl Point {
 
 /// Lower is tried first: most races that people meet lie between the requests of their own code.
 fn suspicion_rank(event: &Event) -> u8 {
-    let is_users = event.site.as_deref().is_some_and(|site| !is_library(site));
+    let is_users = event.site.is_some() && !event.is_librarys();
     match event.label.kind {
         Kind::Response if is_users => 0,
         Kind::ShortWait => 3,
         Kind::Response => 1,
         _ if is_users => 1,
+        // What a library does after an input races with the next input.
+        _ if event.command.is_some() => 1,
         _ => 2,
     }
 }
@@ -111,6 +116,15 @@ impl Frontier {
         waiting.map(|trial| trial.depth).into_iter().chain(self.dropped_depth).min()
     }
 
+    /// The depth that is being searched, and how many trials it still has.
+    pub fn level(&self) -> Option<(usize, usize)> {
+        self.by_depth.iter().map(|(depth, trials)| (*depth, trials.len())).find(|(_, count)| *count > 0)
+    }
+
+    pub fn dropped_depth(&self) -> Option<usize> {
+        self.dropped_depth
+    }
+
     /// For a trial that will never be seen to its end.
     pub fn drop_at(&mut self, depth: usize) {
         self.dropped_depth = Some(self.dropped_depth.map_or(depth, |least| least.min(depth)));
@@ -128,7 +142,11 @@ impl Frontier {
             return self.drop_at(depth);
         }
         self.room -= 1;
-        self.by_depth.entry(depth).or_default().push_back(Trial { schedule: Schedule(delays()), depth, free_from });
+        self.by_depth.entry(depth).or_default().push_back(Trial {
+            course: Schedule(delays()).into(),
+            depth,
+            free_from,
+        });
     }
 
     /// For when what was skipped turns out to matter.
@@ -154,7 +172,7 @@ impl Frontier {
 
     /// For a probe that held its event too long: next, it is held only as far as these steps went.
     pub fn shorten_probe(&mut self, probe: &Trial, steps: &[Choice]) {
-        let [Delay { event, until: None }] = probe.schedule.0[..] else { return };
+        let [Delay { event, until: None }] = probe.course.schedule.0[..] else { return };
         let overtakes = |step: &&Step| step.options[..step.chosen].iter().any(|option| option.name == event);
         let Some(last) = steps.iter().map(|choice| &choice.step).rfind(overtakes) else { return };
         let waiting = self.by_depth.entry(1).or_default().len();
@@ -168,11 +186,11 @@ impl Frontier {
         if run.quiet_steps_matter && !std::mem::replace(&mut self.quiet_steps_matter, true) && trial.depth > 0 {
             return self.start_again();
         }
-        let held: FxHashSet<Name> = trial.schedule.0.iter().map(|delay| delay.event).collect();
+        let held: FxHashSet<Name> = trial.course.schedule.0.iter().map(|delay| delay.event).collect();
         for (index, choice) in run.choices.iter().enumerate() {
             let (step, prune) = (&choice.step, self.prune);
             let agent = |option: usize| if prune { step.agents[option] } else { Name::default() };
-            let allowed = lateness.allowed(step);
+            let allowed = lateness.pass(&step.options, &step.times);
             if index >= free_from {
                 if !self.expanded.is_news((point.sum, point.output), trial.depth) {
                     return;
@@ -186,7 +204,7 @@ impl Frontier {
                             .iter()
                             .map(|ahead| Delay { event: ahead.name, until: Some(event.name) });
                         self.push(depth, Some(index + 1), || {
-                            trial.schedule.0.iter().copied().chain(overtaken).collect()
+                            trial.course.schedule.0.iter().copied().chain(overtaken).collect()
                         });
                     }
                     depth += usize::from(!held.contains(&event.name));

@@ -5,7 +5,6 @@
 
 mod explanation;
 mod frontier;
-mod lateness;
 mod omissions;
 mod report;
 mod run;
@@ -14,5 +13,5 @@ mod simplify;
 pub mod token;
 
 pub use report::{Reader, Report, Stop, Verdict};
-pub use run::{Choice, FailedCommand, Limits, Program, Run, Seen};
+pub use run::{Choice, Course, FailedCommand, Limits, Program, Run, Seen};
 pub use search::{Budget, Failure, Progress, explore};

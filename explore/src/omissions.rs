@@ -27,7 +27,6 @@ pub fn words(what: &LeftOut) -> Phrase {
         LeftOut::Clock => say!("left-out.clock"),
         LeftOut::Navigation(file) => say!("left-out.navigation", file),
         LeftOut::OverlappingWrites([first, second]) => say!("left-out.overlapping", first, second),
-        LeftOut::Cookies(file) => say!("left-out.cookies", file),
         LeftOut::SharedMemory => say!("left-out.shared-memory"),
         LeftOut::Slow(Some(event)) => say!("left-out.slow-event", event),
         LeftOut::Slow(None) => say!("left-out.slow-task"),

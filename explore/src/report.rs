@@ -148,7 +148,7 @@ impl Outcome {
 
 impl Report {
     pub fn verdict(&self) -> Verdict {
-        let has_failed = |Outcome { seen, .. }: &Outcome| seen.check == Some(false) || seen.failed_command.is_some();
+        let has_failed = |outcome: &Outcome| outcome.seen.has_failed();
         match self.outcomes.as_slice() {
             [] => Verdict::Incomplete,
             [only] if !has_failed(only) && self.is_deep_enough && self.left_out.is_empty() => Verdict::NoRace,
@@ -187,6 +187,7 @@ impl Report {
         for (outcome, number) in self.outcomes.iter().zip(1usize..) {
             lines.push(text(match outcome.changes.is_empty() {
                 true => say!("explore.natural-outcome", number),
+                false if number == 1 => say!("explore.usual-outcome"),
                 false => say!("explore.outcome", number),
             }));
             lines.extend(

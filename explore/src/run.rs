@@ -1,20 +1,36 @@
 //! One run of a program, as a search sees it.
 
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 use tabscope_protocol::left_out::{Effect, LeftOut};
-use tabscope_protocol::schedule::{Schedule, Step};
+use tabscope_protocol::schedule::{Delay, Schedule, Step};
+use tabscope_scheduler::policy::{Lateness, Priorities};
 use tabscope_words::{Both, Phrase, say};
 
 pub trait Program: Sync {
     /// Runs it afresh. None if it was halted.
-    fn run(&self, schedule: &Schedule, limits: Limits) -> Result<Option<Run>, Phrase>;
+    fn run(&self, course: &Course, limits: Limits) -> Result<Option<Run>, Phrase>;
 
     /// Ends the runs that are under way, and starts no more until it is called with false.
     fn halt(&self, halted: bool);
 
     /// Whether something other than being idle ends a run.
     fn has_an_end(&self) -> bool;
+}
+
+/// What decides the order of a run.
+#[derive(Default)]
+pub struct Course {
+    pub schedule: Schedule,
+    /// In place of a schedule.
+    pub priorities: Option<Priorities>,
+}
+
+impl From<Schedule> for Course {
+    fn from(schedule: Schedule) -> Course {
+        Course { schedule, priorities: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +69,10 @@ pub struct Seen {
 }
 
 impl Seen {
+    pub(crate) fn has_failed(&self) -> bool {
+        self.check == Some(false) || self.failed_command.is_some()
+    }
+
     /// With a check, nothing else counts.
     pub fn is_like(&self, other: &Seen) -> bool {
         if self.check.is_some() { self.check == other.check } else { self == other }
@@ -96,9 +116,35 @@ pub struct Run {
     /// A request that the recording could not answer.
     pub unanswered: Option<String>,
     pub endless: bool,
+    /// How long each server really took to answer, by the detail of the response's label.
+    pub latencies: BTreeMap<String, Duration>,
 }
 
 impl Run {
+    /// The steps before the first that makes an event too late.
+    pub(crate) fn steps_in_time(&self, max_delay: Duration) -> &[Choice] {
+        let mut lateness = Lateness::new(max_delay);
+        let is_in_time = |Choice { step, .. }: &&Choice| lateness.pass(&step.options, &step.times)[step.chosen];
+        &self.choices[..self.choices.iter().take_while(is_in_time).count()]
+    }
+
+    pub(crate) fn is_in_time(&self, max_delay: Duration) -> bool {
+        self.steps_in_time(max_delay).len() == self.choices.len()
+    }
+
+    /// The schedule that repeats it: each event that was overtaken waits for the last that did so.
+    pub(crate) fn schedule(&self) -> Schedule {
+        let (mut delays, mut held) = (Vec::new(), BTreeSet::new());
+        for Choice { step, .. } in self.choices.iter().rev() {
+            let overtaken = step.options[..step.chosen].iter().filter(|event| held.insert(event.name));
+            delays.extend(
+                overtaken.map(|event| Delay { event: event.name, until: Some(step.options[step.chosen].name) }),
+            );
+        }
+        delays.reverse();
+        Schedule(delays)
+    }
+
     /// Whether its order, and nothing else, brought about what was seen.
     pub fn counts(&self) -> bool {
         let was_slow = self.left_out.iter().any(|what| matches!(what, LeftOut::Slow(_)));

@@ -1,17 +1,18 @@
 //! Runs the frontier's trials on every core, and groups them by outcome.
 
+use crate::explanation::obscurity;
 use crate::frontier::{Frontier, Trial};
-use crate::lateness::Lateness;
 use crate::omissions;
 use crate::report::{Outcome, Report, Stop};
-use crate::run::{Limits, Program, Run};
+use crate::run::{Course, Limits, Program, Run};
 use crate::simplify::simplify;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tabscope_protocol::left_out::{Effect, LeftOut, LeftOutKind};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::Schedule;
+use tabscope_scheduler::policy::{Lateness, Priorities, Rule};
 use tabscope_words::Phrase;
 
 /// A run with more steps than this never goes idle, unless something else will end it.
@@ -19,11 +20,17 @@ const STEPS: usize = 10_000;
 const STEPS_WITH_AN_END: usize = 200_000;
 /// Once a check has both held and failed, only a small search is still seen to its end.
 const AFTER_BOTH_VERDICTS: Duration = Duration::from_secs(2);
+/// Each outcome is simplified for this long, or for as long as that many runs take.
 const TIME_TO_EXPLAIN: Duration = Duration::from_secs(3);
+const RUNS_TO_EXPLAIN: u32 = 12;
+/// A response that is slower than the quickest by less than this is as quick.
+const NOTICEABLE_LATENCY: Duration = Duration::from_millis(40);
 
 pub struct Budget {
     pub runs: usize,
     pub time: Duration,
+    /// A search that has found no race takes up to this much longer, if it can then finish the first depth.
+    pub overtime: Duration,
     /// Stop once every order that delays at most so many events has been tried.
     pub depth: Option<usize>,
     /// How late any one event may be.
@@ -49,9 +56,16 @@ pub struct Found {
     pub count: usize,
 }
 
-struct Search {
+struct Search<'a> {
     frontier: Frontier,
-    max_delay: Duration,
+    budget: &'a Budget,
+    start: Instant,
+    /// The run that follows the real times of the responses, until it is handed out.
+    as_answered: Option<Trial>,
+    /// Which of `found` that run gave.
+    usual: usize,
+    handed_out: usize,
+    random_runs: u64,
     found: Vec<Found>,
     runs: usize,
     under_way: usize,
@@ -60,17 +74,82 @@ struct Search {
     unexplored: usize,
     unrepeatable: usize,
     deadline: Deadline,
+    is_in_overtime: bool,
     failure: Option<Failure>,
     /// Set when the search was cut short.
     stop: Option<Stop>,
 }
 
-impl Search {
+impl Search<'_> {
+    fn time_per_run(&self) -> Duration {
+        self.start.elapsed() / self.runs.max(1) as u32
+    }
+
+    fn has_trials(&self) -> bool {
+        let is_open = self.frontier.has_trials() || self.as_answered.is_some() || self.wants_a_random_run();
+        is_open && self.handed_out < self.budget.runs
+    }
+
+    /// Past the first depth, random runs get every other turn once the search cannot be exhausted, and all of them
+    /// once its depth cannot be finished.
+    fn wants_a_random_run(&self) -> bool {
+        let (depth, trials) = self.frontier.level().unwrap_or((usize::MAX, 0));
+        let is_out_of_reach = trials > self.budget.runs - self.handed_out
+            || self.time_per_run() * trials as u32 > 4 * self.deadline.left();
+        let (dropped, is_late) = (self.frontier.dropped_depth(), self.start.elapsed() > self.budget.time / 2);
+        let shares = (dropped.is_some() || (is_late && trials > 0)) && self.handed_out.is_multiple_of(2);
+        self.budget.depth.is_none()
+            && !self.found.is_empty()
+            && depth > 1
+            && (shares || is_out_of_reach || dropped.is_some_and(|dropped| dropped <= depth))
+    }
+
+    fn next_trial(&mut self) -> Option<Trial> {
+        if !self.has_trials() {
+            return None;
+        }
+        let random = self.wants_a_random_run().then(|| {
+            let rule = Rule::Random { seed: self.random_runs, steps: self.found[0].run.choices.len() };
+            Trial::by(
+                Priorities { rule, max_delay: self.budget.max_delay },
+                self.frontier.least_untried_depth().unwrap_or(1),
+            )
+        });
+        self.handed_out += 1;
+        self.random_runs += u64::from(random.is_some());
+        self.as_answered.take().or(random).or_else(|| self.frontier.take())
+    }
+
+    /// The natural order takes no notice of a slow server, and `run` does.
+    fn plan_run_as_answered(&mut self, natural: &Run) {
+        let quickest = natural.latencies.values().min().copied().unwrap_or_default();
+        let slower = natural.latencies.iter().map(|(request, latency)| (request.clone(), *latency - quickest));
+        let slow: BTreeMap<_, _> = slower.filter(|(_, latency)| *latency >= NOTICEABLE_LATENCY).collect();
+        let has_a_choice = natural.choices.iter().any(|choice| choice.step.options.len() > 1);
+        if !slow.is_empty() && has_a_choice && self.budget.depth != Some(0) {
+            self.as_answered =
+                Some(Trial::by(Priorities { rule: Rule::Latencies(slow), max_delay: self.budget.max_delay }, 1));
+        }
+    }
+
+    /// At the deadline.
+    fn start_overtime(&mut self) -> bool {
+        let has_no_verdict = matches!(&self.found[..], [only] if !only.run.seen.has_failed());
+        let Some((1, trials)) = self.frontier.level().filter(|_| has_no_verdict && !self.is_in_overtime) else {
+            return false;
+        };
+        self.is_in_overtime = self.time_per_run() * trials as u32 <= self.budget.overtime;
+        if self.is_in_overtime {
+            self.deadline = Deadline::after(self.budget.overtime);
+        }
+        self.is_in_overtime
+    }
+
     fn record(&mut self, trial: Trial, run: Run) {
         let is_first = self.runs == 0;
         self.runs += 1;
         if trial.free_from.is_none() {
-            let in_time = Lateness::new(self.max_delay).steps_in_time(&run);
+            let in_time = run.steps_in_time(self.budget.max_delay);
             if in_time.len() < run.choices.len() {
                 return self.frontier.shorten_probe(&trial, in_time);
             }
@@ -79,19 +158,28 @@ impl Search {
                 return;
             }
         }
-        self.deepest = self.deepest.max(trial.depth);
+        self.deepest = self.deepest.max(trial.free_from.map_or(0, |_| trial.depth));
         if is_first {
             self.frontier.add_probes(&run);
+            self.plan_run_as_answered(&run);
         }
         if !run.mismatch && !run.endless {
-            self.frontier.expand(&trial, &run, Lateness::new(self.max_delay));
+            self.frontier.expand(&trial, &run, Lateness::new(self.budget.max_delay));
         }
         self.note_omissions(&run);
         if let Some(effect) = run.effect.clone().filter(|_| !is_first || self.frontier.has_trials()) {
             self.stop_for(effect, &trial);
         }
         if is_first || run.counts() {
-            self.add_outcome(trial.schedule, run);
+            match trial.course.priorities.map(|priorities| priorities.rule) {
+                Some(Rule::Latencies(_)) => self.usual = self.add_outcome(run.schedule(), run),
+                Some(Rule::Random { .. }) => _ = self.add_outcome(run.schedule(), run),
+                None => _ = self.add_outcome(trial.course.schedule, run),
+            }
+        }
+        if self.is_in_overtime && (self.found.len() > 1 || self.frontier.level().is_none_or(|(depth, _)| depth > 1)) {
+            // The runs that are under way may finish.
+            self.stop.get_or_insert(Stop::Timeout);
         }
         if self.has_both_verdicts() {
             self.deadline = self.deadline.min(Deadline::after(AFTER_BOTH_VERDICTS));
@@ -112,14 +200,19 @@ impl Search {
         self.stop.get_or_insert(Stop::Effect);
     }
 
-    fn add_outcome(&mut self, schedule: Schedule, run: Run) {
-        match self.found.iter_mut().find(|found| found.run.seen.is_like(&run.seen)) {
-            Some(found) if schedule.0.len() < found.schedule.0.len() => {
-                *found = Found { schedule, run, count: found.count + 1 }
-            }
-            Some(found) => found.count += 1,
-            None => self.found.push(Found { schedule, run, count: 1 }),
+    /// Gives the outcome's place.
+    fn add_outcome(&mut self, schedule: Schedule, run: Run) -> usize {
+        let new = Found { schedule, run, count: 1 };
+        let Some(place) = self.found.iter().position(|found| found.run.seen.is_like(&new.run.seen)) else {
+            self.found.push(new);
+            return self.found.len() - 1;
+        };
+        let (known, count) = (&self.found[place], self.found[place].count + 1);
+        if obscurity(&new) < obscurity(known) {
+            self.found[place] = new;
         }
+        self.found[place].count = count;
+        place
     }
 
     fn has_both_verdicts(&self) -> bool {
@@ -132,7 +225,7 @@ impl Search {
 }
 
 struct Shared<'a> {
-    search: Mutex<Search>,
+    search: Mutex<Search<'a>>,
     change: Condvar,
     program: &'a dyn Program,
 }
@@ -145,7 +238,7 @@ impl Shared<'_> {
             None => STEPS,
         };
         let limits = Limits { steps, is_first: search.runs == 0 };
-        match MutexGuard::unlocked(search, || self.program.run(&trial.schedule, limits)) {
+        match MutexGuard::unlocked(search, || self.program.run(&trial.course, limits)) {
             Ok(Some(run)) if trial.depth == 0 && run.endless => search.failure = Some(Failure::NeverIdle(steps)),
             Ok(Some(run)) => search.record(trial, run),
             Ok(None) => {
@@ -161,7 +254,7 @@ impl Shared<'_> {
         let mut search = self.search.lock();
         while first.is_some() || search.goes_on() {
             let is_counted = first.is_some();
-            match first.take().or_else(|| search.frontier.take()) {
+            match first.take().or_else(|| search.next_trial()) {
                 Some(trial) => {
                     search.under_way += usize::from(!is_counted);
                     self.run(&mut search, trial);
@@ -177,16 +270,16 @@ impl Shared<'_> {
     /// Shows progress, and keeps the time.
     fn oversee(&self, progress: Progress) {
         let mut search = self.search.lock();
-        while search.under_way > 0 || (search.goes_on() && search.frontier.has_trials()) {
+        while search.under_way > 0 || (search.goes_on() && search.has_trials()) {
             progress(search.runs, search.found.len());
-            let deadline = search.deadline;
-            if search.stop.is_none() && deadline.has_passed() {
+            if search.stop.is_none() && search.deadline.has_passed() && !search.start_overtime() {
                 search.stop = Some(if search.has_both_verdicts() { Stop::Check } else { Stop::Timeout });
                 MutexGuard::unlocked(&mut search, || self.program.halt(true));
             } else if search.stop.is_some() {
                 self.change.wait(&mut search);
             } else {
-                self.change.wait_for(&mut search, deadline.left());
+                let left = search.deadline.left();
+                self.change.wait_for(&mut search, left);
             }
         }
     }
@@ -194,7 +287,7 @@ impl Shared<'_> {
 
 /// Runs the natural order again, before any difference is blamed on order.
 fn differs_from_itself(program: &dyn Program, natural: &Run) -> bool {
-    let again = program.run(&Schedule::default(), Limits::near(natural)).ok().flatten();
+    let again = program.run(&Course::default(), Limits::near(natural)).ok().flatten();
     again.is_some_and(|again| again.counts() && !again.seen.is_like(&natural.seen))
 }
 
@@ -216,7 +309,13 @@ fn explain_all(program: &dyn Program, found: Vec<Found>, budget: &Budget, time: 
 pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Result<Report, Failure> {
     let search = Search {
         frontier: Frontier::new(budget.runs - 1, budget.depth, budget.prune),
-        max_delay: budget.max_delay,
+        budget,
+        start: Instant::now(),
+        as_answered: None,
+        usual: 0,
+        handed_out: 1,
+        random_runs: 0,
+        is_in_overtime: false,
         found: Vec::new(),
         runs: 0,
         under_way: 1,
@@ -245,12 +344,17 @@ pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Re
     let (wanted, untried) = (budget.depth.unwrap_or(1), search.frontier.least_untried_depth());
     let is_deep_enough = untried.is_none_or(|untried| untried > wanted);
     let out_of_trials = if budget.depth.is_some() && is_deep_enough { Stop::Depth } else { Stop::Runs };
-    let time = if search.stop == Some(Stop::Effect) { Duration::ZERO } else { TIME_TO_EXPLAIN };
+    let time = if search.stop == Some(Stop::Effect) {
+        Duration::ZERO
+    } else {
+        TIME_TO_EXPLAIN.max(search.time_per_run() * RUNS_TO_EXPLAIN * budget.jobs as u32)
+    };
     let checks_natural = search.found.len() > 1 && !time.is_zero();
     if checks_natural && differs_from_itself(program, &search.found[0].run) {
         search.left_out.insert(LeftOut::Unsteady);
     }
-    let (outcomes, runs_to_explain) = explain_all(program, search.found, budget, time);
+    let (mut outcomes, runs_to_explain) = explain_all(program, search.found, budget, time);
+    outcomes.get_mut(..=search.usual).into_iter().for_each(|earlier| earlier.rotate_right(1));
     let left_out = omissions::worth_telling(search.left_out, &budget.ignored);
     Ok(Report {
         runs: search.runs,

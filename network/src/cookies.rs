@@ -26,6 +26,7 @@ enum Api {
     Script,
 }
 
+#[derive(Clone)]
 struct Cookie {
     name: String,
     value: String,
@@ -37,6 +38,9 @@ struct Cookie {
     is_http_only: bool,
     same_site: SameSite,
 }
+
+/// A `Set-Cookie` header, with where it came from and in which context.
+pub type SetCookie = (Url, String, SameSite);
 
 /// Oldest first.
 #[derive(Default)]
@@ -173,6 +177,14 @@ impl CookieJar {
         } else if jar.len() > COOKIES_IN_ALL {
             jar.remove(0);
         }
+    }
+
+    pub(crate) fn copy(&self) -> CookieJar {
+        CookieJar(Mutex::new(self.0.lock().clone()))
+    }
+
+    pub(crate) fn set_all(&self, cookies: &[SetCookie]) {
+        cookies.iter().for_each(|(url, cookie, context)| self.set_from_response(url, cookie, *context));
     }
 
     pub(crate) fn for_request(&self, url: &Url, context: SameSite) -> String {

@@ -1,5 +1,6 @@
 //! Fetching the document that a navigation leads to.
 
+use crate::trail::Trail;
 use crate::{AddressSpace, Client, Network, Result, about, files, replay, runtime};
 use std::sync::Arc;
 use std::time::Duration;
@@ -49,7 +50,9 @@ impl Network {
             request.headers.push(("content-type".into(), content_type));
         }
         let loading = replay::fetch(self.clone(), client.clone(), request);
+        let waiter = self.tunnel_to(url).map(|tunnel| tunnel.add_waiter());
         let load = async move {
+            let _waiter = waiter;
             let fetched = loading.await?;
             Ok(Loaded {
                 body: fetched.body.read_all(DOCUMENT_BYTES).await?,
@@ -58,7 +61,7 @@ impl Network {
             })
         };
         let (sender, result) = std::sync::mpsc::channel();
-        let task = runtime()?.spawn(async move { sender.send(load.await).ok() });
+        let task = runtime()?.spawn(Trail::begin().follow(async move { sender.send(load.await).ok() }));
         Deadline::after(TIMEOUT).wait(|left| result.recv_timeout(left).ok()).unwrap_or_else(|| {
             task.abort();
             Err(say!("network.timed-out", seconds = TIMEOUT.as_secs()))

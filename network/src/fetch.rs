@@ -1,16 +1,12 @@
 //! <https://fetch.spec.whatwg.org/#main-fetch>: redirects, cookies and CORS around an HTTP client.
 
 use crate::body::Body;
-use crate::cookies::SameSite;
+use crate::cookies::{CookieJar, SetCookie};
 use crate::http::{Response, from_header_value, to_header_value};
 use crate::{AddressSpace, Client, Network, Result, Role, about, content_type, cors, files};
 use tabscope_protocol::limits::REDIRECTS;
 use tabscope_protocol::net::{Credentials, Destination, Head, Headers, Mode, Redirect, Request, ResponseType, header};
 use tabscope_words::say;
-use url::Url;
-
-/// A `Set-Cookie` header, with where it came from and in which context.
-pub type SetCookie = (Url, String, SameSite);
 
 /// A response, with the cookies that were set on the way to it.
 pub struct Fetched {
@@ -20,11 +16,17 @@ pub struct Fetched {
     pub cookies: Vec<SetCookie>,
 }
 
-/// `cookies` are those for its URL at the time when it was made.
-pub async fn fetch(network: &Network, client: &Client, request: Request, cookies: String) -> Result<Fetched> {
+/// `cookies` are those for its URL at the time when it was made. Those that it sets go into `jar`.
+pub async fn fetch(
+    network: &Network,
+    jar: &CookieJar,
+    client: &Client,
+    request: Request,
+    cookies: String,
+) -> Result<Fetched> {
     let local = |(head, body)| Fetched { head, body, address_space: AddressSpace::Loopback, cookies: Vec::new() };
     match request.url.scheme() {
-        "http" | "https" => Fetch::new(network, client, request)?.run(cookies).await,
+        "http" | "https" => Fetch::new(network, jar, client, request)?.run(cookies).await,
         "file" => files::fetch(network, client, &request).map(local),
         "about" if client.url.scheme() == "about" => {
             about::page(&request.url).map(|(head, bytes)| local((head, Body::Whole(bytes))))
@@ -35,6 +37,7 @@ pub async fn fetch(network: &Network, client: &Client, request: Request, cookies
 
 struct Fetch<'a> {
     network: &'a Network,
+    jar: &'a CookieJar,
     client: &'a Client,
     request: Request,
     /// Once a redirect has led away from the page's origin, the response is never basic again.
@@ -44,7 +47,7 @@ struct Fetch<'a> {
 }
 
 impl<'a> Fetch<'a> {
-    fn new(network: &'a Network, client: &'a Client, mut request: Request) -> Result<Fetch<'a>> {
+    fn new(network: &'a Network, jar: &'a CookieJar, client: &'a Client, mut request: Request) -> Result<Fetch<'a>> {
         request.headers.iter_mut().for_each(|(name, _)| name.make_ascii_lowercase());
         if client.role == Role::Page {
             request.headers.retain(|header| {
@@ -58,6 +61,7 @@ impl<'a> Fetch<'a> {
         }
         Ok(Fetch {
             network,
+            jar,
             client,
             request,
             tainting: ResponseType::Basic,
@@ -80,7 +84,7 @@ impl<'a> Fetch<'a> {
                 (Some(location), Redirect::Follow) => {
                     self.follow(status, location)?;
                     let Request { url, method, .. } = &self.request;
-                    cookies = self.network.cookies.for_request(url, self.client.same_site(url, method));
+                    cookies = self.jar.for_request(url, self.client.same_site(url, method));
                 }
                 (Some(_), Redirect::Error) => return Err(say!("network.redirect")),
                 (location, _) => {
@@ -144,7 +148,7 @@ impl<'a> Fetch<'a> {
     }
 
     async fn send(&mut self, cookies: String) -> Result<Response> {
-        let (client, request, jar) = (self.client, &self.request, &self.network.cookies);
+        let (client, request, jar) = (self.client, &self.request, self.jar);
         let with_cookies = client.role != Role::Node
             && (request.credentials == Credentials::Include
                 || (request.credentials == Credentials::SameOrigin && self.tainting == ResponseType::Basic));

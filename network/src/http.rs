@@ -13,6 +13,7 @@ use tabscope_protocol::net::Headers;
 use tabscope_words::{Phrase, say};
 use url::Url;
 
+pub const USER_AGENT: &str = concat!("Mozilla/5.0 (X11; Linux) tabscope/", env!("CARGO_PKG_VERSION"));
 const IDLE_CONNECTIONS: usize = 6;
 const MOST_HEADERS: usize = 2000;
 
@@ -45,7 +46,7 @@ impl Pool {
         #[expect(deprecated, reason = "the provider with post-quantum algorithms takes minutes longer to build")]
         rustls::crypto::ring::default_provider().install_default().ok();
         let builder = reqwest::Client::builder()
-            .user_agent(concat!("Mozilla/5.0 (X11; Linux) tabscope/", env!("CARGO_PKG_VERSION")))
+            .user_agent(USER_AGENT)
             .redirect(reqwest::redirect::Policy::none())
             .dns_resolver(Resolver { only_public: self.route == Route::DirectToPublic })
             .connector_layer(tower::util::MapRequestLayer::new(|destination| {
@@ -99,6 +100,14 @@ pub struct Response {
     pub address_space: AddressSpace,
 }
 
+impl Response {
+    pub fn new(inner: reqwest::Response, address_space: AddressSpace) -> Response {
+        let latin1 = |value: &HeaderValue| encoding_rs::mem::decode_latin1(value.as_bytes()).into_owned();
+        let headers = inner.headers().iter().map(|(name, value)| (name.to_string(), latin1(value))).collect();
+        Response { inner, headers, address_space }
+    }
+}
+
 impl Network {
     pub(crate) async fn send(
         &self,
@@ -120,18 +129,14 @@ impl Network {
             request = request.header(name, value);
         }
         let request = body.into_iter().fold(request, reqwest::RequestBuilder::body);
+        if let Some(tunnel) = self.tunnel_to(url) {
+            return tunnel.send(request.build().map_err(|error| explain(&error))?).await;
+        }
         let retries = if client.role == Role::Node { 0 } else { IDLE_CONNECTIONS };
         let inner = send_until_answered(request, retries).await.map_err(|error| explain(&error))?;
-
-        let latin1 = |value: &HeaderValue| encoding_rs::mem::decode_latin1(value.as_bytes()).into_owned();
-        let headers = inner.headers().iter().map(|(name, value)| (name.to_string(), latin1(value))).collect();
         let server =
             inner.remote_addr().filter(|_| pool.route != Route::Proxy).map(|server| AddressSpace::of(server.ip()));
-        Ok(Response {
-            inner,
-            headers,
-            address_space: server.or(AddressSpace::of_url(url)).unwrap_or(AddressSpace::Public),
-        })
+        Ok(Response::new(inner, server.or(AddressSpace::of_url(url)).unwrap_or(AddressSpace::Public)))
     }
 }
 

@@ -15,7 +15,9 @@ mod files;
 mod http;
 mod replay;
 mod socket;
+mod trail;
 mod transfers;
+mod tunnel;
 
 pub use address::AddressSpace;
 pub use client::{Client, Role};
@@ -23,9 +25,13 @@ pub use document::Loaded;
 pub use files::content_type as content_type_of_file;
 pub use replay::{Recording, Replayer};
 pub use transfers::{Room, Transfers};
+pub use tunnel::Tunnel;
 
 use cookies::CookieJar;
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::Duration;
 use tabscope_words::{Phrase, say};
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::RwLock;
@@ -38,10 +44,12 @@ pub struct Network {
     pub cookies: CookieJar,
     /// Answers requests in place of their servers.
     pub replayer: Option<Replayer>,
+    pub tunnel: OnceLock<Arc<Tunnel>>,
     /// Makes requests reach their servers in a repeatable order.
     turn: Option<Arc<RwLock<()>>>,
     /// The first file that a local page read and that Chromium would have refused it.
     file_read: OnceLock<String>,
+    latencies: Mutex<BTreeMap<String, Duration>>,
 }
 
 impl Network {
@@ -51,16 +59,37 @@ impl Network {
         Network { turn: shared.or(in_turns.then(Arc::default)), replayer, ..Network::default() }
     }
 
+    fn tunnel_to(&self, url: &url::Url) -> Option<&Arc<Tunnel>> {
+        self.tunnel.get().filter(|tunnel| tunnel.serves(url))
+    }
+
+    /// Under a schedule: how long each server took to answer, by the short name of the request.
+    pub fn latencies(&self) -> BTreeMap<String, Duration> {
+        self.latencies.lock().clone()
+    }
+
     /// From now on, local pages reach only loopback.
     pub fn note_file_read(&self, url: &url::Url) {
         self.file_read.get_or_init(|| tabscope_protocol::text::file_name(url.as_str()));
     }
 }
 
+static IDLE_WORK: Mutex<Vec<Box<dyn FnOnce() + Send>>> = Mutex::new(Vec::new());
+
+fn run_idle_work() {
+    let all = std::mem::take(&mut *IDLE_WORK.lock());
+    all.into_iter().for_each(|work| work());
+}
+
+/// Runs it on the network's thread, once that has done all that it can with what it has been given so far.
+pub fn when_idle(work: impl FnOnce() + Send + 'static) {
+    runtime().map(|runtime| runtime.spawn(async { IDLE_WORK.lock().push(Box::new(work)) })).ok();
+}
+
 /// One thread serves all sockets.
 pub fn runtime() -> Result<&'static Handle> {
     static RUNTIME: LazyLock<std::io::Result<Handle>> = LazyLock::new(|| {
-        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let runtime = Builder::new_current_thread().enable_all().on_thread_park(run_idle_work).build()?;
         let handle = runtime.handle().clone();
         std::thread::Builder::new()
             .name("network".into())

@@ -2,7 +2,9 @@
 //! ready to take. Each child has its own share of sockets and memory, so a flood slows no other.
 
 use crate::body::Body;
+use crate::cookies::SetCookie;
 use crate::socket::Outbound;
+use crate::trail::Trail;
 use crate::{Client, Network, Result, replay, runtime};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -24,6 +26,7 @@ const UPLOAD_BYTES: usize = PAYLOAD_BYTES + (32 << 20);
 
 struct Transfer {
     task: AbortHandle,
+    trail: Trail,
     credit: Arc<Semaphore>,
     socket: Option<mpsc::UnboundedSender<Outbound>>,
 }
@@ -42,6 +45,8 @@ pub struct Transfers {
     pub(crate) language: Language,
     post: Post,
     open: Mutex<FxHashMap<RequestId, Transfer>>,
+    /// Of the responses that the child has yet to take.
+    held_cookies: Mutex<FxHashMap<RequestId, Vec<SetCookie>>>,
     connections: Arc<Semaphore>,
     pub(crate) sockets: Arc<Semaphore>,
     outbox: Arc<Semaphore>,
@@ -52,7 +57,7 @@ pub struct Transfers {
 pub(crate) struct Downlink {
     pub transfers: Arc<Transfers>,
     pub id: RequestId,
-    cause: Id,
+    trail: Trail,
     credit: Arc<Semaphore>,
 }
 
@@ -66,7 +71,7 @@ impl Downlink {
 
     pub async fn send(&self, message: Message, bytes: usize) {
         let room = self.transfers.outbox.clone().acquire_many_owned((bytes + 512).min(OUTBOX_BYTES) as u32).await.ok();
-        (self.transfers.post)(message, self.cause, room);
+        (self.transfers.post)(message, self.trail.get(), room);
     }
 
     /// The id is free again before the child hears of the end.
@@ -81,7 +86,17 @@ impl Transfers {
     pub fn new(network: Arc<Network>, language: Language, post: Post) -> Arc<Transfers> {
         let [connections, sockets, outbox, uploads] =
             [CONNECTIONS, SOCKETS, OUTBOX_BYTES, UPLOAD_BYTES].map(|permits| Arc::new(Semaphore::new(permits)));
-        Arc::new(Transfers { network, language, post, open: Mutex::default(), connections, sockets, outbox, uploads })
+        Arc::new(Transfers {
+            network,
+            language,
+            post,
+            open: Mutex::default(),
+            held_cookies: Mutex::default(),
+            connections,
+            sockets,
+            outbox,
+            uploads,
+        })
     }
 
     pub(crate) fn start<F: Future<Output = ()> + Send + 'static>(
@@ -98,13 +113,14 @@ impl Transfers {
         if open.len() >= 2 * PENDING_REQUESTS {
             return Err(format!("far more than {PENDING_REQUESTS} requests"));
         }
-        let (credit, cause) = (Arc::new(Semaphore::new(CREDIT_BYTES)), trace::cause());
+        let (credit, trail) = (Arc::new(Semaphore::new(CREDIT_BYTES)), Trail::begin());
         match runtime() {
             Ok(runtime) => {
-                let task = runtime.spawn(work(Downlink { transfers: self.clone(), id, cause, credit: credit.clone() }));
-                open.insert(id, Transfer { task: task.abort_handle(), credit, socket });
+                let downlink = Downlink { transfers: self.clone(), id, trail: trail.clone(), credit: credit.clone() };
+                let task = runtime.spawn(trail.clone().follow(work(downlink)));
+                open.insert(id, Transfer { task: task.abort_handle(), trail, credit, socket });
             }
-            Err(why) => (self.post)(Message::RequestFailed(id, why.text(self.language)), cause, None),
+            Err(why) => (self.post)(Message::RequestFailed(id, why.text(self.language)), trail.get(), None),
         }
         Ok(())
     }
@@ -119,13 +135,19 @@ impl Transfers {
         let room = self.reserve_upload(
             request.url.as_str().len() + header_bytes + request.body.as_ref().map_or(0, |body| body.0.len()),
         );
+        let holds_cookies = request.holds_cookies && self.network.turn.is_some();
+        let waiter = self.network.tunnel_to(&request.url).filter(|_| request.blocks).map(|tunnel| tunnel.add_waiter());
         let fetching = room.map(|room| (room, replay::fetch(self.network.clone(), client, request)));
         self.start(id, None, |downlink| async move {
+            let _waiter = waiter;
             let respond = async {
                 let (room, fetching) = fetching?;
                 let _connection = downlink.transfers.connections.acquire().await;
                 let fetched = fetching.await?;
                 drop(room);
+                if holds_cookies && !fetched.cookies.is_empty() {
+                    downlink.transfers.held_cookies.lock().insert(id, fetched.cookies);
+                }
                 downlink.send(Message::ResponseHead(id, Box::new(fetched.head)), 0).await;
                 stream(&downlink, fetched.body).await
             };
@@ -133,6 +155,10 @@ impl Transfers {
                 downlink.send_last(Message::RequestFailed(id, why.text(downlink.transfers.language)), 0).await;
             }
         })
+    }
+
+    pub fn apply_cookies(&self, id: RequestId) {
+        self.held_cookies.lock().remove(&id).iter().for_each(|cookies| self.network.cookies.set_all(cookies));
     }
 
     pub fn credit(&self, id: RequestId, bytes: usize) {
@@ -156,6 +182,9 @@ impl Transfers {
 
     fn tell_socket(&self, id: RequestId, outbound: Outbound, is_last: bool) {
         if let Some(transfer) = self.open.lock().get_mut(&id) {
+            if self.network.tunnel.get().is_some() {
+                transfer.trail.set(trace::cause());
+            }
             transfer.socket.iter().zip([outbound]).for_each(|(socket, outbound)| drop(socket.send(outbound)));
             transfer.socket.take_if(|_| is_last);
         }

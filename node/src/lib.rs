@@ -22,6 +22,7 @@ mod state;
 mod tcp;
 mod terminal;
 mod tls;
+mod visitors;
 mod vm;
 mod watch;
 mod workers;
@@ -144,11 +145,13 @@ fn run(receiver: Receiver<BrowserToRenderer>, cause: Option<Id>) -> io::Result<I
             event_loop::run_script();
         }
     })?;
-    browser::read(receiver, |document, message| {
-        if let BrowserToRenderer::RunScript(script) = message {
+    browser::read(receiver, |document, message| match message {
+        BrowserToRenderer::RunScript(script) => {
             SCRIPT.get_or_init(|| *script);
             sender.send((document, trace::cause())).ok();
         }
+        BrowserToRenderer::Wire(id, wire) => visitors::receive(id, wire),
+        _ => {}
     })
 }
 

@@ -57,11 +57,11 @@ pub fn submit(call_name: &str, access: Access, operation: operations::Operation,
 }
 
 fn work_of(job: &Plan) -> Option<Arc<Event>> {
-    let Event { name, label, site } = job.event.as_deref()?;
+    let job = job.event.as_deref()?;
     Some(Arc::new(Event {
-        name: name.child("work", 0),
-        label: Kind::PoolWork.about(&label.detail),
-        site: site.clone(),
+        name: job.name.child("work", 0),
+        label: Kind::PoolWork.about(&job.label.detail),
+        ..job.clone()
     }))
 }
 

@@ -20,6 +20,7 @@ pub struct Loop {
     pub jobs: Guarded<pool::Jobs>,
     pub own_requests: Guarded<own_requests::Ports>,
     pub own_messages: Guarded<crate::own_messages::OwnMessages>,
+    pub visitors: Guarded<crate::visitors::Visitors>,
     pub watchers: Guarded<crate::watch::Watchers>,
     /// A tick has thrown, and the queues have not drained since.
     pub is_drain_cut_short: Cell<bool>,
@@ -58,6 +59,7 @@ impl Loop {
             ticks: Guarded::default(),
             sockets: tcp::Sockets::default(),
             jobs: Guarded::default(),
+            visitors: Guarded::default(),
             own_requests: Guarded::default(),
             own_messages: Guarded::default(),
             watchers: Guarded::default(),

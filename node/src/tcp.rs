@@ -4,7 +4,7 @@ use crate::endpoint::{self, Endpoint, ListenOptions, Role};
 use crate::failure::{describe, or_failure};
 use crate::phases::{close, pending};
 use crate::state::{Guarded, the_loop};
-use crate::{http, os, own_requests};
+use crate::{http, os, own_requests, visitors};
 use mio::unix::SourceFd;
 use socket2::SockAddr;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -79,10 +79,15 @@ impl Socket {
         if peer { socket.peer_addr() } else { socket.local_addr() }.ok()?.as_socket()
     }
 
+    fn visitors_port(&self) -> Option<u16> {
+        visitors::are_expected().then(|| self.address(true))?.map(|peer| peer.port())
+    }
+
     /// True once all of the bytes have gone.
     fn send(&mut self, bytes: &mut Vec<u8>) -> io::Result<bool> {
         self.asked = Some(Instant::now());
         own_requests::note_answered(self.port);
+        self.visitors_port().into_iter().for_each(visitors::note_written);
         while !bytes.is_empty() {
             match self.endpoint.write(bytes) {
                 Ok(written) => drop(bytes.drain(..written)),
@@ -209,7 +214,10 @@ fn accept(stream: socket2::Socket, peer: &SockAddr) -> io::Result<Handle> {
     let (is_own, name) = match local.as_socket().zip(peer.as_socket()) {
         Some((local, peer)) => {
             let is_own_client = the_loop().sockets.own_clients.change(|ports| ports.remove(&peer.port()));
-            (is_own_client || own_requests::went_to(local.port()), peer.to_string())
+            (
+                is_own_client || visitors::comes_from(peer.port()) || own_requests::went_to(local.port()),
+                peer.to_string(),
+            )
         }
         None => (endpoint.has_its_peer_here(), name_of(&local)),
     };
@@ -265,8 +273,10 @@ pub fn next_event(handle: Id) -> Option<(Plan, impl FnOnce() -> Js<()> + use<>)>
         Some((kind, interest, argument))
     };
     let (kind, Interest { callback, cause, origin }, argument) = request().or_else(data)?;
+    let from_a_page = with(handle, |socket| socket.visitors_port()).flatten().filter(|_| kind == Kind::TcpData);
+    let (cause, request) = from_a_page.and_then(visitors::note_read).unwrap_or((cause, None));
     let outer = trace::set_cause(cause);
-    let plan = Plan::on_behalf_of(origin, Source::Io, kind);
+    let plan = Plan::on_behalf_of(origin, Source::Io, || request.map_or(kind.into(), |it| Kind::Request.about(it)));
     trace::set_cause(outer);
     let is_open = move || the_loop().sockets.by_handle.read(|sockets| sockets.contains_key(&handle));
     Some((plan, move || if is_open() { call(&callback, &undefined(), &[argument?]).map(drop) } else { Ok(()) }))
@@ -300,11 +310,15 @@ pub fn is_connected_to_another_program() -> bool {
     any_socket(|socket| socket.other_program.is_some())
 }
 
+fn is_this_machine(host: &str) -> bool {
+    host.parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
+}
+
 pub fn listens_at(address: SocketAddr) -> bool {
     let is_local = address.ip().is_loopback() || address.ip().is_unspecified();
     let reaches = |bound: SocketAddr| bound.ip() == address.ip() || (bound.ip().is_unspecified() && is_local);
     any_socket(|socket| {
-        socket.port == address.port()
+        socket.port == visitors::real_port(address.port())
             && socket.endpoint.role == Role::Listener
             && socket.address(false).is_some_and(reaches)
     })
@@ -346,16 +360,29 @@ fn close_handle(Handle(handle): Handle, callback: Value) -> Js<()> {
 
 pub fn install(natives: &Natives) {
     natives.add("listen", |Text(host), port: Option<u16>, on_connection: Value, options: Option<Object>| {
-        if port.is_some() || host.starts_with('\0') {
+        let for_pages = port.filter(|_| visitors::are_expected());
+        if for_pages.is_none() && (port.is_some() || host.starts_with('\0')) {
             findings::note(Finding::Listens);
         }
         let options = ListenOptions::read(options)?;
-        let listener = endpoint::address(&host, port).and_then(|address| Endpoint::listen(&address, &options));
+        let listener = endpoint::address(&host, for_pages.map_or(port, |_| Some(0)))
+            .and_then(|address| Endpoint::listen(&address, &options));
+        let real = listener.as_ref().ok().and_then(|listener| listener.socket.local_addr().ok()?.as_socket());
+        for_pages.zip(real).into_iter().for_each(|(wanted, real)| visitors::note_listener(wanted, real));
         or_failure(listener.and_then(|listener| add(listener, None, Some(interest(Kind::Listen, on_connection)), None)))
     });
     natives.add("connect", |Text(host), port: Option<u16>, callback: Value, from: Option<List<(Text, u16)>>| {
         let from = from.map(|List((Text(host), port))| endpoint::address(&host, Some(port))).transpose();
-        match from.and_then(|from| connect(&endpoint::address(&host, port)?, from, callback.clone())) {
+        match from.and_then(|from| {
+            connect(
+                &endpoint::address(
+                    &host,
+                    port.map(|port| if is_this_machine(&host) { visitors::real_port(port) } else { port }),
+                )?,
+                from,
+                callback.clone(),
+            )
+        }) {
             Err(error) if error.kind() == ErrorKind::ConnectionRefused || port.is_none() => {
                 let kind = if port.is_some() { Kind::TcpConnect } else { Kind::PipeConnect };
                 pending::queue(kind, callback, describe(&error)?);
@@ -389,7 +416,8 @@ pub fn install(natives: &Natives) {
     });
     natives.add("close", close_handle);
     natives.add("address", |Handle(handle), peer: bool| {
-        with(handle, |socket| socket.address(peer))?.map(|address| List((address.ip().to_string(), address.port())))
+        with(handle, |socket| socket.address(peer))?
+            .map(|address| List((address.ip().to_string(), visitors::seeming_port(address.port()))))
     });
     // As in Node, an option that cannot be set is ignored.
     natives.add("setNoDelay", |Handle(handle), on: bool| {

@@ -66,6 +66,11 @@ macro_rules! ids {
     )*};
 }
 
+impl TabId {
+    /// The script of `--server` takes no number from the pages.
+    pub const SERVER: TabId = TabId(0);
+}
+
 ids! {
     /// A set of tabs that share cookies and storage. An exploration makes one for each run.
     BrowserId,

@@ -56,6 +56,7 @@ kinds! {
     SocketMessage = "WebSocket message",
     SocketSent = "WebSocket sent",
     SocketClose = "WebSocket close",
+    SocketListen = "WebSocket listens",
     ReadBlob = "read a Blob",
     FileReader = "FileReader {}",
 
@@ -158,6 +159,7 @@ kinds! {
     Read = "read",
     TcpConnect = "TCP connect",
     TcpConnection = "TCP connection",
+    Request = "request {}",
     TcpData = "TCP data",
     TcpWrite = "TCP write",
     TcpShutdown = "TCP shutdown",

@@ -23,8 +23,6 @@ pub enum LeftOut {
     Navigation(String),
     /// The order in which a server takes two requests, of which the first may change it.
     OverlappingWrites([String; 2]),
-    /// When a response's cookies take effect.
-    Cookies(String),
     SharedMemory,
     /// A task, or the event with these words, took so much real time that the run went on without it.
     Slow(Option<Phrase>),

@@ -3,7 +3,7 @@
 //! Traces show the start of each message, so whatever may be a cookie, a stored value or typed text is `Private`.
 
 use crate::left_out::{Effect, LeftOut};
-use crate::net::{Head, Request, SocketData, SocketEvent};
+use crate::net::{Head, Request, SocketData, SocketEvent, Wire};
 use crate::schedule::{Event, Name, Offer, Turn};
 use crate::service::{Call, Letter};
 use crate::settings::Settings;
@@ -61,6 +61,8 @@ pub enum BrowserToRenderer {
     NavigationFailed,
     /// Fire `pagehide` and `unload`, then exit.
     Unload,
+    /// For the script of `--server`: what a page has sent it.
+    Wire(RequestId, Wire),
     /// Make a real fault.
     Crash,
     /// On virtual time: what the child may run.
@@ -97,6 +99,12 @@ pub enum RendererToBrowser {
     History { url: Url, pushed: bool },
     /// Answered by `ResponseHead` and `ResponseBody`, or by `RequestFailed`.
     StartRequest(RequestId, Box<Request>),
+    /// The script of `--server` listens on this port.
+    Listening(u16),
+    /// What that script has sent to a page.
+    Wire(RequestId, Wire),
+    /// Under a schedule: the task of a response is starting, so its cookies take effect.
+    ResponseTaken(RequestId),
     /// Flow control: that many more bytes of a response or a socket may be sent.
     Credit(RequestId, usize),
     /// Ends a request or a WebSocket at once.
@@ -125,6 +133,16 @@ pub enum RendererToBrowser {
     TurnTaken(u32),
     /// Something that an exploration must know of the run.
     Finding(Finding),
+}
+
+impl RendererToBrowser {
+    pub fn is_for_the_network(&self) -> bool {
+        use RendererToBrowser::*;
+        matches!(
+            self,
+            StartRequest(..) | Credit(..) | AbortRequest(_) | OpenSocket(..) | SendToSocket(..) | CloseSocket(..)
+        )
+    }
 }
 
 impl Message for BrowserToRenderer {
@@ -178,6 +196,8 @@ pub enum Finding {
     RunsTests,
     /// With the test's name, after those of its suites.
     TestFailed(String),
+    /// A request that may change the server was sent before the answer to one that only reads, which is the second.
+    WriteAfterRead([String; 2]),
     LeftOut(LeftOut),
 }
 
@@ -222,8 +242,14 @@ pub struct RunPlan {
     pub commands: Vec<(CommandId, Command)>,
     /// The names of the document's events descend from this, so that they differ from another document's.
     pub root: Name,
-    /// How many events the schedule holds back.
-    pub delays: usize,
+    /// The events that the schedule holds back.
+    pub held: Vec<Name>,
+    /// Whether the run may depart from the natural order.
+    pub is_reordered: bool,
+    /// Whether this is the script of `--server`.
+    pub is_server: bool,
+    /// For a page: the ports of that script.
+    pub server_ports: Vec<u16>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -19,6 +19,10 @@ pub struct Request {
     pub destination: Destination,
     /// A Node script asks a server of its own, so no recording may answer.
     pub is_to_itself: bool,
+    /// The cookies of its response wait for `ResponseTaken`.
+    pub holds_cookies: bool,
+    /// Its thread can do nothing else until it is answered.
+    pub blocks: bool,
 }
 
 impl Request {
@@ -33,7 +37,15 @@ impl Request {
             redirect: Redirect::Follow,
             destination,
             is_to_itself: false,
+            holds_cookies: false,
+            blocks: false,
         }
+    }
+
+    /// The detail of its response's label.
+    pub fn short_name(&self) -> String {
+        let file = crate::text::file_name(self.url.as_str());
+        if self.method == "GET" { file } else { format!("{} {file}", self.method) }
     }
 }
 
@@ -167,4 +179,23 @@ pub enum SocketEvent {
 
 pub fn may_change_server(method: &str) -> bool {
     !matches!(method, "GET" | "HEAD" | "OPTIONS")
+}
+
+/// A piece of a connection to the script of `--server`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Wire {
+    /// With the method and the file of its request.
+    Open {
+        port: u16,
+        request: String,
+    },
+    Data(Bytes),
+    End,
+}
+
+/// Whether it is plain HTTP or a plain WebSocket to one of those ports of this machine.
+pub fn is_loopback_port(url: &Url, ports: &[u16]) -> bool {
+    matches!(url.scheme(), "http" | "ws")
+        && matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+        && url.port_or_known_default().is_some_and(|port| ports.contains(&port))
 }

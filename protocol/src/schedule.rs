@@ -24,6 +24,21 @@ pub struct Event {
     pub label: Label,
     /// Where the user's source scheduled it, or scheduled its cause. None if no script led to it.
     pub site: Option<Arc<str>>,
+    /// The same outside libraries: the site of its nearest cause that the user's own code scheduled.
+    pub users_site: Option<Arc<str>>,
+    /// The number of the `--do` command that led to it, from 1.
+    pub command: Option<u32>,
+}
+
+impl Event {
+    pub fn new(name: Name, label: Label, site: Option<Arc<str>>) -> Event {
+        Event { name, label, users_site: site.clone(), site, command: None }
+    }
+
+    /// Whether a library asked for it, with none of the user's code on the stack.
+    pub fn is_librarys(&self) -> bool {
+        self.site.as_deref().is_some_and(crate::text::is_library)
+    }
 }
 
 /// `event` may not run before `until` has, or with no `until`, while anything else can.
@@ -97,6 +112,8 @@ pub struct Offer {
     /// Its virtual clock.
     pub now: u64,
     pub enabled: Vec<Enabled>,
+    /// Whether it also waits for the network.
+    pub is_waiting: bool,
 }
 
 impl std::fmt::Debug for Offer {

@@ -58,7 +58,7 @@ fn samples() -> Vec<RendererToBrowser> {
         ..Request::get(url.clone(), Destination::Script)
     };
     let navigation = Navigation { url: url.clone(), replace: true, post: Some(("text/plain".into(), bytes.clone())) };
-    let event = Event { name: Name(7), label: Kind::Timeout.about(10), site: Some("a.js:1:1".into()) };
+    let event = Event::new(Name(7), Kind::Timeout.about(10), Some("a.js:1:1".into()));
     vec![
         Message::Loaded,
         Message::Console(Level::Warn, "事件循环".into()),

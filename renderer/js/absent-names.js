@@ -11,7 +11,7 @@ module.exports = {
     hasStorageAccess hasUnpartitionedCookieAccess lastModified linkColor moveBefore
     pictureInPictureElement pictureInPictureEnabled pointerLockElement prerendering queryCommandEnabled
     queryCommandIndeterm queryCommandState queryCommandSupported queryCommandValue releaseEvents
-    requestStorageAccess rootElement startViewTransition timeline vlinkColor wasDiscarded xmlEncoding
+    requestStorageAccess rootElement timeline vlinkColor wasDiscarded xmlEncoding
     xmlStandalone xmlVersion`,
   DocumentFragment: `
     getAnimations moveBefore setHTML`,
@@ -20,7 +20,7 @@ module.exports = {
     ariaDescribedByElements ariaDetailsElements ariaErrorMessageElements ariaFlowToElements
     ariaLabelledByElements ariaNotify computedStyleMap currentCSSZoom customElementRegistry
     elementTiming getAnimations moveBefore pseudo requestFullscreen requestPointerLock
-    scrollIntoViewIfNeeded setHTML startViewTransition`,
+    scrollIntoViewIfNeeded setHTML`,
   HTMLAnchorElement: `
     attributionSrc hrefTranslate interestForElement rev`,
   HTMLAreaElement: `

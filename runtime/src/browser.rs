@@ -141,6 +141,8 @@ pub fn read(
                 | Message::Socket(..)),
                 _,
             ) => host().network(Job::FromBrowser(message)),
+            // It must not overtake the responses that were sent before it.
+            (turn @ Message::Turn(_), _) if crate::event_loop::has_a_server() => host().network(Job::FromBrowser(turn)),
             (Message::Turn(turn), _) => scheduler().receive(turn),
             (Message::Command(id, Command::WaitIdle), _) => idle::when_idle(move || reply(id, Ok(Reply::Done))),
             // It may have to read a source map, whose response comes through this thread.

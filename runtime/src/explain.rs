@@ -5,11 +5,13 @@ use crate::browser::settings;
 use crate::engine::{Natives, Text};
 use crate::host::host;
 use crate::source::{maps, stack};
+use parking_lot::Mutex;
 use std::cell::RefCell;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use tabscope_protocol::messages::Level;
 use tabscope_protocol::trace::Record;
 use tabscope_trace::explain::{Line, Narrator, Planned};
+use tabscope_trace::folding::Folder;
 use tabscope_words::Phrase;
 
 static PLANNED: LazyLock<Planned> = LazyLock::new(Planned::default);
@@ -19,6 +21,8 @@ thread_local! {
         std::thread::current().name().unwrap_or_default(),
         try_agent().is_some_and(|agent| agent.scope == Scope::Node),
     ));
+    /// Lines may wait for a source map, and are then shown by another thread.
+    static FOLDER: Arc<Mutex<Folder>> = Arc::default();
 }
 
 /// The turn of Node's loop that begins, or None when the loop ends. It is told only if something happens in it.
@@ -48,9 +52,11 @@ pub(crate) fn install(natives: &Natives) {
 
 fn show(lines: Vec<Line>) {
     for mut line in lines {
+        let folder = FOLDER.with(Arc::clone);
         maps::when_loaded(move || {
-            line.site = line.site.map(maps::settled);
-            host().show(None, Level::Explain, line.text(settings().language));
+            (line.site, line.owner) = (line.site.map(maps::settled), line.owner.map(maps::settled));
+            let lines = folder.lock().pass(line);
+            lines.iter().for_each(|line| host().show(None, Level::Explain, line.text(settings().language)));
         });
     }
 }

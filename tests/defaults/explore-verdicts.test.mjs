@@ -75,7 +75,6 @@ const PAGES = [
     /geolocation/,
   ],
   ["absent-api", "in a worker", script(`new Worker("absent.js");`), /WebAssembly/],
-  ["cookies", "set by a response", script(`fetch("log-in"); setTimeout(() => document.cookie);`)],
   ["shared-memory", "with a worker", script(`new Worker("idle.js").postMessage(new SharedArrayBuffer(4));`)],
 ];
 

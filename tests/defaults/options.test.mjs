@@ -10,6 +10,7 @@ import { BINARY, REPOSITORY, run, start } from "../support/programs.mjs";
 
 const FILES = {
   "main.js": `setTimeout(async () => { await null; console.log("ran"); globalThis.finished = true; });`,
+  "server.js": `require("http").createServer().listen(3000);`,
   "saved.trace": readFileSync(path.join(REPOSITORY, "tests/saved/click.trace")),
 };
 
@@ -37,6 +38,7 @@ const VALUES = {
   runs: "50",
   schedule: "v2",
   screenshot: "out.png",
+  server: "server.js",
   semantics: "node10",
   tab: "1",
   thread: "js",

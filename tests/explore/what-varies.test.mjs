@@ -21,9 +21,15 @@ async function serveScript(t, source) {
     "/cookies": (request, response) => response.end(request.headers.cookie ?? "none"),
     "/note": async (request, response) =>
       response.end(request.method === "PUT" ? (saved = await text(request)) : saved),
+    "/log-in": (_, response) => response.setHeader("set-cookie", "user=1").end(),
+    "/events": (_, response) =>
+      response.setHeader("content-type", "text/event-stream").write("data: news\n\n"),
     "/parts": (_, response) => response.write("[1,", () => setTimeout(() => response.end("2]"), 5)),
   });
-  new WebSocketServer({ server: site.server });
+  new WebSocketServer({ server: site.server }).on(
+    "connection",
+    (socket, { url }) => url === "/news" && socket.send("news"),
+  );
   return site.origin;
 }
 
@@ -47,6 +53,23 @@ const RACES = {
       await fetch("data?go"); console.log(await (await fetch("cookies")).text());`,
     outcomes: ["a=1", "none"],
     told: /data\?go arrived before/,
+  },
+  "a cookie that a response sets": {
+    source: `fetch("log-in"); await fetch("data"); console.log(await (await fetch("cookies")).text());`,
+    outcomes: ["none", "user=1"],
+    told: /data arrived before the response to log-in/,
+  },
+  "a socket that speaks before or after a response": {
+    source: `const socket = new WebSocket("/news"); socket.onmessage = ({ data }) => console.log(data);
+      socket.onopen = () => fetch("data").then(() => console.log("list"));`,
+    outcomes: ["list news", "news list"],
+    told: /WebSocket message/,
+  },
+  "an event stream that speaks before or after a response": {
+    source: `const stream = new EventSource("events"); stream.onmessage = ({ data }) => console.log(data);
+      stream.onopen = () => fetch("data").then(() => console.log("list"));`,
+    outcomes: ["list news", "news list"],
+    told: /events/,
   },
   "a late timer that the clock shows": {
     source: `const start = Date.now(); setTimeout(() => console.log(Date.now() - start > 3000), 20);`,

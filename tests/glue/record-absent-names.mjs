@@ -16,6 +16,8 @@ const UNIMPORTANT = [
   /^all$/,
   // Vue looks for Trusted Types, and React for events of input methods.
   /^(trustedTypes|TextEvent)$/,
+  // React Router looks for this on every navigation, and uses it only if the app asks.
+  /^startViewTransition$/,
 ];
 
 /** The interfaces, besides those of nodes, whose one object is made by `createWatchedObject`. */

@@ -38,6 +38,7 @@ struct About {
     site: Option<Box<str>>,
     inherited: Option<Inherited>,
     cause: Id,
+    is_held: bool,
 }
 
 struct Slice {
@@ -84,6 +85,7 @@ impl Assembler {
 
     pub fn introduce(&self, out: Out) {
         let name = match &self.tab {
+            Some((TabId::SERVER, url)) => format!("server: {}", file_name(url)),
             Some((tab, url)) => format!("tab {}: {}", tab.0, file_name(url)),
             None if self.kind == ProcessKind::Browser => "browser".into(),
             None => return,
@@ -176,6 +178,7 @@ impl Assembler {
                     site: resolve(site),
                     inherited,
                     cause,
+                    is_held: false,
                 };
                 let args = Args { id: id(task), source: Some(source.name()), delay, ..about.args() };
                 emit(Category::Schedule, &about.name, None, args);
@@ -209,6 +212,8 @@ impl Assembler {
                     (about.site, about.inherited) = (resolve(Some(site)), None);
                 }
             }
+            Record::Held => thread.open.last_mut().into_iter().for_each(|slice| slice.about.is_held = true),
+            Record::Recause { cause } => thread.open.last_mut().into_iter().for_each(|slice| slice.about.cause = cause),
             Record::End => thread.open.pop().into_iter().for_each(|slice| out(&mut slice.event(pid, tid, time))),
             Record::Message { id: message, sent_because, name, variant, summary, size, start } => {
                 let (direction, phase) =
@@ -320,6 +325,7 @@ impl About {
             site: self.site.as_deref(),
             inherited: self.inherited.map(Inherited::name),
             cause: id(self.cause),
+            held: self.is_held.then_some(true),
             ..Args::default()
         }
     }

@@ -107,6 +107,7 @@ args! {
     source: &'a str,
     site: &'a str,
     inherited: &'a str,
+    held: bool,
     delay: f64,
     direction: &'a str,
     variant: &'a str,

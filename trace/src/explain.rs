@@ -19,21 +19,40 @@ type Site = Option<Arc<str>>;
 #[derive(Default)]
 pub struct Planned(Mutex<BTreeMap<Id, (Label, Site)>>);
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Phase,
+    Task,
+    Microtask,
+    Remark,
+    /// It only marks where the program's own output falls.
+    Output,
+}
+
 pub struct Line {
-    /// With its indent.
-    start: String,
+    /// The thread, if it is a worker.
+    who: String,
+    pub(crate) depth: usize,
+    pub(crate) role: Role,
+    /// The place that asked for what it tells of, even if that is not shown.
+    pub owner: Site,
     sentence: Phrase,
     remark: Option<Phrase>,
     pub site: Site,
 }
 
 impl Line {
+    pub(crate) fn beside(&self, sentence: Phrase) -> Line {
+        Line { who: self.who.clone(), role: Role::Remark, owner: None, sentence, remark: None, site: None, ..*self }
+    }
+
     pub fn text(&self, language: Language) -> String {
         let (sentence, site) = (self.sentence.in_plain_text(language), self.site.as_deref().map(file_name));
         let remark = self.remark.as_ref().map(|remark| remark.text(language)).unwrap_or_default();
         one_line(&format!(
-            "{}{sentence}{remark}{}",
-            self.start,
+            "» {}{}{sentence}{remark}{}",
+            self.who,
+            "  ".repeat(self.depth),
             site.map(|site| format!("  ({site})")).unwrap_or_default()
         ))
     }
@@ -77,8 +96,8 @@ impl Narrator {
             }
             // A frame is cancelled only to be asked for again, with more to do.
             Record::Cancel { id } => match planned.0.lock().remove(&id) {
-                Some((label, _)) if label.kind != Kind::Frame => {
-                    self.say(say!("narration.cancel", name = label.words()), None)
+                Some((label, site)) if label.kind != Kind::Frame => {
+                    self.say(say!("narration.cancel", name = label.words()), None).owner = site
                 }
                 _ => {}
             },
@@ -87,6 +106,8 @@ impl Narrator {
                 self.begin_task(source, &label, site, ready);
             }
             Record::Begin { activity, site } => self.begin(activity, site),
+            Record::Held => _ = self.say(say!("narration.held"), None),
+            Record::Console { .. } => self.say(Phrase::verbatim(""), None).role = Role::Output,
             Record::End => {
                 if let Some(Open::Task { ran_microtasks: true }) = self.open.last() {
                     self.say(say!("narration.task-over"), None);
@@ -111,10 +132,11 @@ impl Narrator {
 
     fn begin_task(&mut self, source: Source, label: &Label, site: Site, ready: u64) {
         let is_frame = label.kind == Kind::Frame;
-        self.say(
-            self.about(narration::started(source, label.kind, self.place), label, source),
-            site.filter(|_| !is_frame),
-        );
+        let sentence = self.about(narration::started(source, label.kind, self.place), label, source);
+        let line = self.say(sentence, site.clone().filter(|_| !is_frame));
+        // An input is the user's, whatever ran before it.
+        line.owner = site.filter(|_| source != Source::UserInteraction);
+        line.role = if source.is_microtask() { Role::Microtask } else { Role::Task };
         if source.is_microtask() {
             if let Some(Open::Task { ran_microtasks }) = self.open.last_mut() {
                 *ran_microtasks |= source == Source::Microtask;
@@ -158,21 +180,25 @@ impl Narrator {
         self.open.push(Open::Other);
     }
 
-    fn say(&mut self, sentence: Phrase, site: Site) {
+    fn say(&mut self, sentence: Phrase, site: Site) -> &mut Line {
         let who = if self.thread.starts_with("worker") { format!("[{}] ", self.thread) } else { String::new() };
-        let line = |depth: usize, sentence, site| Line {
-            start: format!("» {who}{}", "  ".repeat(depth)),
+        let line = |depth, role, sentence, site: Site| Line {
+            who: who.clone(),
+            depth,
+            role,
+            owner: site.clone(),
             sentence,
             remark: None,
             site,
         };
         let turn = self.untold_turn.take().map(|turn| say!("narration.turn", turn));
-        self.lines.extend(turn.map(|turn| line(0, turn, None)));
+        self.lines.extend(turn.map(|turn| line(0, Role::Remark, turn, None)));
         for (depth, outer) in self.open.iter_mut().enumerate() {
             if let Open::Phase(untold) = outer {
-                self.lines.extend(untold.take().map(|phase| line(depth, phase, None)));
+                self.lines.extend(untold.take().map(|phase| line(depth, Role::Phase, phase, None)));
             }
         }
-        self.lines.push(line(self.open.len(), sentence, site));
+        self.lines.push(line(self.open.len(), Role::Remark, sentence, site));
+        self.lines.last_mut().expect("it was added just now")
     }
 }

@@ -7,6 +7,7 @@
 mod assembler;
 mod event;
 pub mod explain;
+pub mod folding;
 mod narration;
 mod provisional;
 pub mod read;

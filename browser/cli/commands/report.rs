@@ -25,6 +25,8 @@ pub fn remark(tab: TabId, event: &Event) -> Option<Phrase> {
     Some(match event {
         Event::Unresponsive => say!("tab.unresponsive", tab),
         Event::Responsive => say!("tab.responsive", tab),
+        Event::Crashed(how) if tab == TabId::SERVER => say!("server.gone", how),
+        Event::Exited(code) if tab == TabId::SERVER => say!("server.gone", how = say!("process.exit-code", code)),
         Event::Crashed(reason) => say!("tab.crashed", tab, reason),
         Event::Exited(code) => say!("tab.has-ended", tab, exit = say!("process.exit-code", code)),
         Event::Notice(notice) => say!("tab.notice", tab, notice),
@@ -33,9 +35,17 @@ pub fn remark(tab: TabId, event: &Event) -> Option<Phrase> {
     })
 }
 
+/// What a tab's console lines begin with.
+pub fn prefix(tab: TabId, is_one_of_several: bool) -> String {
+    match tab {
+        TabId::SERVER => "[server] ".into(),
+        _ if is_one_of_several => format!("[tab {}] ", tab.0),
+        _ => String::new(),
+    }
+}
+
 pub fn print_event(tab: TabId, event: &Event, with_prefix: bool) {
-    let (speaker, prefix) =
-        (speaker(tab, event), if with_prefix { format!("[tab {}] ", tab.0) } else { String::new() });
+    let (speaker, prefix) = (speaker(tab, event), prefix(tab, with_prefix));
     match event {
         Event::Console(level, text) => {
             output::text(speaker, if level.is_standard_output() { Stream::Out } else { Stream::Err }, &prefix, text)

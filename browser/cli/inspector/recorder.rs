@@ -115,10 +115,8 @@ pub fn record(program: &Program) -> Result<Recording> {
 
 fn run(browser: &Arc<Browser>, program: &Program, shared: &Shared) -> Result<()> {
     let playground = Playground::new(program)?;
-    let plan = playground.plan.for_first_tab(browser);
-    let tab = browser.open(playground.target.clone(), plan.clone())?;
-    let failed = playground.plan.give_commands(browser, &tab, &plan).err();
-    shared.lock().0.failed_command = failed.or(playground.unparsable.clone());
+    let failed = playground.start(browser)?;
+    shared.lock().0.failed_command = failed;
     let ended_well = browser.run_to_end(false);
     browser.check_schedule_was_used().filter(|_| ended_well).map_or(Ok(()), Err)
 }

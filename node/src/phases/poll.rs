@@ -2,12 +2,14 @@
 
 use crate::state::{Guarded, the_loop};
 use crate::workers::{self, turns};
-use crate::{callbacks, own_requests, process, tcp};
+use crate::{callbacks, own_requests, process, tcp, visitors};
 use mio::{Events, Token, Waker};
 use std::cell::Cell;
 use std::io;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tabscope_protocol::Id;
+use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::{Activity, PollReason, Span};
 use tabscope_runtime::agent::agent;
 use tabscope_runtime::browser::settings;
@@ -71,6 +73,7 @@ pub fn run((timeout, reason): (Option<u64>, PollReason)) {
 impl Poller for Poll {
     fn wait(&self, timeout: Option<Duration>) {
         let timeout = if workers::is_main_thread() { turns::gather(timeout) } else { timeout };
+        visitors::exchange();
         self.epoll.change(|(epoll, events)| {
             // mio reports each change only once, so poll must not block while a socket is known to be ready.
             let (timeout, start) = (if tcp::has_ready() { Some(Duration::ZERO) } else { timeout }, Instant::now());
@@ -102,9 +105,13 @@ impl Poller for Poll {
         super::has_callbacks_waiting() || super::timers::time_to_next().or_else(turns::time_to_next).is_some()
     }
 
+    fn next_timer(&self) -> Option<Arc<Event>> {
+        super::timers::next_event()
+    }
+
     /// The script ended in the natural order, and in this one only a new client could wake it.
     fn note_silence(&self) {
-        let is_reordered = settings().is_trial && event_loop::delays_in_schedule() > 0;
+        let is_reordered = settings().is_trial && event_loop::is_reordered();
         if is_reordered && idle::holds() == 0 && !tcp::is_connected_to_another_program() {
             process::end_as_stuck();
         }

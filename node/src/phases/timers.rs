@@ -5,7 +5,9 @@ use crate::callbacks;
 use crate::state::the_loop;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use tabscope_protocol::label::{Kind, Label};
+use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::{Activity, Phase, Source, Span};
 use tabscope_protocol::{Id, os};
 use tabscope_runtime::engine::{Value, call, undefined};
@@ -171,6 +173,14 @@ pub fn set_referenced(handle: Id, referenced: bool) {
 
 pub fn are_referenced() -> bool {
     the_loop().timers.read(|timers| timers.by_handle.len() > timers.unreferenced.len())
+}
+
+/// The timer that is due first, if it is referenced.
+pub fn next_event() -> Option<Arc<Event>> {
+    the_loop().timers.read(|timers| {
+        let (handle, timer) = timers.head(*timers.order.values().next()?)?;
+        timer.plan.event.clone().filter(|_| !timers.unreferenced.contains(&handle))
+    })
 }
 
 pub fn time_to_next() -> Option<u64> {

@@ -41,6 +41,12 @@ pub enum Record<'a> {
         queued: u64,
         via: Id,
     },
+    /// The schedule held the running task back.
+    Held,
+    /// The running task owes more to this than to what scheduled it.
+    Recause {
+        cause: Id,
+    },
     /// A better site for the running microtask than where it happened to be queued.
     Resite {
         site: &'a str,

@@ -69,6 +69,10 @@ pub fn let_connections_hold() {
     CONNECTIONS_HOLD.store(true, Ordering::Relaxed);
 }
 
+pub(crate) fn awaits_the_network() -> bool {
+    [Source::Networking, Source::WebSocket].iter().any(|source| BY_SOURCE[*source as usize].load(Ordering::Relaxed) > 0)
+}
+
 pub fn holds() -> usize {
     TOTAL.load(Ordering::Acquire)
 }
@@ -88,10 +92,8 @@ pub fn when_idle(waiter: impl FnOnce() + Send + 'static) {
 pub(crate) fn pending() -> Pending {
     let counts = Source::VARIANTS.iter().map(|source| (*source, BY_SOURCE[*source as usize].load(Ordering::Relaxed)));
     let (counts, described) = (counts.filter(|(_, count)| *count > 0).collect(), DESCRIBED.lock().clone());
-    let example = |(label, position): (Label, Option<Position>)| Event {
-        name: Name::default(),
-        label,
-        site: position.map(|position| registry::site_so_far(&position).into()),
+    let example = |(label, position): (Label, Option<Position>)| {
+        Event::new(Name::default(), label, position.map(|position| registry::site_so_far(&position).into()))
     };
     Pending { counts, examples: described.into_values().map(example).collect() }
 }

@@ -91,7 +91,7 @@ impl Inbox {
         self.wake();
     }
 
-    pub(crate) fn wake(&self) {
+    pub fn wake(&self) {
         if let Some(wake) = self.waker.get() {
             wake();
         }

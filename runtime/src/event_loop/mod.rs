@@ -11,7 +11,10 @@ mod task;
 pub(crate) mod timers;
 
 pub use inbox::Inbox;
-pub use plan::{GlueLabel, IntoLabel, Plan, begin_run, delays_in_schedule, run_has_a_duration};
+pub use plan::{
+    GlueLabel, IntoLabel, Plan, begin_run, delays_in_schedule, has_a_server, is_reordered, is_served_in_the_run,
+    is_server, run_has_a_duration,
+};
 pub(crate) use scheduling::{Tasks, send_late, wait_holding};
 pub use scheduling::{cancel, queue, queue_at, send, send_to_self, take_out_of_turn, wait_for};
 pub use task::{Delivery, Task, Ticket};

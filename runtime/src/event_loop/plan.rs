@@ -12,6 +12,7 @@ use tabscope_protocol::Id;
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::messages::{Finding, RunPlan};
 use tabscope_protocol::schedule::{Event, Name};
+use tabscope_protocol::text::is_library;
 use tabscope_protocol::trace::{self, Inherited, Record, Source};
 
 #[derive(Clone)]
@@ -75,7 +76,27 @@ pub fn begin_run(plan: &RunPlan) {
 }
 
 pub fn delays_in_schedule() -> usize {
-    RUN.get().map_or(0, |run| run.delays)
+    RUN.get().map_or(0, |run| run.held.len())
+}
+
+/// Whether this is the script of `--server`.
+pub fn is_server() -> bool {
+    RUN.get().is_some_and(|run| run.is_server)
+}
+
+/// Whether there is such a script, be it this one or another.
+pub fn has_a_server() -> bool {
+    RUN.get().is_some_and(|run| run.is_server || !run.server_ports.is_empty())
+}
+
+/// Whether that script answers at the URL.
+pub fn is_served_in_the_run(url: &url::Url) -> bool {
+    RUN.get().is_some_and(|run| tabscope_protocol::net::is_loopback_port(url, &run.server_ports))
+        || (is_server() && crate::host::host().serves(url))
+}
+
+pub fn is_reordered() -> bool {
+    RUN.get().is_some_and(|run| run.is_reordered)
 }
 
 pub fn run_has_a_duration() -> bool {
@@ -94,9 +115,9 @@ impl Plan {
     }
 
     /// For a task that another thread plans, on behalf of what `origin` described.
-    pub fn on_behalf_of(origin: Option<Arc<Event>>, source: Source, kind: Kind) -> Plan {
+    pub fn on_behalf_of(origin: Option<Arc<Event>>, source: Source, label: impl IntoLabel) -> Plan {
         let outer = RUNNING.replace(origin);
-        let plan = Plan::new(source, kind);
+        let plan = Plan::new(source, label);
         RUNNING.set(outer);
         plan
     }
@@ -129,6 +150,14 @@ impl Plan {
         Plan { id, source, event: Some(event) }
     }
 
+    /// For a `--do` command. It and all that it leads to owe nothing to the command before it.
+    pub fn starting_a_command(mut self) -> Plan {
+        if let Some(event) = self.event.as_mut().map(Arc::make_mut) {
+            (event.command, event.site, event.users_site) = (Some(event.command.unwrap_or(0) + 1), None, None);
+        }
+        self
+    }
+
     /// Records that the task will not run.
     pub fn cancel(&self) {
         trace::record(Record::Cancel { id: self.id });
@@ -150,14 +179,16 @@ fn describe(label: Label) -> (Arc<Event>, Option<Inherited>) {
     };
     let mut name = Name::default();
     if scheduler().names_events() {
-        let cause = running.map(|cause| cause.name).or(RUN.get().map(|run| run.root)).unwrap_or_default();
+        let cause = running.as_ref().map(|cause| cause.name).or(RUN.get().map(|run| run.root)).unwrap_or_default();
         let spelling = label.spelling();
         let count = |counts: &mut FxHashMap<_, _>| {
             *counts.entry(cause.child(&spelling, 0)).and_modify(|n| *n += 1).or_insert(0)
         };
         name = cause.child(&spelling, OCCURRENCES.with_borrow_mut(count));
     }
-    (Arc::new(Event { name, label, site }), inherited)
+    let (users_site, command) = running.map_or((None, None), |cause| (cause.users_site.clone(), cause.command));
+    let users_site = site.clone().filter(|site| !is_library(site)).or(users_site);
+    (Arc::new(Event { name, label, site, users_site, command }), inherited)
 }
 
 pub(super) fn enter(plan: &Plan) {
@@ -167,6 +198,9 @@ pub(super) fn enter(plan: &Plan) {
         OCCURRENCES.with_borrow_mut(FxHashMap::clear);
         RAN_PAGE_CODE.set(false);
         RUNNING.set(plan.event.clone());
+        if plan.event.as_ref().zip(RUN.get()).is_some_and(|(event, run)| run.held.contains(&event.name)) {
+            trace::record(Record::Held);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Requests, as an agent starts them and reads their responses.
 
+mod listening;
 mod local;
 mod sockets;
 mod transfers;
@@ -20,6 +21,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::left_out::LeftOut;
+use tabscope_protocol::messages::{Finding, RendererToBrowser};
 use tabscope_protocol::net::{Credentials, Destination, Mode, Redirect, Request, may_change_server};
 use tabscope_protocol::trace::{Activity, Blocker, Handover, Record, Source, Span};
 use tabscope_protocol::{Bytes, DocumentId, Id, RequestId, text, trace};
@@ -32,10 +34,16 @@ struct Open {
     url: Url,
     /// A Node script asks a server of its own.
     is_to_itself: bool,
+    /// The script of `--server` answers it.
+    is_within_the_run: bool,
+    holds_cookies: bool,
     has_been_read: bool,
     /// The last task that waited for it.
     task: Id,
 }
+
+/// A page may have thousands of requests open.
+const OVERLAPS_TOLD: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Requests {
@@ -60,12 +68,12 @@ impl Requests {
         let name = format!("{} {}", request.method, text::file_name(request.url.as_str()));
         let [mut writes, mut reads] = self.unanswered.each_ref().map(RefCell::borrow_mut);
         let is_write = may_change_server(&request.method);
-        let pair = match (writes.values().next(), reads.values().next()) {
-            (Some(write), _) => Some([write.clone(), name.clone()]),
-            (None, Some(read)) if is_write => Some([name.clone(), read.clone()]),
-            _ => None,
-        };
-        pair.into_iter().for_each(|pair| findings::leave_out(LeftOut::OverlappingWrites(pair)));
+        if let Some(write) = writes.values().next() {
+            findings::leave_out(LeftOut::OverlappingWrites([write.clone(), name.clone()]));
+        }
+        for read in reads.values().take(if is_write { OVERLAPS_TOLD } else { 0 }) {
+            findings::note(Finding::WriteAfterRead([name.clone(), read.clone()]));
+        }
         if is_write { &mut writes } else { &mut reads }.insert(id, name);
     }
 
@@ -82,7 +90,9 @@ fn read_request(init: &Object) -> Js<Request> {
     let headers: Option<Vec<List<(Text, Text)>>> = init.get("headers")?;
     let url = url.parse().map_err(|_| type_error(&format!("Invalid URL: {url}")))?;
     Ok(Request {
-        is_to_itself: host().serves(&url),
+        is_to_itself: host().serves(&url) && !event_loop::is_server(),
+        holds_cookies: false,
+        blocks: false,
         method: init.get::<_, Option<String>>("method")?.unwrap_or_else(|| "GET".into()),
         url,
         headers: headers.into_iter().flatten().map(|List((name, value))| (name.0, value.0)).collect(),
@@ -126,7 +136,15 @@ fn reader(id: RequestId, open: Open, label: Label, want: Want, wait: Wait, callb
         Wait::Indefinite => Hold::for_connection(),
         _ => Some(Hold::described(Source::Networking, || (label, stack::current_position()))),
     };
-    let steps = move |outcome: Result<Part, String>| {
+    let (holds_cookies, is_within_the_run) = (open.holds_cookies, open.is_within_the_run);
+    let wait = if is_within_the_run { Wait::Indefinite } else { wait };
+    let steps = move |(outcome, message): (Result<Part, String>, Id)| {
+        if is_within_the_run && outcome.as_ref().is_ok_and(|part| part.head.is_some()) {
+            trace::record(Record::Recause { cause: message });
+        }
+        if holds_cookies {
+            browser::send(RendererToBrowser::ResponseTaken(id));
+        }
         agent().requests.note_answered(id);
         if outcome.as_ref().map_or(true, |part| part.done) {
             agent().requests.open.borrow_mut().remove(&id);
@@ -134,25 +152,33 @@ fn reader(id: RequestId, open: Open, label: Label, want: Want, wait: Wait, callb
         call(&callback, &undefined(), &[part_to_js(outcome, want)?]).map(drop)
     };
     let ticket = event_loop::wait_holding(plan, wait, Lane::Request(id), hold, steps);
-    agent().requests.open.borrow_mut().insert(id, Open { task: ticket.id(), ..open });
-    Box::new(|outcome| ticket.redeem(Handover::Response, outcome))
+    agent().requests.open.borrow_mut().insert(id, Open { task: ticket.id(), holds_cookies: false, ..open });
+    Box::new(|outcome| ticket.redeem(Handover::Response, (outcome, trace::cause())))
 }
 
 fn start(init: &Object, want: Want, callback: Value) -> Js<u32> {
-    let (id, request) = (RequestId::next(), read_request(init)?);
+    let (id, mut request) = (RequestId::next(), read_request(init)?);
     let kind = if request.destination == Destination::Worker { Kind::WorkerScript } else { Kind::Response };
-    let file = text::file_name(request.url.as_str());
-    let is_to_a_server = request.url.scheme().starts_with("http") && !request.is_to_itself;
+    let is_within_the_run = event_loop::is_served_in_the_run(&request.url);
+    let is_to_a_server = request.url.scheme().starts_with("http") && !request.is_to_itself && !is_within_the_run;
     if request.is_to_itself {
         findings::leave_out(LeftOut::Socket(request.url.authority().into()));
     } else if is_to_a_server {
         agent().requests.note_overlap(id, &request);
     }
-    let detail = if request.method == "GET" { file } else { format!("{} {file}", request.method) };
+    let detail = request.short_name();
+    let is_steered = (is_to_a_server || is_within_the_run) && scheduler().names_events();
+    request.holds_cookies = is_steered;
     let chooser = scheduler().chooser().filter(|_| is_to_a_server && request.destination == Destination::Fetch);
     let is_held = chooser.is_some_and(|chooser| chooser.holds_request(&detail));
-    let open =
-        Open { url: request.url.clone(), is_to_itself: request.is_to_itself, has_been_read: false, task: Id::NONE };
+    let open = Open {
+        url: request.url.clone(),
+        is_to_itself: request.is_to_itself,
+        is_within_the_run,
+        holds_cookies: is_steered,
+        has_been_read: false,
+        task: Id::NONE,
+    };
     let (local, reader) =
         (local::respond(&request), reader(id, open, kind.about(detail), want, Wait::Outside, callback));
     let job = Job::Start { id, document: browser::current_document(), request: Box::new(request), local, want, reader };
@@ -160,6 +186,10 @@ fn start(init: &Object, want: Want, callback: Value) -> Js<u32> {
         scheduler().start_work(agent().requests.open.borrow()[&id].task, Box::new(|| host().network(job)));
     } else {
         host().network(job);
+        // It must carry the cookies of this moment, whatever runs next.
+        if is_steered {
+            flush();
+        }
     }
     Ok(id.0)
 }
@@ -167,20 +197,29 @@ fn start(init: &Object, want: Want, callback: Value) -> Js<u32> {
 fn read_body(id: u32, whole: bool, on_chunk: Value, keeps_busy: Option<bool>) {
     let Some(open) = agent().requests.open.borrow().get(&RequestId(id)).cloned() else { return };
     let (id, file) = (RequestId(id), text::file_name(open.url.as_str()));
-    let wait = if keeps_busy == Some(false) { Wait::Indefinite } else { Wait::Outside };
+    let mut wait = if keeps_busy == Some(false) { Wait::Indefinite } else { Wait::Outside };
     let mut want = if whole { Want::Rest } else { Want::Chunk };
-    if !whole && open.url.scheme().starts_with("http") {
+    if !whole && open.url.scheme().starts_with("http") && !open.is_within_the_run {
         findings::leave_out(if wait == Wait::Indefinite { LeftOut::Socket } else { LeftOut::Chunks }(file.clone()));
         let chooser =
             scheduler().chooser().filter(|_| wait == Wait::Outside && !open.is_to_itself && !open.has_been_read);
         want = chooser.and_then(|chooser| chooser.cut_body(&file)).map_or(want, Want::ChunkCut);
+        let is_first_of_a_stream = wait == Wait::Indefinite && !open.is_to_itself && !open.has_been_read;
+        if is_first_of_a_stream && scheduler().names_events() && listening::wait_for_a_pause(id) {
+            wait = Wait::Outside;
+        }
     }
     let open = Open { has_been_read: true, ..open };
     host().network(Job::Read(id, want, reader(id, open, Kind::Body.about(file), want, wait, on_chunk)));
 }
 
 /// Blocks this thread. The response comes back outside the task queues.
-pub fn load_sync(document: Option<DocumentId>, request: Request, timeout: Option<Duration>) -> Result<Part, String> {
+pub fn load_sync(
+    document: Option<DocumentId>,
+    mut request: Request,
+    timeout: Option<Duration>,
+) -> Result<Part, String> {
+    request.blocks = true;
     let (id, (sender, response)) = (RequestId::next(), crossbeam_channel::bounded(1));
     let (local, reader) = (local::respond(&request), Box::new(move |outcome| drop(sender.send(outcome))));
     host().network(Job::Start { id, document, request: Box::new(request), local, want: Want::Rest, reader });

@@ -1,6 +1,6 @@
 //! A WebSocket's way between its agent and the browser process, which speaks the protocol.
 
-use super::Job;
+use super::{Job, listening};
 use crate::agent::agent;
 use crate::engine::{Binary, Js, Natives, Text, Value, call, range_error, type_error, undefined};
 use crate::event_loop::idle::Hold;
@@ -8,8 +8,9 @@ use crate::event_loop::{self, Inbox, Plan, Ticket};
 use crate::host::host;
 use crate::object;
 use crate::realm::{self, RealmId};
-use crate::scheduler::{Lane, Wait};
+use crate::scheduler::{Lane, Wait, scheduler};
 use crate::{browser, findings};
+use crossbeam_channel::Sender;
 use std::sync::Arc;
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::left_out::LeftOut;
@@ -26,6 +27,9 @@ pub(super) struct Socket {
     realm: RealmId,
     /// While it opens or closes, it counts as a request.
     hold: Option<Hold>,
+    /// Whether what it says is gathered until it pauses, and whether a task for that is queued.
+    is_steered: bool,
+    will_listen: bool,
 }
 
 fn open(Text(url): Text, protocols: Vec<String>, on_event: Value) -> Js<u32> {
@@ -33,19 +37,38 @@ fn open(Text(url): Text, protocols: Vec<String>, on_event: Value) -> Js<u32> {
     if agent.requests.sockets.borrow().len() >= SOCKETS {
         return Err(range_error(&format!("A tab may have {SOCKETS} WebSockets open.")));
     }
-    let id = RequestId::next();
-    agent
-        .requests
-        .sockets
-        .borrow_mut()
-        .insert(id, Socket { on_event, realm: realm::current(), hold: Some(Hold::new(Source::Networking)) });
+    let (id, is_to_itself) = (RequestId::next(), host().serves(&url));
+    let is_within_the_run = event_loop::is_served_in_the_run(&url);
+    let is_steered = scheduler().names_events() && !is_to_itself && !is_within_the_run;
+    agent.requests.sockets.borrow_mut().insert(
+        id,
+        Socket {
+            on_event,
+            realm: realm::current(),
+            hold: Some(Hold::new(Source::Networking)),
+            is_steered,
+            will_listen: false,
+        },
+    );
     let opened_by = Plan::origin(Kind::Socket);
     let plan = Plan::on_behalf_of(opened_by.clone(), Source::WebSocket, Kind::SocketOpen);
     // A script's own server answers only if the loop goes on.
-    let wait = if host().serves(&url) { Wait::Indefinite } else { Wait::Outside };
+    let wait = if is_to_itself || is_within_the_run { Wait::Indefinite } else { Wait::Outside };
     let first = Some(event_loop::wait_holding(plan, wait, Lane::Request(id), None, move |event| dispatch(id, event)));
-    host().network(Job::Listen(id, Listener { inbox: agent.inbox.clone(), opened_by, first }));
-    findings::leave_out(LeftOut::Socket(url[url::Position::BeforeHost..url::Position::AfterPath].into()));
+    host().network(Job::Listen(
+        id,
+        Listener {
+            inbox: agent.inbox.clone(),
+            opened_by,
+            first,
+            gathered: is_steered.then(Vec::new),
+            watcher: None,
+            has_closed: false,
+        },
+    ));
+    if !is_within_the_run {
+        findings::leave_out(LeftOut::Socket(url[url::Position::BeforeHost..url::Position::AfterPath].into()));
+    }
     host().network(Job::Send(browser::current_document(), Message::OpenSocket(id, url, protocols)));
     Ok(id.0)
 }
@@ -54,18 +77,63 @@ fn set_hold(id: RequestId, hold: Option<Hold>) {
     agent().requests.sockets.borrow_mut().entry(id).and_modify(|socket| socket.hold = hold);
 }
 
+/// Before whatever the other end may answer.
+fn listen_soon(id: RequestId) {
+    let is_needed = |socket: &mut Socket| socket.is_steered && !std::mem::replace(&mut socket.will_listen, true);
+    if !agent().requests.sockets.borrow_mut().get_mut(&id).is_some_and(is_needed) {
+        return;
+    }
+    host().network(Job::Watch(id, crossbeam_channel::unbounded().0));
+    let listen = move |()| {
+        agent().requests.sockets.borrow_mut().entry(id).and_modify(|socket| socket.will_listen = false);
+        listening::wait_for_a_pause(id);
+        host().network(Job::Release(id));
+        super::flush();
+        Ok(())
+    };
+    let plan = Plan::new(Source::WebSocket, Kind::SocketListen);
+    event_loop::wait_for(plan, Wait::Housekeeping, Lane::Source(Source::WebSocket), listen)
+        .redeem(Handover::Response, ());
+}
+
 /// Where the `http` thread sends a socket's events.
 pub struct Listener {
     inbox: Arc<Inbox>,
     opened_by: Option<Arc<Event>>,
     /// The task of the first event is planned from the start, since it is sure to come, as a response is.
     first: Option<Ticket<SocketEvent>>,
+    /// Events that wait for `release`. None while they are passed on as they come.
+    gathered: Option<Vec<SocketEvent>>,
+    watcher: Option<Sender<()>>,
+    has_closed: bool,
 }
 
 impl Listener {
+    pub(super) fn is_over(&self) -> bool {
+        self.has_closed && self.gathered.as_ref().is_none_or(Vec::is_empty)
+    }
+
+    pub(super) fn watch(&mut self, watcher: Sender<()>) {
+        self.gathered.get_or_insert_default();
+        self.watcher = (!self.has_closed).then_some(watcher);
+    }
+
+    pub(super) fn release(&mut self, id: RequestId) {
+        let mut events = self.gathered.take().unwrap_or_default();
+        // What was sent and what was heard arrive in either order.
+        events.sort_by_key(|event| !matches!(event, SocketEvent::Sent(_)));
+        events.into_iter().for_each(|event| self.deliver(id, event));
+    }
+
     pub(super) fn deliver(&mut self, id: RequestId, event: SocketEvent) {
+        self.has_closed |= matches!(event, SocketEvent::Closed { .. });
         if let Some(ticket) = self.first.take() {
             return ticket.redeem(Handover::Response, event);
+        }
+        if let Some(gathered) = &mut self.gathered {
+            gathered.push(event);
+            self.watcher.take_if(|watcher| watcher.send(()).is_err() || self.has_closed);
+            return;
         }
         let kind = match event {
             SocketEvent::Open { .. } => Kind::SocketOpen,
@@ -88,6 +156,7 @@ fn dispatch(id: RequestId, event: SocketEvent) -> Js<()> {
     let event = match event {
         SocketEvent::Open { protocol } => {
             set_hold(id, Hold::for_connection());
+            listen_soon(id);
             object! { "kind": "open", "protocol": protocol }
         }
         SocketEvent::Data(data) => {
@@ -117,11 +186,13 @@ pub(super) fn install(natives: &Natives) {
         if data.size() > PAYLOAD_BYTES {
             return Err(range_error(&format!("A WebSocket message may have {} MB.", PAYLOAD_BYTES >> 20)));
         }
+        listen_soon(RequestId(id));
         host().network(Job::Send(None, Message::SendToSocket(RequestId(id), data)));
         Ok(())
     });
     natives.add("closeSocket", |id: u32, code: Option<u16>, Text(reason)| {
         set_hold(RequestId(id), Some(Hold::new(Source::Networking)));
+        listen_soon(RequestId(id));
         host().network(Job::Send(None, Message::CloseSocket(RequestId(id), code, reason)));
     });
 }

@@ -3,12 +3,12 @@
 
 use super::sockets;
 use crate::browser;
-use crate::scheduler::Cut;
-use crossbeam_channel::Receiver;
+use crate::scheduler::{Cut, scheduler};
+use crossbeam_channel::{Receiver, Sender};
 use rustc_hash::FxHashMap;
 use tabscope_protocol::limits::{PAYLOAD_BYTES, PENDING_REQUESTS, URL_BYTES, WHOLE_RESPONSE_BYTES};
 use tabscope_protocol::messages::{BrowserToRenderer, RendererToBrowser};
-use tabscope_protocol::net::{Head, Request, SocketEvent};
+use tabscope_protocol::net::{Head, Request};
 use tabscope_protocol::{DocumentId, Id, RequestId, trace};
 use tabscope_words::{Phrase, say};
 
@@ -43,6 +43,10 @@ pub enum Job {
     Read(RequestId, Want, Reader),
     Abort(RequestId),
     Listen(RequestId, sockets::Listener),
+    /// Signals each arrival for a socket or a response, and what has arrived already, until its end.
+    Watch(RequestId, Sender<()>),
+    /// Makes tasks of what a watched socket has said.
+    Release(RequestId),
     Send(Option<DocumentId>, RendererToBrowser),
     FromBrowser(BrowserToRenderer),
 }
@@ -55,6 +59,7 @@ struct Transfer {
     unacknowledged: usize,
     end: Option<Result<(), String>>,
     reader: Option<(Want, Reader)>,
+    watcher: Option<Sender<()>>,
 }
 
 #[derive(Default)]
@@ -100,6 +105,11 @@ impl Transfers {
             Job::Read(id, want, reader) => self.update(id, |transfer| transfer.reader = Some((want, reader))),
             Job::Abort(id) => self.abort(id),
             Job::Listen(id, listener) => drop(self.sockets.insert(id, listener)),
+            Job::Watch(id, watcher) => match self.sockets.get_mut(&id) {
+                Some(listener) => listener.watch(watcher),
+                None => self.update(id, |transfer| transfer.watcher = Some(watcher)),
+            },
+            Job::Release(id) => self.update_socket(id, |listener| listener.release(id)),
             Job::Send(document, message) => browser::send_about(document, message),
             Job::FromBrowser(message) => self.receive(message),
         }
@@ -133,16 +143,17 @@ impl Transfers {
                 transfer.end = is_last.then_some(Ok(()));
             }),
             BrowserToRenderer::RequestFailed(id, error) => self.update(id, |transfer| transfer.end = Some(Err(error))),
-            BrowserToRenderer::Socket(id, event) => {
-                let is_last = matches!(event, SocketEvent::Closed { .. });
-                if let Some(listener) = self.sockets.get_mut(&id) {
-                    listener.deliver(id, event);
-                }
-                if is_last {
-                    self.sockets.remove(&id);
-                }
-            }
+            BrowserToRenderer::Socket(id, event) => self.update_socket(id, |listener| listener.deliver(id, event)),
+            BrowserToRenderer::Turn(turn) => scheduler().receive(turn),
             _ => {}
+        }
+    }
+
+    fn update_socket(&mut self, id: RequestId, change: impl FnOnce(&mut sockets::Listener)) {
+        let Some(listener) = self.sockets.get_mut(&id) else { return };
+        change(listener);
+        if listener.is_over() {
+            self.sockets.remove(&id);
         }
     }
 
@@ -150,6 +161,10 @@ impl Transfers {
     fn update(&mut self, id: RequestId, change: impl FnOnce(&mut Transfer)) {
         let Some(transfer) = self.transfers.get_mut(&id) else { return };
         change(transfer);
+        if !transfer.bytes.is_empty() || transfer.end.is_some() {
+            let has_ended = transfer.end.is_some();
+            transfer.watcher.take_if(|watcher| watcher.send(()).is_err() || has_ended);
+        }
         if transfer.end.is_some() {
             self.under_way.remove(&id);
         }

@@ -5,6 +5,7 @@
 //! and loops use it through one trait.
 
 mod real_time;
+mod serving;
 mod turns;
 mod virtual_time;
 
@@ -122,6 +123,8 @@ pub trait Poller {
     fn awaits_an_answer(&self, limit: Duration) -> bool;
     /// Whether a timer or a callback of another phase is waiting.
     fn has_other_work(&self) -> bool;
+    /// The timer that is due first, if it keeps the loop alive.
+    fn next_timer(&self) -> Option<Arc<Event>>;
     /// Nothing at all has happened for a long time, and no timer is set.
     fn note_silence(&self);
     fn run(&self, plan: &Plan, steps: Steps);

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::RendererToBrowser;
-use tabscope_protocol::schedule::{Enabled, Event, Grant, Name, Offer, Rank, Role, Turn};
+use tabscope_protocol::schedule::{Enabled, Grant, Name, Offer, Rank, Role, Turn};
 use tabscope_protocol::trace::{self, Source};
 use tabscope_protocol::{Id, os};
 use tabscope_scheduler::enabled::agenda::{Agenda, Entry};
@@ -28,10 +28,15 @@ const TIE: Duration = Duration::from_millis(25);
 /// with the square of its events.
 const OFFERED_EVENTS: usize = 32;
 /// The task of the option to end the poll phase.
-const END_OF_POLL: Id = Id::NONE;
+pub(super) const END_OF_POLL: Id = Id::NONE;
 
-/// That option, and the time to which the clock would then jump.
-type EndOfPoll = (Arc<Event>, u64);
+pub(super) enum Polled {
+    /// With the inbox of the thread that it is for.
+    Task(Arc<Inbox>, Task),
+    End,
+    /// The script of `--server` has been sent something.
+    Disturbed,
+}
 
 struct Expected {
     plan: Plan,
@@ -194,9 +199,11 @@ impl Turns {
         self.state.lock().expected.values().any(|it| is_such(it.plan.source, it.arrived.is_some()))
     }
 
-    /// Whether a command waits for its element, and would give up if the clock jumped.
-    pub fn has_a_command_timeout(&self) -> bool {
-        self.state.lock().expected.values().any(|it| it.plan.source == Source::Command && it.ticket.is_some())
+    /// A command that waits for its element is not to give up because a schedule made the clock jump.
+    pub fn postpone_command_timeouts(&self, by: u64) {
+        let State { expected, agenda, .. } = &mut *self.state.lock();
+        let timeouts = expected.values().filter(|it| it.plan.source == Source::Command && it.ticket.is_some());
+        timeouts.for_each(|timeout| agenda.postpone(timeout.plan.id, by));
     }
 
     fn wait(&self, state: &mut MutexGuard<State>, until: Option<Instant>) {
@@ -234,22 +241,33 @@ impl Turns {
         None
     }
 
-    /// For Node's poll phase: the next of the tasks that were planned before `horizon`. None when there is
-    /// none, or when the schedule prefers `end`. The task may be a worker thread's, so it comes with its inbox.
-    pub fn next_polled(&self, horizon: Id, end: Option<EndOfPoll>) -> Option<(Arc<Inbox>, Task)> {
+    /// For Node's poll phase: the next of the tasks that were planned before `horizon`, unless the schedule prefers
+    /// `end`. With nothing to offer it ends the phase, unless it `waits` for the other children.
+    pub fn next_polled(&self, horizon: Id, end: Option<Enabled>, waits: bool) -> Polled {
         let mut state = self.state.lock();
+        let round = state.turn.round;
         state.is_offered = false;
         loop {
             match state.decide(horizon, end.as_ref()) {
-                Decision::Run(END_OF_POLL) | Decision::NothingIsEnabled => return None,
+                Decision::NothingIsEnabled if waits => {
+                    state.offer(Vec::new());
+                    self.wait(&mut state, None);
+                }
+                Decision::Run(END_OF_POLL) | Decision::NothingIsEnabled => return Polled::End,
                 Decision::Run(task) => {
-                    let inbox = state.expected.get(&task)?.inbox.clone();
+                    let Some(inbox) = state.expected.get(&task).map(|it| it.inbox.clone()) else { return Polled::End };
                     state.start(task);
                     state.running.clear();
-                    let plan = state.granted.remove(&inbox.name)?;
-                    return MutexGuard::unlocked(&mut state, || inbox.take_named(&plan)).map(|task| (inbox, task));
+                    let plan = state.granted.remove(&inbox.name);
+                    drop(state);
+                    return plan
+                        .and_then(|plan| inbox.take_named(&plan))
+                        .map_or(Polled::End, |task| Polled::Task(inbox, task));
                 }
                 Decision::Wait(until) => self.wait(&mut state, until),
+            }
+            if crate::event_loop::is_server() && state.turn.round != round && state.turn.grant == Grant::Nothing {
+                return Polled::Disturbed;
             }
         }
     }
@@ -295,7 +313,7 @@ impl State {
             && self.awaited_until(entry).is_none_or(|end| end > Instant::now())
     }
 
-    fn decide(&mut self, horizon: Id, end_of_poll: Option<&EndOfPoll>) -> Decision {
+    fn decide(&mut self, horizon: Id, end_of_poll: Option<&Enabled>) -> Decision {
         match self.turn.grant {
             Grant::All => return self.natural_choice(horizon),
             Grant::Task(task) => match self.take_granted(task) {
@@ -343,7 +361,12 @@ impl State {
 
     fn offer(&mut self, enabled: Vec<Enabled>) {
         if self.turn.grant == Grant::Nothing && !std::mem::replace(&mut self.is_offered, true) {
-            browser::send(RendererToBrowser::Offer(Offer { round: self.turn.round, now: self.clock.now(), enabled }));
+            browser::send(RendererToBrowser::Offer(Offer {
+                round: self.turn.round,
+                now: self.clock.now(),
+                enabled,
+                is_waiting: !self.is_finished && crate::event_loop::idle::awaits_the_network(),
+            }));
         }
     }
 
@@ -351,7 +374,7 @@ impl State {
         Enabled { task: entry.id, agent: entry.agent, rank: entry.rank(self.clock.now()), time: entry.due, role }
     }
 
-    fn all_enabled(&self, horizon: Id, end_of_poll: Option<&EndOfPoll>) -> Vec<Enabled> {
+    fn all_enabled(&self, horizon: Id, end_of_poll: Option<&Enabled>) -> Vec<Enabled> {
         let (now, limit) = (self.clock.now(), OFFERED_EVENTS + crate::event_loop::delays_in_schedule());
         let entries = self.agenda.enabled(now, limit, |entry| entry.id < horizon && self.is_available(entry));
         if entries.len() == limit {
@@ -366,14 +389,9 @@ impl State {
         };
         let mut enabled: Vec<Enabled> = entries.iter().map(|entry| self.describe(entry, role(entry))).collect();
         // A message that Node's own thread has posted is there before poll looks, so poll cannot miss it.
-        let may_end = !entries.is_empty() && entries.iter().all(|entry| plan(entry).source != Source::PostedMessage);
-        enabled.extend(end_of_poll.filter(|_| may_end).map(|(end, time)| Enabled {
-            task: END_OF_POLL,
-            agent: Name::default(),
-            rank: Rank::Last,
-            time: *time,
-            role: Role::Choice(end.clone()),
-        }));
+        let has_message = entries.iter().any(|entry| plan(entry).source == Source::PostedMessage);
+        let may_end = |end: &&Enabled| !has_message && (!entries.is_empty() || matches!(end.rank, Rank::Future(_)));
+        enabled.extend(end_of_poll.filter(may_end).cloned());
         enabled
     }
 

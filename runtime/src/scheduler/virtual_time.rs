@@ -1,6 +1,6 @@
 //! A clock that is only a counter, and seeded randomness. One task runs at a time, when `turns` allows it.
 
-use super::turns::{HOLD_LIMIT, Turns};
+use super::turns::{END_OF_POLL, HOLD_LIMIT, Polled, Turns};
 use super::{Chooser, Cut, Describe, Lane, MILLISECOND, Poller, Scheduler, Wait, Work};
 use crate::agent::{Agent, agent};
 use crate::engine::{Js, glue};
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::{Answer, Question};
-use tabscope_protocol::schedule::{Event, Turn};
+use tabscope_protocol::schedule::{Enabled, Event, Name, Rank, Role, Turn};
 use tabscope_protocol::trace::{Handover, Source};
 use tabscope_protocol::{Id, os};
 
@@ -55,8 +55,8 @@ impl Clock {
 pub(super) struct VirtualTime {
     /// Whether a schedule may depart from the natural order.
     is_steered: bool,
-    clock: Arc<Clock>,
-    turns: Arc<Turns>,
+    pub(super) clock: Arc<Clock>,
+    pub(super) turns: Arc<Turns>,
     seeded: Mutex<fastrand::Rng>,
 }
 
@@ -72,8 +72,8 @@ impl VirtualTime {
 
     /// The program is about to see how long its last wait took.
     fn choose_length_of_wait(&self) {
-        // A jump would use up the time of `--for`, or of a command that waits for its element.
-        if event_loop::run_has_a_duration() || self.turns.has_a_command_timeout() {
+        // A jump would use up the time of `--for`.
+        if event_loop::run_has_a_duration() {
             return findings::leave_out(LeftOut::Clock);
         }
         let option = |ms: u64| {
@@ -81,11 +81,17 @@ impl VirtualTime {
             Some((Plan::origin(label)?, self.now() + ms * MILLISECOND))
         };
         let options: Vec<_> = EXTRA_WAITS.into_iter().filter_map(option).collect();
-        self.clock.jump_to(options.get(ask_to_choose(options.clone())).map_or(0, |(_, time)| *time));
+        let extra = EXTRA_WAITS.get(ask_to_choose(options)).map_or(0, |ms| ms * MILLISECOND);
+        self.clock.jump_to(self.now() + extra);
+        self.turns.postpone_command_timeouts(extra);
+    }
+
+    pub(super) fn run_polled(&self, io: &dyn Poller, owner: &Arc<Inbox>, task: Task) {
+        if Arc::ptr_eq(owner, &agent().inbox) { io.perform(task) } else { io.hand_over(owner, task) }
     }
 
     /// Makes tasks of the sockets' events. The clock stands still while something real is on its way.
-    fn gather_events(&self, io: &dyn Poller, timeout: Option<Duration>) {
+    pub(super) fn gather_events(&self, io: &dyn Poller, timeout: Option<Duration>) {
         let is_quiet = || timeout != Some(Duration::ZERO) && io.ready_sockets().is_empty() && !self.expects_any();
         let start = Instant::now();
         io.wait(Some(Duration::ZERO));
@@ -99,8 +105,11 @@ impl VirtualTime {
             }
             for socket in io.ready_sockets() {
                 if let Some((plan, steps)) = io.next_event(socket) {
-                    event_loop::wait_for(plan, Wait::Outside, Lane::Of(socket), |()| steps())
-                        .redeem(Handover::Response, ());
+                    // A page's requests come in any order, but its connections have nothing to say.
+                    let is_connection = plan.event.as_ref().is_some_and(|it| it.label.kind == Kind::TcpConnection);
+                    let wait =
+                        if is_connection && event_loop::is_server() { Wait::Housekeeping } else { Wait::Outside };
+                    event_loop::wait_for(plan, wait, Lane::Of(socket), |()| steps()).redeem(Handover::Response, ());
                 }
             }
             // A socket counts as ready until a read finds nothing.
@@ -179,6 +188,10 @@ impl Scheduler for VirtualTime {
     }
 
     fn next_task(&self, agent: &Agent) -> Option<Task> {
+        // The offer must follow all that the last task has sent to the server, and include all that it can read.
+        if self.is_steered && event_loop::has_a_server() {
+            crate::network::flush();
+        }
         self.turns.next_task(&agent.inbox)
     }
 
@@ -188,17 +201,23 @@ impl Scheduler for VirtualTime {
 
     fn poll(&self, io: &dyn Poller, timeout: Option<Duration>) -> bool {
         let due = timeout.map(|timeout| self.now() / MILLISECOND * MILLISECOND + timeout.as_nanos() as u64);
+        if self.is_steered && event_loop::is_server() {
+            return self.poll_as_server(io, due, timeout == Some(Duration::ZERO));
+        }
         self.gather_events(io, timeout);
-        let (inbox, horizon, mut was_woken) = (agent().inbox.clone(), Id::next(), false);
+        let (horizon, mut was_woken) = (Id::next(), false);
         loop {
             let may_end = self.is_steered && (io.has_other_work() || self.turns.expects_any_after(horizon));
-            let end = may_end
-                .then(|| Plan::origin(Kind::EndOfPoll))
-                .flatten()
-                .map(|end| (end, due.filter(|_| !was_woken).unwrap_or(0)));
-            let Some((owner, task)) = self.turns.next_polled(horizon, end) else { break };
+            let end = may_end.then(|| Plan::origin(Kind::EndOfPoll)).flatten().map(|end| Enabled {
+                task: END_OF_POLL,
+                agent: Name::default(),
+                rank: Rank::Last,
+                time: due.filter(|_| !was_woken).unwrap_or(0),
+                role: Role::Choice(end),
+            });
+            let Polled::Task(owner, task) = self.turns.next_polled(horizon, end, false) else { break };
             was_woken = true;
-            if Arc::ptr_eq(&owner, &inbox) { io.perform(task) } else { io.hand_over(&owner, task) }
+            self.run_polled(io, &owner, task);
         }
         if let Some(due) = due.filter(|_| !was_woken && io.ready_sockets().is_empty()) {
             self.clock.jump_to(due);

@@ -5,7 +5,7 @@ use super::registry::{self, Position};
 use crate::event_loop::idle::Hold;
 use crate::scheduler::{Work, scheduler};
 use crate::{browser, network};
-use oxc_sourcemap::SourceMap;
+use oxc_sourcemap::{SourceMap, Token};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -25,7 +25,13 @@ pub(super) struct Map {
     base: Url,
     document: Option<DocumentId>,
     is_requested: AtomicBool,
-    loaded: OnceLock<Option<SourceMap<'static>>>,
+    loaded: OnceLock<Option<Loaded>>,
+}
+
+struct Loaded {
+    map: SourceMap<'static>,
+    /// In order, so that a search takes no walk through a large bundle.
+    tokens: Vec<Token>,
 }
 
 /// A place in an original source.
@@ -62,10 +68,11 @@ impl Map {
         matches!(self.address.scheme(), "http" | "https")
     }
 
-    fn load(&self) -> Option<SourceMap<'static>> {
+    fn load(&self) -> Option<Loaded> {
         let request = Request::get(self.address.clone(), Destination::SourceMap);
         let response = network::load_sync(self.document, request, Some(TIMEOUT)).ok()?;
-        Some(SourceMap::from_json_string(std::str::from_utf8(&response.bytes).ok()?).ok()?.into_owned())
+        let map = SourceMap::from_json_string(std::str::from_utf8(&response.bytes).ok()?).ok()?.into_owned();
+        Some(Loaded { tokens: map.get_tokens().collect(), map })
     }
 
     /// Whether `original` can answer. If not, the map is on its way.
@@ -87,11 +94,11 @@ impl Map {
 
     /// `line` counts from 0 within the script, and all else from 1.
     pub fn original(&self, line: u32, column: u32) -> Option<Original<'_>> {
-        let map =
+        let Loaded { map, tokens } =
             if self.is_remote() { self.loaded.get()? } else { self.loaded.get_or_init(|| self.load()) }.as_ref()?;
-        let on_line = map.get_tokens().filter(|token| token.get_dst_line() == line);
-        let token =
-            on_line.enumerate().take_while(|(index, token)| *index == 0 || token.get_dst_col() < column).last()?.1;
+        let first_from = |place| tokens.partition_point(|token| (token.get_dst_line(), token.get_dst_col()) < place);
+        let index = first_from((line, column)).saturating_sub(1).max(first_from((line, 0)));
+        let token = tokens.get(index).filter(|token| token.get_dst_line() == line)?;
         let root = map
             .get_source_root()
             .filter(|root| !root.is_empty())

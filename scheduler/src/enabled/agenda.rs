@@ -325,9 +325,12 @@ impl Agenda {
         let lateness = timer.due - overtaken;
         let is_late = |other: &Entry| other.progress.waits > timer.progress.waits || other.due < timer.due;
         let late: Vec<Entry> = timers.by_age.range(timer.id..).map(|id| self.entries[id]).filter(is_late).collect();
-        for entry in late {
-            self.remove(entry.id);
-            self.insert(Entry { planned: entry.planned + lateness, due: entry.due + lateness, ..entry });
+        late.iter().for_each(|entry| self.postpone(entry.id, lateness));
+    }
+
+    pub fn postpone(&mut self, id: Id, by: u64) {
+        if let Some(entry) = self.remove(id) {
+            self.insert(Entry { planned: entry.planned + by, due: entry.due + by, ..entry });
         }
     }
 }

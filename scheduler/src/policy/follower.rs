@@ -28,13 +28,14 @@ impl Follower {
     }
 
     /// None when every option waits for an event that is not among them.
-    pub fn pick(&self, options: &[Arc<Event>]) -> Option<usize> {
+    /// Unless it `must`, it picks none that waits for as long as anything else can run.
+    pub fn pick(&self, options: &[Arc<Event>], must: bool) -> Option<usize> {
         let awaited = |event: &Arc<Event>| {
             let delays = self.delays.get(&event.name).into_iter().flatten();
             delays.filter(|until| until.is_none_or(|until| !self.ran.contains(&until)))
         };
         let free = options.iter().position(|event| awaited(event).next().is_none());
-        free.or_else(|| options.iter().position(|event| awaited(event).all(Option::is_none)))
+        free.or_else(|| options.iter().position(|event| must && awaited(event).all(Option::is_none)))
     }
 
     pub fn commit(&mut self, options: &[Arc<Event>], chosen: usize) {

@@ -1,8 +1,13 @@
 //! The ways to pick one of the events that are enabled.
 
 mod follower;
+mod lateness;
+mod priorities;
+mod server;
 mod steering;
 
+pub use lateness::Lateness;
+pub use priorities::{Priorities, Rule};
 pub use steering::{Order, Steering};
 
 use crate::enabled::task_queues::Head;

@@ -4,6 +4,8 @@
 //! state of that exchange: the browser process feeds it, and carries out the `Order`s that it gives.
 
 use super::follower::Follower;
+use super::priorities::{Priorities, Ranking};
+use super::server::Server;
 use crate::MILLISECOND;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,6 +20,10 @@ pub enum Order {
     Stepped(TabId, Step),
     /// The program has left the schedule. The run goes on in the natural order.
     Mismatch(TabId, Phrase),
+    /// Let all that is on its way to and from the server arrive, and then call `settled`.
+    Settle,
+    /// The tab waits for an answer that the server will never give.
+    Stuck(TabId),
 }
 
 #[derive(Default)]
@@ -27,6 +33,9 @@ struct Member {
     enabled: Option<Vec<Enabled>>,
     /// It is hung, stopped or blocked on the user, so the others do not wait for it.
     is_absent: bool,
+    is_waiting: bool,
+    /// In the middle of its task, it is blocked until the server answers.
+    has_lent_its_turn: bool,
     has_every_turn: bool,
     /// Its clock may be ahead of the shared one.
     is_ahead: bool,
@@ -37,7 +46,10 @@ struct Member {
 pub struct Steering {
     /// With no schedule, children offer only their natural choice.
     follower: Option<Follower>,
+    /// Picks in the follower's place.
+    ranking: Option<Ranking>,
     members: BTreeMap<TabId, Member>,
+    server: Option<Server>,
     now: u64,
     /// While the browser process is about to change what is enabled, no one gets a turn.
     pauses: usize,
@@ -45,24 +57,47 @@ pub struct Steering {
 }
 
 impl Steering {
-    pub fn new(schedule: Option<&Schedule>) -> Steering {
-        let follower = schedule.map(Follower::new);
-        Steering { follower, members: BTreeMap::new(), now: 0, pauses: 0, orders: Vec::new() }
+    pub fn new(schedule: Option<&Schedule>, priorities: Option<Priorities>) -> Steering {
+        let (follower, ranking) = (schedule.map(Follower::new), priorities.map(Ranking::new));
+        Steering { follower, ranking, members: BTreeMap::new(), server: None, now: 0, pauses: 0, orders: Vec::new() }
     }
 
     /// The tab has a new process. Gives the turn that must reach it before its document does.
     pub fn join(&mut self, tab: TabId) -> Turn {
         self.end_solo();
         self.members.insert(tab, Member::default());
+        if tab == TabId::SERVER {
+            self.server = Some(Server::new());
+        }
         Turn { round: 0, now: self.now, grant: Grant::Nothing }
     }
 
     pub fn leave(&mut self, tab: TabId) {
         self.members.remove(&tab);
+        self.server.take_if(|_| tab == TabId::SERVER);
+    }
+
+    pub fn note_traffic(&mut self) {
+        self.server.iter_mut().for_each(|server| server.has_traffic = true);
+    }
+
+    pub fn lend_turn(&mut self, tab: TabId) {
+        self.members.entry(tab).and_modify(|member| member.has_lent_its_turn = true);
+    }
+
+    pub fn settled(&mut self, is_awaited: bool) {
+        self.server.iter_mut().for_each(|server| (server.is_settling, server.is_awaited) = (false, is_awaited));
+        self.members.keys().copied().collect::<Vec<_>>().into_iter().for_each(|tab| self.disturb(tab));
+    }
+
+    /// True too if there is no server.
+    pub fn is_server_at_rest(&self) -> bool {
+        self.server.as_ref().is_none_or(Server::is_at_rest)
     }
 
     pub fn pause(&mut self) {
         self.pauses += 1;
+        self.server.iter_mut().for_each(|server| server.is_idle = false);
         self.end_solo();
     }
 
@@ -93,6 +128,7 @@ impl Steering {
     pub fn offer(&mut self, tab: TabId, offer: Offer) {
         if let Some(member) = self.members.get_mut(&tab).filter(|member| member.round == offer.round) {
             (member.enabled, member.granted, member.is_ahead) = (Some(offer.enabled), None, false);
+            (member.is_waiting, member.has_lent_its_turn) = (offer.is_waiting, false);
             self.now = self.now.max(offer.now);
         }
     }
@@ -106,8 +142,8 @@ impl Steering {
 
     /// For a choice that a tab meets in the middle of its turn. There is at least one option.
     pub fn choose(&mut self, tab: TabId, options: Vec<(Arc<Event>, u64)>) -> usize {
-        let (options, times): (Vec<_>, _) = options.into_iter().unzip();
-        let chosen = self.pick(&options).unwrap_or_else(|| self.give_up(tab, &options[0]));
+        let (options, times): (Vec<_>, Vec<_>) = options.into_iter().unzip();
+        let chosen = self.pick(&options, &times, true).unwrap_or_else(|| self.give_up(tab, &options[0]));
         self.commit(
             tab,
             Step {
@@ -128,10 +164,40 @@ impl Steering {
 
     /// Gives out the next turn if it is time for one.
     pub fn take_orders(&mut self) -> Vec<Order> {
-        if self.pauses == 0 && self.members.values().all(|member| member.enabled.is_some() || member.is_absent) {
-            self.decide();
+        let has_stopped = |member: &Member| member.enabled.is_some() || member.is_absent || member.has_lent_its_turn;
+        if self.members.values().all(has_stopped) {
+            if self.server.is_some() {
+                self.decide_with_server();
+            } else if self.pauses == 0 && self.members.values().all(|member| !member.has_lent_its_turn) {
+                self.decide();
+            }
         }
         std::mem::take(&mut self.orders)
+    }
+
+    fn decide_with_server(&mut self) {
+        let are_pages_held = self.pauses > 0 || self.members.values().any(|member| member.has_lent_its_turn);
+        let Some(server) = self.server.as_mut().filter(|server| !server.is_settling) else { return };
+        if std::mem::take(&mut server.has_traffic) {
+            (server.is_settling, server.is_idle) = (true, false);
+            return self.orders.push(Order::Settle);
+        }
+        server.runs_alone |= are_pages_held;
+        let (runs_alone, orders) = (server.runs_alone, self.orders.len());
+        self.decide();
+        let is_idle = self.orders.len() == orders;
+        let Some(server) = &mut self.server else { return };
+        if is_idle && runs_alone && !are_pages_held {
+            server.runs_alone = false;
+            return self.decide_with_server();
+        }
+        let is_news = !std::mem::replace(&mut server.is_idle, is_idle) && is_idle && !runs_alone;
+        let stuck = self.pages().find(|(_, page)| page.is_waiting && is_news).map(|(tab, _)| Order::Stuck(tab));
+        self.orders.extend(stuck);
+    }
+
+    fn pages(&self) -> impl Iterator<Item = (TabId, &Member)> {
+        self.members.iter().filter(|(tab, _)| **tab != TabId::SERVER).map(|(tab, member)| (*tab, member))
     }
 
     /// All that is enabled, in the natural order, up to the end of the run.
@@ -139,6 +205,14 @@ impl Steering {
         let present = self.members.iter().filter(|(_, member)| !member.is_absent);
         let offered = present.flat_map(|(tab, member)| member.enabled.iter().flatten().map(|it| (*tab, it.clone())));
         let mut all: Vec<_> = offered.collect();
+        if let Some(server) = &self.server {
+            let pages_go_on =
+                self.pages().any(|(_, page)| page.is_waiting || page.enabled.iter().flatten().count() > 0);
+            all.retain(|(tab, it)| match *tab {
+                TabId::SERVER => server.allows(it, self.now, pages_go_on),
+                _ => !server.runs_alone,
+            });
+        }
         // Within one millisecond the tabs go in their order, so that each finishes what it has begun.
         all.sort_by_key(|(tab, enabled)| match enabled.rank {
             Rank::Future(due) if due > self.now => (Rank::Future(due), *tab),
@@ -165,23 +239,31 @@ impl Steering {
         if options.is_empty() {
             return self.grant(*first_tab, Grant::Task(first.task), None);
         }
-        let picked = self.pick(&options);
+        let (agents, times): (_, Vec<_>) =
+            places.iter().map(|place| &all[*place].1).map(|it| (it.agent, it.time.max(self.now))).unzip();
+        // What the schedule holds back can go on waiting for the pages.
+        let must = self.server.as_ref().is_none_or(|server| !server.runs_alone || server.is_awaited);
+        let picked = self.pick(&options, &times, must);
         let awaits_outside = all.iter().any(|(_, enabled)| matches!(enabled.rank, Rank::Overdue | Rank::Outside));
         let keeps_its_place = |role: &Role| *role == Role::Fixed || (*role == Role::CommandTimeout && !awaits_outside);
         let ahead = &all[..picked.map_or(all.len(), |picked| places[picked])];
         if let Some((tab, fixed)) = ahead.iter().find(|(_, enabled)| keeps_its_place(&enabled.role)) {
             return self.grant(*tab, Grant::Task(fixed.task), None);
         }
+        if picked.is_none() && !must {
+            return;
+        }
         let chosen = picked.unwrap_or_else(|| self.give_up(*first_tab, &options[0]));
         let (tab, enabled) = &all[places[chosen]];
         let tabs = places.iter().map(|place| all[*place].0).collect();
-        let (agents, times) =
-            places.iter().map(|place| &all[*place].1).map(|it| (it.agent, it.time.max(self.now))).unzip();
         self.grant(*tab, Grant::Task(enabled.task), Some(Step { options, chosen, agents, times, tabs }));
     }
 
     fn grant(&mut self, tab: TabId, grant: Grant, granted: Option<Step>) {
         let Some(member) = self.members.get_mut(&tab) else { return };
+        if let (Some(server), Grant::Task(_)) = (&mut self.server, grant) {
+            server.last_use = if tab == TabId::SERVER { server.last_use } else { self.now };
+        }
         let (round, has_every_turn) = (member.round.wrapping_add(1), grant == Grant::All);
         *member = Member {
             round,
@@ -194,8 +276,12 @@ impl Steering {
         self.orders.push(Order::Send(tab, Turn { round, now: self.now, grant }));
     }
 
-    fn pick(&self, options: &[Arc<Event>]) -> Option<usize> {
-        self.follower.as_ref().map_or(Some(0), |follower| follower.pick(options))
+    fn pick(&self, options: &[Arc<Event>], times: &[u64], must: bool) -> Option<usize> {
+        match (&self.ranking, &self.follower) {
+            (Some(ranking), _) => Some(ranking.pick(options, times)),
+            (None, Some(follower)) => follower.pick(options, must),
+            (None, None) => Some(0),
+        }
     }
 
     fn give_up(&mut self, tab: TabId, held: &Event) -> usize {
@@ -205,6 +291,7 @@ impl Steering {
 
     fn commit(&mut self, tab: TabId, step: Step) {
         if let Some(follower) = &mut self.follower {
+            self.ranking.iter_mut().for_each(|ranking| ranking.commit(&step));
             follower.commit(&step.options, step.chosen);
             self.orders.push(Order::Stepped(tab, step));
         }
@@ -220,14 +307,14 @@ mod tests {
 
     /// Each tab has one timer, whose name and task are the tab's number. Gives the order in which they run.
     fn run(delays: &[Delay], deadlines: &[u64]) -> (Vec<u32>, Option<Phrase>) {
-        let mut steering = Steering::new(Some(&Schedule(delays.into())));
+        let mut steering = Steering::new(Some(&Schedule(delays.into())), None);
         (1..).zip(deadlines).for_each(|(tab, _)| _ = steering.join(TabId(tab)));
         for (tab, ms) in (1..).zip(deadlines) {
             assert_eq!(steering.take_orders(), [], "no one runs before all have offered");
-            let role = Role::Choice(Arc::new(Event { name: Name(tab), label: Kind::Timeout.into(), site: None }));
+            let role = Role::Choice(Arc::new(Event::new(Name(tab), Kind::Timeout.into(), None)));
             let timer =
                 Enabled { task: Id(tab.into()), agent: Name(0), rank: Rank::Future(ms * MILLISECOND), time: 0, role };
-            steering.offer(TabId(tab), Offer { round: 0, now: 0, enabled: vec![timer] });
+            steering.offer(TabId(tab), Offer { round: 0, now: 0, enabled: vec![timer], is_waiting: false });
         }
         let (mut ran, mut mismatch) = (Vec::new(), None);
         for _ in deadlines {
@@ -236,10 +323,10 @@ mod tests {
                     Order::Send(tab, Turn { round, now, .. }) => {
                         ran.push(tab.0);
                         steering.note_turn_taken(tab, round);
-                        steering.offer(tab, Offer { round, now, enabled: Vec::new() });
+                        steering.offer(tab, Offer { round, now, enabled: Vec::new(), is_waiting: false });
                     }
                     Order::Mismatch(_, why) => mismatch = Some(why),
-                    Order::Stepped(..) => {}
+                    _ => {}
                 }
             }
         }

@@ -120,6 +120,9 @@ impl Story<'_> {
             _ => say!("why.ran", place, time, took),
         };
         self.say(1, text);
+        if step.args()["held"] == true {
+            self.say(1, say!("why.held"));
+        }
         if step.runs_code() {
             let waited = step.kind == Kind::Task && self.wait_until_ready(step);
             self.wait_in_queue(step, cause, waited);

@@ -1,10 +1,9 @@
 //! How late an order makes an event, on the program's clock.
 
-use crate::run::{Choice, Run};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::time::Duration;
-use tabscope_protocol::schedule::{Event, Name, Step};
+use tabscope_protocol::schedule::{Event, Name};
 
 /// Follows one run, step by step.
 pub struct Lateness {
@@ -18,24 +17,25 @@ impl Lateness {
         Lateness { limit: limit.as_nanos() as u64, earliest: FxHashMap::default() }
     }
 
+    /// `time` is when it would run now.
+    pub(super) fn earliest(&self, event: &Event, time: u64) -> u64 {
+        self.earliest.get(&event.name).copied().unwrap_or(time)
+    }
+
     /// For each option: whether it can go next without making one that it overtakes too late.
-    pub fn allowed(&mut self, step: &Step) -> Vec<bool> {
+    pub fn allowed(&self, options: &[Arc<Event>], times: &[u64]) -> Vec<bool> {
         let mut overtaken_since = u64::MAX;
         let is_allowed = |(event, &time): (&Arc<Event>, &u64)| {
             let lateness = time.saturating_sub(overtaken_since);
-            overtaken_since = overtaken_since.min(*self.earliest.entry(event.name).or_insert(time));
+            overtaken_since = overtaken_since.min(self.earliest(event, time));
             lateness <= self.limit
         };
-        step.options.iter().zip(&step.times).map(is_allowed).collect()
+        options.iter().zip(times).map(is_allowed).collect()
     }
 
-    /// The steps before the first that makes an event too late.
-    pub fn steps_in_time(mut self, run: &Run) -> &[Choice] {
-        let count = run.choices.iter().take_while(|choice| self.allowed(&choice.step)[choice.step.chosen]).count();
-        &run.choices[..count]
-    }
-
-    pub fn allows(self, run: &Run) -> bool {
-        self.steps_in_time(run).len() == run.choices.len()
+    /// The same, for a step that is then over.
+    pub fn pass(&mut self, options: &[Arc<Event>], times: &[u64]) -> Vec<bool> {
+        options.iter().zip(times).for_each(|(event, time)| _ = self.earliest.entry(event.name).or_insert(*time));
+        self.allowed(options, times)
     }
 }
