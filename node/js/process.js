@@ -82,6 +82,7 @@ Object.assign(process, {
   version: `v${nodeVersion}`,
   versions: { node: nodeVersion, tabscope: version },
   release: { name: "node" },
+  features: { inspector: false, ipv6: true, require_module: true, tls: true, typescript: "strip", uv: true },
   arch,
   pid,
   ppid,

@@ -97,7 +97,7 @@ for (const [kind, name, sourceFor, words] of [
     ({ origin }) =>
       `require("http").get("${origin}/a.txt", { agent: false }, (response) => response.resume());`,
   ],
-  ["absent-api", "a module", () => `try { require("dgram"); } catch {}`, /dgram/],
+  ["absent-api", "a module", () => `try { require("dgram").createSocket(); } catch {}`, /dgram/],
   ["absent-api", "a function", () => `try { new (require("fs").Utf8Stream)(); } catch {}`, /Utf8Stream/],
 ]) {
   test(`a script's search names what it left out: ${kind}, ${name}`, async (t) => {

@@ -23,8 +23,7 @@ function createOutput(fd) {
     },
   });
   const size = native.terminalSize(fd);
-  if (native.isTerminal(fd))
-    Object.assign(stream, require("node/readline/cursor").terminalMethods, { isTTY: true });
+  if (native.isTerminal(fd)) Object.assign(stream, require("node/tty/output"));
   return Object.assign(stream, { fd, _isStdio: true }, size && { columns: size[0], rows: size[1] });
 }
 

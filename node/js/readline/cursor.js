@@ -35,15 +35,4 @@ function moveCursor(stream, dx, dy, callback) {
 
 const cursorFunctions = { clearLine, clearScreenDown, cursorTo, moveCursor };
 
-/** The same as methods, for a `process.stdout` that is a terminal. */
-const terminalMethods = Object.fromEntries(
-  Object.entries(cursorFunctions).map(([name, move]) => [
-    name,
-    /** @this {Output} */
-    function (/** @type {unknown[]} */ ...args) {
-      return Reflect.apply(move, undefined, [this, ...args]);
-    },
-  ]),
-);
-
-module.exports = { cursorFunctions, terminalMethods };
+module.exports = { cursorFunctions };

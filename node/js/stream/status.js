@@ -19,12 +19,11 @@ const isNodeStream = (value) =>
 /** @type {Test} */
 const hasReadableSide = (value) =>
   hasMethods(value, "on", "pipe") &&
-  value._readableState?.readable !== false &&
-  Boolean(value._readableState || !value._writableState);
+  (!value._writableState || (Boolean(value._readableState) && value._readableState.readable !== false));
 
 /** @type {Test} */
 const hasWritableSide = (value) =>
-  hasMethods(value, "on", "write") && value._writableState?.writable !== false;
+  hasMethods(value, "on", "write") && (!value._readableState || value._writableState?.writable !== false);
 
 /** @type {Test} */
 const isWebReadable = (value) => !isNodeStream(value) && hasMethods(value, "getReader", "pipeThrough");

@@ -7,9 +7,9 @@ const { validateOneOf, validateString } = require("node/validators");
 // oxlint-disable-next-line no-control-regex -- an escape sequence is what it looks for
 const ESCAPE_SEQUENCE = /\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
 
-/** @param {boolean} isTty */
-function wantsColors(isTty) {
-  const { FORCE_COLOR, NO_COLOR, NODE_DISABLE_COLORS, TERM } = process.env;
+/** @param {boolean} isTty @param {Record<string, string | undefined>} env */
+function wantsColors(isTty, env = process.env) {
+  const { FORCE_COLOR, NO_COLOR, NODE_DISABLE_COLORS, TERM } = env;
   if (FORCE_COLOR !== undefined) return ["", "1", "2", "3", "true"].includes(FORCE_COLOR);
   return isTty && !NO_COLOR && !NODE_DISABLE_COLORS && TERM !== "dumb";
 }
