@@ -47,6 +47,8 @@ export interface PageHooks {
   prototypeFor(nodeType: number, namespace: string | null, localName: string | null): object;
   /** What these slots show has changed. It runs in the middle of a change, and so must run no page code. */
   slotsSignaled(slots: Node[]): void;
+  /** Some window of this process has defined its first custom element. */
+  customElementsInUse(): void;
   /** The document's first task. */
   start(init: DocumentInit): void;
   /** A task for a shell command. Answer it, now or later, with `reply` or `refuse`. */
@@ -232,6 +234,7 @@ export function noteSheetsChanged(node: Node): void;
 export function isValidCustomName(name: string): boolean;
 /** From now on, elements with this name or "is value" are active, and the parser stops at them. */
 export function addCustomName(name: string): void;
+export function hasCustomNames(): boolean;
 /** The name of the definition that the element has, or waits for. Null if it can have none. */
 export function customName(element: Node): string | null;
 export function setIsValue(element: Node, name: string): void;

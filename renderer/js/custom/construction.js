@@ -5,20 +5,16 @@ const native = require("renderer/native");
 const { construct, setPrototypeOf } = require("runtime/intrinsics");
 const { domException, failedTo, isObject } = require("runtime/webidl");
 const { definitionFor } = require("renderer/custom/definitions");
+const reactions = require("renderer/custom/reactions");
 const { setByNamespace } = require("renderer/dom/attributes");
 const { notConstructible, typeFailure } = require("renderer/dom/errors");
 const { preInsert } = require("renderer/dom/mutation");
 const { HTML_NS, isHtmlElement, prefixOf } = require("renderer/dom/names");
 const { firstChild } = require("renderer/dom/traversal");
-const { customElementHooks } = require("renderer/dom/watchers");
 const { htmlInterfaceFor, interfaceNamed } = require("renderer/html/interfaces");
 
 /** @import { Node, ParseStep } from "renderer/native" */
 /** @import { Definition } from "renderer/custom/definitions" */
-
-/** Wherever there is a definition, these are loaded. */
-const reactions = () =>
-  /** @type {typeof import("renderer/custom/reactions")} */ (customElementHooks.reactions);
 
 /**
  * What `super()` does. https://html.spec.whatwg.org/multipage/dom.html#html-element-constructors
@@ -49,7 +45,7 @@ function constructHtmlElement(newTarget) {
   const element = native.createElement(native.mainDocument(), HTML_NS, definition.prefix, localName);
   definition.prefix = null;
   if (name !== localName) native.setIsValue(element, name);
-  reactions().markCustom(element, definition);
+  reactions.markCustom(element, definition);
   return setPrototypeOf(element, prototype);
 }
 
@@ -95,7 +91,7 @@ function constructAutonomous(definition, placeholder) {
 function customize(element) {
   const definition = definitionFor(element);
   if (!definition) return element;
-  const { isolate, stateOf, upgrade } = reactions();
+  const { isolate, stateOf, upgrade } = reactions;
   if (definition.name !== definition.localName) {
     isolate(() => definition.runCallback(upgrade, element, definition));
     return element;
@@ -125,7 +121,7 @@ function createForToken(placeholder) {
   native.setIsValue(bare, /** @type {string} */ (native.customName(placeholder)));
   const element = customize(bare);
   const attributes = native.attributes(placeholder);
-  reactions().batch(() => {
+  reactions.batch(() => {
     for (let i = 0; i < attributes.length; i++) setByNamespace(element, ...attributes[i]);
   });
   native.substituteParsed(placeholder, element);

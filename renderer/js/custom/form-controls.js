@@ -3,9 +3,9 @@
 
 const { querySelectorAll } = require("renderer/native");
 const { create } = require("runtime/intrinsics");
+const { enqueueCallback } = require("renderer/custom/reactions");
 const { publishStates } = require("renderer/custom/states");
 const { lists } = require("renderer/dom/lists/changes");
-const { customElementHooks } = require("renderer/dom/watchers");
 const { CUSTOM_CONTROL, CUSTOM_CONTROLS, formOwner, isDisabled } = require("renderer/html/forms/association");
 const { exposeControl } = require("renderer/html/forms/named-access");
 const { refreshValidity } = require("renderer/html/forms/validity");
@@ -49,9 +49,8 @@ function updateControl(element) {
   const control = controlOf(element);
   const form = formOwner(element);
   const disabled = isDisabled(element);
-  const { reactions } = customElementHooks;
-  if (form !== control.form) reactions?.enqueueCallback(element, "formAssociatedCallback", form);
-  if (disabled !== control.disabled) reactions?.enqueueCallback(element, "formDisabledCallback", disabled);
+  if (form !== control.form) enqueueCallback(element, "formAssociatedCallback", form);
+  if (disabled !== control.disabled) enqueueCallback(element, "formDisabledCallback", disabled);
   control.form = form;
   control.disabled = disabled;
   exposeControl(element, form);

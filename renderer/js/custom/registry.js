@@ -14,9 +14,9 @@ const {
   toSequence,
 } = require("runtime/webidl");
 const { DEFINITIONS } = require("renderer/custom/definitions");
+const reactions = require("renderer/custom/reactions");
 const { failure, notConstructible, requireNode, typeFailure } = require("renderer/dom/errors");
 const { mapGet } = require("renderer/dom/infra");
-const { customElementHooks } = require("renderer/dom/watchers");
 const { htmlInterfaceFor, interfaceNamed } = require("renderer/html/interfaces");
 
 /** @import { Definition } from "renderer/custom/definitions" */
@@ -122,7 +122,6 @@ function readDefinition(name, localName, Class) {
 function addDefinition(definition) {
   const { name } = definition;
   const document = native.mainDocument();
-  const reactions = (customElementHooks.reactions ??= require("renderer/custom/reactions"));
   document[DEFINITIONS] = byName;
   byName[name] = definition;
   mapSet(byClass, definition.class, definition);
@@ -205,8 +204,7 @@ class CustomElementRegistry {
     const where = "CustomElementRegistry.upgrade";
     checkCall(this, arguments.length, 1, where);
     const node = requireNode(root, where);
-    const { reactions } = customElementHooks;
-    reactions?.isolate(() => reactions.created(node));
+    reactions.isolate(() => reactions.created(node));
   }
 }
 defineInterface(CustomElementRegistry);

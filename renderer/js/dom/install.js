@@ -1,10 +1,11 @@
 // Gives the native tree its prototypes and the window the DOM's globals. Each interface loads on first use.
 
-const { setPageHooks } = require("renderer/native");
+const { hasCustomNames, setPageHooks } = require("renderer/native");
 const { defineLazyGlobals } = require("runtime/webidl");
 const types = require("renderer/dom/node-types");
 const { elementPrototype } = require("renderer/dom/registry");
 const { markPrototype } = require("renderer/dom/steps");
+const { customElementHooks } = require("renderer/dom/watchers");
 
 /** @type {(nodeType: number, namespace: string | null, localName: any) => object} */
 function prototypeFor(nodeType, namespace, localName) {
@@ -37,7 +38,13 @@ function interfaceFor(nodeType) {
   }
 }
 
+function customElementsInUse() {
+  customElementHooks.reactions = require("renderer/custom/reactions");
+}
+if (hasCustomNames()) customElementsInUse();
+
 setPageHooks({
+  customElementsInUse,
   prototypeFor,
   slotsSignaled: (slots) => require("renderer/dom/mutation-queue").signalSlotChanges(slots),
 });

@@ -6,7 +6,7 @@ use crate::dom::{NodeId, ShadowOptions};
 use html5ever::LocalName;
 use tabscope_runtime::engine::{Js, Natives, Object, OrNull, Text, Value, to_js};
 use tabscope_runtime::object;
-use tabscope_runtime::realm::realm;
+use tabscope_runtime::realm::{self, realm};
 
 /// Hands glue the slots whose contents have changed.
 pub(super) fn announce_slots() -> Js<()> {
@@ -35,6 +35,16 @@ fn describe(options: ShadowOptions) -> Js<Value> {
         "open": open, "delegatesFocus": delegates_focus, "clonable": clonable, "serializable": serializable,
         "manual": manual, "declarative": declarative,
     }
+}
+
+/// Any window's methods may be used on a custom element, so all are told of the first.
+fn add_custom_name(Text(name): Text) -> Js<()> {
+    if with_dom(|dom| dom.custom_names.insert(LocalName::from(name)) && dom.custom_names.len() == 1) {
+        for each in realm::all() {
+            realm::enter(each.id, || each.hooks.call("customElementsInUse", &[]))?;
+        }
+    }
+    Ok(())
 }
 
 fn edit_custom(element: NodeId, edit: impl FnOnce(&mut Custom)) {
@@ -75,7 +85,8 @@ fn install_shadow_trees(natives: &Natives) {
 
 fn install_custom_elements(natives: &Natives) {
     natives.add("isValidCustomName", |Text(name)| custom::is_valid_name(&name));
-    natives.add("addCustomName", |Text(name)| with_dom(|dom| dom.custom_names.insert(LocalName::from(name))));
+    natives.add("addCustomName", add_custom_name);
+    natives.add("hasCustomNames", || with_dom(|dom| !dom.custom_names.is_empty()));
     natives.add("customName", |element: NodeId| {
         OrNull(with_dom(|dom| dom.custom(element).map(|custom| custom.name.to_string())))
     });
