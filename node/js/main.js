@@ -9,6 +9,7 @@ const { createWatchedObject, setHooks } = require("runtime/native");
 const { defineLazy, defineLazyGlobals } = require("runtime/webidl");
 
 const esm = () => require("node/modules/esm");
+const ports = () => require("node/messaging/port");
 const rejections = () => require("node/process/rejections");
 
 function installGlobals() {
@@ -41,6 +42,8 @@ function installGlobals() {
 function installHooks() {
   setNodeHooks({ beforeExit: emitBeforeExit, exit: finish });
   setHooks({
+    adoptPort: (id) => ports().adoptPort(id),
+    portIdOf: (port) => ports().portIdOf(port),
     reportError: (error) => require("node/process/uncaught").reportError(error),
     trackRejection: (promise, reason, handled) => rejections().trackRejection(promise, reason, handled),
     notifyRejections: () => rejections().processRejections(),

@@ -5,6 +5,7 @@ const native = require("node/native");
 const { exit } = require("node/process/exit");
 const { nextTick } = require("node/process/next-tick");
 const { process } = require("node/process/object");
+const { thread } = require("node/process/thread");
 const { validateInteger, validateString } = require("node/validators");
 const { version } = require("runtime/native");
 const { defineLazy } = require("runtime/webidl");
@@ -103,7 +104,7 @@ Object.assign(process, {
   unref: forwarding("unref"),
   umask,
   abort: () => process.kill(pid, "SIGABRT"),
-  reallyExit: (code = 0) => native.exit(code),
+  reallyExit: (code = 0) => thread.exit(code),
   _rawDebug(/** @type {unknown[]} */ ...values) {
     native.writeOutput(2, `${require("runtime/inspect/format").format(...values)}\n`);
   },

@@ -52,12 +52,6 @@ const ABSENT_MODULES = {
     facts: { startupSnapshot: { isBuildingSnapshot: () => false } },
   },
   wasi: { functions: "WASI" },
-  worker_threads: {
-    functions: `BroadcastChannel MessageChannel MessagePort Worker getEnvironmentData isMarkedAsUntransferable
-      markAsUncloneable markAsUntransferable moveMessagePortToContext postMessageToThread receiveMessageOnPort
-      setEnvironmentData`,
-    facts: { isMainThread: true, parentPort: null, threadId: 0, workerData: null },
-  },
 };
 
 /** @type {Map<string, object>} */

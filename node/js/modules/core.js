@@ -40,6 +40,7 @@ const IMPLEMENTED = [
   "util",
   "util/types",
   "vm",
+  "worker_threads",
   "zlib",
 ];
 

@@ -212,10 +212,10 @@ function requireModule(path, requirers) {
 
 /**
  * The module's body runs inside a microtask, which is why its promises come before its ticks.
- * @param {string} path
+ * @param {string} url
  */
-async function runMainModule(path) {
-  mainUrl = hrefOfPath(path);
+async function runMainUrl(url) {
+  mainUrl = url;
   setAwaitedModule(mainUrl);
   try {
     await undefined;
@@ -228,6 +228,9 @@ async function runMainModule(path) {
   setAwaitedModule(undefined);
 }
 
+/** @param {string} path */
+const runMainModule = (path) => runMainUrl(hrefOfPath(path));
+
 module.exports = {
   fillImportMeta,
   importDynamically,
@@ -235,4 +238,5 @@ module.exports = {
   requireModule,
   resolveModule,
   runMainModule,
+  runMainUrl,
 };

@@ -2,6 +2,7 @@
 // until then, so most scripts never load `stream`.
 
 const native = require("node/native");
+const { thread } = require("node/process/thread");
 
 /** @type {Record<number, any>} */
 const outputs = {};
@@ -12,7 +13,7 @@ function createOutput(fd) {
   const stream = new Writable({
     /** @type {(chunk: Uint8Array, encoding: string, done: (error?: Error) => void) => void} */
     write(chunk, _encoding, done) {
-      const failure = native.writeOutput(fd, chunk);
+      const failure = thread.writeOutput(fd, chunk);
       done(failure && require("node/errors").networkError(failure, "write"));
     },
     // A pipeline ends its destination, and the script still has things to print afterwards.
@@ -35,7 +36,7 @@ function outputStream(fd) {
 /**
  * As in Node, a console ignores the first error of its stream, such as that of a pipe whose reader has gone.
  * A write that fails after that error was emitted is uncaught, which ends a script that prints for ever.
- * @type {(stream: any, text: string) => void}
+ * @type {(stream: any, text: string | Uint8Array) => void}
  */
 function writeIgnoringErrors(stream, text) {
   stream.write(text);
@@ -47,10 +48,10 @@ function writeIgnoringErrors(stream, text) {
  * Goes through the stream once there is one, since a script may have replaced its `write`.
  * A write that fails is tried again there, so that the stream emits the error.
  * @param {1 | 2} fd
- * @param {string} text
+ * @param {string | Uint8Array} text
  */
 function print(fd, text) {
-  if (outputs[fd] || native.writeOutput(fd, text)) writeIgnoringErrors(outputStream(fd), text);
+  if (outputs[fd] || thread.writeOutput(fd, text)) writeIgnoringErrors(outputStream(fd), text);
 }
 
 function createInput() {

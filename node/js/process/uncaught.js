@@ -6,6 +6,7 @@ const { formatExcerpt, withExcerpt } = require("node/modules/excerpt");
 const native = require("node/native");
 const { emitExit } = require("node/process/exit");
 const { process } = require("node/process/object");
+const { thread } = require("node/process/thread");
 const { hintFor } = require("runtime/errors/hints");
 const { currentFrames, framesOf } = require("runtime/errors/stack");
 const { inspect } = require("runtime/inspect/inspect");
@@ -51,6 +52,10 @@ function describe(thrown) {
  * @param {number} code
  */
 function die(thrown, code) {
+  if (thread.reportFatal) {
+    thread.reportFatal(thrown);
+    thread.exit(code === HANDLER_FAILED ? UNCAUGHT_EXCEPTION : code);
+  }
   let report = "Uncaught exception, which throws again when it is inspected";
   try {
     report = describe(thrown);
