@@ -124,6 +124,7 @@ function fenceHint(error) {
 /** @type {(error: any) => string | undefined} */
 function hintFor(error) {
   if (!traceOf(error)) return undefined;
+  if (error.name === "TransactionInactiveError") return say("hint.transaction-inactive");
   if (error.name === "SyntaxError") return syntaxHint(error);
   if (error.name === "TypeError") return fenceHint(error);
   return error.name === "ReferenceError" ? referenceHint(`${error.message}`) : undefined;
