@@ -32,7 +32,11 @@ export type Surface = { readonly surface: unique symbol };
 export function createSurface(width: number, height: number): Surface | undefined;
 export function decodeImage(file: Uint8Array): [Surface, width: number, height: number] | undefined;
 /** A PNG unless the type is that of JPEG or WebP. `quality` is in percent. */
-export function encodeImage(surface: Surface, type: string, quality: number): Uint8Array | undefined;
+export function encodeImage(
+  surface: Surface,
+  type: string,
+  quality: number,
+): Uint8Array<ArrayBuffer> | undefined;
 export function showSurface(canvas: Node, surface: Surface): void;
 export function clearSurface(surface: Surface): void;
 export type Area = [left: number, top: number, width: number, height: number];

@@ -1,0 +1,3 @@
+// The natives that `drawing-natives.d.ts` describes.
+
+module.exports = require("renderer/native").drawingNatives();
