@@ -1,26 +1,21 @@
 // What Chromium has here and tabscope lacks. tests/glue/record-absent-names.mjs writes this file.
 
 module.exports = {
-  SubtleCrypto: `
-    decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey`,
   Document: `
-    activeViewTransition alinkColor applets ariaNotify browsingTopics captureEvents
-    caretPositionFromPoint caretRangeFromPoint customElementRegistry designMode execCommand
-    exitFullscreen exitPictureInPicture exitPointerLock featurePolicy fgColor fonts fragmentDirective
-    fullscreen fullscreenElement fullscreenEnabled getAnimations hasPrivateToken hasRedemptionRecord
+    activeViewTransition alinkColor applets ariaNotify browsingTopics captureEvents customElementRegistry
+    designMode execCommand exitFullscreen exitPictureInPicture exitPointerLock featurePolicy fgColor
+    fragmentDirective fullscreen fullscreenElement fullscreenEnabled hasPrivateToken hasRedemptionRecord
     hasStorageAccess hasUnpartitionedCookieAccess lastModified linkColor moveBefore
     pictureInPictureElement pictureInPictureEnabled pointerLockElement prerendering queryCommandEnabled
     queryCommandIndeterm queryCommandState queryCommandSupported queryCommandValue releaseEvents
-    requestStorageAccess rootElement timeline vlinkColor wasDiscarded xmlEncoding
-    xmlStandalone xmlVersion`,
+    requestStorageAccess rootElement vlinkColor wasDiscarded xmlEncoding xmlStandalone xmlVersion`,
   DocumentFragment: `
-    getAnimations moveBefore setHTML`,
+    moveBefore`,
   Element: `
-    activeViewTransition animate ariaActionsElements ariaActiveDescendantElement ariaControlsElements
+    activeViewTransition ariaActionsElements ariaActiveDescendantElement ariaControlsElements
     ariaDescribedByElements ariaDetailsElements ariaErrorMessageElements ariaFlowToElements
-    ariaLabelledByElements ariaNotify computedStyleMap currentCSSZoom customElementRegistry
-    elementTiming getAnimations moveBefore pseudo requestFullscreen requestPointerLock
-    scrollIntoViewIfNeeded setHTML`,
+    ariaLabelledByElements ariaNotify computedStyleMap currentCSSZoom customElementRegistry elementTiming
+    moveBefore pseudo requestFullscreen requestPointerLock scrollIntoViewIfNeeded setHTML`,
   HTMLAnchorElement: `
     attributionSrc hrefTranslate interestForElement rev`,
   HTMLAreaElement: `
@@ -28,15 +23,14 @@ module.exports = {
   HTMLBodyElement: `
     aLink link vLink`,
   HTMLButtonElement: `
-    command commandForElement interestForElement popoverTargetAction popoverTargetElement`,
+    command commandForElement interestForElement`,
   HTMLCanvasElement: `
-    captureStream getContext toBlob toDataURL transferControlToOffscreen`,
+    captureStream transferControlToOffscreen`,
   HTMLDialogElement: `
     closedBy`,
   HTMLElement: `
-    attributeStyleMap autocapitalize autocorrect editContext focusGroup focusGroupStart
-    hidePopover popover setConstraints showPopover stop togglePopover virtualKeyboardPolicy
-    writingSuggestions`,
+    attributeStyleMap autocapitalize autocorrect editContext focusGroup focusGroupStart setConstraints
+    stop virtualKeyboardPolicy writingSuggestions`,
   HTMLEmbedElement: `
     getSVGDocument`,
   HTMLIFrameElement: `
@@ -45,7 +39,7 @@ module.exports = {
   HTMLImageElement: `
     attributionSrc browsingTopics hspace longDesc lowsrc vspace`,
   HTMLInputElement: `
-    createValueRange dirName incremental popoverTargetAction popoverTargetElement showPicker`,
+    createValueRange dirName incremental showPicker`,
   HTMLLinkElement: `
     blocking imageSizes imageSrcset rev`,
   HTMLMapElement: `
@@ -77,8 +71,7 @@ module.exports = {
   HTMLTableSectionElement: `
     ch chOff`,
   HTMLTemplateElement: `
-    shadowRootCustomElementRegistry
-    shadowRootReferenceTarget shadowRootSlotAssignment`,
+    shadowRootCustomElementRegistry shadowRootReferenceTarget shadowRootSlotAssignment`,
   HTMLTextAreaElement: `
     createValueRange dirName`,
   HTMLTrackElement: `
@@ -111,12 +104,11 @@ module.exports = {
   SVGFilterElement: `
     filterUnits primitiveUnits`,
   SVGGeometryElement: `
-    getPointAtLength getTotalLength isPointInFill isPointInStroke pathLength`,
+    pathLength`,
   SVGGradientElement: `
     gradientTransform gradientUnits spreadMethod`,
   SVGGraphicsElement: `
-    farthestViewportElement getBBox getCTM getScreenCTM nearestViewportElement requiredExtensions
-    systemLanguage`,
+    farthestViewportElement nearestViewportElement requiredExtensions systemLanguage`,
   SVGImageElement: `
     preserveAspectRatio`,
   SVGMarkerElement: `
@@ -134,33 +126,37 @@ module.exports = {
   SVGRadialGradientElement: `
     fr fx fy`,
   SVGSVGElement: `
-    animationsPaused checkEnclosure checkIntersection createSVGAngle createSVGLength createSVGMatrix
-    createSVGNumber createSVGPoint createSVGRect createSVGTransform createSVGTransformFromMatrix
-    currentScale currentTranslate deselectAll forceRedraw getCurrentTime getEnclosureList
-    getIntersectionList pauseAnimations preserveAspectRatio setCurrentTime suspendRedraw
-    unpauseAnimations unsuspendRedraw unsuspendRedrawAll zoomAndPan`,
+    animationsPaused checkEnclosure checkIntersection createSVGAngle createSVGLength createSVGNumber
+    createSVGTransform createSVGTransformFromMatrix currentScale currentTranslate deselectAll forceRedraw
+    getCurrentTime getEnclosureList getIntersectionList pauseAnimations preserveAspectRatio
+    setCurrentTime suspendRedraw unpauseAnimations unsuspendRedraw unsuspendRedrawAll zoomAndPan`,
   SVGStopElement: `
     offset`,
   SVGSymbolElement: `
     preserveAspectRatio`,
   SVGTextContentElement: `
-    getCharNumAtPosition getComputedTextLength getEndPositionOfChar getExtentOfChar getNumberOfChars
-    getRotationOfChar getStartPositionOfChar getSubStringLength lengthAdjust selectSubString`,
+    getCharNumAtPosition getEndPositionOfChar getExtentOfChar getRotationOfChar getStartPositionOfChar
+    lengthAdjust selectSubString`,
   SVGTextPathElement: `
     spacing startOffset`,
   SVGTextPositioningElement: `
     dx dy rotate`,
   Screen: `
     availLeft availTop isExtended orientation`,
+  ShadowRoot: `
+    customElementRegistry fullscreenElement pictureInPictureElement pointerLockElement referenceTarget
+    setHTML`,
+  SubtleCrypto: `
+    decapsulateBits decapsulateKey decrypt deriveBits deriveKey encapsulateBits encapsulateKey encrypt
+    exportKey generateKey getPublicKey importKey sign unwrapKey verify wrapKey`,
   globalThis: `
-    AbsoluteOrientationSensor Accelerometer AnalyserNode Animation AnimationEffect AnimationPlaybackEvent
-    AnimationTimeline AnimationTrigger Audio AudioBuffer AudioBufferSourceNode AudioContext AudioData
-    AudioDecoder AudioDestinationNode AudioEncoder AudioListener AudioNode AudioParam AudioParamMap
-    AudioPlaybackStats AudioProcessingEvent AudioScheduledSourceNode AudioSinkInfo AudioWorklet
-    AudioWorkletNode AuthenticatorAssertionResponse AuthenticatorAttestationResponse
-    AuthenticatorResponse BackgroundFetchManager BackgroundFetchRecord BackgroundFetchRegistration
-    BarProp BaseAudioContext BatteryManager BeforeInstallPromptEvent BiquadFilterNode BlobEvent
-    BrowserCaptureMediaStreamTrack CSPViolationReportBody CSSAnimation CSSContainerRule
+    AbsoluteOrientationSensor Accelerometer AnalyserNode AnimationTrigger Audio AudioBuffer
+    AudioBufferSourceNode AudioContext AudioData AudioDecoder AudioDestinationNode AudioEncoder
+    AudioListener AudioNode AudioParam AudioParamMap AudioPlaybackStats AudioProcessingEvent
+    AudioScheduledSourceNode AudioSinkInfo AudioWorklet AudioWorkletNode AuthenticatorAssertionResponse
+    AuthenticatorAttestationResponse AuthenticatorResponse BackgroundFetchManager BackgroundFetchRecord
+    BackgroundFetchRegistration BarProp BaseAudioContext BatteryManager BeforeInstallPromptEvent
+    BiquadFilterNode BlobEvent BrowserCaptureMediaStreamTrack CSPViolationReportBody CSSContainerRule
     CSSCounterStyleRule CSSFontFaceRule CSSFontFeatureValuesRule CSSFontPaletteValuesRule
     CSSFunctionDeclarations CSSFunctionDescriptors CSSFunctionRule CSSImageValue CSSImportRule
     CSSKeyframeRule CSSKeywordValue CSSLayerBlockRule CSSLayerStatementRule CSSMarginRule CSSMathClamp
@@ -168,97 +164,92 @@ module.exports = {
     CSSMatrixComponent CSSNamespaceRule CSSNestedDeclarations CSSNumericArray CSSNumericValue CSSPageRule
     CSSPerspective CSSPositionTryDescriptors CSSPositionTryRule CSSPositionValue CSSPropertyRule
     CSSPseudoElement CSSRotate CSSScale CSSScopeRule CSSSkew CSSSkewX CSSSkewY CSSStartingStyleRule
-    CSSStyleValue CSSTransformComponent CSSTransformValue CSSTransition CSSTranslate CSSUnitValue
-    CSSUnparsedValue CSSVariableReferenceValue CSSViewTransitionRule Cache CacheStorage
-    CanvasCaptureMediaStreamTrack CanvasGradient CanvasPattern CanvasRenderingContext2D CaptureController
-    CaretPosition ChannelMergerNode ChannelSplitterNode ChapterInformation CharacterBoundsUpdateEvent
+    CSSStyleValue CSSTransformComponent CSSTransformValue CSSTranslate CSSUnitValue CSSUnparsedValue
+    CSSVariableReferenceValue CSSViewTransitionRule Cache CacheStorage CanvasCaptureMediaStreamTrack
+    CaptureController ChannelMergerNode ChannelSplitterNode ChapterInformation CharacterBoundsUpdateEvent
     Clipboard ClipboardChangeEvent ClipboardEvent ClipboardItem CloseWatcher CommandEvent
     CompressionStream ConstantSourceNode ContentVisibilityAutoStateChangeEvent ConvolverNode
     CookieChangeEvent CookieStore CookieStoreManager CrashReportContext CreateMonitor Credential
-    CredentialsContainer CropTarget CryptoKey DOMError DOMQuad
-    DataTransfer DataTransferItem DataTransferItemList DecompressionStream DelayNode
-    DelegatedInkTrailPresenter DeviceMotionEvent DeviceMotionEventAcceleration
-    DeviceMotionEventRotationRate DeviceOrientationEvent DevicePosture DigitalCredential
-    DocumentPictureInPicture DocumentPictureInPictureEvent DocumentTimeline DragEvent
-    DynamicsCompressorNode EditContext EncodedAudioChunk EncodedVideoChunk EventCounts
-    External EyeDropper FeaturePolicy FederatedCredential Fence FencedFrameConfig FetchLaterResult
+    CredentialsContainer CropTarget CryptoKey DOMError DOMQuad DataTransfer DataTransferItem
+    DataTransferItemList DecompressionStream DelayNode DelegatedInkTrailPresenter DeviceMotionEvent
+    DeviceMotionEventAcceleration DeviceMotionEventRotationRate DeviceOrientationEvent DevicePosture
+    DigitalCredential DocumentPictureInPicture DocumentPictureInPictureEvent DragEvent
+    DynamicsCompressorNode EditContext EncodedAudioChunk EncodedVideoChunk EventCounts External
+    EyeDropper FeaturePolicy FederatedCredential Fence FencedFrameConfig FetchLaterResult
     FileSystemDirectoryHandle FileSystemFileHandle FileSystemHandle FileSystemObserver
-    FileSystemWritableFileStream FontData FontFace FontFaceSet FontFaceSetLoadEvent FragmentDirective GPU
-    GPUAdapter GPUAdapterInfo GPUBindGroup GPUBindGroupLayout GPUBuffer GPUBufferUsage GPUCanvasContext
-    GPUColorWrite GPUCommandBuffer GPUCommandEncoder GPUCompilationInfo GPUCompilationMessage
-    GPUComputePassEncoder GPUComputePipeline GPUDevice GPUDeviceLostInfo GPUError GPUExternalTexture
-    GPUInternalError GPUMapMode GPUOutOfMemoryError GPUPipelineError GPUPipelineLayout GPUQuerySet
-    GPUQueue GPURenderBundle GPURenderBundleEncoder GPURenderPassEncoder GPURenderPipeline GPUSampler
-    GPUShaderModule GPUShaderStage GPUSupportedFeatures GPUSupportedLimits GPUTexture GPUTextureUsage
-    GPUTextureView GPUUncapturedErrorEvent GPUValidationError GainNode Gamepad GamepadButton GamepadEvent
+    FileSystemWritableFileStream FontData FragmentDirective GPU GPUAdapter GPUAdapterInfo GPUBindGroup
+    GPUBindGroupLayout GPUBuffer GPUBufferUsage GPUCanvasContext GPUColorWrite GPUCommandBuffer
+    GPUCommandEncoder GPUCompilationInfo GPUCompilationMessage GPUComputePassEncoder GPUComputePipeline
+    GPUDevice GPUDeviceLostInfo GPUError GPUExternalTexture GPUInternalError GPUMapMode
+    GPUOutOfMemoryError GPUPipelineError GPUPipelineLayout GPUQuerySet GPUQueue GPURenderBundle
+    GPURenderBundleEncoder GPURenderPassEncoder GPURenderPipeline GPUSampler GPUShaderModule
+    GPUShaderStage GPUSupportedFeatures GPUSupportedLimits GPUTexture GPUTextureUsage GPUTextureView
+    GPUUncapturedErrorEvent GPUValidationError GainNode Gamepad GamepadButton GamepadEvent
     GamepadHapticActuator Geolocation GeolocationCoordinates GeolocationPosition GeolocationPositionError
     GravitySensor Gyroscope HID HIDConnectionEvent HIDDevice HIDInputReportEvent HTMLAllCollection
     HTMLCameraElement HTMLDirectoryElement HTMLFencedFrameElement HTMLFrameElement HTMLFrameSetElement
     HTMLGeolocationElement HTMLMarqueeElement HTMLMicrophoneElement HTMLParamElement
-    HTMLSelectedContentElement HTMLUserMediaElement Highlight HighlightRegistry
-    IIRFilterNode IdentityCredential
-    IdentityCredentialError IdentityProvider IdleDetector ImageBitmap ImageBitmapRenderingContext
-    ImageCapture ImageData ImageDecoder ImageTrack ImageTrackList Ink InputDeviceCapabilities
-    InputDeviceInfo IntegrityViolationReportBody InteractionContentfulPaint InterestEvent Keyboard
-    KeyboardLayoutMap KeyframeEffect LanguageDetector LanguageModel LargestContentfulPaint LaunchParams
-    LaunchQueue LayoutShift LayoutShiftAttribution LinearAccelerationSensor MIDIAccess
-    MIDIConnectionEvent MIDIInput MIDIInputMap MIDIMessageEvent MIDIOutput MIDIOutputMap MIDIPort
-    MediaCapabilities MediaDeviceInfo MediaDevices MediaElementAudioSourceNode MediaEncryptedEvent
-    MediaError MediaKeyMessageEvent MediaKeySession MediaKeyStatusMap MediaKeySystemAccess MediaKeys
-    MediaList MediaMetadata MediaQueryListEvent MediaRecorder MediaSession MediaSource MediaSourceHandle
-    MediaStream MediaStreamAudioDestinationNode MediaStreamAudioSourceNode MediaStreamEvent
-    MediaStreamTrack MediaStreamTrackAudioStats MediaStreamTrackEvent MediaStreamTrackGenerator
-    MediaStreamTrackProcessor MediaStreamTrackVideoStats MimeType MimeTypeArray NavigateEvent Navigation
-    NavigationActivation NavigationCurrentEntryChangeEvent NavigationDestination NavigationHistoryEntry
+    HTMLSelectedContentElement HTMLUserMediaElement Highlight HighlightRegistry IIRFilterNode
+    IdentityCredential IdentityCredentialError IdentityProvider IdleDetector ImageBitmapRenderingContext
+    ImageCapture ImageDecoder ImageTrack ImageTrackList Ink InputDeviceCapabilities InputDeviceInfo
+    IntegrityViolationReportBody InteractionContentfulPaint InterestEvent Keyboard KeyboardLayoutMap
+    LanguageDetector LanguageModel LargestContentfulPaint LaunchParams LaunchQueue LayoutShift
+    LayoutShiftAttribution LinearAccelerationSensor MIDIAccess MIDIConnectionEvent MIDIInput MIDIInputMap
+    MIDIMessageEvent MIDIOutput MIDIOutputMap MIDIPort MediaCapabilities MediaDeviceInfo MediaDevices
+    MediaElementAudioSourceNode MediaEncryptedEvent MediaError MediaKeyMessageEvent MediaKeySession
+    MediaKeyStatusMap MediaKeySystemAccess MediaKeys MediaList MediaMetadata MediaQueryListEvent
+    MediaRecorder MediaSession MediaSource MediaSourceHandle MediaStream MediaStreamAudioDestinationNode
+    MediaStreamAudioSourceNode MediaStreamEvent MediaStreamTrack MediaStreamTrackAudioStats
+    MediaStreamTrackEvent MediaStreamTrackGenerator MediaStreamTrackProcessor MediaStreamTrackVideoStats
+    MimeType MimeTypeArray NavigateEvent Navigation NavigationActivation
+    NavigationCurrentEntryChangeEvent NavigationDestination NavigationHistoryEntry
     NavigationPrecommitController NavigationPreloadManager NavigationTransition NavigatorLogin
     NavigatorManagedData NavigatorUAData NetworkInformation NodeRange NotRestoredReasonDetails
     NotRestoredReasons Notification OTPCredential Observable OfflineAudioCompletionEvent
-    OfflineAudioContext OffscreenCanvas OffscreenCanvasRenderingContext2D OpaqueRange OrientationSensor
-    Origin OscillatorNode OverconstrainedError PERSISTENT PageRevealEvent PageSwapEvent PannerNode
-    PasswordCredential Path2D PaymentAddress PaymentManager PaymentMethodChangeEvent PaymentRequest
-    PaymentRequestUpdateEvent PaymentResponse PerformanceElementTiming PerformanceEventTiming
-    PerformanceLongAnimationFrameTiming PerformanceLongTaskTiming PerformanceNavigation
-    PerformancePaintTiming PerformanceResourceTiming PerformanceScriptTiming PerformanceServerTiming
-    PerformanceSoftNavigation PerformanceTimingConfidence PeriodicSyncManager PeriodicWave
-    PermissionStatus Permissions PermissionsPolicy PictureInPictureEvent PictureInPictureWindow Plugin
-    PluginArray Presentation PresentationAvailability PresentationConnection
-    PresentationConnectionAvailableEvent PresentationConnectionCloseEvent PresentationConnectionList
-    PresentationReceiver PresentationRequest PressureObserver PressureRecord Profiler ProtectedAudience
-    PublicKeyCredential PushManager PushSubscription PushSubscriptionOptions QuotaExceededError
-    RTCCertificate RTCDTMFSender RTCDTMFToneChangeEvent RTCDataChannel RTCDataChannelEvent
-    RTCDtlsTransport RTCEncodedAudioFrame RTCEncodedVideoFrame RTCError RTCErrorEvent RTCIceCandidate
-    RTCIceTransport RTCPeerConnection RTCPeerConnectionIceErrorEvent RTCPeerConnectionIceEvent
-    RTCRtpReceiver RTCRtpScriptTransform RTCRtpSender RTCRtpTransceiver RTCSctpTransport
-    RTCSessionDescription RTCStatsReport RTCTrackEvent RelativeOrientationSensor RemotePlayback
-    ReportBody ReportingObserver RestrictionTarget SVGAngle SVGAnimateElement SVGAnimateMotionElement
-    SVGAnimateTransformElement SVGAnimatedAngle SVGAnimatedBoolean SVGAnimatedEnumeration
-    SVGAnimatedInteger SVGAnimatedLengthList SVGAnimatedNumber SVGAnimatedNumberList
-    SVGAnimatedPreserveAspectRatio SVGAnimationElement SVGComponentTransferFunctionElement
-    SVGFEBlendElement SVGFEColorMatrixElement SVGFEComponentTransferElement SVGFECompositeElement
-    SVGFEConvolveMatrixElement SVGFEDiffuseLightingElement SVGFEDisplacementMapElement
-    SVGFEDistantLightElement SVGFEDropShadowElement SVGFEFloodElement SVGFEFuncAElement SVGFEFuncBElement
-    SVGFEFuncGElement SVGFEFuncRElement SVGFEGaussianBlurElement SVGFEImageElement SVGFEMergeElement
-    SVGFEMergeNodeElement SVGFEMorphologyElement SVGFEOffsetElement SVGFEPointLightElement
-    SVGFESpecularLightingElement SVGFESpotLightElement SVGFETileElement SVGFETurbulenceElement
-    SVGLengthList SVGMPathElement SVGMatrix SVGNumber SVGNumberList SVGPoint SVGPointList
-    SVGPreserveAspectRatio SVGSetElement SVGStringList SVGSwitchElement SVGUnitTypes SVGViewElement
-    Sanitizer Scheduling ScreenDetailed ScreenDetails ScreenOrientation ScriptProcessorNode
-    ScrollTimeline SecurityPolicyViolationEvent Sensor SensorErrorEvent Serial SerialPort ServiceWorker
-    ServiceWorkerContainer ServiceWorkerRegistration SharedWorker SnapEvent SourceBuffer SourceBufferList
-    SpeechGrammar SpeechGrammarList SpeechRecognition SpeechRecognitionErrorEvent SpeechRecognitionEvent
-    SpeechRecognitionPhrase SpeechSynthesis SpeechSynthesisErrorEvent SpeechSynthesisEvent
-    SpeechSynthesisUtterance SpeechSynthesisVoice StereoPannerNode StorageBucket StorageBucketManager
-    StylePropertyMap StylePropertyMapReadOnly Subscriber Summarizer
-    SyncManager TEMPORARY TaskAttributionTiming
-    Temporal TextFormat TextFormatUpdateEvent TextMetrics TextTrack TextTrackCue TextTrackCueList
-    TextTrackList TextUpdateEvent TimeRanges TimelineTrigger TimelineTriggerRange
-    TimelineTriggerRangeList TrackEvent Translator TrustedHTML TrustedScript TrustedScriptURL
-    TrustedTypePolicy TrustedTypePolicyFactory URLPattern USB USBAlternateInterface USBConfiguration
-    USBConnectionEvent USBDevice USBEndpoint USBInTransferResult USBInterface
-    USBIsochronousInTransferPacket USBIsochronousInTransferResult USBIsochronousOutTransferPacket
-    USBIsochronousOutTransferResult USBOutTransferResult UserActivation VTTCue VideoColorSpace
-    VideoDecoder VideoEncoder VideoFrame VideoPlaybackQuality ViewTimeline ViewTransition
-    ViewTransitionTypeSet Viewport VirtualKeyboard VirtualKeyboardGeometryChangeEvent
+    OfflineAudioContext OpaqueRange OrientationSensor Origin OscillatorNode OverconstrainedError
+    PERSISTENT PageRevealEvent PageSwapEvent PannerNode PasswordCredential PaymentAddress PaymentManager
+    PaymentMethodChangeEvent PaymentRequest PaymentRequestUpdateEvent PaymentResponse
+    PerformanceElementTiming PerformanceEventTiming PerformanceLongAnimationFrameTiming
+    PerformanceLongTaskTiming PerformanceNavigation PerformancePaintTiming PerformanceResourceTiming
+    PerformanceScriptTiming PerformanceServerTiming PerformanceSoftNavigation PerformanceTimingConfidence
+    PeriodicSyncManager PeriodicWave PermissionStatus Permissions PermissionsPolicy PictureInPictureEvent
+    PictureInPictureWindow Plugin PluginArray Presentation PresentationAvailability
+    PresentationConnection PresentationConnectionAvailableEvent PresentationConnectionCloseEvent
+    PresentationConnectionList PresentationReceiver PresentationRequest PressureObserver PressureRecord
+    Profiler ProtectedAudience PublicKeyCredential PushManager PushSubscription PushSubscriptionOptions
+    QuotaExceededError RTCCertificate RTCDTMFSender RTCDTMFToneChangeEvent RTCDataChannel
+    RTCDataChannelEvent RTCDtlsTransport RTCEncodedAudioFrame RTCEncodedVideoFrame RTCError RTCErrorEvent
+    RTCIceCandidate RTCIceTransport RTCPeerConnection RTCPeerConnectionIceErrorEvent
+    RTCPeerConnectionIceEvent RTCRtpReceiver RTCRtpScriptTransform RTCRtpSender RTCRtpTransceiver
+    RTCSctpTransport RTCSessionDescription RTCStatsReport RTCTrackEvent RelativeOrientationSensor
+    RemotePlayback ReportBody ReportingObserver RestrictionTarget SVGAngle SVGAnimateElement
+    SVGAnimateMotionElement SVGAnimateTransformElement SVGAnimatedAngle SVGAnimatedBoolean
+    SVGAnimatedEnumeration SVGAnimatedInteger SVGAnimatedLengthList SVGAnimatedNumber
+    SVGAnimatedNumberList SVGAnimatedPreserveAspectRatio SVGAnimationElement
+    SVGComponentTransferFunctionElement SVGFEBlendElement SVGFEColorMatrixElement
+    SVGFEComponentTransferElement SVGFECompositeElement SVGFEConvolveMatrixElement
+    SVGFEDiffuseLightingElement SVGFEDisplacementMapElement SVGFEDistantLightElement
+    SVGFEDropShadowElement SVGFEFloodElement SVGFEFuncAElement SVGFEFuncBElement SVGFEFuncGElement
+    SVGFEFuncRElement SVGFEGaussianBlurElement SVGFEImageElement SVGFEMergeElement SVGFEMergeNodeElement
+    SVGFEMorphologyElement SVGFEOffsetElement SVGFEPointLightElement SVGFESpecularLightingElement
+    SVGFESpotLightElement SVGFETileElement SVGFETurbulenceElement SVGLengthList SVGMPathElement SVGMatrix
+    SVGNumber SVGNumberList SVGPoint SVGPointList SVGPreserveAspectRatio SVGSetElement SVGStringList
+    SVGSwitchElement SVGUnitTypes SVGViewElement Sanitizer Scheduling ScreenDetailed ScreenDetails
+    ScreenOrientation ScriptProcessorNode ScrollTimeline SecurityPolicyViolationEvent Sensor
+    SensorErrorEvent Serial SerialPort ServiceWorker ServiceWorkerContainer ServiceWorkerRegistration
+    SharedWorker SnapEvent SourceBuffer SourceBufferList SpeechGrammar SpeechGrammarList
+    SpeechRecognition SpeechRecognitionErrorEvent SpeechRecognitionEvent SpeechRecognitionPhrase
+    SpeechSynthesis SpeechSynthesisErrorEvent SpeechSynthesisEvent SpeechSynthesisUtterance
+    SpeechSynthesisVoice StereoPannerNode StorageBucket StorageBucketManager StylePropertyMap
+    StylePropertyMapReadOnly Subscriber Summarizer SyncManager TEMPORARY TaskAttributionTiming Temporal
+    TextFormat TextFormatUpdateEvent TextTrack TextTrackCue TextTrackCueList TextTrackList
+    TextUpdateEvent TimeRanges TimelineTrigger TimelineTriggerRange TimelineTriggerRangeList TrackEvent
+    Translator TrustedHTML TrustedScript TrustedScriptURL TrustedTypePolicy TrustedTypePolicyFactory
+    URLPattern USB USBAlternateInterface USBConfiguration USBConnectionEvent USBDevice USBEndpoint
+    USBInTransferResult USBInterface USBIsochronousInTransferPacket USBIsochronousInTransferResult
+    USBIsochronousOutTransferPacket USBIsochronousOutTransferResult USBOutTransferResult UserActivation
+    VTTCue VideoColorSpace VideoDecoder VideoEncoder VideoFrame VideoPlaybackQuality ViewTimeline
+    ViewTransition ViewTransitionTypeSet Viewport VirtualKeyboard VirtualKeyboardGeometryChangeEvent
     VisibilityStateEntry VisualViewport WGSLLanguageFeatures WakeLock WakeLockSentinel WaveShaperNode
     WebAssembly WebGL2RenderingContext WebGLActiveInfo WebGLBuffer WebGLContextEvent WebGLFramebuffer
     WebGLObject WebGLProgram WebGLQuery WebGLRenderbuffer WebGLRenderingContext WebGLSampler WebGLShader
@@ -274,9 +265,9 @@ module.exports = {
     XRSpace XRSubImage XRSystem XRTransientInputHitTestResult XRTransientInputHitTestSource XRView
     XRViewerPose XRViewport XRVisibilityMaskChangeEvent XRWebGLBinding XRWebGLDepthInformation
     XRWebGLLayer XRWebGLSubImage XSLTProcessor caches captureEvents clientInformation cookieStore
-    crashReport createImageBitmap credentialless documentPictureInPicture external fence
-    fetchLater find getScreenDetails launchQueue locationbar menubar moveBy moveTo navigation
-    offscreenBuffering originAgentCluster personalbar print queryLocalFonts releaseEvents requestResize
-    resizeBy resizeTo scrollbars showDirectoryPicker showOpenFilePicker showSaveFilePicker
-    speechSynthesis statusbar stop styleMedia toolbar viewport visualViewport when`,
+    crashReport credentialless documentPictureInPicture external fence fetchLater find getScreenDetails
+    launchQueue locationbar menubar moveBy moveTo navigation offscreenBuffering originAgentCluster
+    personalbar print queryLocalFonts releaseEvents requestResize resizeBy resizeTo scrollbars
+    showDirectoryPicker showOpenFilePicker showSaveFilePicker speechSynthesis statusbar stop styleMedia
+    toolbar viewport visualViewport when`,
 };

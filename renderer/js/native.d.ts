@@ -396,7 +396,6 @@ export function routeInput(
 
 // ---- What scripts show beside markup and style sheets ----
 
-export function trialRendering(): void;
 /** The time of animations, in milliseconds. It stands still during a task. */
 export function animationTime(): number;
 /** Asks for a frame that does not keep the tab from being idle. */
@@ -436,6 +435,8 @@ export type CharacterBox = [
 ];
 /** Of the characters of a text that are shown, line by line and from the left. A `br` has one. Forces layout. */
 export function characterBoxes(node: Node, start: number, end: number): CharacterBox[];
+/** What `provideResource` was given. */
+export function providedResource(url: string): Uint8Array;
 export function isFont(file: Uint8Array): boolean;
 export function addFont(
   family: string,

@@ -23,16 +23,17 @@ const runPage = (t, source, others) =>
 for (const [source, ...absent] of [
   [`typeof caches; "caches" in window`, "caches"],
   [`window.caches = window.caches || window.mozCaches`, "caches"],
-  [`document.body.animate; document.fonts`, "Element.animate", "Document.fonts"],
-  [`document.createElement("canvas").getContext; document.body.play`, "HTMLCanvasElement.getContext"],
+  [`document.body.computedStyleMap; document.designMode`, "Element.computedStyleMap", "Document.designMode"],
+  [`document.createElement("video").play; document.body.play`, "HTMLMediaElement.play"],
+  [`document.createElement("canvas").getContext("webgl")`, `getContext("webgl")`],
   [
     `navigator.usb; crypto.subtle.encrypt; performance.memory`,
     "Navigator.usb",
     "SubtleCrypto.encrypt",
     "Performance.memory",
   ],
-  [`window.cookieStore = {}; var caches = 1; document.body.animate = () => {}; document.body.animate()`],
-  [`Element.prototype.animate = function () {}; document.body.animate()`],
+  [`window.cookieStore = {}; var caches = 1; document.body.setHTML = () => {}; document.body.setHTML()`],
+  [`Element.prototype.setHTML = function () {}; document.body.setHTML()`],
   [`typeof define; window.ActiveXObject; window.webkitRTCPeerConnection; "onpointerrawupdate" in document`],
   [
     `console.log(document.body, navigator, performance, window); structuredClone({}); for (const key in document);`,

@@ -1,13 +1,13 @@
 // What Chromium has here and tabscope lacks. tests/glue/record-absent-names.mjs writes this file.
 
 module.exports = {
-  SubtleCrypto: `
-    decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey`,
   Performance: `
     clearResourceTimings setResourceTimingBufferSize`,
+  SubtleCrypto: `
+    decapsulateBits decapsulateKey decrypt deriveBits deriveKey encapsulateBits encapsulateKey encrypt
+    exportKey generateKey getPublicKey importKey sign unwrapKey verify wrapKey`,
   WorkerNavigator: `
-    connection deviceMemory gpu hid mediaCapabilities permissions serial storageBuckets usb
-    userAgentData`,
+    connection deviceMemory gpu hid mediaCapabilities permissions serial storageBuckets usb userAgentData`,
   globalThis: `
     AudioData AudioDecoder AudioEncoder BackgroundFetchManager BackgroundFetchRecord
     BackgroundFetchRegistration CSSKeywordValue CSSMathClamp CSSMathInvert CSSMathMax CSSMathMin
@@ -24,26 +24,24 @@ module.exports = {
     GPUQueue GPURenderBundle GPURenderBundleEncoder GPURenderPassEncoder GPURenderPipeline GPUSampler
     GPUShaderModule GPUShaderStage GPUSupportedFeatures GPUSupportedLimits GPUTexture GPUTextureUsage
     GPUTextureView GPUUncapturedErrorEvent GPUValidationError HID HIDConnectionEvent HIDDevice
-    HIDInputReportEvent
-    IdleDetector ImageBitmap ImageBitmapRenderingContext ImageData ImageDecoder ImageTrack ImageTrackList
-    MediaCapabilities MediaSource MediaSourceHandle NavigationPreloadManager
+    HIDInputReportEvent IdleDetector ImageBitmap ImageBitmapRenderingContext ImageData ImageDecoder
+    ImageTrack ImageTrackList MediaCapabilities MediaSource MediaSourceHandle NavigationPreloadManager
     NavigatorUAData NetworkInformation Notification Observable OffscreenCanvas
     OffscreenCanvasRenderingContext2D Origin PERSISTENT Path2D PerformanceResourceTiming
     PerformanceServerTiming PeriodicSyncManager PermissionStatus Permissions PressureObserver
     PressureRecord PushManager PushSubscription PushSubscriptionOptions QuotaExceededError RTCDataChannel
     RTCEncodedAudioFrame RTCEncodedVideoFrame RTCRtpScriptTransformer RTCTransformEvent ReportBody
     ReportingObserver RestrictionTarget SecurityPolicyViolationEvent Serial SerialPort
-    ServiceWorkerRegistration SourceBuffer SourceBufferList StorageBucket StorageBucketManager
-    Subscriber SyncManager TEMPORARY
-    Temporal TextMetrics TrustedHTML TrustedScript TrustedScriptURL TrustedTypePolicy
-    TrustedTypePolicyFactory URLPattern USB USBAlternateInterface USBConfiguration USBConnectionEvent
-    USBDevice USBEndpoint USBInTransferResult USBInterface USBIsochronousInTransferPacket
-    USBIsochronousInTransferResult USBIsochronousOutTransferPacket USBIsochronousOutTransferResult
-    USBOutTransferResult UserActivation VideoColorSpace VideoDecoder VideoEncoder VideoFrame
-    WGSLLanguageFeatures WebAssembly WebGL2RenderingContext WebGLActiveInfo WebGLBuffer WebGLContextEvent
-    WebGLFramebuffer WebGLObject WebGLProgram WebGLQuery WebGLRenderbuffer WebGLRenderingContext
-    WebGLSampler WebGLShader WebGLShaderPrecisionFormat WebGLSync WebGLTexture WebGLTransformFeedback
-    WebGLUniformLocation WebGLVertexArrayObject WebSocketError WebSocketStream WebTransport
-    WebTransportBidirectionalStream WebTransportDatagramDuplexStream WebTransportError caches
-    cancelAnimationFrame createImageBitmap fonts requestAnimationFrame when`,
+    ServiceWorkerRegistration SourceBuffer SourceBufferList StorageBucket StorageBucketManager Subscriber
+    SyncManager TEMPORARY Temporal TextMetrics TrustedHTML TrustedScript TrustedScriptURL
+    TrustedTypePolicy TrustedTypePolicyFactory URLPattern USB USBAlternateInterface USBConfiguration
+    USBConnectionEvent USBDevice USBEndpoint USBInTransferResult USBInterface
+    USBIsochronousInTransferPacket USBIsochronousInTransferResult USBIsochronousOutTransferPacket
+    USBIsochronousOutTransferResult USBOutTransferResult UserActivation VideoColorSpace VideoDecoder
+    VideoEncoder VideoFrame WGSLLanguageFeatures WebAssembly WebGL2RenderingContext WebGLActiveInfo
+    WebGLBuffer WebGLContextEvent WebGLFramebuffer WebGLObject WebGLProgram WebGLQuery WebGLRenderbuffer
+    WebGLRenderingContext WebGLSampler WebGLShader WebGLShaderPrecisionFormat WebGLSync WebGLTexture
+    WebGLTransformFeedback WebGLUniformLocation WebGLVertexArrayObject WebSocketError WebSocketStream
+    WebTransport WebTransportBidirectionalStream WebTransportDatagramDuplexStream WebTransportError
+    caches cancelAnimationFrame createImageBitmap fonts requestAnimationFrame when`,
 };

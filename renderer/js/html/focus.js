@@ -81,6 +81,11 @@ function moveFocus(element, newStartingPoint = focused) {
   if (!element) return;
   setFocused(element);
   autofocusCandidates = null;
+  if (
+    native.getAttribute(element, "contenteditable") !== null &&
+    require("renderer/html/focusable").editingHostOf(element)
+  )
+    require("renderer/editing/editing-host").takeSelection(element);
   fireFocusEvent(element, "focus", false, old);
   if (focused === element) fireFocusEvent(element, "focusin", true, old);
 }

@@ -11,6 +11,7 @@ const WRITTEN = {
   HTMLBaseElement: ["html/elements/structure", "base"],
   HTMLBodyElement: ["html/elements/structure", "body"],
   HTMLButtonElement: ["html/forms/button", "button"],
+  HTMLCanvasElement: ["canvas/element", "canvas"],
   HTMLDataListElement: ["html/forms/option", "datalist"],
   HTMLDetailsElement: ["html/elements/details", "details"],
   HTMLDialogElement: ["html/elements/dialog", "dialog"],
@@ -47,7 +48,6 @@ const WRITTEN = {
 const PLAIN = {
   HTMLAudioElement: ["audio", "", "HTMLMediaElement"],
   HTMLBRElement: ["br", "clear"],
-  HTMLCanvasElement: ["canvas", "width:unsigned(300) height:unsigned(150)"],
   HTMLDataElement: ["data", "value"],
   HTMLDivElement: ["div", "align"],
   HTMLDListElement: ["dl", "compact:boolean"],

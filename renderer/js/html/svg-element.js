@@ -8,6 +8,7 @@ const { setByName } = require("renderer/dom/attributes");
 const { Element } = require("renderer/dom/element");
 const { isHtmlElement } = require("renderer/dom/names");
 const { addCommonMembers } = require("renderer/html/common-members");
+const { IS_SVG } = require("renderer/rendering/forced-layout");
 const { extendSvgElement } = require("renderer/window/partials");
 
 /** @import { Node } from "renderer/native" */
@@ -67,5 +68,6 @@ class SVGElement extends Element {
 defineInterface(SVGAnimatedString);
 addCommonMembers(defineInterface(SVGElement));
 extendSvgElement(SVGElement.prototype);
+/** @type {any} */ (SVGElement.prototype)[IS_SVG] = true;
 
 module.exports = { SVGAnimatedString, SVGElement, reflectAttribute };

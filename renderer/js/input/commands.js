@@ -111,6 +111,8 @@ function type(selector, text, finish) {
     if (focusedElement() !== element) {
       focusElement(element, false);
       if (isTextField(element)) setSelection(element, Infinity, Infinity);
+      else if (editingHostOf(matched) === element)
+        require("renderer/editing/editing-host").placeCaretAtEnd(matched);
     }
     strike(flatMap([...text.replace(/\r\n?/g, "\n")], strokesToType), finish);
   };

@@ -8,13 +8,14 @@ const { isTextType, typeOf } = require("renderer/html/forms/input-types");
 const { selectionOf, setSelection } = require("renderer/html/forms/text-selection");
 const { hasAttribute, integerAttribute } = require("renderer/html/reflect");
 const { motionOf } = require("renderer/input/caret");
+const { fieldsOf } = require("renderer/input/events/event-interface");
 const { InputEvent, TextEvent } = require("renderer/input/events/keyboard-events");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Motion } from "renderer/input/caret" */
 /** @import { Modifiers } from "renderer/input/keyboard" */
 
-const editingHost = () => require("renderer/input/editing-host");
+const editingHost = () => require("renderer/editing/editing-host");
 
 /** @param {Node} element */
 const isEditable = (element) =>
@@ -24,11 +25,17 @@ const isEditable = (element) =>
 const isReadOnly = (element) => isTextField(element) && hasAttribute(element, "readonly");
 
 /** @type {(target: Node, inputType: string, data: string | null) => boolean} */
-const fireBeforeInput = (target, inputType, data) =>
-  dispatchTrusted(
-    target,
-    new InputEvent("beforeinput", { bubbles: true, cancelable: true, composed: true, inputType, data }),
-  );
+function fireBeforeInput(target, inputType, data) {
+  const event = new InputEvent("beforeinput", {
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    inputType,
+    data,
+  });
+  if (!isTextField(target)) fieldsOf(event).targetRanges = [editingHost().targetOf(target, inputType)];
+  return dispatchTrusted(target, event);
+}
 
 /** @type {(target: Node, inputType: string, data: string | null) => boolean} */
 const fireInput = (target, inputType, data) =>
@@ -61,7 +68,9 @@ function insertText(target, text, inputType) {
   // Not standard, but React builds its `onBeforeInput` on it.
   const init = { bubbles: true, cancelable: true, composed: true, view: globalThis, data: text };
   if (!dispatchTrusted(target, new TextEvent("textInput", init))) return;
-  const changed = isTextField(target) ? insertInField(target, text) : editingHost().appendText(target, text);
+  const changed = isTextField(target)
+    ? insertInField(target, text)
+    : editingHost().edit(target, inputType, text);
   if (changed) fireInput(target, inputType, data);
 }
 
@@ -76,9 +85,7 @@ function deleteInField(field, motion) {
 /** @type {(target: Node, motion: Motion, inputType: string) => void} */
 function deleteText(target, motion, inputType) {
   if (isReadOnly(target) || !fireBeforeInput(target, inputType, null)) return;
-  const changed = isTextField(target)
-    ? deleteInField(target, motion)
-    : editingHost().deleteAtEnd(target, motion);
+  const changed = isTextField(target) ? deleteInField(target, motion) : editingHost().edit(target, inputType);
   if (changed) fireInput(target, inputType, null);
 }
 
@@ -113,6 +120,8 @@ function editByKey(target, key, modifiers) {
   } else if (isTextField(target)) {
     if (motion) moveCaret(target, key, motion, modifiers);
     else if (ctrlKey && key.toLowerCase() === "a") setSelection(target, 0, Infinity);
+  } else {
+    editingHost().selectByKey(target, key, modifiers);
   }
 }
 

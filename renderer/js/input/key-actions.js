@@ -7,6 +7,7 @@ const { isTextField, isTextarea } = require("renderer/html/forms/control-value")
 const { commitEdits } = require("renderer/html/forms/user-edits");
 const { topModal } = require("renderer/html/modal-stack");
 const { click } = require("renderer/html/synthetic-click");
+const { popovers } = require("renderer/html/top-layer");
 const { chooseByKey, chooseByTyping } = require("renderer/input/choosing");
 const { editByKey, fireBeforeInput, insertText, isEditable } = require("renderer/input/editing");
 const { focusNext } = require("renderer/input/tab-order");
@@ -51,6 +52,7 @@ function afterKeyDown(target, key, modifiers) {
   if (key === "Tab") {
     if (!modifiers.ctrlKey && !modifiers.altKey && !modifiers.metaKey) focusNext(modifiers.shiftKey);
   } else if (key === "Escape") {
+    if (popovers.length > 0 && require("renderer/html/popover").closeTopmost(topModal())) return false;
     if (topModal()) require("renderer/html/elements/dialog").requestClose(topModal());
   } else if (key === "Enter" && native.matches(target, "a[href]")) {
     click(target, true, modifiers);

@@ -5,11 +5,12 @@ const { dispatchTrusted } = require("runtime/events/dispatch");
 const { flatClosest, flatContains } = require("renderer/dom/flat-tree");
 const { filter, find, includes } = require("renderer/dom/infra");
 const { focusedElement, moveFocus, noteInputDevice } = require("renderer/html/focus");
-const { delegatesFocus, isFocusable } = require("renderer/html/focusable");
+const { editingHostOf, delegatesFocus, isFocusable } = require("renderer/html/focusable");
 const { CAN_BE_DISABLED, isDisabled } = require("renderer/html/forms/association");
 const { isTextField } = require("renderer/html/forms/control-value");
 const { setSelection } = require("renderer/html/forms/text-selection");
 const { push } = require("renderer/html/lists");
+const { popovers } = require("renderer/html/top-layer");
 const { fieldsOf } = require("renderer/input/events/event-interface");
 const { MouseEvent, PointerEvent, WheelEvent } = require("renderer/input/events/mouse-events");
 const { MOUSE_ID, capture } = require("renderer/input/pointer-capture");
@@ -128,10 +129,13 @@ function focusFromMouse(chain) {
   const caret = (field && caretPositionAt(field, position[0], position[1])) ?? Infinity;
   moveFocus(element, chain[0]);
   if (field && focusedElement() === field) setSelection(field, caret, caret);
+  else if (element && focusedElement() === element && editingHostOf(chain[0]) === element)
+    require("renderer/editing/editing-host").placeCaretAtPoint(element, position[0], position[1]);
 }
 
 /** @param {Node} target */
 function pressButton(target) {
+  if (popovers.length > 0) require("renderer/html/popover").lightDismiss(target, true);
   noteInputDevice("pointer");
   pressed = withAncestors(target);
   mark(pressed, "active", true);
@@ -147,6 +151,7 @@ function pressButton(target) {
  * @param {Node} hit
  */
 function releaseButton(hit) {
+  if (popovers.length > 0) require("renderer/html/popover").lightDismiss(hit, false);
   const captor = capture.target && isInPage(capture.target) ? capture.target : null;
   const target = captor ?? hit;
   mark(pressed, "active", false);

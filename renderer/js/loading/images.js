@@ -27,6 +27,8 @@ const REQUEST = /** @type {any} */ (privateSymbol("image request"));
 
 /** @type {Record<string, Size | undefined>} The "list of available images". */
 const available = create(null);
+/** @type {Record<string, boolean | undefined>} Whether each came from another origin, without CORS. */
+const opaque = create(null);
 /** @type {Record<string, ((size: Size | undefined) => void)[]>} Elements with the same URL share a fetch. */
 const inFlight = create(null);
 
@@ -38,6 +40,7 @@ function fetchImage(url, crossOrigin, done) {
     const size = response ? native.imageSize(response.bytes) : undefined;
     if (response && size) {
       available[url] = size;
+      opaque[url] = response.type === "opaque";
       native.provideResource(url, response.bytes);
     } else if (response) {
       reportFailure(url, "image", "it is not in a format that can be drawn");
@@ -153,4 +156,7 @@ function sourcesChanged(parent) {
   for (let i = 0; i < images.length; i++) imageMoved(images[i]);
 }
 
-module.exports = { imageAttributeChanged, imageMoved, noticeImage, sourcesChanged };
+/** @param {string} url */
+const isOpaqueImage = (url) => opaque[url] === true;
+
+module.exports = { imageAttributeChanged, imageMoved, isOpaqueImage, noticeImage, sourcesChanged };

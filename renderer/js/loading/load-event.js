@@ -12,8 +12,8 @@ const { firePageTransition } = require("renderer/window/page-transitions");
 let delays = 0;
 /** True from DOMContentLoaded until `load`. */
 let loadIsDue = false;
-/** @type {(() => void) | undefined} */
-let afterLoad;
+/** @type {(() => void)[]} */
+const afterLoad = [];
 
 /** @param {"loading" | "interactive" | "complete"} readyState */
 function updateReadiness(readyState) {
@@ -51,7 +51,7 @@ function loadUnlessDelayed() {
 function completelyFinishLoading() {
   if (state.completelyLoaded) return;
   state.completelyLoaded = true;
-  afterLoad?.();
+  for (let i = 0; i < afterLoad.length; i++) afterLoad[i]();
   notifyLoaded();
 }
 
@@ -76,7 +76,7 @@ function fireContentLoadedThenLoad() {
 /** @param {() => void} steps */
 function whenCompletelyLoaded(steps) {
   if (state.completelyLoaded) steps();
-  else afterLoad = steps;
+  else afterLoad[afterLoad.length] = steps;
 }
 
 module.exports = {

@@ -1,7 +1,7 @@
 // The files that style sheets refer to: other sheets, images and fonts.
 
 const runtime = require("runtime/native");
-const { provideResource, splitRules } = require("renderer/native");
+const { provideResource, providedResource, splitRules } = require("renderer/native");
 const { Uint8Array, create, exec, filter, includes, indexOf, map } = require("runtime/intrinsics");
 const { delayLoadEvent } = require("renderer/loading/load-event");
 const { decodeText, loadSubresource } = require("renderer/loading/subresources");
@@ -70,14 +70,37 @@ function destinationOf(url) {
   return exec(/\.(woff2?|[ot]tf|ttc)([?#]|$)/i, url) ? "font" : "image";
 }
 
-/** @param {string} url */
-function provideStyleResource(url) {
-  const destination = destinationOf(url);
+/** @type {Record<string, ((file: Uint8Array | undefined) => void)[] | null | undefined>} Who waits. Null once it is here. */
+const requests = create(null);
+let provided = 0;
+
+/** @type {(url: string, destination?: "style" | "font" | "image") => void} */
+function provideStyleResource(url, destination = destinationOf(url)) {
+  if (url in requests) return;
+  const waiting = (requests[url] = /** @type {((file: Uint8Array | undefined) => void)[]} */ ([]));
   const endDelay = delayLoadEvent();
   loadSubresource(url, destination, destination === "font" ? "anonymous" : null, (response) => {
     provideResource(url, response?.bytes ?? new Uint8Array(0));
+    requests[url] = null;
+    provided++;
+    for (let i = 0; i < waiting.length; i++) waiting[i](response?.bytes);
     endDelay();
   });
 }
 
-module.exports = { decodeSheet, loadImports, provideStyleResource };
+/** @type {(url: string, done: (file: Uint8Array | undefined) => void) => void} For a font that a style sheet names. */
+function whenProvided(url, done) {
+  provideStyleResource(url, "font");
+  if (requests[url]) requests[url].push(done);
+  else done(providedResource(url));
+}
+
+module.exports = {
+  decodeSheet,
+  /** @param {string} url */
+  isProvided: (url) => requests[url] === null,
+  loadImports,
+  provideStyleResource,
+  providedCount: () => provided,
+  whenProvided,
+};

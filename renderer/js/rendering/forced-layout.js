@@ -1,11 +1,15 @@
 // Questions that only `gui` can answer. Each lends it the DOM, and waits while it brings style and
 // layout up to date: that is why reading `offsetWidth` between writes is slow in every browser.
 
+const { privateSymbol } = require("runtime/native");
 const native = require("renderer/native");
 const { firstElementChild } = require("renderer/dom/traversal");
 const { steps } = require("renderer/rendering/update");
 
 /** @import { Box, Node } from "renderer/native" */
+
+/** True on SVG elements, of which `gui` knows only the outermost. */
+const IS_SVG = /** @type {any} */ (privateSymbol("is an SVG element"));
 
 /** @type {(element: Node) => boolean} */
 const isRenderable = (element) => native.composedRoot(element) === native.mainDocument();
@@ -14,7 +18,23 @@ const isRenderable = (element) => native.composedRoot(element) === native.mainDo
 function measure(element) {
   if (!isRenderable(element)) return null;
   steps.flushSheetEdits?.();
-  return native.measure(element);
+  const box = native.measure(element);
+  return box && element[IS_SVG] ? svgBox(element, box) : box;
+}
+
+/** @type {(element: Node, box: Box) => Box | null} */
+const svgBox = (element, box) =>
+  native.parent(element)[IS_SVG] ? require("renderer/svg/coordinates").boxOf(element, box) : box;
+
+/** @type {(element: Node, x: number, y: number) => Node[]} For an `svg`, its shapes at the point and then itself. */
+const withShapesAt = (element, x, y) =>
+  element[IS_SVG] ? [...require("renderer/svg/coordinates").shapesAt(element, x, y), element] : [element];
+
+/** @type {(node: Node, start: number, end: number) => native.CharacterBox[]} */
+function characterBoxes(node, start, end) {
+  if (!isRenderable(node)) return [];
+  steps.flushSheetEdits?.();
+  return native.characterBoxes(node, start, end);
 }
 
 /** @type {(element: Node, property: string, pseudoElement?: string) => string} */
@@ -27,7 +47,9 @@ function computedValue(element, property, pseudoElement) {
 /** @type {(x: number, y: number) => Node[]} */
 function elementsAt(x, y) {
   steps.flushSheetEdits?.();
-  return native.elementsAt(x, y);
+  const elements = native.elementsAt(x, y);
+  // Its shapes matter only where nothing lies over it.
+  return elements[0]?.[IS_SVG] ? [...withShapesAt(elements[0], x, y), ...elements.slice(1)] : elements;
 }
 
 /** @type {(field: Node, x: number, y: number) => number | null} */
@@ -49,11 +71,14 @@ function viewportElement() {
 }
 
 module.exports = {
+  IS_SVG,
   caretPositionAt,
+  characterBoxes,
   computedValue,
   elementsAt,
   isRenderable,
   measure,
   rootElement,
   viewportElement,
+  withShapesAt,
 };

@@ -9,10 +9,14 @@ const { state } = require("renderer/window/document-state");
  * Each step is filled in by its module, which loads when a page first uses that feature.
  * @type {{
  *   fireScrollEvents?: () => void,
+ *   updateAnimationsAndSendEvents?: (timeStamp: number) => void,
+ *   noteCssAnimationEvent?: (event: native.AnimationEvent) => void,
  *   runAnimationFrameCallbacks?: (timeStamp: number) => void,
  *   broadcastResizeObservations?: () => void,
  *   updateIntersectionObservations?: (timeStamp: number) => void,
  *   flushSheetEdits?: () => void,
+ *   showSelection?: () => void,
+ *   startPendingAnimations?: () => void,
  *   startIdlePeriod?: () => void,
  * }}
  */
@@ -38,19 +42,23 @@ function updateRendering(timeStamp) {
   // The viewport never changes, so the steps for `resize` and media queries have nothing to do.
   steps.fireScrollEvents?.();
   steps.flushSheetEdits?.();
+  steps.updateAnimationsAndSendEvents?.(timeStamp);
   fireAnimationEvents(native.updateAnimations());
   steps.runAnimationFrameCallbacks?.(timeStamp);
   steps.broadcastResizeObservations?.();
   updateFocusForRendering();
   steps.updateIntersectionObservations?.(timeStamp);
   steps.flushSheetEdits?.();
+  steps.showSelection?.();
   native.paint();
+  steps.startPendingAnimations?.();
   steps.startIdlePeriod?.();
 }
 
 /** @param {native.AnimationEvent[]} events */
 function fireAnimationEvents(events) {
   for (let i = 0; i < events.length; i++) {
+    steps.noteCssAnimationEvent?.(events[i]);
     require("renderer/input/events/animation-events").fireAnimationEvent(events[i]);
   }
 }

@@ -4,6 +4,7 @@ const { isNode } = require("renderer/native");
 const { privateSymbol } = require("runtime/native");
 const { create, defineProperty, split } = require("runtime/intrinsics");
 const { illegalInvocation } = require("runtime/webidl");
+const { addLazyMembers } = require("renderer/dom/registry");
 
 const OBJECTS = /** @type {any} */ (privateSymbol("attribute objects"));
 const BOX = "x y width height";
@@ -26,6 +27,14 @@ const ATTRIBUTES = {
 /** @type {Record<string, string | undefined>} All the others are lengths. */
 const MODULES = { href: "html/svg-element", transform: "svg/transform", viewBox: "svg/view-box" };
 
+/** @type {Record<string, string | undefined>} Those that `geometry-members.js` has. */
+const METHODS = {
+  SVGGeometryElement: "getTotalLength getPointAtLength isPointInFill isPointInStroke",
+  SVGGraphicsElement: "getBBox getCTM getScreenCTM",
+  SVGSVGElement: "createSVGMatrix createSVGPoint createSVGRect",
+  SVGTextContentElement: "getNumberOfChars getComputedTextLength getSubStringLength",
+};
+
 /** @type {<T extends Function>(Interface: T) => T} */
 function addSvgAttributes(Interface) {
   const names = ATTRIBUTES[Interface.name];
@@ -40,6 +49,9 @@ function addSvgAttributes(Interface) {
       configurable: true,
     });
   }
+  const methods = METHODS[Interface.name];
+  const load = () => /** @type {any} */ (require("renderer/svg/geometry-members"))[Interface.name];
+  if (methods) addLazyMembers(Interface.prototype, split(methods, " "), load);
   return Interface;
 }
 

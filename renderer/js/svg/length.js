@@ -144,6 +144,7 @@ defineInterface(SVGLength, Object.fromEntries(UNITS.map(([name], type) => [`SVG_
 module.exports = {
   SVGAnimatedLength: animated.Interface,
   SVGLength,
+  pixelsOf,
   /** @type {(element: Node, name: string) => object} */
   reflectAttribute: (element, name) => animated.wrap(new SVGLength(INTERNAL, element, name)),
 };

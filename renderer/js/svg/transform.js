@@ -5,6 +5,7 @@ const { getAttribute } = require("renderer/native");
 const { Brand } = require("runtime/brand");
 const { Math, Object, hasOwn } = require("runtime/intrinsics");
 const { defineInterface, illegalConstructor, requireArguments } = require("runtime/webidl");
+const { IDENTITY, multiply } = require("renderer/canvas/affine");
 const { setAttributeValue } = require("renderer/dom/attributes");
 const { failure } = require("renderer/dom/errors");
 const { DOMMatrix } = require("renderer/geometry/matrix");
@@ -45,8 +46,11 @@ const lists = new Brand("SVGTransformList");
 const animated = defineAnimated("SVGAnimatedTransformList");
 
 /** @type {(list: object) => Transform[]} */
-function itemsOf(list) {
-  const text = getAttribute(lists.of(list).element, "transform") ?? "";
+const itemsOf = (list) => transformsOf(lists.of(list).element);
+
+/** @type {(element: Node) => Transform[]} */
+function transformsOf(element) {
+  const text = getAttribute(element, "transform") ?? "";
   const items = [];
   for (const [, , name, args] of readCalls(text)) {
     const numbers = numbersIn(args).map(Math.fround);
@@ -117,6 +121,9 @@ module.exports = {
     Object.fromEntries(TYPES.map((name, type) => [`SVG_TRANSFORM_${name.toUpperCase()}`, type])),
   ),
   SVGTransformList: defineInterface(SVGTransformList),
+  /** @type {(element: Node) => number[]} Its `transform` attribute, as `a` to `f`. */
+  matrixOf: (element) =>
+    transformsOf(element).reduce((matrix, { values }) => multiply(matrix, flatten(values)), IDENTITY),
   /** @param {Node} element */
   reflectAttribute: (element) => animated.wrap(lists.wrap(SVGTransformList.prototype, { element })),
 };

@@ -10,7 +10,7 @@ const { numbersIn } = require("renderer/svg/lists");
 
 /** @import { Node } from "renderer/native" */
 
-/** @type {Brand<{ element: Node }>} */
+/** @type {Brand<{ read: () => number[], write: (sides: number[]) => void }>} */
 const rects = new Brand("SVGRect");
 const animated = defineAnimated("SVGAnimatedRect");
 
@@ -28,15 +28,11 @@ class SVGRect {
 ["x", "y", "width", "height"].forEach((name, index) => {
   defineProperty(SVGRect.prototype, name, {
     get() {
-      return Math.fround(viewBoxOf(rects.of(this).element)[index]);
+      return Math.fround(rects.of(this).read()[index]);
     },
     set(value) {
-      const { element } = rects.of(this);
-      setAttributeValue(
-        element,
-        "viewBox",
-        viewBoxOf(element).with(index, toDouble(value, "SVGRect")).join(" "),
-      );
+      const { read, write } = rects.of(this);
+      write(read().with(index, toDouble(value, "SVGRect")));
     },
     configurable: true,
   });
@@ -46,6 +42,11 @@ module.exports = {
   SVGAnimatedRect: animated.Interface,
   SVGRect: defineInterface(SVGRect),
   /** @param {Node} element */
-  reflectAttribute: (element) => animated.wrap(rects.wrap(SVGRect.prototype, { element })),
+  reflectAttribute(element) {
+    const write = (/** @type {number[]} */ sides) => setAttributeValue(element, "viewBox", sides.join(" "));
+    return animated.wrap(rects.wrap(SVGRect.prototype, { read: () => viewBoxOf(element), write }));
+  },
+  /** @param {number[]} sides */
+  createRect: (sides) => rects.wrap(SVGRect.prototype, { read: () => sides, write: (own) => (sides = own) }),
   viewBoxOf,
 };

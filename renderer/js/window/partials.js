@@ -2,6 +2,8 @@
 
 const { addLazyMembers, addMembers, extendInterface } = require("renderer/dom/registry");
 
+const animatable = () => require("renderer/animation/animatable");
+
 /** @param {object} prototype */
 function extendDocument(prototype) {
   addMembers(prototype, require("renderer/window/document-members").documentMembers);
@@ -10,6 +12,11 @@ function extendDocument(prototype) {
   });
   addLazyMembers(prototype, ["elementFromPoint", "elementsFromPoint", "scrollingElement"], () => {
     return require("renderer/rendering/element-boxes").documentMembers;
+  });
+  addLazyMembers(prototype, ["getAnimations", "timeline"], () => animatable().documentMembers);
+  addLazyMembers(prototype, ["fonts"], () => require("renderer/fonts/font-face-set").documentMembers);
+  addLazyMembers(prototype, ["caretPositionFromPoint", "caretRangeFromPoint"], () => {
+    return require("renderer/editing/caret-position").documentMembers;
   });
   addLazyMembers(prototype, ["createExpression", "createNSResolver", "evaluate"], () => {
     return require("renderer/dom/xpath/evaluator").documentMembers;
@@ -35,6 +42,7 @@ function extendShadowRoot(prototype) {
 
 /** @param {object} prototype */
 function extendElement(prototype) {
+  addLazyMembers(prototype, ["animate", "getAnimations"], () => animatable().elementMembers);
   const boxMembers =
     "getBoundingClientRect getClientRects checkVisibility clientLeft clientTop clientWidth clientHeight";
   const scrollMembers =
@@ -61,6 +69,9 @@ function addInlineStyle(prototype) {
 
 /** @param {object} prototype */
 function extendHtmlElement(prototype) {
+  addLazyMembers(prototype, ["popover", "showPopover", "hidePopover", "togglePopover"], () => {
+    return require("renderer/html/popover").htmlElementMembers;
+  });
   addInlineStyle(prototype);
   addLazyMembers(
     prototype,
@@ -71,10 +82,33 @@ function extendHtmlElement(prototype) {
   );
 }
 
+/** @param {object} prototype That of buttons, or of inputs. */
+function extendPopoverInvoker(prototype) {
+  addLazyMembers(prototype, ["popoverTargetElement", "popoverTargetAction"], () => {
+    return require("renderer/html/popover").invokerMembers;
+  });
+}
+
+/** @param {object} prototype */
+function extendRange(prototype) {
+  addLazyMembers(prototype, ["getBoundingClientRect", "getClientRects"], () => {
+    return require("renderer/rendering/range-boxes").rangeMembers;
+  });
+}
+
 function installPartials() {
+  extendInterface("Range", extendRange);
+  extendInterface("ShadowRoot", (prototype) =>
+    addLazyMembers(prototype, ["getAnimations"], () => animatable().documentMembers),
+  );
   extendInterface("Document", extendDocument);
   extendInterface("Element", extendElement);
   extendInterface("ShadowRoot", extendShadowRoot);
 }
 
-module.exports = { extendHtmlElement, extendSvgElement: addInlineStyle, installPartials };
+module.exports = {
+  extendHtmlElement,
+  extendPopoverInvoker,
+  extendSvgElement: addInlineStyle,
+  installPartials,
+};

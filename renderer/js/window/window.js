@@ -23,6 +23,17 @@ class Window extends EventTarget {
 
 /** Each module is loaded when a page first touches one of its names. */
 const LAZY_GLOBALS = {
+  "renderer/animation/animation": ["Animation"],
+  "renderer/animation/css-animations": ["CSSAnimation", "CSSTransition"],
+  "renderer/animation/keyframe-effect": ["AnimationEffect", "KeyframeEffect"],
+  "renderer/animation/timeline": ["AnimationPlaybackEvent", "AnimationTimeline", "DocumentTimeline"],
+  "renderer/canvas/context": ["CanvasRenderingContext2D", "OffscreenCanvasRenderingContext2D"],
+  "renderer/canvas/image-bitmap": ["ImageBitmap", "createImageBitmap"],
+  "renderer/canvas/image-data": ["ImageData"],
+  "renderer/canvas/offscreen-canvas": ["OffscreenCanvas"],
+  "renderer/canvas/path-members": ["Path2D"],
+  "renderer/canvas/styles": ["CanvasGradient", "CanvasPattern"],
+  "renderer/canvas/text": ["TextMetrics"],
   "renderer/css/computed-style": ["getComputedStyle"],
   "renderer/css/declaration": ["CSSStyleDeclaration"],
   "renderer/css/namespace": ["CSS"],
@@ -37,6 +48,9 @@ const LAZY_GLOBALS = {
     "CSSKeyframesRule",
   ],
   "renderer/css/style-sheet": ["StyleSheet", "CSSStyleSheet", "StyleSheetList"],
+  "renderer/editing/caret-position": ["CaretPosition"],
+  "renderer/fonts/font-face": ["FontFace"],
+  "renderer/fonts/font-face-set": ["FontFaceSet", "FontFaceSetLoadEvent"],
   "renderer/geometry/matrix": ["DOMMatrix", "DOMMatrixReadOnly", "WebKitCSSMatrix"],
   "renderer/geometry/point": ["DOMPoint", "DOMPointReadOnly"],
   "renderer/loading/image-element": ["Image"],

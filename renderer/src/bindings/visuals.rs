@@ -77,7 +77,6 @@ fn add_font(Text(family): Text, weight: f32, is_italic: bool, Binary(file): Bina
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add("trialRendering", || crate::rendering::TRIAL.store(true, std::sync::atomic::Ordering::Relaxed));
     natives.add("setEffects", |element: NodeId, effects: Vec<Effect>| {
         with_dom(|dom| dom.edit_visuals(element, |visuals| visuals.effects = effects))
     });
@@ -86,6 +85,9 @@ pub(super) fn install(natives: &Natives) {
     natives.add("showSelection", show_selection);
     natives.add("characterBoxes", |node: NodeId, start: u32, end: u32| {
         frames::ask(Freshness::Layout, move |view, dom| view.character_boxes(dom, node, start..end))
+    });
+    natives.add("providedResource", |Text(url)| {
+        Binary(frames::ask(Freshness::Style, move |view, _| view.provided_resource(&url)))
     });
     natives.add("isFont", |Binary(file)| fonts::unpack(&file).is_some());
     natives.add("addFont", add_font);

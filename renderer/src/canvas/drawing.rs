@@ -122,14 +122,18 @@ pub(super) fn rasterize(width: u16, height: u16, under: Option<&Arc<Pixmap>>, dr
         context.set_paint(image_paint(pixels.clone(), Extend::Pad, ImageQuality::Low));
         context.fill_rect(&Rect::new(0.0, 0.0, width.into(), height.into()));
     }
-    for group in drawings.chunk_by(|one, next| one.clips == next.clips) {
+    for group in drawings.chunk_by(|one, next| one.clips == next.clips && one.shadow.is_some() == next.shadow.is_some())
+    {
+        // A plain clip would cut the shape before it casts its shadow. The last is that of the shadow's own layer.
+        let has_shadow = group[0].shadow.is_some();
+        let clips = &group[0].clips[..group[0].clips.len().saturating_sub(usize::from(has_shadow))];
         context.reset_transform();
-        for clip in &group[0].clips {
+        for clip in clips {
             context.set_fill_rule(clip.rule);
-            context.push_clip_path(&clip.path);
+            if has_shadow { context.push_clip_layer(&clip.path) } else { context.push_clip_path(&clip.path) }
         }
         group.iter().for_each(|drawing| drawing.draw(&mut context));
-        group[0].clips.iter().for_each(|_| context.pop_clip());
+        clips.iter().for_each(|_| if has_shadow { context.pop_layer() } else { context.pop_clip() });
     }
     context.flush();
     let mut pixels = Pixmap::new(width, height);

@@ -1,10 +1,13 @@
 //! Where style and layout take in what Blitz does not do by itself.
 
+use super::overrides::Declarations;
 use super::sticky::{self, Sticky};
-use super::{View, boxes, effects, field_widths};
+use super::{View, boxes, control_sizes, effects};
 use crate::dom::{Dom, NodeId};
 use blitz_dom::node::{ImageData, SpecialElementData};
 use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
+use style::properties::PropertyDeclaration;
+use style::rule_tree::StrongRuleNode;
 use style::values::specified::box_::DisplayInside;
 use tabscope_protocol::messages::Level;
 use tabscope_runtime::browser::settings;
@@ -13,6 +16,17 @@ use tabscope_words::say;
 
 /// Taffy's limit. It puts all further rows on the last.
 const MOST_ROWS: usize = 10_000;
+
+/// What a control is given after a look at its layout.
+pub struct Correction {
+    declarations: Vec<PropertyDeclaration>,
+    /// Those that applied once it was given.
+    rules: Option<StrongRuleNode>,
+}
+
+fn rules_of(document: &BaseDocument, twin: TwinId) -> Option<StrongRuleNode> {
+    document.get_node(twin)?.primary_styles()?.rules.clone()
+}
 
 impl View {
     /// None for an element of another document.
@@ -33,9 +47,11 @@ impl View {
 
     /// After styles are resolved.
     pub(super) fn override_styles(&mut self, dom: &Dom, seconds: f64) {
-        self.field_widths.retain(|twin, _| self.mirror.elements.contains_key(twin));
-        let mut wanted = self.field_widths.clone();
-        for (twin, fill) in self.animations.fills().filter(|_| super::is_trial()) {
+        // Other rules may need another correction, which the next layout finds.
+        self.corrections.retain(|twin, it| it.rules.is_none() || it.rules == rules_of(&self.document, *twin));
+        let mut wanted: Declarations =
+            self.corrections.iter().map(|(twin, it)| (*twin, it.declarations.clone())).collect();
+        for (twin, fill) in self.animations.fills() {
             wanted.entry(twin).or_default().extend_from_slice(fill);
         }
         let animated = dom.visuals.iter().filter(|(_, visuals)| !visuals.effects.is_empty());
@@ -53,17 +69,18 @@ impl View {
             wanted.entry(twin).or_default().extend(effects::values(&mut self.document, twin, all));
         }
         self.overrides.replace(&mut self.document, wanted, seconds);
+        self.corrections.iter_mut().for_each(|(twin, it)| it.rules = rules_of(&self.document, *twin));
     }
 
     /// After boxes have changed. True if they must be laid out again.
     pub(super) fn survey_layout(&mut self, dom: &Dom, seconds: f64) -> bool {
-        let (document, corrected, mut stuck) = (&self.document, self.field_widths.len(), Vec::new());
+        let (document, corrected, mut stuck) = (&self.document, self.corrections.len(), Vec::new());
         for node in self.mirror.elements.keys().filter_map(|twin| document.get_node(*twin)) {
             if sticky::is_sticky(node) {
                 stuck.push(node);
             }
-            if let Some(correction) = field_widths::correction(document, node) {
-                self.field_widths.entry(node.id).or_insert(correction);
+            if let Some(declarations) = control_sizes::correction(document, node) {
+                self.corrections.entry(node.id).or_insert(Correction { declarations, rules: None });
             }
             if !self.has_too_many_rows && has_too_many_rows(document, node) {
                 self.has_too_many_rows = true;
@@ -74,7 +91,7 @@ impl View {
             }
         }
         self.sticky = Sticky::new(stuck);
-        let has_changed = self.field_widths.len() > corrected;
+        let has_changed = self.corrections.len() > corrected;
         if has_changed {
             self.override_styles(dom, seconds);
         }

@@ -30,6 +30,19 @@ fn snap(length: f64) -> f64 {
     (length * 64.0).round() / 64.0
 }
 
+/// Blitz resolves `width` and `height` from the box that it paints, which is rounded to whole pixels.
+pub(super) fn unrounded_size(twin: &Node, property: &str, resolved: &str) -> Option<String> {
+    let (exact, rounded) = (twin.unrounded_layout().size, twin.final_layout().size);
+    let error = match property {
+        "width" => exact.width - rounded.width,
+        "height" => exact.height - rounded.height,
+        _ => 0.0,
+    };
+    let pixels: f64 = resolved.strip_suffix("px").filter(|_| error != 0.0)?.parse().ok()?;
+    let exact = style::values::computed::Length::new(snap(pixels + f64::from(error)).max(0.0) as f32);
+    Some(style_traits::ToCss::to_css_string(&exact))
+}
+
 fn is_row_or_row_group(twin: &Node) -> bool {
     use DisplayInside::*;
     twin.primary_styles().is_some_and(|style| {
@@ -147,21 +160,14 @@ impl View {
 
     /// Topmost first.
     pub fn elements_at(&self, x: f64, y: f64) -> Vec<NodeId> {
-        let ((width, height), scroll) = (settings().viewport, self.document.viewport_scroll());
+        let (width, height) = self.document.viewport().window_size;
         let in_view = (0.0..=f64::from(width)).contains(&x) && (0.0..=f64::from(height)).contains(&y);
         let Some(root) = self.document.try_root_element().filter(|_| in_view) else { return Vec::new() };
-        if super::is_trial() {
-            let hits = super::hit_test::hits(&self.document, (x, y).into()).into_iter();
-            let twins =
-                hits.filter_map(|(twin, _)| self.document.nearest_non_anonymous_ancestor(twin)).chain([root.id]);
-            let mut seen = rustc_hash::FxHashSet::default();
-            let twins = twins.filter(|twin| seen.insert(*twin));
-            return twins.filter_map(|twin| self.mirror.elements.get(&twin).copied()).collect();
-        }
-        let hit = self.document.hit((x + scroll.x) as f32, (y + scroll.y) as f32);
-        let top = hit.and_then(|hit| self.document.nearest_non_anonymous_ancestor(hit.node_id)).unwrap_or(root.id);
-        let outwards = std::iter::successors(Some(top), |twin| self.document.get_node(*twin)?.parent);
-        outwards.filter_map(|twin| self.mirror.elements.get(&twin).copied()).collect()
+        let hits = super::hit_test::hits(&self.document, (x, y).into()).into_iter();
+        let twins = hits.filter_map(|(twin, _)| self.document.nearest_non_anonymous_ancestor(twin)).chain([root.id]);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let twins = twins.filter(|twin| seen.insert(*twin));
+        twins.filter_map(|twin| self.mirror.elements.get(&twin).copied()).collect()
     }
 
     /// None stands for the viewport. True if it moved.

@@ -3,12 +3,12 @@
 mod animations;
 mod boxes;
 mod caret;
+mod control_sizes;
 mod controls;
 mod corrections;
 pub mod css;
 mod effects;
 mod ellipsis;
-mod field_widths;
 pub mod fonts;
 mod geometry;
 mod hit_test;
@@ -45,13 +45,6 @@ use tabscope_protocol::trace::{self, Activity, GuiWork, Record, Span};
 use tabscope_runtime::browser::{settings, survive_panic};
 use tabscope_runtime::console;
 
-/// Whether glue has asked for our own painting order and layout corrections.
-pub static TRIAL: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
-
-fn is_trial() -> bool {
-    TRIAL.load(std::sync::atomic::Ordering::Relaxed)
-}
-
 /// How much must be up to date for an answer.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Freshness {
@@ -64,13 +57,14 @@ pub enum Freshness {
 pub struct View {
     /// Of the document that it shows.
     pub root: NodeId,
+    /// It holds parts of the document's styles, so it is dropped first.
+    corrections: rustc_hash::FxHashMap<blitz_dom::NodeId, corrections::Correction>,
     document: BaseDocument,
     mirror: mirror::Mirror,
     sheets: sheets::Sheets,
     resources: Arc<resources::Resources>,
     animations: animations::Animations,
     overrides: overrides::Overrides,
-    field_widths: overrides::Declarations,
     sticky: sticky::Sticky,
     stage: stage::Stage,
     /// The fonts that scripts have added.
@@ -135,13 +129,13 @@ impl View {
         let resources = Arc::default();
         View {
             root: NodeId::INERT,
+            corrections: Default::default(),
             document: new_document(&resources),
             mirror: Default::default(),
             sheets: Default::default(),
             resources,
             animations: Default::default(),
             overrides: Default::default(),
-            field_widths: Default::default(),
             sticky: Default::default(),
             stage: Default::default(),
             faces: Vec::new(),
@@ -189,10 +183,11 @@ impl View {
         let offsets = self.mirror.elements.iter().filter_map(|(twin, node)| scrolled((*twin, node)));
         self.scrolled.extend(offsets.filter(|(_, offset)| *offset != Point::ZERO));
         let viewport = self.document.viewport_scroll();
+        self.corrections.clear();
         self.document = new_document(&self.resources);
         self.document.set_viewport_scroll(viewport);
         (self.sheets, self.animations) = Default::default();
-        (self.overrides, self.field_widths, self.sticky, self.stage) = Default::default();
+        (self.overrides, self.sticky, self.stage) = Default::default();
         self.faces.iter().for_each(|face| face.show_in(&mut self.document));
         self.mirror.forget(dom, self.root);
     }
@@ -219,7 +214,7 @@ impl View {
             if self.resources.take_delivered() | self.mirror.prop_up_hollow_blocks(&mut self.document) {
                 self.document.resolve(seconds);
             }
-            if is_trial() && layout.is_some() && self.survey_layout(dom, seconds) {
+            if layout.is_some() && self.survey_layout(dom, seconds) {
                 self.document.resolve(seconds);
             }
             self.sticky.stick(&mut self.document);
@@ -282,12 +277,10 @@ impl View {
     }
 
     fn paint(&mut self, dom: &Dom) {
-        let ((width, height), mut frame) = (settings().viewport, Scene::default());
-        if is_trial() && self.document.try_root_element().is_some() {
+        let mut frame = Scene::default();
+        if self.document.try_root_element().is_some() {
             let caret = self.show_selection(dom);
             self.stage.paint(&mut self.document, caret, &mut frame);
-        } else if self.document.try_root_element().is_some() {
-            blitz_paint::paint_scene(&mut frame, &mut self.document, 1.0, width, height, 0, 0);
         }
         let is_filmed = settings().instrument == Instrument::Steps && trace::is_recording() && frame != self.frame;
         self.frame = frame;
@@ -323,6 +316,10 @@ impl View {
         self.resources.take_wanted()
     }
 
+    pub fn provided_resource(&self, url: &str) -> Vec<u8> {
+        self.resources.get(url).unwrap_or_default().into()
+    }
+
     pub fn motion(&self) -> Motion {
         self.animations.motion()
     }
@@ -343,7 +340,8 @@ impl View {
             Some("after") => twin.after()?,
             Some(_) => return None,
         };
-        Some(self.document.resolved_style_value(styled, name))
+        let value = self.document.resolved_style_value(styled, name);
+        Some(geometry::unrounded_size(self.document.get_node(styled)?, name, &value).unwrap_or(value))
     }
 
     pub fn supports(&self, condition: &str) -> bool {

@@ -36,6 +36,10 @@ impl Resources {
         waiting.into_iter().flatten().for_each(|handler| handler.bytes(url.clone(), bytes.clone()));
     }
 
+    pub fn get(&self, url: &str) -> Option<Bytes> {
+        self.0.lock().loaded.get(url).cloned()
+    }
+
     pub fn take_wanted(&self) -> Vec<String> {
         std::mem::take(&mut self.0.lock().wanted)
     }

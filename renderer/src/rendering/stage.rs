@@ -1,7 +1,7 @@
 //! Blitz's painter has no hooks. So its tree is rearranged for the length of one painting, and then put back.
 
 use super::stacking::{self, Placed, Stacking};
-use super::{boxes, ellipsis, inline_svg};
+use super::{boxes, control_sizes, ellipsis, inline_svg};
 use anyrender::Scene;
 use blitz_dom::node::{ImageData, SpecialElementData};
 use blitz_dom::{BaseDocument, ElementData, Node, NodeData, NodeId as TwinId};
@@ -40,7 +40,9 @@ impl Stage {
         let ellipses = ellipsis::find(document, &stacking);
         self.show_svgs(document, &stacking);
         for (twin, shown) in &stacking {
-            let mut children: Vec<_> = shown.children.iter().map(|child| self.place(document, child, *twin)).collect();
+            let visible: Vec<_> =
+                shown.children.iter().filter(|it| !has_left_a_transparent_box(document, it.twin)).collect();
+            let mut children: Vec<_> = visible.into_iter().map(|child| self.place(document, child, *twin)).collect();
             children.extend(caret.iter().filter(|caret| caret.block == *twin).map(|caret| self.caret(document, caret)));
             let Some(node) = document.get_node_mut(*twin) else { continue };
             let old = (node.paint_children.replace(Some(children.into_iter().collect())), node.stacking_context.take());
@@ -48,7 +50,12 @@ impl Stage {
         }
         for (twin, shown) in &stacking {
             let view = shown.to_viewport.inverse().transform_rect_bbox(boxes::viewport(document));
-            document.get_node_mut(*twin).into_iter().for_each(|node| self.trim_broken_border(node, view));
+            let Some(node) = document.get_node_mut(*twin) else { continue };
+            self.trim_broken_border(node, view);
+            let is_checkbox = node.element_data().is_some_and(|element| element.checkbox_input_checked().is_some());
+            if is_checkbox && !control_sizes::has_native_look(node) {
+                self.replace_content(node, SpecialElementData::None);
+            }
         }
 
         let (width, height) = document.viewport().window_size;
@@ -133,15 +140,19 @@ impl Stage {
 
     fn show_svgs(&mut self, document: &mut BaseDocument, stacking: &Stacking) {
         for (twin, picture) in self.svgs.update(document, stacking.keys().copied()) {
-            let Some(element) = document.get_node_mut(twin).and_then(Node::element_data_mut) else { continue };
-            let new = SpecialElementData::Image(Box::new(ImageData::Svg(picture)));
-            let old = std::mem::replace(&mut element.special_data, new);
-            self.later(twin, move |node| {
-                if let Some(element) = node.element_data_mut() {
-                    element.special_data = old;
-                }
-            });
+            let Some(node) = document.get_node_mut(twin) else { continue };
+            self.replace_content(node, SpecialElementData::Image(Box::new(ImageData::Svg(picture))));
         }
+    }
+
+    fn replace_content(&mut self, node: &mut Node, content: SpecialElementData) {
+        let Some(element) = node.element_data_mut() else { return };
+        let old = std::mem::replace(&mut element.special_data, content);
+        self.later(node.id, move |node| {
+            if let Some(element) = node.element_data_mut() {
+                element.special_data = old;
+            }
+        });
     }
 
     /// `view` is the viewport in the box's own coordinates.
@@ -159,6 +170,14 @@ impl Stage {
         *node.scroll_offset_mut() = blitz_dom::Point { x: scroll.x + part.x0, y: scroll.y + part.y0 };
         self.later(node.id, move |node| *node.scroll_offset_mut() = scroll);
     }
+}
+
+/// A box is painted with its containing block, and so without the `opacity` of the boxes between them.
+fn has_left_a_transparent_box(document: &BaseDocument, twin: TwinId) -> bool {
+    let Some(node) = document.get_node(twin) else { return false };
+    std::iter::successors(Some(node), |inner| document.get_node(inner.layout_parent.get()?))
+        .take_while(|outer| Some(outer.id) != node.containing_block())
+        .any(|outer| outer.primary_styles().is_some_and(|style| style.clone_opacity() == 0.0))
 }
 
 fn has_broken_border(node: &Node) -> bool {

@@ -54,6 +54,9 @@ fn offset(document: &BaseDocument, node: &Node) -> Option<Vec2> {
     // All in the coordinates of the containing block.
     let view = match scroller {
         Some(scroller) => boxes::content_box(scroller) + boxes::vector(*scroller.scroll_offset()),
+        None if boxes::containing_blocks(block).any(|outer| boxes::position(outer) == Position::Fixed) => {
+            boxes::viewport(document)
+        }
         None => boxes::viewport(document) + boxes::vector(document.viewport_scroll()),
     } - corner;
     let mut limits = boxes::content_box(block);

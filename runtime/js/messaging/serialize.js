@@ -162,6 +162,9 @@ const isBuffer = (value) => isObject(value) && exec(/^(Shared)?ArrayBuffer$/, cl
  */
 const PLATFORM_KINDS = {
   __proto__: null,
+  "renderer/canvas/image-bitmap": (item) => item?.[INTERFACE] === "ImageData",
+  "renderer/canvas/image-data": (item, index) =>
+    index === 0 ? typedArrayName(item) === "Uint8ClampedArray" : !isObject(item),
   "renderer/geometry/matrix": (item) => !isObject(item),
   "renderer/geometry/point": (item) => !isObject(item),
   "renderer/rendering/geometry": (item) => !isObject(item),

@@ -1,4 +1,4 @@
-// The selection as scripts see it: one range and a direction. It is not painted, and input does not move it.
+// The selection as scripts see it: one range and a direction.
 // https://w3c.github.io/selection-api/#selection-interface
 
 const native = require("renderer/native");
@@ -18,6 +18,7 @@ const {
 } = require("renderer/dom/ranges/boundary-points");
 const { processContents, textBetween } = require("renderer/dom/ranges/contents");
 const { boundsOfArgument, createRange } = require("renderer/dom/ranges/range");
+const { steps } = require("renderer/rendering/update");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Bounds, Point } from "renderer/dom/ranges/boundary-points" */
@@ -36,7 +37,12 @@ const isInPage = (node) => native.composedRoot(node) === native.mainDocument();
 const anchor = () => (direction === "backward" ? bounds?.end : bounds?.start);
 const focus = () => (direction === "backward" ? bounds?.start : bounds?.end);
 
+/** @type {() => [anchor: Point, focus: Point] | undefined} */
+const selectionEnds = () => (bounds ? /** @type {[Point, Point]} */ ([anchor(), focus()]) : undefined);
+
 function queueSelectionChange() {
+  steps.showSelection ??= () => require("renderer/editing/shown-selection").showSelection(bounds);
+  native.requestFrame(false);
   if (changeIsQueued) return;
   changeIsQueued = true;
   queueTask("user-interaction", "selection-change", () => {
@@ -192,6 +198,16 @@ class Selection {
     selectBetween({ node, offset: 0 }, { node, offset: childNodesOf(node).length });
   }
 
+  modify(alter = "", way = "", granularity = "") {
+    const [how, where, unit] = [alter, way, granularity].map((word) => `${word}`.toLowerCase());
+    if (bounds === null || !/^(move|extend) (forward|backward|left|right)$/.test(`${how} ${where}`)) return;
+    require("renderer/editing/editing-host").modifySelection(
+      how === "extend",
+      /forward|right/.test(where),
+      unit,
+    );
+  }
+
   deleteFromDocument() {
     if (bounds !== null) processContents(bounds, "delete");
   }
@@ -217,4 +233,4 @@ const selection = create(Selection.prototype);
 
 const getSelection = () => selection;
 
-module.exports = { Selection, getSelection };
+module.exports = { Selection, getSelection, selectBetween, selectionEnds };

@@ -11,6 +11,7 @@ const { focusCandidates, isFocusable, isTabStop } = require("renderer/html/focus
 const { HTMLElement } = require("renderer/html/html-element");
 const { addModal, isModal, removeModal } = require("renderer/html/modal-stack");
 const { defineElement, hasAttribute, setBooleanAttribute } = require("renderer/html/reflect");
+const { addToTopLayer, popovers, removeFromTopLayer } = require("renderer/html/top-layer");
 
 /** @import { Node } from "renderer/native" */
 
@@ -21,6 +22,12 @@ const stateOf = (dialog) => (dialog[STATE] ??= { returnValue: "", previouslyFocu
 
 /** @param {Node} dialog */
 const isOpen = (dialog) => hasAttribute(dialog, "open");
+
+/** @param {Node} dialog */
+function leaveTopLayer(dialog) {
+  if (isModal(dialog)) removeFromTopLayer(dialog);
+  removeModal(dialog);
+}
 
 /** @type {(dialog: Node, modal: boolean) => void} */
 function show(dialog, modal) {
@@ -36,7 +43,11 @@ function show(dialog, modal) {
   if (!fireBeforeToggle(dialog, true) || isOpen(dialog)) return;
   queueToggleEvent(dialog, true);
   setBooleanAttribute(dialog, "open", true);
-  if (modal) addModal(dialog);
+  if (modal) {
+    addModal(dialog);
+    addToTopLayer(dialog, "modal");
+  }
+  if (popovers.length > 0) require("renderer/html/popover").hideUnrelatedTo(dialog);
   stateOf(dialog).previouslyFocused = focusedElement();
   const candidates = focusCandidates(dialog);
   const preferred = find(
@@ -53,7 +64,7 @@ function closeDialog(dialog, result) {
   if (!isOpen(dialog)) return;
   queueToggleEvent(dialog, false);
   setBooleanAttribute(dialog, "open", false);
-  removeModal(dialog);
+  leaveTopLayer(dialog);
   const state = stateOf(dialog);
   if (result !== undefined) state.returnValue = `${result}`;
   const { previouslyFocused } = state;
@@ -96,5 +107,5 @@ module.exports = {
   HTMLDialogElement: defineElement(HTMLDialogElement, "open:boolean"),
   closeDialog,
   requestClose,
-  steps: { removed: removeModal },
+  steps: { removed: leaveTopLayer },
 };

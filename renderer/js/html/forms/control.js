@@ -1,6 +1,6 @@
 // What all form controls share: a form, labels and validation.
 
-const { localName } = require("renderer/native");
+const { getAttribute, localName } = require("renderer/native");
 const { defineMembers, requireArguments } = require("runtime/webidl");
 const { noteAutofocus } = require("renderer/html/focus");
 const { formOwner } = require("renderer/html/forms/association");
@@ -71,4 +71,10 @@ const controlSteps = {
   },
 };
 
-module.exports = { SUBMITTER_ATTRIBUTES, controlSteps, defineControl };
+/** @type {(button: import("renderer/native").Node, click: any) => void} */
+function activatePopoverInvoker(button, click) {
+  if (getAttribute(button, "popovertarget") === null) return;
+  require("renderer/html/popover").activateInvoker(button, click.target ?? button);
+}
+
+module.exports = { SUBMITTER_ATTRIBUTES, activatePopoverInvoker, controlSteps, defineControl };

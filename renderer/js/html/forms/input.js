@@ -9,7 +9,12 @@ const { includes } = require("renderer/dom/infra");
 const { isHtmlElement } = require("renderer/dom/names");
 const { cached } = require("renderer/html/cached-collections");
 const checkedness = require("renderer/html/forms/checkedness");
-const { SUBMITTER_ATTRIBUTES, controlSteps, defineControl } = require("renderer/html/forms/control");
+const {
+  SUBMITTER_ATTRIBUTES,
+  activatePopoverInvoker,
+  controlSteps,
+  defineControl,
+} = require("renderer/html/forms/control");
 const {
   controlState,
   copyValue,
@@ -145,12 +150,14 @@ const activation = {
   applies: (input) => isCheckable(input) || includes(["submit", "image", "reset"], typeOf(input)),
   before: (input) => (isCheckable(input) ? checkedness.toggleForClick(input) : undefined),
   canceled: (_input, _event, toggled) => toggled?.undo(),
-  run(input, _event, toggled) {
+  run(input, event, toggled) {
+    if (includes(["button", "image", "reset", "submit"], typeOf(input))) activatePopoverInvoker(input, event);
     if (!isCheckable(input)) require("renderer/html/forms/submission").activateButton(input);
     else if (toggled?.changed && native.nodeType(native.composedRoot(input)) === 9) fireInputAndChange(input);
   },
 };
 /** @type {any} */ (HTMLInputElement.prototype)[ACTIVATION] = activation;
+require("renderer/window/partials").extendPopoverInvoker(HTMLInputElement.prototype);
 
 /**
  * A value that was set moves into the attribute when the new type keeps its value there.

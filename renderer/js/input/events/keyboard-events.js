@@ -53,6 +53,11 @@ const KeyboardEvent = eventInterface("KeyboardEvent", UIEvent, {
 
 const InputEvent = eventInterface("InputEvent", UIEvent, {
   fields: { data: nullableString, inputType: string, isComposing: boolean },
+  members: {
+    getTargetRanges() {
+      return [...(fieldsOf(this).targetRanges ?? [])];
+    },
+  },
 });
 
 /** @param {string} name */
