@@ -4,15 +4,17 @@ const { now, timeOrigin } = require("runtime/native");
 const { construct, defineProperty, uncurry } = require("runtime/intrinsics");
 
 const { floor } = Math;
-const currentTime = () => floor(timeOrigin() + now());
 
 /** @type {(object: object, name: string, value: unknown) => void} */
 function defineBuiltIn(object, name, value) {
   defineProperty(object, name, { value, writable: true, configurable: true });
 }
 
-function installVirtualDate(global = globalThis) {
-  const EngineDate = global.Date;
+/**
+ * @param {DateConstructor} EngineDate
+ * @param {() => number} currentTime
+ */
+function dateOnClock(EngineDate, currentTime) {
   const dateToString = uncurry(EngineDate.prototype.toString);
   /** @param {unknown[]} args */
   function Date(...args) {
@@ -26,8 +28,13 @@ function installVirtualDate(global = globalThis) {
   defineBuiltIn(Date, "now", methods.now);
   defineBuiltIn(Date, "parse", EngineDate.parse);
   defineBuiltIn(Date, "UTC", EngineDate.UTC);
+  return Date;
+}
+
+function installVirtualDate(global = globalThis) {
+  const Date = dateOnClock(global.Date, () => floor(timeOrigin() + now()));
   defineBuiltIn(Date.prototype, "constructor", Date);
   defineBuiltIn(global, "Date", Date);
 }
 
-module.exports = { installVirtualDate };
+module.exports = { dateOnClock, installVirtualDate };

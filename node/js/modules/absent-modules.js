@@ -37,7 +37,6 @@ const ABSENT_MODULES = {
   repl: { functions: "REPLServer Recoverable isValidSyntax start writer" },
   sea: { functions: "getAsset getAssetAsBlob getAssetKeys getRawAsset", facts: { isSea: () => false } },
   sqlite: { functions: "DatabaseSync Session StatementSync backup" },
-  test: { functions: "after afterEach before beforeEach describe it run suite test" },
   "test/reporters": { functions: "dot junit lcov spec tap" },
   tls: {
     functions: `SecureContext Server TLSSocket checkServerIdentity connect createSecureContext createServer

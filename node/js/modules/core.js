@@ -33,6 +33,7 @@ const IMPLEMENTED = [
   "stream/promises",
   "stream/web",
   "string_decoder",
+  "test",
   "timers",
   "timers/promises",
   "tty",
