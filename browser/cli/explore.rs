@@ -21,7 +21,7 @@ const DEFAULT_OVERTIME: Duration = Duration::from_secs(240);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Pages, which are tabs of one browser, or with --node a script
+    /// Pages, which are tabs of one browser, or with --node a script and its arguments
     #[arg(required = true, value_name = "TARGET")]
     targets: Vec<String>,
     /// Run the target on Node's event loop. Its changes to files stay in memory
@@ -81,11 +81,10 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         _ if arguments.plan.page_commands().is_none() => {
             return exit::for_usage(say!("explore.commands"));
         }
-        (true, [script]) => {
-            vec![Target::Node(Target::node(script, Vec::new(), arguments.semantics == Semantics::Node10)?)]
+        (true, [script, rest @ ..]) => {
+            vec![Target::Node(Target::node(script, rest.to_vec(), arguments.semantics == Semantics::Node10)?)]
         }
-        (true, _) => return exit::for_usage(say!("explore.one-script")),
-        (false, pages) => pages.iter().map(|page| arguments.plan.parse_target(page)).collect::<Result<_>>()?,
+        (_, pages) => pages.iter().map(|page| arguments.plan.parse_target(page)).collect::<Result<_>>()?,
     };
     let budget = Budget {
         runs: arguments.runs as usize,

@@ -69,7 +69,10 @@ impl Observer {
                 run.choices.last_mut().into_iter().for_each(|choice| choice.printed = true)
             }
             Event::Finding(Finding::QuietStepsMatter) => run.quiet_steps_matter = true,
-            Event::Finding(Finding::RunsTests | Finding::TestFailed(_)) => {}
+            Event::Finding(Finding::RunsTests) => _ = run.seen.failed_tests.get_or_insert_default(),
+            Event::Finding(Finding::TestFailed(name)) => {
+                run.seen.failed_tests.get_or_insert_default().insert(name.clone());
+            }
             Event::Finding(Finding::WriteAfterRead(pair)) => self.writes_after_reads.push(pair.clone()),
             Event::Finding(Finding::Listens) => self.listens = true,
             Event::Finding(Finding::LeftOut(what)) => _ = run.left_out.insert(what.clone()),

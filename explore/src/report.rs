@@ -114,7 +114,11 @@ impl Outcome {
             true => say!("explore.check-holds"),
             false => say!("explore.check-fails"),
         }));
-        lines.extend(self.printed(natural).iter().map(|text| say!("explore.prints", text)));
+        match &seen.failed_tests {
+            None => lines.extend(self.printed(natural).iter().map(|text| say!("explore.prints", text))),
+            Some(names) if names.is_empty() => lines.push(say!("explore.no-test-fails")),
+            Some(names) => lines.extend(names.iter().map(|name| say!("explore.test-fails", name))),
+        }
         let is_first = |(place, text): &(usize, &String)| !seen.warnings[..*place].contains(text);
         let warnings = seen.warnings.iter().enumerate().filter(is_first).take(LINES_SHOWN);
         lines.extend(warnings.map(|(_, text)| say!("explore.warns", text = clip(text, 300))));

@@ -66,16 +66,26 @@ pub struct Seen {
     pub check: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failed_command: Option<FailedCommand>,
+    /// None if no test runner ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_tests: Option<BTreeSet<String>>,
 }
 
 impl Seen {
     pub(crate) fn has_failed(&self) -> bool {
-        self.check == Some(false) || self.failed_command.is_some()
+        let has_failed_tests = self.failed_tests.as_ref().is_some_and(|names| !names.is_empty());
+        self.check.map_or(has_failed_tests, |holds| !holds) || self.failed_command.is_some()
     }
 
-    /// With a check, nothing else counts.
+    /// With a check, nothing else counts. With a test runner, its output does not: a reporter prints durations.
     pub fn is_like(&self, other: &Seen) -> bool {
-        if self.check.is_some() { self.check == other.check } else { self == other }
+        if self.check.is_some() {
+            self.check == other.check
+        } else if self.failed_tests.is_some() {
+            self.failed_tests == other.failed_tests && self.ending == other.ending
+        } else {
+            self == other
+        }
     }
 }
 

@@ -38,7 +38,7 @@ pub fn before_effect(effect: impl FnOnce() -> Effect) {
 
 pub(crate) fn install(natives: &Natives) {
     natives.add("noteAbsent", |Text(api)| leave_out(LeftOut::AbsentApi(clip(&api, 200).into())));
-    natives.add("isTrial", || settings().is_trial);
+    natives.add("isExplored", || settings().is_trial || crate::event_loop::delays_in_schedule() > 0);
     natives.add("noteTestRun", || note(Finding::RunsTests));
     natives.add("noteFailedTest", |Text(name)| note(Finding::TestFailed(clip(&name, 400).into())));
     natives.add("noteInterestInLoading", || note(Finding::QuietStepsMatter));

@@ -1,7 +1,7 @@
 // A module's text, read without loading `fs`.
 
 const { runNow } = require("node/native");
-const { decode, isTrial } = require("runtime/native");
+const { decode, isExplored } = require("runtime/native");
 
 const READ_ONLY = 0;
 const SMALLEST_READ = 65536;
@@ -48,7 +48,7 @@ function readBytes(path) {
  * @returns {string}
  */
 function readSource(path, url = path) {
-  if (path.includes("/node_modules/mocha/") && isTrial()) require("node/test/exploring").watchMocha();
+  if (path.includes("/node_modules/mocha/") && isExplored()) require("node/test/exploring").watchMocha();
   const text = givenSources.get(path)?.replace(/^\ufeff/, "") ?? decode(readBytes(path));
   const source = text.startsWith("#!") ? `//${text.slice(2)}` : text;
   return /\.[cm]?ts$/.test(path) ? require("node/modules/typescript").stripFile(source, path, url) : source;

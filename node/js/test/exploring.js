@@ -6,7 +6,7 @@ const native = require("runtime/native");
  * A schedule holds events back for seconds, which is no fault of a test. So under one, a runner's timeouts
  * are this much longer. They still end a test that waits for ever, since virtual time skips the wait.
  */
-const ALLOWANCE_MS = native.isTrial() ? 3_600_000 : 0;
+const ALLOWANCE_MS = native.isExplored() ? 3_600_000 : 0;
 
 /** @param {any} runnable One of mocha's tests or hooks. */
 function lengthenTimeouts(runnable) {
