@@ -104,7 +104,7 @@ impl Playground {
                 std::fs::write(&path, source)?;
                 plan.server = Some(path.to_string_lossy().into());
                 let url = format!("http://localhost:0/{file}").parse().map_err(Phrase::verbatim)?;
-                Target::Page(Page { url, script, body: Some(code.clone().into()) })
+                Target::Page(Page { url, script, body: Some(code.clone().into()), creator: None })
             }
             (Some(folder), None) => {
                 let path = folder.path().join(file);
@@ -117,6 +117,7 @@ impl Playground {
                 url: format!("{origin}/{file}").parse().map_err(Phrase::verbatim)?,
                 script,
                 body: None,
+                creator: None,
             }),
         };
         let targets = vec![target; if is_html && code.contains(TWO_TABS) { 2 } else { 1 }];

@@ -79,6 +79,7 @@ impl Observer {
             Event::Finding(Finding::Stuck) if self.has_server => self.end(say!("explore.unanswered")),
             Event::Finding(Finding::Stuck) => self.end(say!("explore.stuck")),
             Event::Crashed(reason) => run.seen.ending = Some(say!("explore.crashed", reason)),
+            Event::FrameCrashed { reason, .. } => run.seen.ending = Some(say!("explore.crashed", reason)),
             Event::Exited(code) => run.seen.ending = (*code != 0).then(|| say!("process.exit-code", code)),
             Event::Unresponsive => {
                 run.left_out.insert(LeftOut::Hang);

@@ -1,12 +1,14 @@
 //! All that a child can ask of the browser process. None of it is trusted: who asks is known from
 //! the connection, and a message that an honest child would not send ends its sender.
 
+use crate::joint_history::Step;
 use crate::navigation::Move;
 use crate::process::{Dialog, Process};
 use crate::storage::OverQuota;
-use crate::{Browser, Document, Event, Tab};
+use crate::{Browser, Document, Event, Tab, frames};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Once};
+use tabscope_protocol::frames::{FrameEvent, Sandboxing};
 use tabscope_protocol::left_out::{Effect, LeftOut};
 use tabscope_protocol::limits::{CHANNEL_NAME_BYTES, PAYLOAD_BYTES};
 use tabscope_protocol::messages::{
@@ -20,9 +22,9 @@ use tabscope_scheduler::policy::Steering;
 use tabscope_words::say;
 
 /// The error says what is wrong with the message.
-type Checked = Result<(), String>;
+pub(crate) type Checked = Result<(), String>;
 
-fn require(condition: bool, fault: &str) -> Checked {
+pub(crate) fn require(condition: bool, fault: &str) -> Checked {
     if condition { Ok(()) } else { Err(fault.into()) }
 }
 
@@ -40,7 +42,11 @@ pub(crate) fn handle(process: &Process, named: Option<DocumentId>, message: Mess
         return require(process.update(|state| state.sandbox.replace(sandbox).is_none()), "a second Sandboxed");
     }
     // What concerns the whole process is told to its first document's tab.
-    let document = process.state().documents.iter().find(|document| named.is_none_or(|id| id == document.id)).cloned();
+    let document = {
+        let all = &process.state().documents;
+        let is_meant = |document: &&Arc<Document>| named.map_or(!document.is_unloaded(), |id| id == document.id);
+        all.iter().find(is_meant).or(all.first().filter(|_| named.is_none())).cloned()
+    };
     let document = match (document, named) {
         (Some(document), _) => document,
         (None, None) => return Err(format!("{} before it had a document", message.name())),
@@ -66,28 +72,42 @@ impl Sender<'_> {
             Message::Loaded => {
                 self.warn_of_weak_sandbox();
                 require(!process.update(|_| document.is_loaded.swap(true, Relaxed)), "a second Loaded")?;
+                document.tell_parent(FrameEvent::Loaded);
             }
             Message::Title(title) => *document.title.lock() = clip(&title, 4096).into_owned(),
             Message::Console(level, text) => document.tell(Event::Console(level, text)),
             Message::Reply(id, reply) => {
+                process.state().inputs.remove(&id);
+                if document.end_passed_command(id, &reply) {
+                    return Ok(());
+                }
                 let was_awaited = process
                     .update(|state| state.replies.get_mut(&id).is_some_and(|slot| slot.replace(reply).is_none()));
-                require(was_awaited, "a Reply that no one asked for")?;
+                // A document that has left a shared process may answer after its successor has.
+                require(was_awaited || process.state().documents.len() > 1, "a Reply that no one asked for")?;
             }
             Message::Ask(id, question) => self.answer(id, question)?,
             Message::Unresponsive => process.change_health(|state| state.hung = true),
             Message::Responsive => process.change_health(|state| state.hung = false),
-            Message::Finished => process.update(|_| document.is_finished.store(true, Relaxed)),
+            Message::Finished => self.finish(),
             Message::NoFonts => {
                 static SAID: Once = Once::new();
                 SAID.call_once(|| document.tell(Event::Warning(say!("tab.no-fonts"))));
             }
-            Message::Navigate(navigation) if is_page => browser.navigate_soon(tab, document, Move::Follow(*navigation)),
-            Message::Traverse(delta) if is_page => browser.navigate_soon(tab, document, Move::Traverse(delta)),
+            Message::Navigate(navigation) if is_page => {
+                browser.follow(tab, document, document.navigable, (*navigation).into())
+            }
+            Message::Traverse(delta) if is_page => {
+                let navigable = document.find_navigable().filter(|_| document.is_current());
+                navigable.iter().for_each(|navigable| browser.navigate_soon(tab, navigable, Move::Traverse(delta)));
+            }
+            Message::Frames(request) if is_page => browser.handle_frame_request((tab, document), request)?,
             Message::History { url, pushed } => {
-                require(document.client().may_rewrite_url_to(&url), "History with another origin's URL")?;
-                document.client.lock().url = url.clone();
-                tab.navigable.rewrite_url(document, url, pushed);
+                require(document.rewrite_url(&url), "History with another origin's URL")?;
+                document.find_navigable().iter().for_each(|navigable| navigable.rewrite_url(document, &url, pushed));
+                if pushed && !document.is_unloaded() {
+                    tab.push_step(Step { navigable: document.navigable, within: Some(document.id) });
+                }
             }
             Message::StartRequest(id, request) if request.destination != Destination::Document => {
                 if request.blocks && is_loopback_port(&request.url, &browser.server_ports()) {
@@ -124,7 +144,7 @@ impl Sender<'_> {
                 require(process.relay.has_joined(&name), "a Broadcast on a channel that it has not joined")?;
                 require(bytes.0.len() <= PAYLOAD_BYTES, "an oversized Broadcast")?;
                 let (size, message) = (bytes.0.len(), BrowserToRenderer::Broadcast(name.clone(), bytes));
-                browser.relay(document, &message, size, |other| other.relay.has_joined(&name));
+                browser.relay(document, &message, size, |other| other.process.relay.has_joined(&name));
             }
             Message::RelayHandled => require(process.relay.handled(), "RelayHandled with nothing to handle")?,
             Message::Call(call) => browser.serve(document, *call)?,
@@ -141,6 +161,16 @@ impl Sender<'_> {
             browser.note_traffic();
         }
         Ok(())
+    }
+
+    /// The end of a tab's run is that of its frames too, and of the popups.
+    fn finish(&self) {
+        let tabs = self.browser.tabs().into_iter().filter(|tab| tab.is_popup() || tab.id == self.tab.id);
+        let others =
+            tabs.flat_map(|tab| tab.documents()).filter(|_| self.document.parent.is_none() && !self.tab.is_popup());
+        for document in std::iter::once(self.document.clone()).chain(others) {
+            document.process.update(|_| document.is_finished.store(true, Relaxed));
+        }
     }
 
     fn note(&self, finding: Finding) {
@@ -179,6 +209,7 @@ impl Sender<'_> {
         let (client, cookies) = (document.client(), &browser.network.cookies);
         let storage = |area| if area == Area::Local { &browser.local_storage } else { &tab.session_storage };
         let answer = match (question, client.storage_key()) {
+            (Question::Dialog { .. }, _) if document.sandboxing.has(Sandboxing::MODALS) => Answer::Text(None),
             (Question::Dialog { kind, message, default }, _) if browser.options.attended => {
                 require(process.state().dialog.is_none(), "a second dialog")?;
                 process
@@ -206,10 +237,22 @@ impl Sender<'_> {
                 let address = crate::descendants::adopt_children_of(browser, document);
                 Answer::Text(Some(Private(address.map_err(|error| error.to_string())?)))
             }
+            (Question::CreateFrame(..) | Question::OpenPopup(_), _) if !document.is_page() => {
+                return Err("a frame or a popup for what is no page".into());
+            }
+            (Question::CreateFrame(name, sandboxing), _) => {
+                frames::check_name(&name)?;
+                frames::answer(document, browser.create_frame((tab, document), name, sandboxing))
+            }
+            (Question::OpenPopup(name), _) => {
+                frames::check_name(&name)?;
+                frames::answer(document, browser.open_popup((tab, document), name))
+            }
+            (Question::HistoryLength, _) => Answer::Number(tab.history_length()),
             (_, None) => Answer::Denied,
-            (Question::Cookies, _) => Answer::Text(Some(Private(cookies.for_script(&client.url)))),
+            (Question::Cookies, _) => Answer::Text(Some(Private(cookies.for_script(&client)))),
             (Question::SetCookie(cookie), _) => {
-                cookies.set_from_script(&client.url, &cookie.0);
+                cookies.set_from_script(&client, &cookie.0);
                 Answer::Granted
             }
             (Question::StorageKeys(area), Some(origin)) => Answer::Keys(storage(area).keys(&origin)),
@@ -217,18 +260,19 @@ impl Sender<'_> {
                 Answer::Text(storage(area).get(&origin, &key).map(Private))
             }
             (Question::StorageSet(area, key, value), Some(origin)) => {
-                match storage(area).set(&origin, key, value.map(|value| value.0), client.url.as_str()) {
-                    Ok(Some(change)) if area == Area::Local => {
+                match storage(area).set(&origin, key, value.map(|value| value.0), (area, client.url.as_str())) {
+                    Ok(Some(change)) => {
                         let size = change
                             .key
                             .iter()
                             .chain([&change.old, &change.new].into_iter().flatten().map(|value| &value.0))
                             .map(String::len)
                             .sum();
-                        browser.relay(document, &BrowserToRenderer::StorageChanged(Box::new(change)), size, |_| true);
+                        let shares_it = |other: &Document| area == Area::Local || other.tab_id == tab.id;
+                        browser.relay(document, &BrowserToRenderer::StorageChanged(Box::new(change)), size, shares_it);
                         Answer::Granted
                     }
-                    Ok(_) => Answer::Granted,
+                    Ok(None) => Answer::Granted,
                     Err(OverQuota) => Answer::OverQuota,
                 }
             }

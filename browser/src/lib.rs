@@ -1,17 +1,26 @@
 //! The browser process, as a library. It never prints: a front end subscribes to its [`Event`]s.
 //!
-//! A [`Browser`] has [`Tab`]s. A tab has a navigable, which keeps its history and its current [`Document`], and a
-//! document lives in a child process. A child has a reader thread and a writer thread, which serve no one else,
+//! A [`Browser`] has [`Tab`]s. A tab and each of its frames is a navigable, which keeps a history and a current
+//! [`Document`]. A document lives in a child process.
+//!
+//! A child has a reader thread and a writer thread, which serve no one else,
 //! so only they ever block on it. A front end that wants something of a child waits on its state, with a deadline.
 
 pub mod collector;
 mod descendants;
 mod document;
+mod frames;
+mod group;
 mod inbound;
+mod joint_history;
 mod listing;
 mod navigable;
 mod navigation;
 pub mod os;
+mod picture;
+mod ports;
+mod preparation;
+mod principal;
 mod process;
 mod relay;
 mod server;
@@ -23,7 +32,7 @@ mod target;
 
 pub use descendants::become_node;
 pub use document::Document;
-pub use listing::{Condition, Listing};
+pub use listing::{Condition, FrameListing, Listing};
 pub use navigation::Move;
 pub use process::supervisor::{become_child, kill_all_children, run_other_program, suspend_with_children};
 pub use process::{Exit, Zygote};
@@ -52,6 +61,11 @@ pub enum Event {
     Unresponsive,
     Responsive,
     Crashed(Phrase),
+    /// A frame's process has died, and its tab goes on.
+    FrameCrashed {
+        url: String,
+        reason: Phrase,
+    },
     /// A Node script has ended by itself.
     Exited(i32),
     /// From the browser process, about this tab.
@@ -104,6 +118,7 @@ pub struct Browser {
     /// Grows whenever one tab gives another work, or a tab gets a new document.
     activity: AtomicU64,
     interrupted: AtomicBool,
+    openings: frames::Openings,
 }
 
 impl Browser {
@@ -125,6 +140,7 @@ impl Browser {
             services: services::Services::default(),
             activity: AtomicU64::new(0),
             interrupted: AtomicBool::new(false),
+            openings: frames::Openings::default(),
         })
     }
 
@@ -156,8 +172,14 @@ impl Browser {
         // A tab that is idle can be given work by one that is not.
         loop {
             let before = self.activity.load(Relaxed);
-            let failures =
-                self.tabs().iter().filter(|tab| tab.id != TabId::SERVER && !tab.run_to_end(give_up_on_hang)).count();
+            // A popup ends with the run of the tabs that the user opened.
+            let is_over = |tab: &Tab| tab.is_popup() && self.tabs().iter().any(|it| it.document().has_finished());
+            let failures = self
+                .tabs()
+                .iter()
+                .filter(|tab| tab.id != TabId::SERVER && !is_over(tab) && !tab.run_to_end(give_up_on_hang))
+                .count();
+            self.openings.wait();
             self.wait_for_the_server();
             if self.activity.load(Relaxed) == before {
                 return failures == 0;
@@ -179,6 +201,10 @@ impl Browser {
     /// The same without waiting.
     pub fn kill_all_soon(&self) -> Vec<Arc<Document>> {
         let tabs = std::mem::take(&mut *self.tabs.lock());
-        tabs.values().map(|tab| tab.navigable.mark_closed()).inspect(|document| document.process.dismiss()).collect()
+        tabs.values()
+            .flat_map(|tab| tab.frames().into_iter().chain([tab.navigable.clone()]))
+            .map(|navigable| navigable.mark_closed())
+            .inspect(|document| document.process.dismiss())
+            .collect()
     }
 }

@@ -1,10 +1,11 @@
 //! What `ps` shows of a tab.
 
+use crate::navigable::Navigable;
 use crate::process::{Dialog, EXIT_TIMEOUT};
 use crate::{Exit, Tab, os};
 use serde::{Serialize, Serializer};
-use tabscope_protocol::TabId;
 use tabscope_protocol::os::Deadline;
+use tabscope_protocol::{NavigableId, TabId};
 use tabscope_words::Phrase;
 
 #[derive(Clone, Copy, Serialize, strum::IntoStaticStr)]
@@ -32,6 +33,34 @@ pub struct Listing {
     pub memory: u64,
     pub threads: Vec<String>,
     pub sandbox: Vec<&'static str>,
+    pub frames: Vec<FrameListing>,
+    /// The tab whose script opened it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opener: Option<TabId>,
+}
+
+#[derive(Serialize)]
+pub struct FrameListing {
+    pub id: NavigableId,
+    /// None for a frame of the tab's own document.
+    pub parent: Option<NavigableId>,
+    pub url: String,
+    pub site: String,
+    pub pid: u32,
+    pub state: Condition,
+}
+
+impl FrameListing {
+    fn of(frame: &Navigable) -> FrameListing {
+        let (document, url) = (frame.document(), frame.state.lock().address());
+        let parent = frame.parent.as_ref().filter(|parent| parent.parent.is_some()).map(|parent| parent.navigable);
+        let state = match &*document.process.state() {
+            state if state.exit.is_some() && !state.dismissed => Condition::Crashed,
+            state if state.is_unresponsive() => Condition::Unresponsive,
+            _ => Condition::Running,
+        };
+        FrameListing { id: frame.id, parent, url, site: document.site.clone(), pid: document.pid(), state }
+    }
 }
 
 fn in_english<S: Serializer>(phrase: &Option<Phrase>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -42,7 +71,13 @@ impl Tab {
     pub fn listing(&self) -> Listing {
         let navigable = self.navigable.state.lock();
         let (document, url) = (navigable.document.clone(), navigable.history[navigable.position].address());
+        let opener = navigable.opener;
         drop(navigable);
+        let opener = opener.and_then(|id| self.group.tree.lock().find(id)).map(|opener| opener.document().tab_id);
+        let dialog = self.documents().iter().find_map(|document| {
+            let state = document.process.state();
+            state.dialog.clone().filter(|_| state.exit.is_none())
+        });
         let process = &document.process;
         process.wait(Deadline::after(EXIT_TIMEOUT / 10), |state| (state.exit.is_none() || state.gone).then_some(()));
         let state = process.state();
@@ -53,7 +88,6 @@ impl Tab {
             _ => (Condition::Running, None),
         };
         let (sandbox, living) = (state.sandbox.unwrap_or_default(), state.exit.is_none().then_some(process.pid));
-        let dialog = living.and(state.dialog.clone());
         drop(state);
         let layers = [("landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)];
         Listing {
@@ -67,6 +101,8 @@ impl Tab {
             dialog,
             memory: living.and_then(os::memory_of).unwrap_or(0),
             threads: living.map(os::threads_of).unwrap_or_default(),
+            frames: self.frames().iter().map(|frame| FrameListing::of(frame)).collect(),
+            opener,
             sandbox: layers.into_iter().filter_map(|(name, is_on)| is_on.then_some(name)).collect(),
         }
     }

@@ -5,13 +5,25 @@ use crate::navigation::Move;
 use crate::{Document, Target};
 use parking_lot::{Condvar, Mutex};
 use std::sync::Arc;
+use tabscope_protocol::NavigableId;
+use tabscope_protocol::frames::{NavigableInfo, Sandboxing};
 use tabscope_protocol::os::Deadline;
+use tabscope_protocol::schedule::Name;
 use url::{Origin, Url};
 
 /// As in Chromium.
-const HISTORY_ENTRIES: usize = 50;
+pub const HISTORY_ENTRIES: usize = 50;
+/// That of an `<iframe>` with no style, until its parent has laid it out.
+const DEFAULT_SIZE: (u32, u32) = (300, 150);
 
 pub struct Navigable {
+    pub id: NavigableId,
+    /// For a frame: the document that holds its element.
+    pub parent: Option<Arc<Document>>,
+    /// A script has opened it.
+    pub is_popup: bool,
+    /// The names of its documents in schedules descend from this.
+    pub root: Name,
     pub state: Mutex<State>,
     pub navigation_ended: Condvar,
 }
@@ -25,6 +37,14 @@ pub struct State {
     /// What the page has asked for meanwhile. Only the latest counts.
     pub queued: Option<Move>,
     pub closed: bool,
+    pub name: String,
+    pub opener: Option<NavigableId>,
+    /// What its next document may not do, besides what its parent may not.
+    pub sandboxing: Sandboxing,
+    pub size: (u32, u32),
+    /// The first `about:blank` leaves no entry in the history.
+    pub shows_initial_document: bool,
+    pub documents_named: u32,
 }
 
 impl State {
@@ -33,6 +53,14 @@ impl State {
             .iter()
             .filter_map(|entry| if let Target::Page(page) = entry { Some(page.url.origin()) } else { None })
             .collect()
+    }
+
+    pub fn position_after(&self, delta: i32) -> Option<usize> {
+        self.position.checked_add_signed(delta as isize).filter(|position| *position < self.history.len())
+    }
+
+    pub fn address(&self) -> String {
+        self.history[self.position].address()
     }
 
     /// Makes that entry current. A new one takes the place of all that lay ahead.
@@ -51,10 +79,51 @@ impl State {
 }
 
 impl Navigable {
-    pub fn new(document: Arc<Document>, target: Target) -> Navigable {
-        let state =
-            State { document, history: vec![target], position: 0, navigating: false, queued: None, closed: false };
-        Navigable { state: Mutex::new(state), navigation_ended: Condvar::new() }
+    pub fn new(document: Arc<Document>, target: Target, root: Name, name: String, sandboxing: Sandboxing) -> Navigable {
+        let (id, parent) = (document.navigable, document.parent.clone());
+        let state = State {
+            document,
+            history: vec![target],
+            position: 0,
+            navigating: false,
+            queued: None,
+            closed: false,
+            name,
+            opener: None,
+            sandboxing,
+            size: DEFAULT_SIZE,
+            shows_initial_document: false,
+            documents_named: 0,
+        };
+        Navigable { id, parent, is_popup: false, root, state: Mutex::new(state), navigation_ended: Condvar::new() }
+    }
+
+    /// Makes it a popup, which may have no opener.
+    pub fn opened_by(mut self, opener: Option<NavigableId>) -> Navigable {
+        (self.is_popup, self.state.get_mut().opener) = (true, opener);
+        self
+    }
+
+    pub fn document(&self) -> Arc<Document> {
+        self.state.lock().document.clone()
+    }
+
+    pub fn is_frame_of(&self, document: &Document) -> bool {
+        self.parent.as_ref().is_some_and(|parent| parent.id == document.id)
+    }
+
+    pub fn describe(&self, state: &State) -> NavigableInfo {
+        NavigableInfo {
+            id: self.id,
+            parent: self.parent.as_ref().map(|parent| parent.navigable),
+            opener: state.opener,
+            name: state.name.clone(),
+            size: state.size,
+            is_popup: self.is_popup,
+            document: state.document.id,
+            origin: state.document.origin.clone(),
+            sandboxing: state.document.sandboxing,
+        }
     }
 
     /// Its document, once the page has arrived where it was going.
@@ -74,10 +143,10 @@ impl Navigable {
     }
 
     /// For `pushState` and `replaceState`, whose entries the document keeps itself.
-    pub fn rewrite_url(&self, document: &Document, url: Url, pushed: bool) {
+    pub fn rewrite_url(&self, document: &Document, url: &Url, pushed: bool) {
         let state = &mut *self.state.lock();
         if let (Target::Page(page), true) = (&mut state.history[state.position], state.document.id == document.id) {
-            page.url = url;
+            page.url = url.clone();
             if pushed {
                 state.history.truncate(state.position + 1);
             }

@@ -1,242 +1,282 @@
-//! Giving a tab a document. Each document gets a process of its own, so a process has one origin for life.
+//! Giving a navigable a document. A process holds the documents that one site has in one group, and ends with the
+//! last of them. So a tab with no popup gets a new process each time.
 
+use crate::document::Placing;
+use crate::group::{Tree, one_for_each_process};
+use crate::joint_history::Step;
 use crate::navigable::{self, Navigable};
+use crate::preparation::Prepared;
 use crate::process::{EXIT_TIMEOUT, Kind, Process, supervisor};
-use crate::{Browser, Document, Event, Page, Result, Tab, Target, collector};
+use crate::{Browser, Document, Event, Result, Tab, Target, collector, frames};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use tabscope_network::{AddressSpace, Client, Loaded};
-use tabscope_protocol::left_out::LeftOut;
-use tabscope_protocol::messages::{BrowserToRenderer, DocumentInit, Finding, Navigation, RunPlan};
-use tabscope_protocol::net::Head;
+use tabscope_network::Client;
+use tabscope_protocol::frames::{FrameEvent, FrameNavigation, FrameNews, NavigableInfo, Sandboxing};
+use tabscope_protocol::limits::PROCESSES_IN_A_GROUP;
+use tabscope_protocol::messages::{BrowserToRenderer, RunPlan};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::Name;
-use tabscope_protocol::text::{clip, file_name, without_url_passwords};
-use tabscope_protocol::{Bytes, TabId, trace};
+use tabscope_protocol::{TabId, trace};
 use tabscope_words::{Phrase, say};
 
 pub enum Move {
     /// Where the user wants to go.
     Go(Target),
-    /// Where the page wants to go.
-    Follow(Navigation),
+    /// Where a page wants it to go.
+    Follow(Asked),
     Traverse(i32),
 }
 
-/// A process, and what it is about to be told to run.
-struct Prepared {
-    process: Arc<Process>,
-    target: Target,
-    client: Client,
-    start: BrowserToRenderer,
-    events: Vec<Event>,
+pub struct Asked {
+    pub(crate) initiator: Arc<Document>,
+    pub(crate) to: FrameNavigation,
 }
 
-fn cannot_open(page: &Page, why: Phrase) -> Phrase {
-    // A file's path is what the user typed.
-    let path = page.url.to_file_path().ok().filter(|_| page.url.scheme() == "file");
-    let target =
-        path.map_or_else(|| without_url_passwords(page.url.as_str()).into(), |path| path.display().to_string());
-    say!("tab.cannot-open", target = clip(&target, 200), why)
-}
-
-/// What the user should know of a document before it runs.
-fn remarks(head: &Head, page: &Page, content_type: &str) -> Vec<Event> {
-    let (file, mut events) = (file_name(head.url.as_str()), Vec::new());
-    let is_only_shown = page.script.is_none() && !content_type.to_lowercase().contains("html");
-    if head.status >= 400 {
-        let url = without_url_passwords(head.url.as_str());
-        events.push(Event::Notice(say!("tab.status", status = head.status, text = head.status_text, url)));
-    } else if is_only_shown && head.url.scheme() == "file" && !content_type.starts_with("image/") {
-        events.push(Event::Notice(say!("tab.shown-as-text", file)));
-    }
-    events.extend(is_only_shown.then_some(Event::Finding(Finding::LeftOut(LeftOut::NotHtml(file)))));
-    events
+#[derive(Clone, Copy, PartialEq)]
+enum Asker {
+    User,
+    Page,
 }
 
 impl Browser {
-    /// Gets the process and the document, side by side.
-    fn prepare(&self, target: Target, post: Option<(String, Bytes)>, asker: &Client) -> Result<Prepared> {
-        let page = match target {
-            Target::Page(page) => Page { url: self.with_server_port(page.url.clone()), ..page },
-            Target::Node(ref script) => {
-                let process =
-                    supervisor::spawn(self, if script.foreground { Kind::ForegroundNode } else { Kind::Node })
-                        .wait()?;
-                let start = BrowserToRenderer::RunScript(Box::new(script.clone()));
-                return Ok(Prepared { process, target, client: Client::node(), start, events: Vec::new() });
-            }
-        };
-        let starting = supervisor::spawn(self, Kind::Renderer);
-        let loaded = match page.body.clone() {
-            Some(body) => {
-                let head = Head::local(page.url.clone(), tabscope_network::content_type_of_file(&page.url));
-                Ok(Loaded { head, body, address_space: AddressSpace::Loopback })
-            }
-            None => {
-                self.wait_for_the_server();
-                self.network.load_document(asker, &page.url, post)
-            }
-        };
-        let process = starting.wait()?;
-        let is_document = |loaded: Loaded| match loaded.head.status {
-            status @ (204 | 205) => Err(say!("tab.no-content", status)),
-            _ => Ok(loaded),
-        };
-        let loaded = loaded.and_then(is_document).inspect_err(|_| process.dismiss());
-        let Loaded { head, body, address_space } = loaded.map_err(|why| cannot_open(&page, why))?;
-
-        let (mut url, content_type) = (head.url.clone(), head.header("content-type").unwrap_or("text/html"));
-        url.set_fragment(head.url.fragment().or(page.url.fragment()));
-        let init = DocumentInit {
-            url: url.clone(),
-            content_type: content_type.into(),
-            body: Bytes(body),
-            referrer: asker.referrer_for(&url).unwrap_or_default(),
-            history: (0, 0),
-            run_script: page.script,
-            plan: RunPlan::default(),
-        };
-        Ok(Prepared {
-            process,
-            events: remarks(&head, &page, content_type),
-            client: Client::page(url.clone(), address_space),
-            target: Target::Page(Page { url, ..page }),
-            start: BrowserToRenderer::LoadDocument(Box::new(init)),
-        })
-    }
-
     /// Sends the navigable's new document to its process.
-    fn commit(&self, state: &navigable::State, mut start: BrowserToRenderer, events: Vec<Event>, plan: RunPlan) {
+    fn commit(
+        &self,
+        (navigable, state): (&Navigable, &navigable::State),
+        group: Vec<NavigableInfo>,
+        prepared: Prepared,
+        plan: RunPlan,
+    ) {
         let (document, process) = (&state.document, &state.document.process);
-        process.update(|state| state.replies.extend(plan.commands.iter().map(|(id, _)| (*id, None))));
-        let plan = self.steered_plan(plan);
-        match &mut start {
-            BrowserToRenderer::LoadDocument(init) => {
-                (init.history, init.plan) =
-                    ((state.position as u32, (state.history.len() - state.position - 1) as u32), plan)
-            }
-            BrowserToRenderer::RunScript(script) => script.plan = plan,
-            _ => {}
+        process.update(|state| plan.commands.iter().for_each(|(id, command)| state.expect_reply(*id, command)));
+        document.set_root(plan.root);
+        let history = (state.position as u32, (state.history.len() - state.position - 1) as u32);
+        let (start, events) = prepared.into_message(navigable.describe(state), group, history, self.steered_plan(plan));
+        if process.state().documents.is_empty() {
+            collector::label(process.pid, document.tab_id, &state.address());
         }
-        collector::label(process.pid, document.tab_id, &state.history[state.position].address());
         events.into_iter().for_each(|event| document.tell(event));
+        let is_shared = !process.state().documents.is_empty();
         self.start_steering(document);
         process.host(document.clone());
         document.send(start);
+        if is_shared {
+            document.disturb();
+        }
         self.activity.fetch_add(1, Relaxed);
+    }
+
+    pub(crate) fn next_tab_id(&self) -> TabId {
+        TabId(self.last_tab.fetch_add(1, Relaxed) + 1)
+    }
+
+    /// A tab in a group of its own. `finish` may change its navigable.
+    fn start_tab(
+        self: &Arc<Self>,
+        (id, plan): (TabId, RunPlan),
+        (mut prepared, placing): (Prepared, Placing),
+        finish: impl FnOnce(Navigable) -> Navigable,
+    ) -> Arc<Tab> {
+        let (process, sandboxing) = (prepared.spare.take().expect("a new tab has a new process"), placing.sandboxing);
+        let tab = Tab::new(id, Arc::default(), &plan, |tab| {
+            let document = Document::new(self, tab, process, prepared.principal.clone(), placing);
+            finish(Navigable::new(document, prepared.target.clone(), plan.root, String::new(), sandboxing))
+        });
+        tab.group.tree.lock().0.push(tab.navigable.clone());
+        self.tabs.lock().insert(id, tab.clone());
+        self.commit((&tab.navigable, &tab.navigable.state.lock()), Vec::new(), prepared, plan);
+        tab
     }
 
     /// Returns once the document is on its way to its process.
     pub fn open(self: &Arc<Self>, target: Target, plan: RunPlan) -> Result<Arc<Tab>> {
-        let Prepared { process, target, client, start, events } = self.prepare(target, None, &Client::user())?;
+        let placing = Placing::in_a_new_tab(Sandboxing::default());
+        let prepared = self.prepare(target, None, &Client::user(), &placing, true)?;
         let _held = self.hold_clock();
         self.wait_for_the_time();
-        let id = if plan.is_server { TabId::SERVER } else { TabId(self.last_tab.fetch_add(1, Relaxed) + 1) };
-        let tab = Arc::new_cyclic(|tab| {
-            Tab::new(id, Navigable::new(Document::new(self, tab.clone(), id, process, client), target), &plan)
-        });
-        self.tabs.lock().insert(id, tab.clone());
+        let id = if plan.is_server { TabId::SERVER } else { self.next_tab_id() };
         // Saved tokens hold names that descend from the default one.
         let root = if id == TabId(1) { Name::default() } else { Name::default().child("tab", id.0) };
-        self.commit(&tab.navigable.state.lock(), start, events, RunPlan { root, ..plan });
-        Ok(tab)
+        Ok(self.start_tab((id, RunPlan { root, ..plan }), (prepared, placing), |navigable| navigable))
+    }
+
+    /// For `noopener`. Nothing can reach the new tab, so it needs no first document and shares no process.
+    pub(crate) fn open_unrelated(self: &Arc<Self>, asked: Asked, name: String, root: Name) -> Result<Arc<Tab>> {
+        let placing = Placing::in_a_new_tab(asked.initiator.sandboxing.for_a_popup());
+        let (target, post, client) = asked.into_request(&placing, Vec::new(), true);
+        let prepared = self.prepare(target, post, &client, &placing, true)?;
+        self.wait_for_the_time();
+        let id = self.next_tab_id();
+        let finish = |mut navigable: Navigable| {
+            navigable.state.get_mut().name = name;
+            navigable.opened_by(None)
+        };
+        Ok(self.start_tab((id, RunPlan { root, ..RunPlan::default() }), (prepared, placing), finish))
     }
 
     /// Navigates for the user, and drops whatever the page has asked for.
     pub fn navigate(self: &Arc<Self>, tab: &Arc<Tab>, to: Move) -> Result<()> {
         tab.navigable.state.lock().queued = None;
         let _held = self.hold_clock();
-        self.perform(tab, to, None)
+        match to {
+            Move::Traverse(delta) if tab.has_steps_in_frames(delta) => {
+                self.traverse_joint_history(tab, delta);
+                tab.frames().iter().for_each(|frame| _ = frame.settled_document(Deadline::NEVER));
+                Ok(())
+            }
+            to => self.perform(tab, &tab.navigable, to, Asker::User),
+        }
     }
 
-    /// Navigates for the page. It starts a thread, since the reader thread must not wait.
-    pub(crate) fn navigate_soon(self: &Arc<Self>, tab: &Arc<Tab>, from: &Document, to: Move) {
-        let mut state = tab.navigable.state.lock();
-        if state.document.id != from.id || from.process.state().dismissed {
-            return;
-        }
+    /// Navigates for a page. It starts a thread, since the reader thread must not wait.
+    pub(crate) fn navigate_soon(self: &Arc<Self>, tab: &Arc<Tab>, navigable: &Arc<Navigable>, to: Move) {
+        let mut state = navigable.state.lock();
         state.queued = Some(to);
         if state.navigating {
             return;
         }
-        let (browser, own_tab, cause, held) = (self.clone(), tab.clone(), trace::cause(), self.hold_clock());
+        let (browser, own_tab, own) = (self.clone(), tab.clone(), navigable.clone());
+        let (cause, held) = (trace::cause(), self.hold_clock());
         let started = std::thread::Builder::new().name("navigation".into()).spawn(move || {
             trace::set_cause(cause);
-            browser.follow_the_page(&own_tab);
+            browser.follow_the_page(&own_tab, &own);
             drop(held);
         });
         state.navigating = started.is_ok();
-        started.err().into_iter().for_each(|error| self.stay(from, error.into()));
+        self.activity.fetch_add(1, Relaxed);
+        tab.group.activity.fetch_add(1, Relaxed);
+        started.err().into_iter().for_each(|error| stay(&state.document, error.into()));
     }
 
-    fn stay(&self, document: &Document, why: Phrase) {
-        document.tell(Event::Notice(why));
-        document.send(BrowserToRenderer::NavigationFailed);
-        self.steer(|steering| steering.disturb(document.tab_id));
-    }
-
-    fn follow_the_page(self: &Arc<Self>, tab: &Arc<Tab>) {
+    fn follow_the_page(self: &Arc<Self>, tab: &Arc<Tab>, navigable: &Navigable) {
         loop {
-            let mut state = tab.navigable.state.lock();
+            let mut state = navigable.state.lock();
             let (Some(to), from) = (state.queued.take(), state.document.clone()) else {
                 state.navigating = false;
-                tab.navigable.navigation_ended.notify_all();
+                navigable.navigation_ended.notify_all();
                 return;
             };
             drop(state);
-            self.perform(tab, to, Some(&from)).unwrap_or_else(|why| self.stay(&from, why));
+            self.perform(tab, navigable, to, Asker::Page).unwrap_or_else(|why| stay(&from, why));
         }
     }
 
-    fn perform(self: &Arc<Self>, tab: &Arc<Tab>, to: Move, asker: Option<&Document>) -> Result<()> {
-        let state = tab.navigable.state.lock();
-        let (old, here) = (state.document.clone(), state.position);
-        let (target, post, client, position, is_new) = match to {
-            Move::Go(target) => (target, None, Client::user(), here + 1, true),
-            Move::Follow(Navigation { url, replace, post }) => {
-                let client = old.client().navigating(state.origins());
-                (Target::Page(Page::at(url)), post, client, here + usize::from(!replace), !replace)
+    /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate>
+    fn perform(self: &Arc<Self>, tab: &Arc<Tab>, navigable: &Navigable, to: Move, asker: Asker) -> Result<()> {
+        let is_alone =
+            navigable.parent.is_none() && tab.group.tree.lock().documents().iter().all(|it| it.tab_id == tab.id);
+        let state = navigable.state.lock();
+        let (first, here, parent) = (state.document.id, state.position, navigable.parent.clone());
+        let sandboxing = state.sandboxing.and(parent.as_ref().map(|it| it.sandboxing).unwrap_or_default());
+        let placing = Placing { navigable: navigable.id, parent, sandboxing };
+        let ((target, post, client), position, is_new) = match to {
+            Move::Go(target) => ((target, None, Client::user()), here + 1, true),
+            Move::Follow(asked) => {
+                let is_new = !asked.to.navigation.replace && !state.shows_initial_document;
+                let may_inherit = navigable.parent.is_some() || navigable.is_popup;
+                (asked.into_request(&placing, state.origins(), may_inherit), here + usize::from(is_new), is_new)
             }
             Move::Traverse(delta) => {
-                let position =
-                    here.checked_add_signed(delta as isize).filter(|position| *position < state.history.len());
-                let position = position.ok_or_else(|| say!("tab.no-entry"))?;
-                (state.history[position].clone(), None, Client::user(), position, false)
+                let position = state.position_after(delta).ok_or_else(|| say!("tab.no-entry"))?;
+                let client =
+                    placing.parent.as_ref().map_or_else(Client::user, |it| placing.client_of(it, state.origins()));
+                ((state.history[position].clone(), None, client), position, false)
             }
         };
         drop(state);
 
-        let Prepared { process, target, client, start, events } = self.prepare(target, post, &client)?;
-        let is_overtaken =
-            |state: &navigable::State| asker.is_some() && (state.queued.is_some() || state.document.id != old.id);
-        if is_overtaken(&tab.navigable.state.lock()) {
-            process.dismiss();
+        let mut prepared = self.prepare(target, post, &client, &placing, is_alone)?;
+        let _alone = tab.group.committing.lock();
+        let is_overtaken = |state: &navigable::State| {
+            state.closed || (asker == Asker::Page && (state.queued.is_some() || state.document.id != first))
+        };
+        if is_overtaken(&navigable.state.lock()) {
+            prepared.spare.iter().for_each(|spare| spare.dismiss());
             return Ok(());
         }
+        let process = self.choose_process(tab, navigable, &mut prepared, asker)?;
         self.wait_for_the_time();
-        self.unload(std::slice::from_ref(&old));
-        let mut state = tab.navigable.state.lock();
+        let leaving = tab.group.tree.lock().empty(navigable);
+        self.unload(&leaving, Some(&process));
+
+        let tree = tab.group.tree.lock();
+        let (group, mut state) = (tree.describe(), navigable.state.lock());
         if state.closed {
-            process.dismiss();
+            if process.documents().is_empty() {
+                process.dismiss();
+            }
             return Ok(());
         }
-        // The page may have got itself a new document meanwhile.
-        state.document.process.dismiss();
-        (state.document, state.queued) = (Document::new(self, Arc::downgrade(tab), tab.id, process, client), None);
-        state.enter(position, is_new, target);
-        self.commit(&state, start, events, tab.plan_for_next_document(&old, &state.document));
+        let document = Document::new(self, (Arc::downgrade(tab), tab.id), process, prepared.principal.clone(), placing);
+        let old = std::mem::replace(&mut state.document, document.clone());
+        (state.queued, state.shows_initial_document) = (state.queued.take().filter(|_| asker == Asker::Page), false);
+        state.enter(position, is_new, prepared.target.clone());
+        let plan = if navigable.parent.is_some() || navigable.is_popup {
+            state.documents_named += 1;
+            RunPlan { root: navigable.root.child("document", state.documents_named), ..RunPlan::default() }
+        } else {
+            tab.plan_for_next_document(&old, &document)
+        };
+        self.commit((navigable, &state), group, prepared, plan);
+        drop(state);
+        tree.announce_change(navigable, document.process.id);
+        drop(tree);
+        if is_new && navigable.parent.is_some() {
+            tab.push_step(Step { navigable: navigable.id, within: None });
+        }
         Ok(())
     }
 
+    /// Site isolation: the process that the document's site has in this group, or else a new one.
+    fn choose_process(
+        &self,
+        tab: &Tab,
+        navigable: &Navigable,
+        prepared: &mut Prepared,
+        asker: Asker,
+    ) -> Result<Arc<Process>> {
+        let mut others = tab.group.tree.lock().documents();
+        others.retain(|document| navigable.parent.is_some() || document.tab_id != tab.id);
+        // The user's reload is the way out of a process that has hung.
+        let can_take_it = |document: &&Arc<Document>| {
+            let state = document.process.state();
+            state.exit.is_none() && !state.dismissed && (asker == Asker::Page || state.is_working())
+        };
+        let site = Some(&prepared.principal.site).filter(|_| matches!(prepared.target, Target::Page(_)));
+        let neighbour = others.iter().filter(|it| it.is_page() && Some(&it.site) == site).find(can_take_it).cloned();
+        match (neighbour, prepared.spare.take()) {
+            (Some(neighbour), spare) => {
+                spare.iter().for_each(|spare| spare.dismiss());
+                frames::check_room_beside(&neighbour).map(|()| neighbour.process.clone())
+            }
+            (None, Some(spare)) => Ok(spare),
+            (None, None) if one_for_each_process(others).len() >= PROCESSES_IN_A_GROUP => {
+                Err(say!("frames.too-many-processes", most = PROCESSES_IN_A_GROUP))
+            }
+            (None, None) => supervisor::spawn(self, Kind::Renderer).wait(),
+        }
+    }
+
     pub fn close(&self, tabs: &[Arc<Tab>]) {
-        self.unload(&tabs.iter().map(|tab| tab.navigable.mark_closed()).collect::<Vec<_>>());
+        let mut groups: Vec<_> = tabs.iter().map(|tab| &tab.group).collect();
+        groups.sort_by_key(|group| Arc::as_ptr(group));
+        groups.dedup_by_key(|group| Arc::as_ptr(group));
+        tabs.iter().for_each(|tab| _ = tab.navigable.mark_closed());
+        let _alone: Vec<_> = groups.iter().map(|group| group.committing.lock()).collect();
+        let remove = |tab: &Arc<Tab>| Tree::remove(&mut tab.group.tree.lock(), &tab.navigable, None);
+        self.unload(&tabs.iter().flat_map(remove).collect::<Vec<_>>(), None);
         self.tabs.lock().retain(|_, open| !tabs.iter().any(|tab| tab.id == open.id));
     }
 
-    /// Returns once their processes are gone.
-    fn unload(&self, documents: &[Arc<Document>]) {
-        for document in documents {
+    /// For documents that have left the tree. Ends each process that has no other and is not about to get one, and
+    /// returns once those are gone.
+    pub(crate) fn unload(&self, documents: &[Arc<Document>], spared: Option<&Arc<Process>>) {
+        let (last, others): (Vec<_>, Vec<_>) = documents.iter().cloned().partition(|document| {
+            document.process.documents().is_empty() && spared.is_none_or(|spared| spared.id != document.process.id)
+        });
+        others.iter().for_each(|document| self.leave_services(document));
+        let last = one_for_each_process(last);
+        for document in &last {
             let can_comply = document.process.update(|state| {
                 state.dismissed |= state.exit.is_none();
                 !state.is_unresponsive() && state.dialog.is_none()
@@ -249,11 +289,19 @@ impl Browser {
             self.stop_steering(document);
         }
         let deadline = Deadline::after(EXIT_TIMEOUT);
-        for Document { process, .. } in documents.iter().map(|document| &**document) {
+        for process in last.iter().map(|document| &document.process) {
             if process.wait(deadline, |state| state.exit).is_none() {
                 process.dismiss();
             }
             process.wait_until_gone();
         }
     }
+}
+
+/// The navigation has failed, and the document stays.
+fn stay(document: &Document, why: Phrase) {
+    document.tell(Event::Notice(why));
+    document.send(BrowserToRenderer::NavigationFailed);
+    document.disturb();
+    document.parent.iter().for_each(|parent| parent.notify(FrameNews::Frame(document.navigable, FrameEvent::Stopped)));
 }

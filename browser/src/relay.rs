@@ -1,4 +1,4 @@
-//! Messages from one tab to the others of its origin.
+//! Messages from one document to the others of its origin.
 //!
 //! A sender waits for receivers that are working, so it cannot bury them in tasks. For
 //! a receiver that has stopped working it does not wait: messages pile up to a limit, and are then
@@ -8,7 +8,6 @@ use crate::process::Process;
 use crate::{Browser, Document, Event};
 use parking_lot::{Condvar, Mutex};
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use tabscope_protocol::limits::{CHANNELS, RELAY_BACKLOG_BYTES};
 use tabscope_protocol::messages::BrowserToRenderer;
@@ -109,27 +108,29 @@ impl Browser {
         sender: &Document,
         message: &BrowserToRenderer,
         size: usize,
-        wants: impl Fn(&Process) -> bool,
+        wants: impl Fn(&Document) -> bool,
     ) {
         let Some(origin) = sender.client().storage_key() else { return };
-        for receiver in self.tabs().iter().map(|tab| tab.document()) {
+        for receiver in self.tabs().iter().flat_map(|tab| tab.documents()) {
             if receiver.id == sender.id
                 || receiver.client().storage_key().as_ref() != Some(&origin)
-                || !wants(&receiver.process)
+                || !wants(&receiver)
             {
                 continue;
             }
-            match receiver.process.relay.admit(&receiver.process, size + MESSAGE_COST) {
-                Admission::Admitted => {
-                    receiver.send(message.clone());
-                    self.steer_for(&receiver, |steering, tab| steering.disturb(tab));
-                }
-                Admission::FirstDropped => {
-                    receiver.tell(Event::Notice(say!("tab.behind", mb = RELAY_BACKLOG_BYTES >> 20)));
-                }
-                Admission::Dropped => {}
+            self.relay_to(&receiver, message.clone(), size);
+        }
+    }
+
+    /// The receiver answers with `RelayHandled`.
+    pub(crate) fn relay_to(&self, receiver: &Document, message: BrowserToRenderer, size: usize) {
+        match receiver.process.relay.admit(&receiver.process, size + MESSAGE_COST) {
+            Admission::Admitted => {
+                receiver.send(message);
+                receiver.disturb();
             }
-            self.activity.fetch_add(1, Relaxed);
+            Admission::FirstDropped => receiver.tell(Event::Notice(say!("tab.behind", mb = RELAY_BACKLOG_BYTES >> 20))),
+            Admission::Dropped => {}
         }
     }
 }

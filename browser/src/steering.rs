@@ -1,14 +1,14 @@
 //! Connects the scheduler to the children that it steers. On real time there is nothing to do here.
 
+use crate::process::Process;
 use crate::{Browser, COMMAND_TIMEOUT, Document, Event, Options};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
-use tabscope_protocol::TabId;
 use tabscope_protocol::messages::{BrowserToRenderer, Finding, RunPlan};
 use tabscope_protocol::schedule::{Grant, Turn};
 use tabscope_protocol::settings::Policy;
-use tabscope_scheduler::policy::{Order, Steering};
+use tabscope_scheduler::policy::{Order, Seat, Steering};
 use tabscope_words::Phrase;
 
 /// Lets a child run in its natural order, with no one to ask.
@@ -21,7 +21,7 @@ const REPORT_TIMEOUT: Duration = Duration::from_millis(200);
 
 pub struct Steerer {
     steering: Steering,
-    documents: BTreeMap<TabId, Arc<Document>>,
+    processes: BTreeMap<Seat, Arc<Process>>,
 }
 
 impl Steerer {
@@ -31,11 +31,11 @@ impl Steerer {
             Policy::VirtualTime => None,
             Policy::Schedule => Some(&options.schedule),
         };
-        Some(Steerer { steering: Steering::new(schedule, options.priorities.clone()), documents: BTreeMap::new() })
+        Some(Steerer { steering: Steering::new(schedule, options.priorities.clone()), processes: BTreeMap::new() })
     }
 
-    fn steers(&self, document: &Document) -> bool {
-        self.documents.get(&document.tab_id).is_some_and(|steered| steered.id == document.id)
+    fn seat_of(&self, document: &Document) -> Option<Seat> {
+        self.processes.iter().find(|(_, process)| process.id == document.process.id).map(|(seat, _)| *seat)
     }
 }
 
@@ -55,11 +55,11 @@ impl Browser {
         let result = change(&mut steerer);
         for order in steerer.steering.take_orders() {
             match order {
-                Order::Send(tab, turn) => steerer.documents[&tab].process.send(None, BrowserToRenderer::Turn(turn)),
-                Order::Stepped(tab, step) => self.tell(tab, Event::Step(step)),
-                Order::Mismatch(tab, why) => self.tell(tab, Event::Mismatch(why)),
+                Order::Send(seat, turn) => steerer.processes[&seat].send(None, BrowserToRenderer::Turn(turn)),
+                Order::Stepped(seat, step) => self.tell(seat.tab, Event::Step(step)),
+                Order::Mismatch(seat, why) => self.tell(seat.tab, Event::Mismatch(why)),
                 Order::Settle => self.server.get().into_iter().for_each(|server| server.settle()),
-                Order::Stuck(tab) => self.tell(tab, Event::Finding(Finding::Stuck)),
+                Order::Stuck(seat) => self.tell(seat.tab, Event::Finding(Finding::Stuck)),
             }
         }
         self.steered.notify_all();
@@ -70,13 +70,9 @@ impl Browser {
         self.with_steerer(|steerer| change(&mut steerer.steering))
     }
 
-    /// For what a document says. None once the tab has moved on from it.
-    pub(crate) fn steer_for<T>(
-        &self,
-        document: &Document,
-        change: impl FnOnce(&mut Steering, TabId) -> T,
-    ) -> Option<T> {
-        self.with_steerer(|steerer| steerer.steers(document).then(|| change(&mut steerer.steering, document.tab_id)))?
+    /// For what a document says. None once its process is being ended.
+    pub(crate) fn steer_for<T>(&self, document: &Document, change: impl FnOnce(&mut Steering, Seat) -> T) -> Option<T> {
+        self.with_steerer(|steerer| steerer.seat_of(document).map(|seat| change(&mut steerer.steering, seat)))?
     }
 
     /// Adds what a child must know of the schedule.
@@ -94,19 +90,25 @@ impl Browser {
         // With no schedule, Node's loop keeps its own clock, and has nothing to say to a page.
         let is_steered = document.is_page() || self.options.settings.policy == Policy::Schedule;
         self.with_steerer(|steerer| {
-            steerer.steering.leave(document.tab_id);
-            steerer.documents.insert(document.tab_id, document.clone());
-            let turn = if is_steered { steerer.steering.join(document.tab_id) } else { FREE };
+            if let Some(seat) = steerer.seat_of(document) {
+                return steerer.steering.share(seat);
+            }
+            let mut seat = Seat { tab: document.tab_id, number: 0 };
+            while steerer.processes.contains_key(&seat) {
+                seat.number += 1;
+            }
+            steerer.processes.insert(seat, document.process.clone());
+            let turn = if is_steered { steerer.steering.join(seat) } else { FREE };
             document.process.send(None, BrowserToRenderer::Turn(turn));
         });
     }
 
-    /// From now on the document runs its tasks without asking for turns.
+    /// From now on the document's process runs its tasks without asking for turns.
     pub(crate) fn stop_steering(&self, document: &Document) {
         self.with_steerer(|steerer| {
-            if steerer.steers(document) {
-                steerer.steering.leave(document.tab_id);
-                steerer.documents.remove(&document.tab_id);
+            if let Some(seat) = steerer.seat_of(document) {
+                steerer.steering.leave(seat);
+                steerer.processes.remove(&seat);
                 document.process.send(None, BrowserToRenderer::Turn(FREE));
             }
         });

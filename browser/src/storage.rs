@@ -4,9 +4,9 @@ use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use tabscope_protocol::Private;
 use tabscope_protocol::limits::STORAGE_UNITS;
-use tabscope_protocol::messages::StorageChange;
+use tabscope_protocol::messages::{self, StorageChange};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Area {
     items: BTreeMap<String, String>,
     units: usize,
@@ -19,6 +19,12 @@ pub struct Storage(Mutex<BTreeMap<String, Area>>);
 pub struct OverQuota;
 
 impl Storage {
+    /// A popup starts with its opener's session storage.
+    pub fn copy_from(&self, other: &Storage) {
+        let copy = other.0.lock().clone();
+        *self.0.lock() = copy;
+    }
+
     pub fn keys(&self, origin: &str) -> Vec<String> {
         self.0.lock().get(origin).map(|area| area.items.keys().cloned().collect()).unwrap_or_default()
     }
@@ -33,12 +39,12 @@ impl Storage {
         origin: &str,
         key: Option<String>,
         new: Option<String>,
-        url: &str,
+        (kind, url): (messages::Area, &str),
     ) -> Result<Option<StorageChange>, OverQuota> {
         let mut areas = self.0.lock();
         let Some(key) = key else {
             let cleared = areas.remove(origin).filter(|area| !area.items.is_empty());
-            return Ok(cleared.map(|_| StorageChange { key: None, old: None, new: None, url: url.into() }));
+            return Ok(cleared.map(|_| StorageChange { area: kind, key: None, old: None, new: None, url: url.into() }));
         };
         let area = areas.entry(origin.into()).or_default();
         let units =
@@ -53,6 +59,7 @@ impl Storage {
             None => area.items.remove(&key),
         };
         Ok((old != new).then(|| StorageChange {
+            area: kind,
             key: Some(key),
             old: old.map(Private),
             new: new.map(Private),

@@ -1,12 +1,15 @@
 //! What a front end can ask of a tab. Nothing here waits without a deadline or a way out.
 
+use crate::group::Group;
+use crate::joint_history::JointHistory;
 use crate::navigable::Navigable;
 use crate::process::{EXIT_TIMEOUT, State};
 use crate::storage::Storage;
 use crate::{Document, Result};
 use nix::sys::signal::Signal;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use parking_lot::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 use tabscope_protocol::messages::{Answer, BrowserToRenderer, Command, Pending, Reply, RunPlan};
 use tabscope_protocol::os::Deadline;
@@ -18,26 +21,37 @@ use tabscope_words::{Phrase, say};
 
 /// How long the shell waits for a tab that is working: for `load`, a promise or a condition.
 pub const COMMAND_TIMEOUT: Duration = Duration::from_secs(30);
-/// A tab that does not paint within this is busy, and its last frame must do.
-const PAINT_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Tab {
     pub id: TabId,
-    pub(crate) navigable: Navigable,
+    pub(crate) navigable: Arc<Navigable>,
+    pub(crate) group: Arc<Group>,
+    pub(crate) joint_history: Mutex<JointHistory>,
+    /// A script has asked for that.
+    pub(crate) is_closing: AtomicBool,
     pub(crate) session_storage: Storage,
     plan: RunPlan,
     later_documents: AtomicU32,
 }
 
 impl Tab {
-    pub(crate) fn new(id: TabId, navigable: Navigable, plan: &RunPlan) -> Tab {
-        Tab {
+    /// `navigable` gets what a document needs to name the tab.
+    pub(crate) fn new(
+        id: TabId,
+        group: Arc<Group>,
+        plan: &RunPlan,
+        navigable: impl FnOnce((Weak<Tab>, TabId)) -> Navigable,
+    ) -> Arc<Tab> {
+        Arc::new_cyclic(|tab| Tab {
             id,
-            navigable,
+            navigable: Arc::new(navigable((tab.clone(), id))),
+            group,
+            joint_history: Mutex::default(),
+            is_closing: AtomicBool::new(false),
             session_storage: Storage::default(),
             plan: plan.clone(),
             later_documents: AtomicU32::new(0),
-        }
+        })
     }
 
     /// The new document goes on with the commands that the old one did not finish, and keeps the replies that it gave.
@@ -72,13 +86,25 @@ impl Tab {
     }
 
     pub fn document(&self) -> Arc<Document> {
-        self.navigable.state.lock().document.clone()
+        self.navigable.document()
+    }
+
+    /// Its own, and then those of its frames.
+    pub fn documents(&self) -> Vec<Arc<Document>> {
+        std::iter::once(self.document()).chain(self.frames().iter().map(|frame| frame.document())).collect()
+    }
+
+    pub(crate) fn frames(&self) -> Vec<Arc<Navigable>> {
+        self.group.tree.lock().frames_of(self.id)
+    }
+
+    pub fn is_popup(&self) -> bool {
+        self.navigable.is_popup
     }
 
     /// Whether the document was unloaded for a new one, which now has the tab.
     fn has_moved_on_from(&self, document: &Document, deadline: Deadline) -> bool {
-        let was_dismissed = document.process.state().dismissed;
-        was_dismissed && self.navigable.settled_document(deadline).id != document.id
+        !document.is_current() && self.navigable.settled_document(deadline).id != document.id
     }
 
     /// True once it has loaded or its run has ended; false if it hangs, asks something or takes too long first.
@@ -120,14 +146,23 @@ impl Tab {
                 return document.process.wait(deadline, ended).unwrap_or_else(late);
             }
             self.require_page(&document)?;
+            let activity = self.group.activity.load(Relaxed);
             return match (document.ask(command.clone(), deadline), &command) {
+                (Some(Ok(done)), Command::WaitIdle) if self.group.tree.lock().0.len() > 1 => {
+                    if !self.wait_for_frames(deadline, true) {
+                        return Err(say!("frames.not-idle", tab));
+                    } else if self.group.activity.load(Relaxed) != activity {
+                        continue;
+                    }
+                    Ok(done)
+                }
                 (Some(Err(_)), Command::WaitIdle | Command::WaitUntil(_))
                     if self.has_moved_on_from(&document, deadline) =>
                 {
                     continue;
                 }
                 (Some(Err(_)), Command::Click(_) | Command::Press(_) | Command::Mouse(..))
-                    if document.process.state().dismissed =>
+                    if !document.is_current() =>
                 {
                     Ok(Reply::Done)
                 }
@@ -155,9 +190,28 @@ impl Tab {
                 (is_done || is_lost).then_some(is_done || (state.gone && state.crash.is_none()))
             });
             if !self.has_moved_on_from(&document, Deadline::NEVER) {
-                return ended_well;
+                return ended_well
+                    && (document.has_finished() || self.wait_for_frames(Deadline::NEVER, give_up_on_hang));
             }
         }
+    }
+
+    /// Until each frame has its document, and each of their other processes is idle, has died or has ended its run.
+    fn wait_for_frames(&self, deadline: Deadline, give_up_on_hang: bool) -> bool {
+        let own = self.document();
+        self.frames().iter().all(|frame| {
+            let document = frame.settled_document(deadline);
+            if document.process.id == own.process.id || own.has_finished() {
+                return true;
+            }
+            let id = document.command(Command::WaitIdle);
+            let outcome = document.process.wait(deadline, |state| {
+                let is_over = state.gone || document.has_finished() || document.is_unloaded();
+                let is_done = state.take_reply(id).is_some() || is_over;
+                (is_done || (give_up_on_hang && state.is_unresponsive())).then_some(is_done)
+            });
+            outcome == Some(true)
+        })
     }
 
     /// What keeps the tab from being idle. None if nothing does, or its process has ended.
@@ -175,20 +229,11 @@ impl Tab {
     pub fn picture(&self, fresh: bool) -> Result<Vec<u8>> {
         let document = self.navigable.settled_document(Deadline::after(EXIT_TIMEOUT));
         self.require_page(&document)?;
-        if fresh {
-            document.ask(Command::Paint, Deadline::after(PAINT_TIMEOUT));
+        if !self.frames().is_empty() {
+            return self.picture_with_frames(&document, fresh);
         }
-        let id = document.command(Command::Picture);
-        // A hung tab can still answer this; a stopped or dead one cannot.
-        let cannot = |state: &mut State| {
-            (!state.hung && state.dialog.is_none() || state.gone).then(|| document.obstacle(state)).flatten()
-        };
-        match document
-            .process
-            .wait(Deadline::after(COMMAND_TIMEOUT), |state| state.take_reply(id).or_else(|| cannot(state).map(Err)))
-        {
-            Some(Ok(Reply::Png(png))) => Ok(png.0),
-            Some(Err(error)) => Err(error),
+        match document.look(Command::Picture, fresh)? {
+            Reply::Png(png) => Ok(png.0),
             _ => Err(say!("tab.no-picture", tab = self.id)),
         }
     }
@@ -224,7 +269,8 @@ impl Tab {
 
     /// None dismisses the dialog.
     pub fn answer_dialog(&self, text: Option<String>) -> Result<()> {
-        let (document, mut dialog) = (self.document(), None);
+        let asker = self.documents().into_iter().find(|document| document.process.state().dialog.is_some());
+        let (document, mut dialog) = (asker.unwrap_or_else(|| self.document()), None);
         document.process.change_health(|state| dialog = state.dialog.take());
         let dialog = dialog.ok_or_else(|| say!("tab.no-dialog", tab = self.id))?;
         document.send(BrowserToRenderer::Answer(dialog.id, Answer::Text(text.map(Private))));

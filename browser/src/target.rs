@@ -1,8 +1,10 @@
 //! What the user asked to open.
 
 use crate::Result;
+use crate::principal::Creator;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 use tabscope_protocol::limits::DOCUMENT_BYTES;
 use tabscope_protocol::messages::{NodeScript, RunPlan, ScriptKind};
 use tabscope_words::{Phrase, say};
@@ -20,11 +22,13 @@ pub struct Page {
     pub script: Option<ScriptKind>,
     /// What came from standard input, which cannot be read twice.
     pub body: Option<Vec<u8>>,
+    /// For a frame or a popup that no server gives.
+    pub creator: Option<Arc<Creator>>,
 }
 
 impl Page {
     pub fn at(url: Url) -> Page {
-        Page { url, script: None, body: None }
+        Page { url, script: None, body: None, creator: None }
     }
 
     fn local(url: Url) -> Page {
@@ -33,7 +37,7 @@ impl Page {
             Some((_, "mjs" | "mts")) => Some(ScriptKind::Module),
             _ => None,
         };
-        Page { url, script, body: None }
+        Page { script, ..Page::at(url) }
     }
 }
 

@@ -15,19 +15,42 @@ pub enum Role {
     Node,
 }
 
+/// Where a document stands among frames.
+#[derive(Clone, PartialEq)]
+pub enum Embedding {
+    TopLevel,
+    /// All its ancestors are of its site.
+    SameSite,
+    /// With the site of the tab's own document.
+    CrossSite(String),
+}
+
 #[derive(Clone)]
 pub struct Client {
     pub url: Url,
     pub role: Role,
     /// The address space of the server that the document came from. A local document counts as loopback.
     pub address_space: AddressSpace,
+    pub embedding: Embedding,
+    /// A sandbox has taken its URL's origin from it.
+    pub is_opaque: bool,
+    /// For a navigation with `noreferrer`.
+    pub hides_referrer: bool,
     /// For a navigation: the origins in the tab's history, to which even a public page may return it, as a log-in does.
     visited: Vec<Origin>,
 }
 
 impl Client {
     pub fn page(url: Url, address_space: AddressSpace) -> Client {
-        Client { url, role: Role::Page, address_space, visited: Vec::new() }
+        Client {
+            url,
+            role: Role::Page,
+            address_space,
+            embedding: Embedding::TopLevel,
+            is_opaque: false,
+            hides_referrer: false,
+            visited: Vec::new(),
+        }
     }
 
     pub fn user() -> Client {
@@ -52,7 +75,7 @@ impl Client {
     pub(crate) fn must_stay_public(&self, url: &Url) -> bool {
         // Its own origin is among the visited ones, but its name may since have come to mean a private address.
         self.address_space == AddressSpace::Public
-            && (self.is_same_origin(url) || !self.visited.contains(&url.origin()))
+            && (self.url.origin() == url.origin() || !self.visited.contains(&url.origin()))
     }
 
     pub fn is_local(&self) -> bool {
@@ -64,7 +87,7 @@ impl Client {
     }
 
     pub fn is_same_origin(&self, url: &Url) -> bool {
-        self.is_web() && self.url.origin() == url.origin()
+        self.is_web() && !self.is_opaque && self.url.origin() == url.origin()
     }
 
     /// Which cookies a request may carry.
@@ -72,20 +95,26 @@ impl Client {
         let site = |url: &Url| url.domain().and_then(psl::domain_str).or(url.host_str()).map(String::from);
         match self.role {
             Role::User => SameSite::Strict,
+            _ if self.is_opaque || matches!(self.embedding, Embedding::CrossSite(_)) => SameSite::None,
             _ if self.url.scheme() == url.scheme() && site(&self.url) == site(url) => SameSite::Strict,
-            Role::Navigation if method == "GET" => SameSite::Lax,
+            Role::Navigation if method == "GET" && self.embedding == Embedding::TopLevel => SameSite::Lax,
             _ => SameSite::None,
         }
     }
 
     pub fn origin_header(&self) -> String {
-        self.url.origin().ascii_serialization()
+        if self.is_opaque { "null".into() } else { self.url.origin().ascii_serialization() }
     }
 
-    /// Tabs with the same key share storage and channels. As in Chromium, all local files do.
+    /// Tabs with the same key share storage and channels. As in Chromium, all local files do, and a
+    /// cross-site frame has a key of its own under each top-level site.
     pub fn storage_key(&self) -> Option<String> {
         match (self.role, self.url.origin()) {
-            (Role::Page, Origin::Tuple(..)) => Some(self.origin_header()),
+            _ if self.is_opaque => None,
+            (Role::Page, Origin::Tuple(..)) => Some(match &self.embedding {
+                Embedding::CrossSite(top) => format!("{} in {top}", self.origin_header()),
+                _ => self.origin_header(),
+            }),
             (Role::Page, _) if matches!(self.url.scheme(), "file" | "about") => Some(self.url.scheme().into()),
             _ => None,
         }
@@ -95,14 +124,14 @@ impl Client {
     pub fn referrer_for(&self, url: &Url) -> Option<String> {
         let is_downgrade = self.url.scheme() == "https" && url.scheme() != "https";
         let path = if self.is_same_origin(url) { &self.url[Position::BeforePath..Position::AfterQuery] } else { "/" };
-        (self.is_web() && !is_downgrade).then(|| self.origin_header() + path)
+        (self.is_web() && !is_downgrade && !self.is_opaque && !self.hides_referrer).then(|| self.origin_header() + path)
     }
 
     /// <https://html.spec.whatwg.org/multipage/nav-history-apis.html#can-have-its-url-rewritten>
     pub fn may_rewrite_url_to(&self, url: &Url) -> bool {
         let fixed = if self.is_local() { Position::AfterPath } else { Position::AfterQuery };
         if self.is_web() {
-            self.is_same_origin(url) && url.scheme() == self.url.scheme()
+            self.url.origin() == url.origin() && url.scheme() == self.url.scheme()
         } else {
             self.url[..fixed] == url[..fixed]
         }

@@ -195,13 +195,13 @@ impl CookieJar {
         self.set(url, text, Api::Http, context);
     }
 
-    pub fn for_script(&self, url: &Url) -> String {
-        self.get(url, Api::Script, SameSite::Strict)
+    pub fn for_script(&self, client: &crate::Client) -> String {
+        self.get(&client.url, Api::Script, client.same_site(&client.url, "GET"))
     }
 
-    pub fn set_from_script(&self, url: &Url, text: &str) {
-        if url.has_host() {
-            self.set(url, text, Api::Script, SameSite::Strict);
+    pub fn set_from_script(&self, client: &crate::Client, text: &str) {
+        if client.url.has_host() {
+            self.set(&client.url, text, Api::Script, client.same_site(&client.url, "GET"));
         }
     }
 }

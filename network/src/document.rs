@@ -1,7 +1,7 @@
 //! Fetching the document that a navigation leads to.
 
 use crate::trail::Trail;
-use crate::{AddressSpace, Client, Network, Result, about, files, replay, runtime};
+use crate::{AddressSpace, Client, Embedding, Network, Result, about, files, replay, runtime};
 use std::sync::Arc;
 use std::time::Duration;
 use tabscope_protocol::Bytes;
@@ -29,7 +29,7 @@ impl Network {
     ) -> Result<Loaded> {
         let (head, body) = match url.scheme() {
             "about" => about::page(url)?,
-            "data" if client.is_user() => {
+            "data" if client.is_user() || client.embedding != Embedding::TopLevel => {
                 let data = data_url::DataUrl::process(url.as_str()).map_err(Phrase::verbatim)?;
                 (
                     Head::local(url.clone(), data.mime_type().to_string()),

@@ -82,7 +82,7 @@ pub fn fetch(network: &Network, client: &Client, request: &Request) -> Result<(H
     let is_inside = match (client.role, destination) {
         (Role::Node, SourceMap) => true,
         (Role::Node, _) => return Err(say!("network.node-files")),
-        _ => locate(client, url)?,
+        _ => locate(client, url)? && !client.is_opaque,
     };
     let is_use = matches!(destination, Font | SourceMap)
         || (matches!(destination, Script | Style | Image) && request.mode == Mode::NoCors);

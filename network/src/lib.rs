@@ -20,7 +20,7 @@ mod transfers;
 mod tunnel;
 
 pub use address::AddressSpace;
-pub use client::{Client, Role};
+pub use client::{Client, Embedding, Role};
 pub use document::Loaded;
 pub use files::content_type as content_type_of_file;
 pub use replay::{Recording, Replayer};

@@ -78,6 +78,10 @@ ids! {
     TabId,
     /// A document, or a Node script. The browser process makes these.
     DocumentId,
+    /// A tab's place for a document, or a frame's.
+    NavigableId,
+    /// An opaque origin.
+    OriginId,
     /// A child process. Unlike a pid, it is never used again.
     ProcessId,
     /// A request or a WebSocket, within its process.

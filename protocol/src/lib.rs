@@ -2,6 +2,7 @@
 
 pub mod clone;
 pub mod codec;
+pub mod frames;
 mod id;
 pub mod label;
 pub mod left_out;
@@ -18,4 +19,4 @@ pub mod trace;
 pub mod zygote;
 
 pub use codec::{Bytes, Private};
-pub use id::{BrowserId, CommandId, DocumentId, Id, ProcessId, QuestionId, RequestId, TabId};
+pub use id::{BrowserId, CommandId, DocumentId, Id, NavigableId, OriginId, ProcessId, QuestionId, RequestId, TabId};

@@ -41,6 +41,23 @@ pub const CALL_BYTES: usize = 64 * MB;
 pub const UNSERVED_CALLS: usize = 256;
 /// What the browser process keeps for one child's locks, connections and transactions.
 pub const OPEN_HANDLES_BYTES: usize = 128 * MB;
+/// Frames of one tab, and how deep they nest.
+pub const FRAMES: usize = 200;
+pub const FRAME_DEPTH: usize = 16;
+/// The longest side of a frame's viewport, in pixels.
+pub const FRAME_SIDE: u32 = 4096;
+/// The frames in view of one document that a picture shows.
+pub const PAINTED_FRAMES: usize = 32;
+/// Renderers of a tab, its popups and their frames.
+pub const PROCESSES_IN_A_GROUP: usize = 32;
+/// In one renderer's life. It keeps the realm of each.
+pub const DOCUMENTS_IN_A_PROCESS: usize = 2000;
+/// Tabs that scripts have opened, in one browser.
+pub const POPUPS: usize = 32;
+/// Open MessagePorts that one process has transferred to others.
+pub const REMOTE_PORTS: usize = 100_000;
+/// A window's name.
+pub const NAME_BYTES: usize = 128 << 10;
 /// Levels of a tree that scripts build.
 pub const TREE_DEPTH: usize = 2048;
 /// Levels that the parser nests, as in Chromium. Deeper elements become siblings.

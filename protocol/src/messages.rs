@@ -2,6 +2,7 @@
 //!
 //! Traces show the start of each message, so whatever may be a cookie, a stored value or typed text is `Private`.
 
+use crate::frames::{FrameNews, FrameRequest, NavigableInfo, Placement, Sandboxing, Surface};
 use crate::left_out::{Effect, LeftOut};
 use crate::net::{Head, Request, SocketData, SocketEvent, Wire};
 use crate::schedule::{Event, Name, Offer, Turn};
@@ -51,7 +52,7 @@ pub enum BrowserToRenderer {
     Socket(RequestId, SocketEvent),
     /// From another document's BroadcastChannel of that name. Answered by `RelayHandled`.
     Broadcast(String, Bytes),
-    /// Another document changed localStorage. Answered by `RelayHandled`.
+    /// Another document changed a storage area. Answered by `RelayHandled`.
     StorageChanged(Box<StorageChange>),
     /// News of a lock or a database.
     Letter(Box<Letter>),
@@ -59,7 +60,7 @@ pub enum BrowserToRenderer {
     Served,
     /// The navigation that the page asked for has failed, so its document stays.
     NavigationFailed,
-    /// Fire `pagehide` and `unload`, then exit.
+    /// Fire `pagehide` and `unload` in each document, then exit.
     Unload,
     /// For the script of `--server`: what a page has sent it.
     Wire(RequestId, Wire),
@@ -67,6 +68,8 @@ pub enum BrowserToRenderer {
     Crash,
     /// On virtual time: what the child may run.
     Turn(Turn),
+    /// About a frame or a popup.
+    Frames(FrameNews),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
@@ -93,7 +96,7 @@ pub enum RendererToBrowser {
     NoFonts,
     /// The page wants another document.
     Navigate(Box<Navigation>),
-    /// Moves by that many documents in the tab's history; 0 reloads.
+    /// Moves by that many documents in its navigable's history; 0 reloads.
     Traverse(i32),
     /// The document has changed its own URL.
     History { url: Url, pushed: bool },
@@ -133,6 +136,8 @@ pub enum RendererToBrowser {
     TurnTaken(u32),
     /// Something that an exploration must know of the run.
     Finding(Finding),
+    /// About a frame or a popup.
+    Frames(FrameRequest),
 }
 
 impl RendererToBrowser {
@@ -151,7 +156,11 @@ impl Message for BrowserToRenderer {
     }
 
     fn variant(&self) -> Option<&'static str> {
-        if let BrowserToRenderer::Command(_, command) = self { Some(command.into()) } else { None }
+        match self {
+            BrowserToRenderer::Command(_, command) => Some(command.into()),
+            BrowserToRenderer::Frames(news) => Some(news.into()),
+            _ => None,
+        }
     }
 }
 
@@ -164,6 +173,7 @@ impl Message for RendererToBrowser {
         match self {
             RendererToBrowser::Reply(_, Ok(reply)) => Some(reply.into()),
             RendererToBrowser::Ask(_, question) => Some(question.into()),
+            RendererToBrowser::Frames(request) => Some(request.into()),
             _ => None,
         }
     }
@@ -217,6 +227,7 @@ pub struct DocumentInit {
     pub history: (u32, u32),
     /// A script that the user asked for runs in an empty page; one that a link led to is shown.
     pub run_script: Option<ScriptKind>,
+    pub placement: Placement,
     pub plan: RunPlan,
 }
 
@@ -288,6 +299,8 @@ pub enum Command {
     Paint,
     /// The last frame. `gui` answers, so this works while `js` is busy.
     Picture,
+    /// The same for a tab that has frames.
+    Surface,
     /// What keeps the tab from being idle.
     ListPending,
     /// The document as it stands, with the values of its form controls.
@@ -299,6 +312,7 @@ pub enum Reply {
     Done,
     Json(Private<String>),
     Png(Bytes),
+    Surface(Box<Surface>),
     Pending(Pending),
 }
 
@@ -350,6 +364,12 @@ pub enum Question {
     Permit(Effect),
     /// From a Node script: where do the scripts that it starts find the browser process?
     AdoptChildren,
+    /// With its name and its `sandbox` attribute. Its first document is in the asker's process.
+    CreateFrame(String, Sandboxing),
+    /// With its name. Its first document is in the asker's process.
+    OpenPopup(String),
+    /// Of the history that the tab shares with its frames.
+    HistoryLength,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
@@ -372,6 +392,7 @@ pub enum Answer {
     Text(Option<Private<String>>),
     Keys(Vec<String>),
     Number(usize),
+    Navigable(Box<NavigableInfo>),
     Granted,
     /// The document's origin is opaque, or the effect may not happen again.
     Denied,
@@ -380,6 +401,7 @@ pub enum Answer {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StorageChange {
+    pub area: Area,
     pub key: Option<String>,
     pub old: Option<Private<String>>,
     pub new: Option<Private<String>>,

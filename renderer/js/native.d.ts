@@ -27,6 +27,17 @@ export interface DocumentInit {
   language: string;
   /** `--until`: an expression to check after each task, and to call `finish` for once it is true. */
   until: string | undefined;
+  navigable: number;
+  document: number;
+  isFrame: boolean;
+  /** The flags of `renderer/frames/sandboxing`. */
+  sandboxing: number;
+  /** For `about:blank` and `about:srcdoc`. */
+  creatorBaseUrl: string | undefined;
+  /** The empty document that a frame or a popup starts with. It is made in the middle of a script. */
+  isInitial: boolean;
+  /** The globals of the document that it replaces, if that had its origin and process. */
+  previousWindow: any;
 }
 
 export type Command =
@@ -57,10 +68,30 @@ export interface PageHooks {
   afterTask(): void;
   /** The rendering update, a task of its own. It ends by calling `paint`. */
   updateRendering(timeStamp: number): void;
-  /** The tab is closing or leaving: fire `pagehide` and `unload`. The process then exits. */
+  /** The document is about to go: fire `pagehide` and `unload`. None of its tasks runs afterwards. */
   unload(): void;
-  /** A task for a change that another tab made to localStorage. */
-  storageChanged(key: string | null, oldValue: string | null, newValue: string | null, url: string): void;
+  /** A task for a change that another document made to a storage area. */
+  storageChanged(
+    key: string | null,
+    oldValue: string | null,
+    newValue: string | null,
+    url: string,
+    inSession: boolean,
+  ): void;
+  /** A Proxy for a navigable's window, as another origin sees it. */
+  createCrossOriginWindow(navigable: number): object;
+  /** With no ports, the message could not be read. */
+  windowMessage(source: number, origin: string, data?: unknown, ports?: object[]): void;
+  /** News of one of the document's frames. */
+  frameEvent(frame: number, event: "loaded" | "stopped" | "focused"): void;
+  /** Another process has changed the document's own navigable, perhaps its size. */
+  navigableChanged(): void;
+  /** Move by that many of the document's own history entries. */
+  traverse(delta: number): void;
+  /** The command that `passCommand` passed on has been answered. */
+  commandEnded(): void;
+  /** A picture is about to be taken, in a process that knows of frames. */
+  prepareToPaint(): void;
   /** Style needs a file (`@import`, `url()`, a font): load it, then call `provideResource`. */
   resourceWanted(url: string): void;
 }
@@ -486,3 +517,85 @@ export function storageKeys(session: boolean): string[];
 export function storageGet(session: boolean, key: string): string | null;
 /** A null value removes the key, and a null key clears the area. */
 export function storageSet(session: boolean, key: string | null, value: string | null): void;
+
+// ---- Frames and popups ----
+
+export interface NavigableInfo {
+  parent: number | undefined;
+  opener: number | undefined;
+  name: string;
+  /** A frame's viewport, as its parent last laid it out. */
+  width: number;
+  height: number;
+  /** Its current document, for `callIn`. */
+  document: number;
+  isPopup: boolean;
+  /** Whether that document is in this process. */
+  isLocal: boolean;
+  isSameOrigin: boolean;
+  isRemoved: boolean;
+  isClosing: boolean;
+}
+export interface NavigationOptions {
+  replace?: boolean;
+  post?: { contentType: string; body: Uint8Array };
+  /** Of a `srcdoc` or a `blob:` URL. */
+  content?: { contentType: string; body: Uint8Array };
+  baseUrl?: string;
+  hidesReferrer?: boolean;
+}
+export function describeNavigable(id: number): NavigableInfo | undefined;
+/** Those of the group, oldest first. */
+export function allNavigables(): number[];
+export function childNavigables(id: number): number[];
+/** Its WindowProxy for this document's origin. */
+export function windowOf(id: number): any;
+/** These two give undefined if the browser process refuses, which then says why. */
+export function createFrame(
+  name: string,
+  flags: number,
+  baseUrl: string,
+  referrer: string,
+): number | undefined;
+export function openPopup(name: string, baseUrl: string, referrer: string): number | undefined;
+/** Opens a tab that has no opener. */
+export function openUnrelated(name: string, url: string, options: NavigationOptions): void;
+/** Unloads its documents in this process at once. */
+export function removeFrame(id: number): void;
+export function restrictFrame(id: number, flags: number): void;
+/** Tells whether the size is new. */
+export function resizeFrame(id: number, width: number, height: number): boolean;
+export function renameNavigable(id: number, name: string): void;
+export function disownOpener(): void;
+export function closePopup(id: number): void;
+export function mayNavigate(id: number): boolean;
+export function navigateNavigable(id: number, url: string, options: NavigationOptions): void;
+/** `targetOrigin` is "*", "/" or an origin. */
+export function postToWindow(id: number, targetOrigin: string, value: unknown, transfer?: object[]): void;
+export function jointHistoryLength(): number;
+export function traverseJointHistory(delta: number): void;
+/** The document has moved by that many of its own entries. */
+export function notifyTraversed(delta: number): void;
+/** For a parent in another process. */
+export function notifyFocused(): void;
+/** Has a frame carry out an input command: at a selector, at a point, or with neither where its focus is. */
+export function passCommand(
+  command: number,
+  frame: number,
+  selector?: string,
+  point?: [number, number],
+): void;
+/** Where the content of each frame is in the viewport, for pictures. */
+export function placeFrames(
+  frames: { element: Node; id: number; x: number; y: number; width: number; height: number }[],
+): void;
+export function setViewport(width: number, height: number): void;
+/**
+ * Calls a glue module's export in the realm of a document. It does nothing if this process has no such realm.
+ * Give another origin only primitives.
+ */
+export function callIn(document: number | undefined, module: string, name: string, ...values: unknown[]): any;
+/** A function that calls `steps` with its caller's document, and then its own arguments. */
+export function withCaller(name: string, length: number, steps: (caller: number, ...rest: any[]) => any): any;
+/** The node's document, if that is shown by another realm's window. */
+export function foreignOwner(node: Node): number | undefined;

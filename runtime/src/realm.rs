@@ -36,6 +36,8 @@ pub struct Realm {
     pub client: OnceCell<Client>,
     /// What the crate above keeps for it: a renderer's `Document`.
     pub embedder: Embedder,
+    /// Its document has gone. Its objects still work, but none of its tasks runs.
+    pub is_closed: Cell<bool>,
     pub(crate) timers: event_loop::timers::ActiveTimers,
     pub(crate) rejections_changed: Cell<bool>,
     pub(crate) modules: source::modules::Modules,
@@ -91,9 +93,17 @@ pub fn enter<T>(id: RealmId, work: impl FnOnce() -> T) -> T {
 }
 
 /// For the engine's callbacks, which name the realm by its context.
-pub(crate) fn enter_context<T>(context: *mut qjs::JSContext, work: impl FnOnce() -> T) -> T {
+pub fn enter_context<T>(context: *mut qjs::JSContext, work: impl FnOnce() -> T) -> T {
     let position = agent().realms.borrow().iter().position(|realm| realm.context.as_raw().as_ptr() == context);
     enter(position.map_or(current(), RealmId), work)
+}
+
+/// Ends all that the current realm had planned.
+pub fn close() {
+    let realm = realm();
+    realm.is_closed.set(true);
+    realm.timers.clear_all();
+    agent().tasks.cancel_those_of(realm.id);
 }
 
 /// Adds a realm to this thread's agent, and makes it current.
@@ -111,6 +121,7 @@ pub fn create() -> Js<()> {
         hooks: Hooks::default(),
         client: OnceCell::new(),
         embedder: Embedder::default(),
+        is_closed: Cell::new(false),
         timers: Default::default(),
         rejections_changed: Cell::new(false),
         modules: Default::default(),

@@ -1,16 +1,17 @@
 //! One renderer, one thread and two documents. The test takes the place of the browser process, which
-//! gives each document a process of its own.
+//! would give two sites two processes.
 
 use nix::fcntl::{FcntlArg, FdFlag, fcntl};
 use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Child;
+use tabscope_protocol::frames::{NavigableInfo, Origin, Placement, Sandboxing};
 use tabscope_protocol::link::{self, Receiver, Sender};
 use tabscope_protocol::messages::{BrowserToRenderer, DocumentInit, RendererToBrowser, RunPlan};
 use tabscope_protocol::settings::Settings;
 use tabscope_protocol::trace::Ring;
-use tabscope_protocol::{Bytes, DocumentId, Id};
+use tabscope_protocol::{Bytes, DocumentId, Id, NavigableId};
 
 struct Renderer {
     process: Child,
@@ -33,6 +34,17 @@ impl Renderer {
     }
 
     fn load(&self, document: u32, url: &str, html: &str) {
+        let navigable = NavigableInfo {
+            id: NavigableId(document),
+            parent: None,
+            opener: None,
+            name: String::new(),
+            size: (0, 0),
+            is_popup: false,
+            document: DocumentId(document),
+            origin: Origin::of(&url.parse().unwrap()),
+            sandboxing: Sandboxing::default(),
+        };
         let init = DocumentInit {
             url: url.parse().unwrap(),
             content_type: "text/html".into(),
@@ -40,6 +52,7 @@ impl Renderer {
             referrer: String::new(),
             history: (0, 0),
             run_script: None,
+            placement: Placement { navigable, group: Vec::new(), base_url: None },
             plan: RunPlan::default(),
         };
         self.sender

@@ -15,7 +15,9 @@ use unicode_width::UnicodeWidthStr;
 /// Only what a tab can say without end makes it wait for the output.
 pub fn speaker(tab: TabId, event: &Event) -> Speaker {
     match event {
-        Event::Crashed(_) | Event::Exited(_) | Event::Unresponsive | Event::Responsive => Speaker::Browser,
+        Event::Crashed(_) | Event::FrameCrashed { .. } | Event::Exited(_) | Event::Unresponsive | Event::Responsive => {
+            Speaker::Browser
+        }
         _ => Speaker::Tab(tab),
     }
 }
@@ -28,6 +30,7 @@ pub fn remark(tab: TabId, event: &Event) -> Option<Phrase> {
         Event::Crashed(how) if tab == TabId::SERVER => say!("server.gone", how),
         Event::Exited(code) if tab == TabId::SERVER => say!("server.gone", how = say!("process.exit-code", code)),
         Event::Crashed(reason) => say!("tab.crashed", tab, reason),
+        Event::FrameCrashed { url, reason } => say!("frames.crashed", tab, frame = file_name(url), reason),
         Event::Exited(code) => say!("tab.has-ended", tab, exit = say!("process.exit-code", code)),
         Event::Notice(notice) => say!("tab.notice", tab, notice),
         Event::Warning(warning) => warning.clone(),
@@ -66,6 +69,9 @@ pub fn event_in_json(tab: TabId, event: &Event) -> Option<Value> {
         Event::Unresponsive => json!({ "event": "unresponsive", "tab": tab }),
         Event::Responsive => json!({ "event": "responsive", "tab": tab }),
         Event::Crashed(reason) => json!({ "event": "crashed", "tab": tab, "reason": reason.to_string() }),
+        Event::FrameCrashed { url, reason } => {
+            json!({ "event": "frame-crashed", "tab": tab, "url": url, "reason": reason.to_string() })
+        }
         Event::Exited(code) => json!({ "event": "exited", "tab": tab, "code": code }),
         Event::Notice(text) => json!({ "event": "notice", "tab": tab, "text": text.to_string() }),
         _ => return None,
@@ -160,7 +166,16 @@ fn table(tabs: &[Listing], columns: usize, language: Language) -> String {
             Some(reason) => say!("shell.ended-by", reason),
             None => say!("shell.threads", threads = tab.threads.join(" ")),
         };
-        lines.push(format!("{:14}{}", "", fit(&one_line(&detail.text(language)), columns.saturating_sub(14).max(16))));
+        let frames = tab.frames.iter().map(|frame| {
+            say!("frames.listed", frame = file_name(&frame.url), pid = frame.pid, state = <&str>::from(frame.state))
+        });
+        for detail in std::iter::once(detail).chain(frames) {
+            lines.push(format!(
+                "{:14}{}",
+                "",
+                fit(&one_line(&detail.text(language)), columns.saturating_sub(14).max(16))
+            ));
+        }
     }
     lines.join("\n")
 }

@@ -22,7 +22,7 @@ const REPLIES_BEHIND: usize = 64;
 pub fn announce(history: &History, tab: TabId, event: &Event) {
     let topic = if matches!(event, Event::Console(..)) { Topic::Console(tab) } else { Topic::Tab(tab) };
     let Some(mut json) = event_in_json(tab, event) else { return };
-    if let Event::Notice(phrase) | Event::Crashed(phrase) = event {
+    if let Event::Notice(phrase) | Event::Crashed(phrase) | Event::FrameCrashed { reason: phrase, .. } = event {
         json["words"] = json!(phrase.both());
     }
     history.announce(topic, json);

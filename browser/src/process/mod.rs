@@ -162,23 +162,31 @@ impl Process {
         self.note(Fate::Exit, Some(if was_ended { unneeded } else { exit.words() }));
         crash.into_iter().for_each(|reason| self.note(Fate::Crash, Some(reason)));
         collector::forget(self.pid);
-        for document in self.documents() {
-            document.browser.upgrade().into_iter().for_each(|browser| browser.leave_services(&document));
+        let all = self.state().documents.clone();
+        for document in &all {
+            let Some(browser) = document.browser.upgrade() else { continue };
+            browser.leave_services(document);
+            browser.drop_frames_of(document);
         }
 
         let _in_order = self.reporting.lock();
-        self.documents().iter().for_each(|document| self.tell_of_end(document));
+        all.iter().for_each(|document| self.tell_of_end(document));
         // A document keeps its process alive, so this must not keep the document.
         self.update(|state| (state.gone, state.documents) = (true, Vec::new()));
     }
 
     fn tell_of_end(&self, document: &Document) {
         let event = match &*self.state() {
+            _ if document.is_unloaded() => None,
+            State { crash: Some(reason), .. } if document.parent.is_some() => {
+                Some(Event::FrameCrashed { url: document.address(), reason: reason.clone() })
+            }
             State { crash: Some(reason), .. } => Some(Event::Crashed(reason.clone())),
             State { exit: Some(Exit::Code(code)), dismissed: false, .. } => Some(Event::Exited(*code)),
             _ => None,
         };
         event.into_iter().for_each(|event| document.tell(event));
+        document.release_parent();
         document.browser.upgrade().into_iter().for_each(|browser| browser.stop_steering(document));
     }
 
@@ -192,8 +200,9 @@ impl Process {
         }
     }
 
+    /// Those that have not been unloaded.
     pub fn documents(&self) -> Vec<Arc<Document>> {
-        self.state().documents.clone()
+        self.state().documents.iter().filter(|document| !document.is_unloaded()).cloned().collect()
     }
 
     /// Never blocks: the writer thread does.
@@ -271,7 +280,7 @@ impl Process {
         }
         for document in self.documents() {
             if is_news {
-                document.tell(if is_unresponsive { Event::Unresponsive } else { Event::Responsive });
+                document.tell_of_health(is_unresponsive);
             }
             let Some(browser) = document.browser.upgrade() else { continue };
             browser.steer_for(&document, |steering, tab| steering.set_absent(tab, !is_working));

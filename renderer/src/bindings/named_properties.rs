@@ -4,6 +4,7 @@
 use crate::page::document;
 use std::ffi::c_int;
 use tabscope_runtime::engine::{Js, Natives, Value, call, into_raw, new_class, owned, qjs, raw_context, undefined};
+use tabscope_runtime::realm::{self, RealmId};
 
 fn look_up(name: qjs::JSAtom) -> Js<Option<Value>> {
     // SAFETY: the engine keeps the atom alive during its call, and the new value is ours.
@@ -17,10 +18,12 @@ fn look_up(name: qjs::JSAtom) -> Js<Option<Value>> {
 unsafe extern "C" fn get_own_property(
     _: *mut qjs::JSContext,
     descriptor: *mut qjs::JSPropertyDescriptor,
-    _: qjs::JSValue,
+    object: qjs::JSValue,
     name: qjs::JSAtom,
 ) -> c_int {
-    match look_up(name) {
+    // SAFETY: `create` gave each object of the class a realm's id, which is never freed.
+    let owner = unsafe { *qjs::JS_GetAnyOpaque(object, &mut 0).cast::<RealmId>() };
+    match realm::enter(owner, || look_up(name)) {
         Ok(None) => 0,
         Ok(Some(found)) => {
             if !descriptor.is_null() {
@@ -52,7 +55,11 @@ fn create(prototype: Value, look_up: Value) -> Js<Value> {
         exotic,
     });
     // SAFETY: the class is registered, and the new object is ours.
-    unsafe { owned(qjs::JS_NewObjectProtoClass(raw_context(), prototype.as_raw(), class)) }
+    unsafe {
+        let object = owned(qjs::JS_NewObjectProtoClass(raw_context(), prototype.as_raw(), class))?;
+        qjs::JS_SetOpaque(object.as_raw(), Box::into_raw(Box::new(realm::current())).cast());
+        Ok(object)
+    }
 }
 
 pub(super) fn install(natives: &Natives) {

@@ -130,7 +130,12 @@ fn install_reading(natives: &Natives) {
     natives.add("textContent", |node| DomString(with_dom(|dom| dom.text_content(node))));
     natives.add("treeVersion", || with_dom(|dom| dom.version as f64));
     natives.add("setActiveElementNames", |names: Vec<String>| {
-        with_dom(|dom| dom.active_names = names.into_iter().map(LocalName::from).collect())
+        // Each realm gives its own, and all share the tree.
+        with_dom(|dom| {
+            let names: Vec<LocalName> = names.into_iter().map(LocalName::from).collect();
+            dom.active_names.retain(|name| !names.contains(name));
+            dom.active_names.extend(names);
+        })
     });
     natives.add("activeElements", |root| {
         let active: Vec<NodeId> =

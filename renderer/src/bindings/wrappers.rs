@@ -6,7 +6,7 @@
 
 use super::with_dom;
 use crate::dom::{Dom, NodeId};
-use crate::page::document;
+use crate::page::{document, navigables};
 use html5ever::{LocalName, Namespace};
 use rquickjs::{FromJs, IntoJs};
 use rustc_hash::FxHashMap;
@@ -17,7 +17,7 @@ use tabscope_runtime::agent::agent;
 use tabscope_runtime::engine::{
     Ctx, Js, OrNull, Value, borrowed, new_class, owned, qjs, raw_context, to_js, type_error,
 };
-use tabscope_runtime::realm::realm;
+use tabscope_runtime::realm::{self, realm};
 use tabscope_runtime::watched_class;
 
 struct Links {
@@ -88,6 +88,9 @@ fn existing(node: NodeId) -> Option<Value> {
 }
 
 fn prototype(node: NodeId) -> Js<Value> {
+    if let Some(owner) = navigables::owner_of(node) {
+        return realm::enter(owner, || prototype(node));
+    }
     let key: PrototypeKey = with_dom(|dom| {
         let name = dom[node].name().map(|name| (name.ns.clone(), name.local.clone()));
         (dom[node].node_type(), name.or_else(|| dom[node].shadow().map(|_| ("".into(), "#shadow-root".into()))))

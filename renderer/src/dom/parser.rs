@@ -84,8 +84,14 @@ pub struct ParseStep {
 
 impl DocumentParser {
     pub fn new(root: NodeId, html: &str) -> DocumentParser {
+        DocumentParser::with_mode(root, html, false)
+    }
+
+    /// A `srcdoc` needs no doctype to be out of quirks mode.
+    pub fn with_mode(root: NodeId, html: &str, iframe_srcdoc: bool) -> DocumentParser {
+        let options = html5ever::tree_builder::TreeBuilderOpts { iframe_srcdoc, ..Default::default() };
         dom().set_being_parsed(root, true);
-        let tree = TreeBuilder::new(Sink::new(root, true), Default::default());
+        let tree = TreeBuilder::new(Sink::new(root, true), options);
         let tokenizer = Tokenizer::new(Builder { tree, unconstructed: Cell::default() }, Default::default());
         let input = BufferQueue::default();
         input.push_back(html.into());

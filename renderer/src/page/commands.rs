@@ -1,6 +1,6 @@
 //! The shell's commands, as they reach the page.
 
-use super::{document, frames};
+use super::{document, frames, navigables};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
@@ -46,7 +46,7 @@ pub(super) fn label(command: &Command) -> Label {
         Command::Mouse(..) => return Kind::Mouse.into(),
         Command::Wheel(..) => return Kind::Wheel.into(),
         Command::Hang(_) => return Kind::Hang.into(),
-        Command::Paint | Command::Picture => return Kind::Paint.into(),
+        Command::Paint | Command::Picture | Command::Surface => return Kind::Paint.into(),
         Command::WaitIdle | Command::ListPending => return Kind::WaitIdle.into(),
         Command::Snapshot => return Kind::Snapshot.into(),
     };
@@ -82,11 +82,14 @@ pub(super) fn run(id: CommandId, command: Command, message: Option<Id>) -> Js<()
             return Ok(());
         }
         Command::Paint => {
+            if navigables::are_several() {
+                event_loop::report(realm().hooks.call("prepareToPaint", &[]));
+            }
             frames::paint();
             answer(id, Ok(Reply::Done));
             return Ok(());
         }
-        Command::WaitIdle | Command::Picture | Command::ListPending => {
+        Command::WaitIdle | Command::Picture | Command::Surface | Command::ListPending => {
             answer(id, Ok(Reply::Done));
             return Ok(());
         }
@@ -114,7 +117,7 @@ pub(super) fn give_next() {
     event_loop::wait_for(plan, Wait::Outside, lane, move |()| run(id, command, None)).redeem(Handover::Input, ());
 }
 
-fn answer(id: CommandId, reply: Result<Reply, Phrase>) {
+pub(super) fn answer(id: CommandId, reply: Result<Reply, Phrase>) {
     let succeeded = reply.is_ok();
     browser::reply(id, reply);
     if document().commands.scripted.borrow_mut().pop_front_if(|(first, _)| *first == id).is_some() && succeeded {

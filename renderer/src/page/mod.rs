@@ -4,6 +4,7 @@ pub mod commands;
 mod document;
 pub mod frames;
 mod loading;
+pub mod navigables;
 mod services;
 mod sniffing;
 
@@ -13,7 +14,7 @@ use crate::bindings::wrappers;
 use crate::threads::gui;
 use std::sync::Arc;
 use tabscope_protocol::label::{Kind, Label};
-use tabscope_protocol::messages::{BrowserToRenderer, Command, Reply};
+use tabscope_protocol::messages::{Area, BrowserToRenderer, Command, Reply};
 use tabscope_protocol::trace::Source;
 use tabscope_protocol::{Bytes, DocumentId, trace};
 use tabscope_runtime::browser::{self, RelayReceipt};
@@ -29,27 +30,36 @@ pub fn receive(inbox: &Arc<Inbox>, id: DocumentId, message: BrowserToRenderer) {
     let in_its_realm = |steps: Steps| move || if document::switch_to(id) { steps() } else { Ok(()) };
     let command = |label: Label, steps: Steps| {
         let (plan, lane) = (Plan::new(Source::Command, label), Lane::Source(Source::Command));
-        event_loop::send(inbox, plan, Wait::Housekeeping, lane, in_its_realm(steps));
+        event_loop::send(inbox, plan, Wait::Housekeeping, lane, steps);
     };
     match message {
-        BrowserToRenderer::LoadDocument(init) => loading::load(inbox, id, *init),
+        BrowserToRenderer::LoadDocument(init) => loading::load(inbox, *init),
         BrowserToRenderer::Command(asked, Command::Picture) => gui::run_aside_for(id, move |gui| {
             let png = gui.view().picture().map_err(tabscope_words::Phrase::verbatim);
             browser::reply(asked, png.map(|png| Reply::Png(Bytes(png))));
         }),
+        BrowserToRenderer::Command(asked, Command::Surface) => gui::run_aside_for(id, move |gui| {
+            let surface = browser::survive_panic(|| gui.view().surface());
+            browser::reply(asked, Ok(surface.map_or(Reply::Done, |surface| Reply::Surface(Box::new(surface)))));
+        }),
         BrowserToRenderer::Command(asked, what) => {
-            let message = trace::cause();
-            command(commands::label(&what), Box::new(move || commands::run(asked, what, Some(message))));
+            let (message, label) = (trace::cause(), commands::label(&what));
+            let steps = move || {
+                if document::switch_to(id) {
+                    return commands::run(asked, what, Some(message));
+                }
+                browser::reply(asked, Ok(Reply::Done));
+                Ok(())
+            };
+            command(label, Box::new(steps));
         }
         BrowserToRenderer::StorageChanged(change) => {
             let (plan, receipt) = (Plan::new(Source::DomManipulation, Kind::Storage), RelayReceipt);
             let steps = move || {
                 let _after_the_task = receipt;
                 let [old, new] = [change.old, change.new].map(|value| to_js(OrNull(value.map(|value| value.0))));
-                realm()
-                    .hooks
-                    .call("storageChanged", &[to_js(OrNull(change.key))?, old?, new?, to_js(change.url)?])
-                    .map(drop)
+                let (key, in_session) = (to_js(OrNull(change.key))?, to_js(change.area == Area::Session)?);
+                realm().hooks.call("storageChanged", &[key, old?, new?, to_js(change.url)?, in_session]).map(drop)
             };
             event_loop::send(
                 inbox,
@@ -59,7 +69,10 @@ pub fn receive(inbox: &Arc<Inbox>, id: DocumentId, message: BrowserToRenderer) {
                 in_its_realm(Box::new(steps)),
             );
         }
-        BrowserToRenderer::NavigationFailed => command(Kind::NavigationFailed.into(), Box::new(services::stay)),
+        BrowserToRenderer::NavigationFailed => {
+            command(Kind::NavigationFailed.into(), Box::new(in_its_realm(Box::new(services::stay))))
+        }
+        BrowserToRenderer::Frames(news) => navigables::receive(inbox, id, news),
         BrowserToRenderer::Unload => command(Kind::Unload.into(), Box::new(services::unload)),
         other => tracing::warn!(?other, "a message that is not for a renderer"),
     }
@@ -67,7 +80,7 @@ pub fn receive(inbox: &Arc<Inbox>, id: DocumentId, message: BrowserToRenderer) {
 
 /// A task of one document may have changed any of them.
 pub fn after_task() {
-    for realm in realm::all() {
+    for realm in realm::all().into_iter().filter(|realm| !realm.is_closed.get()) {
         realm::switch_to(realm.id);
         if document().watches_tasks.get() {
             event_loop::report(realm.hooks.call("afterTask", &[]));

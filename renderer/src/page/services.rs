@@ -1,6 +1,6 @@
 //! What only the browser process can do for a page: navigation, dialogs, cookies and storage.
 
-use super::document;
+use super::{document, navigables};
 use crate::threads::watchdog;
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::left_out::LeftOut;
@@ -13,9 +13,9 @@ use tabscope_runtime::engine::{
     Binary, Js, Keyword, Natives, Object, OrNull, Text, Value, dom_exception, range_error, to_js,
 };
 use tabscope_runtime::event_loop::idle::Hold;
-use tabscope_runtime::event_loop::{self, microtasks};
+use tabscope_runtime::event_loop::microtasks;
 use tabscope_runtime::network::blocked_on;
-use tabscope_runtime::realm::realm;
+use tabscope_runtime::realm;
 use tabscope_runtime::scheduler::scheduler;
 use tabscope_runtime::source::maps;
 use tabscope_runtime::{browser, findings};
@@ -37,8 +37,10 @@ pub(super) fn stay() -> Js<()> {
 }
 
 pub(super) fn unload() -> Js<()> {
-    event_loop::report(realm().hooks.call("unload", &[]));
-    microtasks::perform_checkpoint();
+    for own in realm::all() {
+        realm::enter(own.id, navigables::fire_unload_events);
+        microtasks::perform_checkpoint();
+    }
     // The task never ends otherwise, and would look cut short.
     trace::record(Record::End);
     maps::flush();
@@ -51,7 +53,7 @@ fn parse_url(Text(url): Text) -> Js<Url> {
     parsed.ok_or_else(|| dom_exception("SyntaxError", &format!("'{url}' is not a valid URL.")))
 }
 
-fn short(Text(text): Text) -> String {
+pub(super) fn short(Text(text): Text) -> String {
     clip(&text, SHORT_TEXT_BYTES).into_owned()
 }
 
@@ -59,7 +61,7 @@ fn ask(blocker: Blocker, question: Question) -> Js<Value> {
     let _blocked = blocked_on(blocker);
     match browser::ask(question) {
         Answer::Text(text) => to_js(OrNull(text.map(|text| text.0))),
-        Answer::Number(_) | Answer::Granted => Ok(tabscope_runtime::engine::undefined()),
+        Answer::Number(_) | Answer::Navigable(_) | Answer::Granted => Ok(tabscope_runtime::engine::undefined()),
         Answer::Keys(keys) => to_js(keys),
         Answer::Denied => {
             Err(dom_exception("SecurityError", "Storage and cookies are not available to this document."))
@@ -72,14 +74,18 @@ fn over_quota() -> rquickjs::Error {
     dom_exception("QuotaExceededError", &format!("Setting the value exceeded the quota of {STORAGE_UNITS} characters."))
 }
 
-fn navigate(url: Text, replace: bool, post: Option<Object>) -> Js<()> {
+pub(super) fn navigation_to(url: Text, replace: bool, post: Option<Object>) -> Js<Navigation> {
     let read = |post: Object| Ok((post.get::<_, Text>("contentType")?.0, Bytes(post.get::<_, Binary>("body")?.0)));
     let post = post.map(read).transpose().map_err(|error: rquickjs::Error| error)?;
     if post.as_ref().is_some_and(|(_, body)| body.0.len() > PAYLOAD_BYTES) {
         return Err(range_error(&format!("A form may send {} MB.", PAYLOAD_BYTES >> 20)));
     }
-    let url = parse_url(url)?;
-    leave(url.clone().path(), RendererToBrowser::Navigate(Box::new(Navigation { url, replace, post })));
+    Ok(Navigation { url: parse_url(url)?, replace, post })
+}
+
+fn navigate(url: Text, replace: bool, post: Option<Object>) -> Js<()> {
+    let navigation = navigation_to(url, replace, post)?;
+    leave(navigation.url.clone().path(), RendererToBrowser::Navigate(Box::new(navigation)));
     Ok(())
 }
 

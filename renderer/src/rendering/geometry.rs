@@ -6,7 +6,6 @@ use blitz_dom::{BoundingRect, Node, Point, ScrollBehavior};
 use html5ever::local_name;
 use style::computed_values::position::T as Position;
 use style::values::specified::box_::DisplayInside;
-use tabscope_runtime::browser::settings;
 
 /// Left, top, width and height.
 type Rect = [f64; 4];
@@ -62,7 +61,7 @@ impl View {
             return None;
         }
         let is_root = document.root_element().id == twin.id;
-        let (layout, (width, height)) = (twin.unrounded_layout(), settings().viewport);
+        let (layout, (width, height)) = (twin.unrounded_layout(), self.size());
         let (border, padding) = (layout.border.map(f64::from), layout.padding.map(f64::from));
         let inner = [
             f64::from(layout.size.width) - border.left - border.right,

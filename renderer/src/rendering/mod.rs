@@ -10,6 +10,7 @@ pub mod css;
 mod effects;
 mod ellipsis;
 pub mod fonts;
+mod frames;
 mod geometry;
 mod hit_test;
 mod inline_svg;
@@ -80,6 +81,8 @@ pub struct View {
     /// The focused text field, and how far its text is scrolled.
     field_scroll: Option<(NodeId, f32)>,
     has_failed: bool,
+    /// Where its frames are.
+    pub holes: Vec<(blitz_dom::NodeId, tabscope_protocol::frames::Hole)>,
 }
 
 /// The browser's own style sheets, parsed once.
@@ -146,6 +149,7 @@ impl View {
             scrolled: Vec::new(),
             field_scroll: None,
             has_failed: false,
+            holes: Vec::new(),
         }
     }
 
@@ -182,9 +186,11 @@ impl View {
         let scrolled = |(twin, node): (_, &NodeId)| Some((*node, *self.document.get_node(twin)?.scroll_offset()));
         let offsets = self.mirror.elements.iter().filter_map(|(twin, node)| scrolled((*twin, node)));
         self.scrolled.extend(offsets.filter(|(_, offset)| *offset != Point::ZERO));
-        let viewport = self.document.viewport_scroll();
+        let (viewport, size) = (self.document.viewport_scroll(), self.size());
         self.corrections.clear();
         self.document = new_document(&self.resources);
+        self.resize(size);
+        self.holes.clear();
         self.document.set_viewport_scroll(viewport);
         (self.sheets, self.animations) = Default::default();
         (self.overrides, self.sticky, self.stage) = Default::default();
@@ -291,7 +297,7 @@ impl View {
 
     /// The last frame as a PNG. Only here are pixels made.
     pub fn picture(&self) -> Result<Vec<u8>, String> {
-        let (width, height) = settings().viewport;
+        let (width, height) = self.size();
         let draw = || {
             anyrender::render_to_buffer::<VelloCpuImageRenderer, _>(
                 |scene| scene.append_scene(self.frame.clone(), Default::default()),

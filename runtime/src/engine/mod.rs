@@ -1,13 +1,16 @@
 //! The edge between Rust and QuickJS.
 
+mod global_object;
 pub mod glue;
 pub mod hooks;
 pub mod interruption;
 mod jobs;
 mod natives;
+mod private_symbols;
 pub(crate) mod promises;
 mod values;
 
+pub use global_object::replace_global_object;
 pub(crate) use jobs::{Job, JobWatcher, TakenJob};
 pub use natives::{Arguments, Natives, function, getter};
 pub use rquickjs::qjs;
@@ -20,7 +23,6 @@ use crate::messaging::shared_memory;
 use crate::realm::realm;
 use rquickjs::Runtime;
 use std::cell::Cell;
-use std::ffi::CString;
 use std::ptr::{NonNull, null_mut};
 
 /// How deep JavaScript may recurse: about as many frames as V8 allows. The engine checks no limit
@@ -34,6 +36,7 @@ thread_local!(static CONTEXT: Cell<*mut qjs::JSContext> = const { Cell::new(null
 
 pub(crate) struct Engine {
     pub runtime: Runtime,
+    private_symbols: private_symbols::PrivateSymbols,
 }
 
 impl Engine {
@@ -41,7 +44,7 @@ impl Engine {
         let runtime = Runtime::new_with_alloc(Counting)?;
         runtime.set_max_stack_size(STACK_LIMIT);
         runtime.set_gc_threshold(FIRST_COLLECTION_BYTES);
-        Ok(Engine { runtime })
+        Ok(Engine { runtime, private_symbols: Default::default() })
     }
 }
 
@@ -166,11 +169,7 @@ pub(crate) fn mark_handled(promise: &Value) {
 
 pub(crate) fn install(natives: &Natives) {
     natives.add("setHooks", |hooks: Object| realm().hooks.set_all(&hooks));
-    natives.add("privateSymbol", |Text(description)| {
-        let description = CString::new(description)?;
-        // SAFETY: the string ends in NUL, and the new symbol is ours.
-        unsafe { owned(qjs::JS_NewPrivateSymbol(raw_context(), description.as_ptr())) }
-    });
+    natives.add("privateSymbol", private_symbols::private_symbol);
     natives.add("classOf", |value: Value| class_of(&value));
     natives.add("promiseState", |promise: Value| promise_state(&promise).map(List));
     natives.add("iteratorParts", |iterator: Value| iterator_parts(&iterator));

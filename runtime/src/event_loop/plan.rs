@@ -122,6 +122,11 @@ impl Plan {
         plan
     }
 
+    /// For a task whose cause is in another process, and goes by that name.
+    pub fn below(cause: Name, source: Source, kind: Kind) -> Plan {
+        Plan::on_behalf_of(Some(Arc::new(Event::new(cause, kind.into(), None))), source, kind)
+    }
+
     /// Describes this place and moment as the origin of later tasks.
     pub fn origin(label: impl IntoLabel) -> Option<Arc<Event>> {
         is_observed().then(|| describe(label.into_label()).0)

@@ -65,7 +65,7 @@ impl Tasks {
                 realm::switch_to(realm);
                 self.forget_deadline(id, deadline);
                 let hold = hold.unwrap_or_else(|| Hold::new(trace::Source::Timer));
-                Some((Claimed::Awaited(steps, argument), hold))
+                (!realm::realm().is_closed.get()).then_some((Claimed::Awaited(steps, argument), hold))
             }
             Steps::Timer((owner, handle)) => {
                 realm::switch_to(owner);
@@ -78,6 +78,12 @@ impl Tasks {
 
     pub fn has_a_hold(&self) -> bool {
         self.waiting.borrow().values().any(|waiting| waiting.hold.is_some())
+    }
+
+    pub fn cancel_those_of(&self, owner: RealmId) {
+        let ids: Vec<Id> =
+            self.waiting.borrow().iter().filter(|(_, it)| it.realm == owner).map(|(id, _)| *id).collect();
+        ids.into_iter().for_each(cancel);
     }
 
     pub fn cancel_all(&self) {

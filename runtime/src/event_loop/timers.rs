@@ -79,6 +79,9 @@ fn clamp(timeout: i32, nesting_level: u32) -> i32 {
 impl Timer {
     /// <https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timer-initialisation-steps>
     fn initialise(mut self) {
+        if realm().is_closed.get() {
+            return;
+        }
         let (handle, ms) = (self.handle, f64::from(clamp(self.timeout, self.nesting_level)));
         let label = || if self.repeat { Kind::Interval } else { Kind::Timeout }.about(self.timeout.max(0));
         let (plan, deadline) = (Plan::delayed(Source::Timer, label, ms), scheduler::after(ms));

@@ -3,6 +3,7 @@
 pub mod broadcast;
 mod ports;
 mod reader;
+pub mod remote;
 pub(crate) mod shared_memory;
 mod writer;
 
@@ -24,6 +25,8 @@ pub struct Cloned {
     tokens: Vec<Token>,
     shared: Vec<shared_memory::Block>,
     ports: Vec<Arc<ports::Port>>,
+    /// For one that came from another process.
+    _receipt: Option<Arc<crate::browser::RelayReceipt>>,
 }
 
 impl Cloned {
@@ -55,6 +58,9 @@ impl Listener {
 
     fn deliver(&self, message: Cloned) -> Js<()> {
         realm::switch_to(self.realm);
+        if realm::realm().is_closed.get() {
+            return Ok(());
+        }
         let (data, ports) = match deserialize(message) {
             Ok(read) => read,
             Err(error) => {

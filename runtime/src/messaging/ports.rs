@@ -1,7 +1,7 @@
 //! <https://html.spec.whatwg.org/multipage/web-messaging.html#message-ports>
 
 use super::writer::clone_error;
-use super::{Cloned, Listener, deserialize, serialize};
+use super::{Cloned, Listener, deserialize, remote, serialize};
 use crate::agent::agent;
 use crate::engine::{Handle, Js, List, Natives, Value, call, to_js, undefined};
 use crate::event_loop::{self, Inbox, Plan};
@@ -27,17 +27,50 @@ struct State {
     owner: Option<(Arc<Inbox>, Id)>,
     was_transferred: bool,
     closed: bool,
+    /// It has gone to another process, and passes its messages on under this id.
+    stands_in: Option<Id>,
     is_peer_closed: bool,
     /// The agent that wants to hear of that, and the port's id there.
     watcher: Option<(Arc<Inbox>, Id)>,
 }
 
 impl Port {
+    pub fn pair() -> [Arc<Port>; 2] {
+        let [first, second] = [(); 2].map(|()| Arc::new(Port { peer: OnceLock::new(), state: Mutex::default() }));
+        first.peer.get_or_init(|| Arc::downgrade(&second));
+        second.peer.get_or_init(|| Arc::downgrade(&first));
+        [first, second]
+    }
+
+    pub fn peer(&self) -> Option<Arc<Port>> {
+        self.peer.get()?.upgrade()
+    }
+
+    /// `sender` is None for a message from another process.
+    pub fn accept(&self, plan: Plan, message: Cloned, sender: Option<&Arc<Inbox>>) {
+        let mut state = self.state.lock();
+        if state.closed {
+            plan.cancel();
+        } else {
+            let undispatched = state.dispatch(plan, sender);
+            state.messages.push_back((undispatched, message));
+            state.forward();
+        }
+    }
+
+    pub fn become_stand_in(&self, id: Id) {
+        let mut state = self.state.lock();
+        state.stands_in = Some(id);
+        state.forward();
+    }
+
     pub fn close(&self) {
         let dropped = std::mem::replace(&mut *self.state.lock(), State { closed: true, ..State::default() });
         dropped.messages.iter().filter_map(|(plan, _)| plan.as_ref()).for_each(Plan::cancel);
         dropped.messages.iter().flat_map(|(_, message)| &message.ports).for_each(|port| port.close());
-        if let Some(peer) = self.peer.get().and_then(Weak::upgrade) {
+        if let Some(peer) = self.peer() {
+            let stand_in = peer.state.lock().stands_in.take();
+            stand_in.into_iter().for_each(remote::close);
             peer.state.lock().is_peer_closed = true;
             peer.tell_watcher();
         }
@@ -62,11 +95,19 @@ impl Port {
 }
 
 impl State {
+    fn forward(&mut self) {
+        let Some(id) = self.stands_in else { return };
+        for (unsent, message) in self.messages.drain(..) {
+            unsent.iter().for_each(Plan::cancel);
+            remote::forward(id, message);
+        }
+    }
+
     /// Gives the owner a task for one message. A port that has not been started has no owner.
-    fn dispatch(&self, plan: Plan, sender: &Arc<Inbox>) -> Option<Plan> {
+    fn dispatch(&self, plan: Plan, sender: Option<&Arc<Inbox>>) -> Option<Plan> {
         let Some((owner, id)) = &self.owner else { return Some(plan) };
         let id = *id;
-        if Arc::ptr_eq(owner, sender) {
+        if sender.is_some_and(|sender| Arc::ptr_eq(owner, sender)) {
             // Ports that never left their agent share one queue.
             let lane = if self.was_transferred { Lane::Of(id) } else { Lane::Source(Source::PostedMessage) };
             crate::host::host().note_own_message(id, &plan);
@@ -124,19 +165,16 @@ fn plan_message(crosses_threads: bool) -> Plan {
 
 fn post(Handle(id): Handle, value: Value, transfer: Option<Vec<Value>>) -> Js<()> {
     let message = serialize(&value, &transfer.unwrap_or_default())?;
-    let Some(peer) = with_port(id, |port| port.peer.get()?.upgrade()) else { return Ok(()) };
+    let Some(peer) = with_port(id, |port| port.peer()) else { return Ok(()) };
     let inbox = &agent().inbox;
     let crosses_threads = {
         let state = peer.state.lock();
         state.owner.as_ref().map_or(state.was_transferred, |(owner, _)| !Arc::ptr_eq(owner, inbox))
     };
-    let plan = plan_message(crosses_threads);
-    let mut state = peer.state.lock();
-    if state.closed {
-        plan.cancel();
-    } else {
-        let undispatched = state.dispatch(plan, inbox);
-        state.messages.push_back((undispatched, message));
+    let stand_in = peer.state.lock().stands_in;
+    match stand_in {
+        Some(id) => remote::forward(id, message),
+        None => peer.accept(plan_message(crosses_threads), message, Some(inbox)),
     }
     Ok(())
 }
@@ -148,7 +186,7 @@ fn start(Handle(id): Handle, receive: Value, fail: Value) {
         state.owner = Some((agent.inbox.clone(), id));
         for index in 0..state.messages.len() {
             let plan = state.messages[index].0.take().unwrap_or_else(|| plan_message(false));
-            state.dispatch(plan, &agent.inbox);
+            state.dispatch(plan, Some(&agent.inbox));
         }
     }
 }
@@ -180,9 +218,7 @@ fn watch(Handle(id): Handle, watcher: Value) {
 
 pub(super) fn install(natives: &Natives) {
     natives.add("createPortPair", || {
-        let [first, second] = [(); 2].map(|()| Arc::new(Port { peer: OnceLock::new(), state: Mutex::default() }));
-        first.peer.get_or_init(|| Arc::downgrade(&second));
-        second.peer.get_or_init(|| Arc::downgrade(&first));
+        let [first, second] = Port::pair();
         List((own(first), own(second)))
     });
     natives.add("postToPort", post);

@@ -8,7 +8,7 @@ mod steering;
 
 pub use lateness::Lateness;
 pub use priorities::{Priorities, Rule};
-pub use steering::{Order, Steering};
+pub use steering::{Order, Seat, Steering};
 
 use crate::enabled::task_queues::Head;
 

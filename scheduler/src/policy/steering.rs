@@ -13,17 +13,28 @@ use tabscope_protocol::TabId;
 use tabscope_protocol::schedule::{Enabled, Event, Grant, Name, Offer, Rank, Role, Schedule, Step, Turn};
 use tabscope_words::Phrase;
 
+/// A process, by the tab that it was started for and its number among that tab's processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seat {
+    pub tab: TabId,
+    pub number: u32,
+}
+
+impl Seat {
+    const SERVER: Seat = Seat { tab: TabId::SERVER, number: 0 };
+}
+
 #[derive(Debug, PartialEq)]
 pub enum Order {
-    Send(TabId, Turn),
+    Send(Seat, Turn),
     /// A choice has been made, and its task is starting.
-    Stepped(TabId, Step),
+    Stepped(Seat, Step),
     /// The program has left the schedule. The run goes on in the natural order.
-    Mismatch(TabId, Phrase),
+    Mismatch(Seat, Phrase),
     /// Let all that is on its way to and from the server arrive, and then call `settled`.
     Settle,
     /// The tab waits for an answer that the server will never give.
-    Stuck(TabId),
+    Stuck(Seat),
 }
 
 #[derive(Default)]
@@ -37,6 +48,8 @@ struct Member {
     /// In the middle of its task, it is blocked until the server answers.
     has_lent_its_turn: bool,
     has_every_turn: bool,
+    /// Its documents may reach each other through the browser process, so it never gets every turn.
+    is_shared: bool,
     /// Its clock may be ahead of the shared one.
     is_ahead: bool,
     /// The choice behind its last turn, until it takes that turn.
@@ -48,7 +61,7 @@ pub struct Steering {
     follower: Option<Follower>,
     /// Picks in the follower's place.
     ranking: Option<Ranking>,
-    members: BTreeMap<TabId, Member>,
+    members: BTreeMap<Seat, Member>,
     server: Option<Server>,
     now: u64,
     /// While the browser process is about to change what is enabled, no one gets a turn.
@@ -62,32 +75,38 @@ impl Steering {
         Steering { follower, ranking, members: BTreeMap::new(), server: None, now: 0, pauses: 0, orders: Vec::new() }
     }
 
-    /// The tab has a new process. Gives the turn that must reach it before its document does.
-    pub fn join(&mut self, tab: TabId) -> Turn {
+    /// There is a new process. Gives the turn that must reach it before its document does.
+    pub fn join(&mut self, seat: Seat) -> Turn {
         self.end_solo();
-        self.members.insert(tab, Member::default());
-        if tab == TabId::SERVER {
+        self.members.insert(seat, Member::default());
+        if seat == Seat::SERVER {
             self.server = Some(Server::new());
         }
         Turn { round: 0, now: self.now, grant: Grant::Nothing }
     }
 
-    pub fn leave(&mut self, tab: TabId) {
-        self.members.remove(&tab);
-        self.server.take_if(|_| tab == TabId::SERVER);
+    /// The process has another document.
+    pub fn share(&mut self, seat: Seat) {
+        self.members.entry(seat).and_modify(|member| member.is_shared = true);
+        self.disturb(seat);
+    }
+
+    pub fn leave(&mut self, seat: Seat) {
+        self.members.remove(&seat);
+        self.server.take_if(|_| seat == Seat::SERVER);
     }
 
     pub fn note_traffic(&mut self) {
         self.server.iter_mut().for_each(|server| server.has_traffic = true);
     }
 
-    pub fn lend_turn(&mut self, tab: TabId) {
-        self.members.entry(tab).and_modify(|member| member.has_lent_its_turn = true);
+    pub fn lend_turn(&mut self, seat: Seat) {
+        self.members.entry(seat).and_modify(|member| member.has_lent_its_turn = true);
     }
 
     pub fn settled(&mut self, is_awaited: bool) {
         self.server.iter_mut().for_each(|server| (server.is_settling, server.is_awaited) = (false, is_awaited));
-        self.members.keys().copied().collect::<Vec<_>>().into_iter().for_each(|tab| self.disturb(tab));
+        self.members.keys().copied().collect::<Vec<_>>().into_iter().for_each(|seat| self.disturb(seat));
     }
 
     /// True too if there is no server.
@@ -101,13 +120,13 @@ impl Steering {
         self.end_solo();
     }
 
-    /// A tab that has every turn must ask again.
+    /// A process that has every turn must ask again.
     fn end_solo(&mut self) {
         let soloist = self.members.iter().find(|(_, member)| member.has_every_turn);
-        soloist.map(|(tab, _)| *tab).into_iter().for_each(|tab| self.disturb(tab));
+        soloist.map(|(seat, _)| *seat).into_iter().for_each(|seat| self.disturb(seat));
     }
 
-    /// False while a tab that had every turn has yet to say how far it moved the clock.
+    /// False while a process that had every turn has yet to say how far it moved the clock.
     pub fn knows_the_time(&self) -> bool {
         self.members.values().all(|member| !member.is_ahead || member.is_absent)
     }
@@ -116,38 +135,38 @@ impl Steering {
         self.pauses -= 1;
     }
 
-    pub fn set_absent(&mut self, tab: TabId, is_absent: bool) {
-        self.members.entry(tab).and_modify(|member| member.is_absent = is_absent);
+    pub fn set_absent(&mut self, seat: Seat, is_absent: bool) {
+        self.members.entry(seat).and_modify(|member| member.is_absent = is_absent);
     }
 
-    /// The tab has been sent something that its last offer cannot include.
-    pub fn disturb(&mut self, tab: TabId) {
-        self.grant(tab, Grant::Nothing, None);
+    /// The process has been sent something that its last offer cannot include.
+    pub fn disturb(&mut self, seat: Seat) {
+        self.grant(seat, Grant::Nothing, None);
     }
 
-    pub fn offer(&mut self, tab: TabId, offer: Offer) {
-        if let Some(member) = self.members.get_mut(&tab).filter(|member| member.round == offer.round) {
+    pub fn offer(&mut self, seat: Seat, offer: Offer) {
+        if let Some(member) = self.members.get_mut(&seat).filter(|member| member.round == offer.round) {
             (member.enabled, member.granted, member.is_ahead) = (Some(offer.enabled), None, false);
             (member.is_waiting, member.has_lent_its_turn) = (offer.is_waiting, false);
             self.now = self.now.max(offer.now);
         }
     }
 
-    pub fn note_turn_taken(&mut self, tab: TabId, round: u32) {
-        let member = self.members.get_mut(&tab).filter(|member| member.round == round);
+    pub fn note_turn_taken(&mut self, seat: Seat, round: u32) {
+        let member = self.members.get_mut(&seat).filter(|member| member.round == round);
         if let Some(step) = member.and_then(|member| member.granted.take()) {
-            self.commit(tab, step);
+            self.commit(seat, step);
         }
     }
 
-    /// For a choice that a tab meets in the middle of its turn. There is at least one option.
-    pub fn choose(&mut self, tab: TabId, options: Vec<(Arc<Event>, u64)>) -> usize {
+    /// For a choice that a process meets in the middle of its turn. There is at least one option.
+    pub fn choose(&mut self, seat: Seat, options: Vec<(Arc<Event>, u64)>) -> usize {
         let (options, times): (Vec<_>, Vec<_>) = options.into_iter().unzip();
-        let chosen = self.pick(&options, &times, true).unwrap_or_else(|| self.give_up(tab, &options[0]));
+        let chosen = self.pick(&options, &times, true).unwrap_or_else(|| self.give_up(seat, &options[0]));
         self.commit(
-            tab,
+            seat,
             Step {
-                tabs: vec![tab; options.len()],
+                tabs: vec![seat.tab; options.len()],
                 agents: vec![Name::default(); options.len()],
                 options,
                 chosen,
@@ -192,32 +211,32 @@ impl Steering {
             return self.decide_with_server();
         }
         let is_news = !std::mem::replace(&mut server.is_idle, is_idle) && is_idle && !runs_alone;
-        let stuck = self.pages().find(|(_, page)| page.is_waiting && is_news).map(|(tab, _)| Order::Stuck(tab));
+        let stuck = self.pages().find(|(_, page)| page.is_waiting && is_news).map(|(seat, _)| Order::Stuck(seat));
         self.orders.extend(stuck);
     }
 
-    fn pages(&self) -> impl Iterator<Item = (TabId, &Member)> {
-        self.members.iter().filter(|(tab, _)| **tab != TabId::SERVER).map(|(tab, member)| (*tab, member))
+    fn pages(&self) -> impl Iterator<Item = (Seat, &Member)> {
+        self.members.iter().filter(|(seat, _)| **seat != Seat::SERVER).map(|(seat, member)| (*seat, member))
     }
 
     /// All that is enabled, in the natural order, up to the end of the run.
-    fn gather(&self) -> Vec<(TabId, Enabled)> {
+    fn gather(&self) -> Vec<(Seat, Enabled)> {
         let present = self.members.iter().filter(|(_, member)| !member.is_absent);
-        let offered = present.flat_map(|(tab, member)| member.enabled.iter().flatten().map(|it| (*tab, it.clone())));
+        let offered = present.flat_map(|(seat, member)| member.enabled.iter().flatten().map(|it| (*seat, it.clone())));
         let mut all: Vec<_> = offered.collect();
         if let Some(server) = &self.server {
             let pages_go_on =
                 self.pages().any(|(_, page)| page.is_waiting || page.enabled.iter().flatten().count() > 0);
-            all.retain(|(tab, it)| match *tab {
-                TabId::SERVER => server.allows(it, self.now, pages_go_on),
+            all.retain(|(seat, it)| match *seat {
+                Seat::SERVER => server.allows(it, self.now, pages_go_on),
                 _ => !server.runs_alone,
             });
         }
         // Within one millisecond the tabs go in their order, so that each finishes what it has begun.
-        all.sort_by_key(|(tab, enabled)| match enabled.rank {
-            Rank::Future(due) if due > self.now => (Rank::Future(due), *tab),
-            Rank::Ready(due) | Rank::Future(due) => (Rank::Ready(due / MILLISECOND), *tab),
-            rank => (rank, *tab),
+        all.sort_by_key(|(seat, enabled)| match enabled.rank {
+            Rank::Future(due) if due > self.now => (Rank::Future(due), *seat),
+            Rank::Ready(due) | Rank::Future(due) => (Rank::Ready(due / MILLISECOND), *seat),
+            rank => (rank, *seat),
         });
         let end = all.iter().position(|(_, enabled)| enabled.role == Role::EndOfRun);
         let mut place = 0..;
@@ -227,17 +246,17 @@ impl Steering {
 
     fn decide(&mut self) {
         let all = self.gather();
-        let Some((first_tab, first)) = all.first() else { return };
-        if self.follower.is_none() && self.members.len() == 1 {
-            return self.grant(*first_tab, Grant::All, None);
+        let Some((first_seat, first)) = all.first() else { return };
+        if self.follower.is_none() && self.members.len() == 1 && !self.members[first_seat].is_shared {
+            return self.grant(*first_seat, Grant::All, None);
         }
-        let choice = |(place, (_, enabled)): (usize, &(TabId, Enabled))| match &enabled.role {
+        let choice = |(place, (_, enabled)): (usize, &(Seat, Enabled))| match &enabled.role {
             Role::Choice(event) => Some((place, event.clone())),
             _ => None,
         };
         let (places, options): (Vec<usize>, Vec<_>) = all.iter().enumerate().filter_map(choice).unzip();
         if options.is_empty() {
-            return self.grant(*first_tab, Grant::Task(first.task), None);
+            return self.grant(*first_seat, Grant::Task(first.task), None);
         }
         let (agents, times): (_, Vec<_>) =
             places.iter().map(|place| &all[*place].1).map(|it| (it.agent, it.time.max(self.now))).unzip();
@@ -247,22 +266,22 @@ impl Steering {
         let awaits_outside = all.iter().any(|(_, enabled)| matches!(enabled.rank, Rank::Overdue | Rank::Outside));
         let keeps_its_place = |role: &Role| *role == Role::Fixed || (*role == Role::CommandTimeout && !awaits_outside);
         let ahead = &all[..picked.map_or(all.len(), |picked| places[picked])];
-        if let Some((tab, fixed)) = ahead.iter().find(|(_, enabled)| keeps_its_place(&enabled.role)) {
-            return self.grant(*tab, Grant::Task(fixed.task), None);
+        if let Some((seat, fixed)) = ahead.iter().find(|(_, enabled)| keeps_its_place(&enabled.role)) {
+            return self.grant(*seat, Grant::Task(fixed.task), None);
         }
         if picked.is_none() && !must {
             return;
         }
-        let chosen = picked.unwrap_or_else(|| self.give_up(*first_tab, &options[0]));
-        let (tab, enabled) = &all[places[chosen]];
-        let tabs = places.iter().map(|place| all[*place].0).collect();
-        self.grant(*tab, Grant::Task(enabled.task), Some(Step { options, chosen, agents, times, tabs }));
+        let chosen = picked.unwrap_or_else(|| self.give_up(*first_seat, &options[0]));
+        let (seat, enabled) = &all[places[chosen]];
+        let tabs = places.iter().map(|place| all[*place].0.tab).collect();
+        self.grant(*seat, Grant::Task(enabled.task), Some(Step { options, chosen, agents, times, tabs }));
     }
 
-    fn grant(&mut self, tab: TabId, grant: Grant, granted: Option<Step>) {
-        let Some(member) = self.members.get_mut(&tab) else { return };
+    fn grant(&mut self, seat: Seat, grant: Grant, granted: Option<Step>) {
+        let Some(member) = self.members.get_mut(&seat) else { return };
         if let (Some(server), Grant::Task(_)) = (&mut self.server, grant) {
-            server.last_use = if tab == TabId::SERVER { server.last_use } else { self.now };
+            server.last_use = if seat == Seat::SERVER { server.last_use } else { self.now };
         }
         let (round, has_every_turn) = (member.round.wrapping_add(1), grant == Grant::All);
         *member = Member {
@@ -273,7 +292,7 @@ impl Steering {
             is_ahead: member.is_ahead || has_every_turn,
             ..*member
         };
-        self.orders.push(Order::Send(tab, Turn { round, now: self.now, grant }));
+        self.orders.push(Order::Send(seat, Turn { round, now: self.now, grant }));
     }
 
     fn pick(&self, options: &[Arc<Event>], times: &[u64], must: bool) -> Option<usize> {
@@ -284,16 +303,16 @@ impl Steering {
         }
     }
 
-    fn give_up(&mut self, tab: TabId, held: &Event) -> usize {
-        self.orders.extend(self.follower.as_mut().map(|follower| Order::Mismatch(tab, follower.give_up(held))));
+    fn give_up(&mut self, seat: Seat, held: &Event) -> usize {
+        self.orders.extend(self.follower.as_mut().map(|follower| Order::Mismatch(seat, follower.give_up(held))));
         0
     }
 
-    fn commit(&mut self, tab: TabId, step: Step) {
+    fn commit(&mut self, seat: Seat, step: Step) {
         if let Some(follower) = &mut self.follower {
             self.ranking.iter_mut().for_each(|ranking| ranking.commit(&step));
             follower.commit(&step.options, step.chosen);
-            self.orders.push(Order::Stepped(tab, step));
+            self.orders.push(Order::Stepped(seat, step));
         }
     }
 }
@@ -308,22 +327,25 @@ mod tests {
     /// Each tab has one timer, whose name and task are the tab's number. Gives the order in which they run.
     fn run(delays: &[Delay], deadlines: &[u64]) -> (Vec<u32>, Option<Phrase>) {
         let mut steering = Steering::new(Some(&Schedule(delays.into())), None);
-        (1..).zip(deadlines).for_each(|(tab, _)| _ = steering.join(TabId(tab)));
+        (1..).zip(deadlines).for_each(|(tab, _)| _ = steering.join(Seat { tab: TabId(tab), number: 0 }));
         for (tab, ms) in (1..).zip(deadlines) {
             assert_eq!(steering.take_orders(), [], "no one runs before all have offered");
             let role = Role::Choice(Arc::new(Event::new(Name(tab), Kind::Timeout.into(), None)));
             let timer =
                 Enabled { task: Id(tab.into()), agent: Name(0), rank: Rank::Future(ms * MILLISECOND), time: 0, role };
-            steering.offer(TabId(tab), Offer { round: 0, now: 0, enabled: vec![timer], is_waiting: false });
+            steering.offer(
+                Seat { tab: TabId(tab), number: 0 },
+                Offer { round: 0, now: 0, enabled: vec![timer], is_waiting: false },
+            );
         }
         let (mut ran, mut mismatch) = (Vec::new(), None);
         for _ in deadlines {
             for order in steering.take_orders() {
                 match order {
-                    Order::Send(tab, Turn { round, now, .. }) => {
-                        ran.push(tab.0);
-                        steering.note_turn_taken(tab, round);
-                        steering.offer(tab, Offer { round, now, enabled: Vec::new(), is_waiting: false });
+                    Order::Send(seat, Turn { round, now, .. }) => {
+                        ran.push(seat.tab.0);
+                        steering.note_turn_taken(seat, round);
+                        steering.offer(seat, Offer { round, now, enabled: Vec::new(), is_waiting: false });
                     }
                     Order::Mismatch(_, why) => mismatch = Some(why),
                     _ => {}

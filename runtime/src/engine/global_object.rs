@@ -1,0 +1,48 @@
+//! A script keeps the same `WindowProxy` while the window behind it changes. The engine's global object must be an
+//! ordinary one, so it cannot forward to another. Instead two objects trade their contents, as in SpiderMonkey.
+//!
+//! This knows the engine's private layout, which is one reason why `rquickjs-sys` is pinned exactly.
+
+use super::{Value, ctx, qjs, raw_context};
+use std::ffi::c_void;
+
+/// The start of the engine's `JSObject`.
+#[repr(C)]
+struct ObjectHead {
+    _collector_links: [usize; 2],
+    /// Its flags and class, its shape, and the values of its properties.
+    contents: Contents,
+    _weak_references: usize,
+    /// A proxy's target and handler.
+    opaque: usize,
+}
+
+#[repr(C)]
+struct Contents {
+    _flags_and_class: u32,
+    _shape: usize,
+    _properties: usize,
+}
+
+/// The global object is well within this many words of the start of a `JSContext`.
+const CONTEXT_WORDS: usize = 128;
+
+/// Makes `successor` the current realm's global object, with all the properties of the present one. That one becomes
+/// what `successor` was, which must be a Proxy. No script of the realm may be running.
+pub fn replace_global_object(successor: &Value) {
+    assert!(successor.is_proxy());
+    let present = ctx().globals().into_value();
+    // SAFETY: both objects are live and have this layout, nothing else points at their contents, and no collection can
+    // run meanwhile. The search stops at the context's own reference, which passes from one object to the other.
+    unsafe {
+        let [old, new] = [&present, successor].map(|object| qjs::JS_VALUE_GET_PTR(object.as_raw()));
+        let words = raw_context().cast::<*mut c_void>();
+        let slot = (0..CONTEXT_WORDS).map(|index| words.add(index)).find(|slot| **slot == old);
+        *slot.expect("a context holds its global object") = new;
+        let [old, new] = [old, new].map(|object| object.cast::<ObjectHead>());
+        std::ptr::swap(&raw mut (*old).contents, &raw mut (*new).contents);
+        std::ptr::swap(&raw mut (*old).opaque, &raw mut (*new).opaque);
+        qjs::JS_DupValue(raw_context(), successor.as_raw());
+        qjs::JS_FreeValue(raw_context(), present.as_raw());
+    }
+}
