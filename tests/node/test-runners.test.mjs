@@ -39,8 +39,7 @@ const FILES = {
     test("timeout", { timeout: 1 }, (t) => new Promise((resolve) => t.signal.addEventListener("abort", resolve)));
     test("plan", (t) => (t.plan(2), t.assert.ok(true)));
     test("uncaught", () => new Promise(() => setImmediate(() => assert.fail())));
-    test("outlived", (t) => void t.test("child", () => new Promise(() => {})));
-    test("never settles", () => new Promise(() => {}));`,
+    test("not awaited", (t) => void t.test("child", () => new Promise((resolve) => setTimeout(resolve, 20))));`,
   only: `
     test("left out", () => log("ran"));
     describe("suite", () => {

@@ -64,6 +64,8 @@ class Test {
   finished = Promise.withResolvers();
   /** Settles when a failure from outside ends the wait for the test's own code. */
   #interrupted = Promise.withResolvers();
+  /** As in Node, a test waits for subtests that it did not await, but only until the first time that none is left. */
+  #subtestsEnded = Promise.withResolvers();
   #started = 0;
   #active = 0;
   #context = new Map(currentContext()).set(RUNNING, this);
@@ -197,6 +199,7 @@ class Test {
       child.finished.promise.then(() => {
         this.#active--;
         this.#startChildren();
+        if (this.#active === 0) this.#subtestsEnded.resolve(undefined);
       });
       child.#run(this);
     }
@@ -235,6 +238,8 @@ class Test {
     const beforeEach = lineage.flatMap((each) => each.hooks.beforeEach);
     if (beforeEach.length > 0) await this.runHooks(beforeEach);
     if (!this.failure) await this.#attempt(() => callBody(this.body, this.context), this.timeout);
+    if (!this.failure && this.children.length > 0)
+      await this.#attempt(() => this.#subtestsEnded.promise, this.timeout);
     if (this.plan !== undefined && this.plan !== this.counted)
       this.fail({ reason: `plan expected ${this.plan} assertions but received ${this.counted}` });
     const afterEach = lineage.toReversed().flatMap((each) => each.hooks.afterEach);
