@@ -101,6 +101,14 @@ function* writeEach(fd, iterable, encoding, signal) {
   }
 }
 
+/** Node calls the module's own function here, which a program may have replaced. @param {Style} style @param {number} fd @returns {Plan} */
+function* flushFile(style, fd) {
+  const fs = require("node/fs");
+  if (style === "sync") fs.fsyncSync(fd);
+  else if (style === "promise") yield call("fsync", [fd]);
+  else yield { promise: require("node/util/promisify").promisify(fs.fsync)(fd) };
+}
+
 /** @this {Style} @param {unknown} file @param {any} data @param {any} [options] */
 function writeFile(file, data, options) {
   const { encoding, flag, mode, signal, flush } = toOptions(options);
@@ -112,7 +120,7 @@ function writeFile(file, data, options) {
   const bytes = isStreamed ? undefined : dataToBytes(data, encoding);
   return withFile(file, flag || "w", mode, signal, function* (fd) {
     yield* bytes ? writeAll(style, fd, bytes, signal) : writeEach(fd, data, encoding, signal);
-    if (flush) yield call("fsync", [fd]);
+    if (flush) yield* flushFile(style, fd);
   });
 }
 

@@ -48,10 +48,10 @@ function printWarning(warning) {
   if (!(warning instanceof Error) || process.env.NODE_NO_WARNINGS === "1") return;
   const code = warning.code ? `[${warning.code}] ` : "";
   const detail = typeof warning.detail === "string" ? `\n${warning.detail}` : "";
-  require("node/process/stdio").print(
-    2,
-    `(node:${process.pid}) ${code}${warning.name}: ${warning.message}${detail}\n`,
-  );
+  const text = `(node:${process.pid}) ${code}${warning.name}: ${warning.message}${detail}\n`;
+  const file = process.env.NODE_REDIRECT_WARNINGS;
+  if (file) require("node/fs").appendFileSync(file, text);
+  else require("node/process/stdio").print(2, text);
 }
 
 module.exports = { emitWarning, printWarning };
