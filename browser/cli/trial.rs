@@ -57,7 +57,10 @@ impl Observer {
             Event::Step(step) if step.options[0].label.kind == Kind::PromptRequest && !self.is_live => {}
             Event::Finding(Finding::LeftOut(LeftOut::OverlappingWrites(_))) if self.is_live => {}
             Event::Step(step) => run.choices.push(Choice { step: step.clone(), printed: false, quiet: false }),
-            Event::Mismatch(_) => run.mismatch = true,
+            Event::Mismatch(why) => {
+                tracing::debug!(%why);
+                run.mismatch = true;
+            }
             Event::Console(level, text) => self.print(tab, *level, text),
             Event::Dialog(_, text) => self.print(tab, Level::Warn, text),
             Event::Effect(effect) if !self.is_live => _ = run.effect.get_or_insert_with(|| effect.clone()),

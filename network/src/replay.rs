@@ -102,6 +102,15 @@ fn is_to_a_server(network: &Network, request: &Request) -> bool {
         && request.destination != Destination::SourceMap
 }
 
+/// An event stream has no end to record, so each run opens its own, as it does a WebSocket.
+fn is_endless(request: &Request) -> bool {
+    request.method == "GET"
+        && request
+            .headers
+            .iter()
+            .any(|(name, value)| name.eq_ignore_ascii_case("accept") && value == "text/event-stream")
+}
+
 impl Replayer {
     pub fn new(recording: Arc<Recording>) -> Replayer {
         Replayer { recording, state: Mutex::default() }
@@ -166,8 +175,11 @@ pub fn fetch(network: Arc<Network>, client: Client, request: Request) -> impl Fu
     let own_jar = network.turn.is_some().then(|| Arc::new(network.cookies.copy()));
     let sets_cookies_itself = own_jar.is_some() && !request.holds_cookies;
     let sending = Sending { client, request, cookies, own_jar };
-    let slot =
-        network.replayer.as_ref().filter(|_| is_to_a_server(&network, &sending.request)).map(|it| it.slot(&sending));
+    let slot = network
+        .replayer
+        .as_ref()
+        .filter(|_| is_to_a_server(&network, &sending.request) && !is_endless(&sending.request))
+        .map(|it| it.slot(&sending));
     async move {
         let fetched = match slot.transpose()? {
             None => sending.send(&network).await?,

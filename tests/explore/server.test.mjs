@@ -52,9 +52,14 @@ test("a race inside the server is found, told in its lines, and replayed", async
 
 test("each run has a fresh server, on a port that may be taken", async (t) => {
   const users = await serve(t, {});
-  const cwd = app(t, `${ASK} console.log(await ask("/count", "POST"));`, "response.end(`${++state}`);", {
-    port: users.port,
-  });
+  const cwd = app(
+    t,
+    `${ASK} setTimeout(() => {}); console.log(await ask("/count", "POST"));`,
+    "response.end(`${++state}`);",
+    {
+      port: users.port,
+    },
+  );
   const report = await explore(["--server", "app.js", users.origin], { cwd });
   assert.ok(report.runs > 1);
   assert.deepEqual([report.code, report.exhausted, printed(report), users.requests], [0, true, ["1"], []]);

@@ -104,10 +104,7 @@ pub(super) fn give_after_load(commands: Vec<(CommandId, Command)>) {
 /// Lets the next scripted command land. Like any input, it may do so between any two tasks.
 pub(super) fn give_next() {
     let Some((id, command)) = document().commands.scripted.borrow().front().cloned() else { return };
-    let (plan, lane) = (
-        Plan::new(Source::UserInteraction, label(&command)).starting_a_command(),
-        Lane::Source(Source::UserInteraction),
-    );
+    let (plan, lane) = (Plan::for_command(label(&command)), Lane::Source(Source::UserInteraction));
     if command == Command::WaitIdle {
         let (inbox, own) = (agent().inbox.clone(), realm::current());
         return idle::when_idle(move || {

@@ -155,12 +155,17 @@ impl Plan {
         Plan { id, source, event: Some(event) }
     }
 
-    /// For a `--do` command. It and all that it leads to owe nothing to the command before it.
-    pub fn starting_a_command(mut self) -> Plan {
-        if let Some(event) = self.event.as_mut().map(Arc::make_mut) {
-            (event.command, event.site, event.users_site) = (Some(event.command.unwrap_or(0) + 1), None, None);
-        }
-        self
+    /// For a `--do` command. It follows the command before it, but owes its place in the source to none.
+    pub fn for_command(label: Label) -> Plan {
+        let next = |last: &Event| Event {
+            command: Some(last.command.unwrap_or(0) + 1),
+            ..Event::new(last.name, last.label.clone(), None)
+        };
+        Plan::on_behalf_of(
+            RUNNING.with_borrow(|last| last.as_deref().map(next).map(Arc::new)),
+            Source::UserInteraction,
+            label,
+        )
     }
 
     /// Records that the task will not run.

@@ -28,6 +28,10 @@ impl VirtualTime {
                 io.wait(Some(Duration::ZERO));
             } else {
                 self.gather_events(io, Some(if is_brief { Duration::ZERO } else { HOLD_LIMIT }));
+                // All of them, or what is on offer would depend on how often the phase was disturbed.
+                while !io.ready_sockets().is_empty() {
+                    self.gather_events(io, Some(Duration::ZERO));
+                }
                 horizon = Id::next();
             }
             crate::network::flush();
