@@ -122,12 +122,15 @@ fn sentence(run: &Run, delay: &Delay) -> Option<Phrase> {
     // These are the alternatives of one choice, so none comes before another.
     let instead = match (held.label.kind, overtaker) {
         (Kind::LongWait, _) => return None,
-        (Kind::ShortWait | Kind::WholeBody | Kind::PromptRequest, _) => Some(&chosen_in_place_of(run, held)?.label),
+        (Kind::ShortWait | Kind::WholeBody | Kind::CookiesWithTask | Kind::PromptRequest, _) => {
+            Some(&chosen_in_place_of(run, held)?.label)
+        }
         _ => None,
     };
     let mut change = match (instead, early, arrives(overtaker.unwrap_or(held))) {
         (Some(Label { kind: Kind::LongWait, detail: ms, .. }), ..) => say!("explore.long-wait", ms),
         (Some(Label { kind: Kind::LateRequest, detail: request, .. }), ..) => say!("explore.late-request", request),
+        (Some(Label { kind: Kind::EarlyCookies, detail: request, .. }), ..) => say!("explore.early-cookies", request),
         (Some(Label { detail: file, .. }), ..) => {
             say!("explore.cut-body", file)
         }

@@ -147,6 +147,7 @@ impl Transfers {
                 drop(room);
                 if holds_cookies && !fetched.cookies.is_empty() {
                     downlink.transfers.held_cookies.lock().insert(id, fetched.cookies);
+                    downlink.send(Message::CookiesHeld(id), 0).await;
                 }
                 downlink.send(Message::ResponseHead(id, Box::new(fetched.head)), 0).await;
                 stream(&downlink, fetched.body).await

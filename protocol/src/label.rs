@@ -193,6 +193,8 @@ kinds! {
     LongWait = "a wait of {} ms",
     WholeBody = "all of the body of {}",
     CutBody = "half of the body of {}",
+    CookiesWithTask = "the cookies of {} with its task",
+    EarlyCookies = "the cookies of {} before its task",
     PromptRequest = "a prompt request for {}",
     LateRequest = "a late request for {}",
     PoolJob = "{}",

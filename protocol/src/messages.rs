@@ -44,6 +44,8 @@ pub enum BrowserToRenderer {
     Answer(QuestionId, Answer),
     /// The status and headers of a response.
     ResponseHead(RequestId, Box<Head>),
+    /// Under a schedule, before a `ResponseHead`: its cookies wait for `ResponseTaken`.
+    CookiesHeld(RequestId),
     /// Part of a body, no larger than flow control allows.
     ResponseBody { request: RequestId, bytes: Bytes, is_last: bool },
     /// With the cause, in the user's language.

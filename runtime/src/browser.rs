@@ -136,6 +136,7 @@ pub fn read(
             }
             (
                 message @ (Message::ResponseHead(..)
+                | Message::CookiesHeld(_)
                 | Message::ResponseBody { .. }
                 | Message::RequestFailed(..)
                 | Message::Socket(..)),

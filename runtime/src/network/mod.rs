@@ -36,7 +36,6 @@ struct Open {
     is_to_itself: bool,
     /// The script of `--server` answers it.
     is_within_the_run: bool,
-    holds_cookies: bool,
     has_been_read: bool,
     /// The last task that waited for it.
     task: Id,
@@ -134,16 +133,22 @@ fn reader(id: RequestId, open: Open, label: Label, want: Want, wait: Wait, callb
     let plan = Plan::new(Source::Networking, || label.clone());
     let hold = match wait {
         Wait::Indefinite => Hold::for_connection(),
-        _ => Some(Hold::described(Source::Networking, || (label, stack::current_position()))),
+        _ => Some(Hold::described(Source::Networking, || (label.clone(), stack::current_position()))),
     };
-    let (holds_cookies, is_within_the_run) = (open.holds_cookies, open.is_within_the_run);
+    let is_within_the_run = open.is_within_the_run;
     let wait = if is_within_the_run { Wait::Indefinite } else { wait };
-    let steps = move |(outcome, message): (Result<Part, String>, Id)| {
+    let steps = move |(mut outcome, message): (Result<Part, String>, Id)| {
         if is_within_the_run && outcome.as_ref().is_ok_and(|part| part.head.is_some()) {
             trace::record(Record::Recause { cause: message });
         }
-        if holds_cookies {
+        if outcome.as_mut().is_ok_and(|part| std::mem::take(&mut part.holds_cookies)) {
             browser::send(RendererToBrowser::ResponseTaken(id));
+            let is_early = scheduler().chooser().is_some_and(|chooser| chooser.sets_cookies_early(&label.detail));
+            let open = agent().requests.open.borrow().get(&id).cloned();
+            if let Some(open) = open.filter(|_| is_early) {
+                reader(id, open, label, want, Wait::Outside, callback)(outcome);
+                return Ok(());
+            }
         }
         agent().requests.note_answered(id);
         if outcome.as_ref().map_or(true, |part| part.done) {
@@ -152,7 +157,7 @@ fn reader(id: RequestId, open: Open, label: Label, want: Want, wait: Wait, callb
         call(&callback, &undefined(), &[part_to_js(outcome, want)?]).map(drop)
     };
     let ticket = event_loop::wait_holding(plan, wait, Lane::Request(id), hold, steps);
-    agent().requests.open.borrow_mut().insert(id, Open { task: ticket.id(), holds_cookies: false, ..open });
+    agent().requests.open.borrow_mut().insert(id, Open { task: ticket.id(), ..open });
     Box::new(|outcome| ticket.redeem(Handover::Response, (outcome, trace::cause())))
 }
 
@@ -175,7 +180,6 @@ fn start(init: &Object, want: Want, callback: Value) -> Js<u32> {
         url: request.url.clone(),
         is_to_itself: request.is_to_itself,
         is_within_the_run,
-        holds_cookies: is_steered,
         has_been_read: false,
         task: Id::NONE,
     };

@@ -17,6 +17,8 @@ pub struct Part {
     pub head: Option<Head>,
     pub bytes: Vec<u8>,
     pub done: bool,
+    /// The cookies that the response sets have yet to take effect.
+    pub holds_cookies: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +62,7 @@ struct Transfer {
     end: Option<Result<(), String>>,
     reader: Option<(Want, Reader)>,
     watcher: Option<Sender<()>>,
+    holds_cookies: bool,
 }
 
 #[derive(Default)]
@@ -142,6 +145,7 @@ impl Transfers {
                 transfer.bytes.extend_from_slice(&bytes.0);
                 transfer.end = is_last.then_some(Ok(()));
             }),
+            BrowserToRenderer::CookiesHeld(id) => self.update(id, |transfer| transfer.holds_cookies = true),
             BrowserToRenderer::RequestFailed(id, error) => self.update(id, |transfer| transfer.end = Some(Err(error))),
             BrowserToRenderer::Socket(id, event) => self.update_socket(id, |listener| listener.deliver(id, event)),
             BrowserToRenderer::Turn(turn) => scheduler().receive(turn),
@@ -172,19 +176,26 @@ impl Transfers {
         if want != Want::Head && transfer.end.is_none() && transfer.unacknowledged > 0 {
             browser::send(RendererToBrowser::Credit(id, std::mem::take(&mut transfer.unacknowledged)));
         }
+        let holds_cookies = transfer.holds_cookies && transfer.head.is_some();
         let outcome = match (want, &transfer.end) {
             (Want::Head, _) if transfer.head.is_some() => {
-                Ok(Part { head: transfer.head.take(), bytes: Vec::new(), done: false })
+                Ok(Part { head: transfer.head.take(), bytes: Vec::new(), done: false, holds_cookies })
             }
             (Want::Chunk, None | Some(Err(_))) if !transfer.bytes.is_empty() => {
-                Ok(Part { head: None, bytes: std::mem::take(&mut transfer.bytes), done: false })
+                Ok(Part { head: None, bytes: std::mem::take(&mut transfer.bytes), done: false, holds_cookies })
             }
-            (Want::ChunkCut(Cut::InTheMiddle), Some(Ok(()))) if transfer.bytes.len() > 1 => {
-                Ok(Part { head: None, bytes: transfer.bytes.drain(..transfer.bytes.len() / 2).collect(), done: false })
-            }
-            (_, Some(Ok(()))) => {
-                Ok(Part { head: transfer.head.take(), bytes: std::mem::take(&mut transfer.bytes), done: true })
-            }
+            (Want::ChunkCut(Cut::InTheMiddle), Some(Ok(()))) if transfer.bytes.len() > 1 => Ok(Part {
+                head: None,
+                bytes: transfer.bytes.drain(..transfer.bytes.len() / 2).collect(),
+                done: false,
+                holds_cookies,
+            }),
+            (_, Some(Ok(()))) => Ok(Part {
+                head: transfer.head.take(),
+                bytes: std::mem::take(&mut transfer.bytes),
+                done: true,
+                holds_cookies,
+            }),
             (_, Some(Err(error))) => Err(error.clone()),
             _ if transfer.bytes.len() > WHOLE_RESPONSE_BYTES => {
                 Err(in_words(&say!("limit.whole-response", megabytes = WHOLE_RESPONSE_BYTES >> 20)))

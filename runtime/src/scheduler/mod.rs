@@ -97,6 +97,9 @@ pub trait Chooser {
     /// Whether a request reaches its server only just before its response is taken.
     fn holds_request(&self, request: &str) -> bool;
 
+    /// Whether the cookies of a response take effect some time before its task runs.
+    fn sets_cookies_early(&self, request: &str) -> bool;
+
     /// None leaves it to the network.
     fn cut_body(&self, file: &str) -> Option<Cut>;
 

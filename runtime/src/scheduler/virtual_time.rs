@@ -280,6 +280,10 @@ impl Chooser for VirtualTime {
         self.prefers_second([Kind::PromptRequest, Kind::LateRequest], request)
     }
 
+    fn sets_cookies_early(&self, request: &str) -> bool {
+        self.prefers_second([Kind::CookiesWithTask, Kind::EarlyCookies], request)
+    }
+
     fn cut_body(&self, file: &str) -> Option<Cut> {
         let is_cut = self.prefers_second([Kind::WholeBody, Kind::CutBody], file);
         self.is_steered.then_some(if is_cut { Cut::InTheMiddle } else { Cut::Nowhere })
