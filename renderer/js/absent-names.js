@@ -250,7 +250,7 @@ module.exports = {
     USBIsochronousOutTransferPacket USBIsochronousOutTransferResult USBOutTransferResult UserActivation
     VTTCue VideoColorSpace VideoDecoder VideoEncoder VideoFrame VideoPlaybackQuality ViewTimeline
     ViewTransition ViewTransitionTypeSet Viewport VirtualKeyboard VirtualKeyboardGeometryChangeEvent
-    VisibilityStateEntry VisualViewport WGSLLanguageFeatures WakeLock WakeLockSentinel WaveShaperNode
+    VisibilityStateEntry WGSLLanguageFeatures WakeLock WakeLockSentinel WaveShaperNode
     WebAssembly WebGL2RenderingContext WebGLActiveInfo WebGLBuffer WebGLContextEvent WebGLFramebuffer
     WebGLObject WebGLProgram WebGLQuery WebGLRenderbuffer WebGLRenderingContext WebGLSampler WebGLShader
     WebGLShaderPrecisionFormat WebGLSync WebGLTexture WebGLTransformFeedback WebGLUniformLocation
@@ -269,5 +269,5 @@ module.exports = {
     launchQueue locationbar menubar moveBy moveTo navigation offscreenBuffering originAgentCluster
     personalbar print queryLocalFonts releaseEvents requestResize resizeBy resizeTo scrollbars
     showDirectoryPicker showOpenFilePicker showSaveFilePicker speechSynthesis statusbar stop styleMedia
-    toolbar viewport visualViewport when`,
+    toolbar viewport when`,
 };

@@ -79,7 +79,7 @@ function toScreen(element) {
 /** @type {(use: Node, visited: Node[]) => Segments} */
 function usedOutline(use, visited) {
   const reference = native.getAttribute(use, "href") ?? native.getAttribute(use, "xlink:href") ?? "";
-  const used = native.elementById(native.root(use), reference.slice(1));
+  const used = native.elementById(native.root(use), reference.slice(reference.indexOf("#") + 1));
   if (!isSvg(used) || visited.includes(used)) return [];
   /** @type {(name: "width" | "height") => number} */
   const length = (name) =>

@@ -62,6 +62,7 @@ const LAZY_GLOBALS = {
   "renderer/rendering/media-queries": ["matchMedia", "MediaQueryList"],
   "renderer/rendering/resize-observer": ["ResizeObserver", "ResizeObserverEntry", "ResizeObserverSize"],
   "renderer/rendering/scrolling": ["scroll", "scrollTo", "scrollBy"],
+  "renderer/rendering/visual-viewport": ["VisualViewport", "visualViewport"],
   "renderer/window/dialogs": ["alert", "confirm", "prompt"],
   "renderer/window/history": ["History"],
   "renderer/window/location": ["Location"],

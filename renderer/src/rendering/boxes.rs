@@ -4,7 +4,9 @@ use blitz_dom::{BaseDocument, Node, Point};
 use html5ever::local_name;
 use kurbo::{Affine, Insets, Rect, Vec2};
 use style::computed_values::position::T as Position;
-use style::values::computed::{Contain, Overflow};
+use style::values::computed::basic_shape::ClipPath;
+use style::values::computed::{Contain, Length, Overflow};
+use style::values::generics::basic_shape::GenericBasicShape;
 use style::values::specified::box_::DisplayInside;
 
 /// Stands for no limit. The rasteriser cannot take infinity.
@@ -90,6 +92,17 @@ pub fn overflow(node: &Node) -> [Overflow; 2] {
             && node.parent.is_some_and(|parent| own(node.with(parent)) == VISIBLE)
     };
     if own(node) == VISIBLE || is_root(node) || is_propagated_body() { VISIBLE } else { own(node) }
+}
+
+/// The rectangle of a `clip-path: inset()`.
+pub fn clip_path(node: &Node) -> Option<Rect> {
+    let style = node.primary_styles()?;
+    let ClipPath::Shape(shape, _) = &style.get_svg().clip_path else { return None };
+    let GenericBasicShape::Rect(inset) = &**shape else { return None };
+    let (Rect { x1: width, y1: height, .. }, sides) = (border_box(node), &inset.rect);
+    let [top, right, bottom, left] = [(&sides.0, height), (&sides.1, width), (&sides.2, height), (&sides.3, width)]
+        .map(|(side, basis)| f64::from(side.resolve(Length::new(basis as f32)).px()));
+    Some(Rect::new(left, top, (width - right).max(left), (height - bottom).max(top)))
 }
 
 /// What it cuts its content down to.

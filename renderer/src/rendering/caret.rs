@@ -5,6 +5,8 @@
 
 use super::View;
 use crate::dom::{Dom, NodeId, State};
+use blitz_dom::Node;
+use style::values::computed::text::TextAlign;
 
 fn characters_before(value: &str, units: u32) -> usize {
     char::decode_utf16(value.encode_utf16().take(units as usize)).count()
@@ -12,6 +14,18 @@ fn characters_before(value: &str, units: u32) -> usize {
 
 fn bytes_before(shown: &str, characters: usize) -> usize {
     shown.chars().take(characters).map(char::len_utf8).sum()
+}
+
+/// Blitz starts a single line at the left, whatever its `text-align`. This is how far from there it belongs.
+pub(super) fn alignment_offset(field: &Node) -> Option<f32> {
+    let input = field.element_data()?.text_input_data().filter(|input| !input.is_multiline)?;
+    let room = field.final_layout().content_box_width() - input.editor.try_layout()?.full_width();
+    let offset = match field.primary_styles()?.clone_text_align() {
+        TextAlign::Center => room / 2.0,
+        TextAlign::Right | TextAlign::End => room,
+        _ => 0.0,
+    };
+    (offset > 0.0).then_some(offset)
 }
 
 impl View {
@@ -46,7 +60,7 @@ impl View {
         let twin = self.document.get_node(id)?;
         let (layout, input) = (twin.final_layout(), twin.element_data()?.text_input_data()?);
         let (right, down) = if input.is_multiline { (0.0, input.scroll_offset) } else { (input.scroll_offset, 0.0) };
-        let x = hit.x as f32 - layout.border.left - layout.padding.left + right;
+        let x = hit.x as f32 - layout.border.left - layout.padding.left + right - alignment_offset(twin).unwrap_or(0.0);
         let y = hit.y as f32 - layout.border.top - layout.padding.top - twin.text_input_v_centering_offset(1.0) as f32
             + down;
         let mut characters = 0;

@@ -43,7 +43,9 @@ pub fn label(dom: &Dom, node: NodeId) -> Option<String> {
 }
 
 pub fn adapt(dom: &Dom, node: NodeId, attributes: &mut Vec<Attribute>) {
-    let Some(element) = dom[node].element().filter(|element| is_drawn_whole(element)) else { return };
+    let Some(element) = dom[node].element().filter(|it| is_drawn_whole(it) || it.is_html(local_name!("table"))) else {
+        return;
+    };
     let mut set = |name: &str, value: Option<String>| {
         attributes.retain(|attribute| &*attribute.name.local != name);
         attributes
@@ -54,6 +56,13 @@ pub fn adapt(dom: &Dom, node: NodeId, attributes: &mut Vec<Attribute>) {
         |variable: String| Some(format!("{variable};{}", element.attribute("style").unwrap_or_default()));
     match element.name.local {
         local_name!("select") => {}
+        local_name!("table") => {
+            let variable = |name| number(name).map(|pixels| format!("--tabscope-{name}:{pixels}px"));
+            let variables: Vec<String> = ["cellspacing", "cellpadding"].into_iter().filter_map(variable).collect();
+            if !variables.is_empty() {
+                set("style", with_variable(variables.join(";")));
+            }
+        }
         local_name!("progress") => {
             let percent = 100.0 * number("value").unwrap_or(0.0) / number("max").unwrap_or(1.0);
             set("style", with_variable(format!("--tabscope-done:{percent}%")));

@@ -8,6 +8,7 @@ use blitz_dom::node::{ImageData, SpecialElementData};
 use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
 use style::properties::PropertyDeclaration;
 use style::rule_tree::StrongRuleNode;
+use style::selector_parser::RestyleDamage;
 use style::values::specified::box_::DisplayInside;
 use tabscope_protocol::messages::Level;
 use tabscope_runtime::browser::settings;
@@ -72,10 +73,30 @@ impl View {
         self.corrections.iter_mut().for_each(|(twin, it)| it.rules = rules_of(&self.document, *twin));
     }
 
+    /// Before layout. Blitz looks for changed transforms only in damaged boxes, and never damages an anonymous one.
+    pub(super) fn damage_anonymous_blocks(&mut self) {
+        let (mut stack, mut blocks) = (vec![self.document.root_node()], Vec::new());
+        while let Some(node) = stack.pop() {
+            if node.has_damaged_descendants() || node.parent.is_none() {
+                blocks.extend(node.anonymous_blocks.iter().copied());
+                stack.extend(node.children.iter().filter_map(|child| self.document.get_node(*child)));
+            }
+        }
+        for block in blocks {
+            if let Some(block) = self.document.get_node_mut(block) {
+                block.insert_damage(RestyleDamage::RECALCULATE_OVERFLOW);
+            }
+        }
+    }
+
     /// After boxes have changed. True if they must be laid out again.
     pub(super) fn survey_layout(&mut self, dom: &Dom, seconds: f64) -> bool {
         let (document, corrected, mut stuck) = (&self.document, self.corrections.len(), Vec::new());
+        let mut transformed = Vec::new();
         for node in self.mirror.elements.keys().filter_map(|twin| document.get_node(*twin)) {
+            if has_transform(node) {
+                transformed.push(node.id);
+            }
             if sticky::is_sticky(node) {
                 stuck.push(node);
             }
@@ -91,12 +112,22 @@ impl View {
             }
         }
         self.sticky = Sticky::new(stuck);
+        // A transform depends on its box's size, which may have changed with that of another.
+        for twin in transformed {
+            if let Some(node) = self.document.get_node_mut(twin) {
+                node.set_transform(1.0);
+            }
+        }
         let has_changed = self.corrections.len() > corrected;
         if has_changed {
             self.override_styles(dom, seconds);
         }
         has_changed
     }
+}
+
+fn has_transform(node: &Node) -> bool {
+    node.transform().is_some() || node.primary_styles().is_some_and(|style| !style.get_box().transform.0.is_empty())
 }
 
 fn has_too_many_rows(document: &BaseDocument, node: &Node) -> bool {

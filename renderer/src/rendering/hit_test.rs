@@ -32,6 +32,9 @@ impl Test<'_> {
         let stacking = self.stacking;
         let Some(shown) = stacking.get(&node.id) else { return };
         let own = shown.to_viewport.inverse() * self.point;
+        if boxes::clip_path(node).is_some_and(|rect| !rect.contains(own)) {
+            return;
+        }
         if boxes::clip(node).is_none_or(|clip| clip.contains(own)) {
             let inside = own + boxes::vector(*node.scroll_offset());
             for child in shown.children.iter().rev() {

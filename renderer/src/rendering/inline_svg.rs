@@ -158,7 +158,7 @@ impl Writer<'_> {
             let own = self.document.resolved_style_value(node.id, variable.trim());
             value = if own.is_empty() { fallback.trim().into() } else { own };
         }
-        let is_reference = name == "href" && value.starts_with('#');
+        let is_reference = name == "href" && !node.data.is_element_with_tag_name(&local_name!("image"));
         if let Some((_, rest)) = value.split_once('#').filter(|_| is_reference || value.starts_with("url(")) {
             let id = rest.split(['"', '\'', ')']).next().unwrap_or_default();
             self.wanted.push(id.into());

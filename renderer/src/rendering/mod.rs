@@ -215,6 +215,7 @@ impl View {
                 paint = Some(Span::of(Activity::Gui(GuiWork::Paint)));
             }
             self.sticky.release(&mut self.document);
+            self.damage_anonymous_blocks();
             self.document.resolve(seconds);
             // Layout is where Blitz asks for background images, which may be here already.
             if self.resources.take_delivered() | self.mirror.prop_up_hollow_blocks(&mut self.document) {

@@ -79,7 +79,9 @@ impl Walk {
             let fixed = if is_root && boxes::position(child) == Position::Fixed { self.scroll } else { Vec2::ZERO };
             let (origin, twin) = (scrolled * Affine::translate(fixed), child.id);
             let child_to_viewport = origin * boxes::placement(child);
-            if !child_to_viewport.transform_rect_bbox(extent(child)).overlaps(view) {
+            // Blitz would take an empty `clip-path` for none.
+            let is_cut_away = boxes::clip_path(child).is_some_and(|rect| rect.is_zero_area());
+            if is_cut_away || !child_to_viewport.transform_rect_bbox(extent(child)).overlaps(view) {
                 continue;
             }
             let shift = content.shift + fixed;

@@ -52,6 +52,10 @@ impl Stage {
             let view = shown.to_viewport.inverse().transform_rect_bbox(boxes::viewport(document));
             let Some(node) = document.get_node_mut(*twin) else { continue };
             self.trim_broken_border(node, view);
+            if let Some(offset) = super::caret::alignment_offset(node) {
+                scroll_text(node, -offset);
+                self.later(node.id, |node| scroll_text(node, 0.0));
+            }
             let is_checkbox = node.element_data().is_some_and(|element| element.checkbox_input_checked().is_some());
             if is_checkbox && !control_sizes::has_native_look(node) {
                 self.replace_content(node, SpecialElementData::None);
@@ -178,6 +182,12 @@ fn has_left_a_transparent_box(document: &BaseDocument, twin: TwinId) -> bool {
     std::iter::successors(Some(node), |inner| document.get_node(inner.layout_parent.get()?))
         .take_while(|outer| Some(outer.id) != node.containing_block())
         .any(|outer| outer.primary_styles().is_some_and(|style| style.clone_opacity() == 0.0))
+}
+
+fn scroll_text(field: &mut Node, offset: f32) {
+    if let Some(input) = field.element_data_mut().and_then(ElementData::text_input_data_mut) {
+        input.scroll_offset = offset;
+    }
 }
 
 fn has_broken_border(node: &Node) -> bool {
