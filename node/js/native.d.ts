@@ -401,6 +401,10 @@ export function createTlsConnection(): TlsConnection;
 /** The SubjectPublicKeyInfo of a private key in PEM, if rustls can use that key. */
 export function publicKeyOf(pem: Uint8Array): Bytes | undefined;
 
+/** These give nothing for a wrong passphrase or key. */
+export function decryptPkcs8(der: Uint8Array, passphrase: Uint8Array): Bytes | undefined;
+export function decryptAesCbc(key: Uint8Array, iv: Uint8Array, bytes: Uint8Array): Bytes | undefined;
+
 export type GeneralName = [kind: string, value: Bytes];
 export type NameAttribute = [oid: string, tag: number, value: Bytes];
 export interface CertificateFields {

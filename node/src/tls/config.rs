@@ -28,7 +28,12 @@ use tabscope_runtime::engine::{Binary, Js, Object, Text};
 const MOST_KEPT: usize = 256;
 
 pub static ALGORITHMS: LazyLock<WebPkiSupportedAlgorithms> =
-    LazyLock::new(|| ring::default_provider().signature_verification_algorithms);
+    LazyLock::new(|| ring_provider().signature_verification_algorithms);
+
+#[expect(deprecated, reason = "the provider with post-quantum algorithms takes minutes longer to build")]
+fn ring_provider() -> CryptoProvider {
+    ring::default_provider()
+}
 
 /// `TlsOptions` of `native.d.ts`.
 pub struct Options {
@@ -103,7 +108,7 @@ impl Options {
         let provider = CryptoProvider {
             cipher_suites: self.suites.iter().filter_map(suite).collect(),
             kx_groups: self.groups.iter().filter_map(group).collect(),
-            ..ring::default_provider()
+            ..ring_provider()
         };
         let has_a_suite = |version: &&SupportedProtocolVersion| {
             provider.cipher_suites.iter().any(|suite| suite.version() == *version)

@@ -2,6 +2,7 @@
 
 mod certificates;
 mod config;
+mod keys;
 mod sessions;
 
 use config::Records;
@@ -191,4 +192,5 @@ pub fn install(natives: &Natives) {
     natives.add("createTlsConnection", create);
     natives.add("publicKeyOf", |Binary(pem)| config::public_key_of(&pem).map(Binary));
     certificates::install(natives);
+    keys::install(natives);
 }

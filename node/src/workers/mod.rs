@@ -52,6 +52,7 @@ fn start(Text(name): Text, init: Value, transfer: Vec<Value>) -> Js<Value> {
     let inbox = Inbox::new(&format!("worker-{id}"), steered_name.unwrap_or(Name(id)));
     // As in Node, the script starts in the poll phase of the worker's loop.
     event_loop::send(&inbox, plan.clone(), Wait::Message, Lane::Source(Source::Worker), move || {
+        the_loop().kept_alive.update(|count| count - 1);
         // Loading it sets the hooks that reading a clone needs.
         glue::require("node/worker_threads/thread")?;
         glue::call_export("node/worker_threads/thread", "start", &[to_js(id)?, deserialize(init)?.0]).map(drop)
@@ -77,6 +78,8 @@ fn run(inbox: Arc<Inbox>, client: Option<Client>, start: Plan, seat: Option<turn
     if let Some(client) = client {
         realm().client.get_or_init(|| client);
     }
+    // Until the first task, which on virtual time may have left the inbox already.
+    the_loop().kept_alive.set(1);
     let family = &the_loop().family;
     family.start.get_or_init(|| start);
     if let Some(seat) = seat {
