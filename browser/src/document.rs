@@ -43,6 +43,8 @@ pub struct Document {
     pub(crate) is_loaded: AtomicBool,
     pub(crate) is_finished: AtomicBool,
     is_unloaded: AtomicBool,
+    /// It has lost its locks and its databases, and calls that were still on their way are ignored.
+    pub(crate) has_left_services: AtomicBool,
     /// Stands for it in schedules.
     root: OnceLock<Name>,
     children_named: AtomicU32,
@@ -89,6 +91,7 @@ impl Document {
             is_loaded: AtomicBool::new(false),
             is_finished: AtomicBool::new(false),
             is_unloaded: AtomicBool::new(false),
+            has_left_services: AtomicBool::new(false),
             root: OnceLock::new(),
             children_named: AtomicU32::new(0),
             passed: Mutex::default(),

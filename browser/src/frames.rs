@@ -115,7 +115,7 @@ impl Browser {
     }
 
     /// For what the reader thread must not wait for. On virtual time no task starts meanwhile.
-    fn aside(self: &Arc<Self>, work: impl FnOnce(&Arc<Browser>) + Send + 'static) -> std::io::Result<()> {
+    pub(crate) fn aside(self: &Arc<Self>, work: impl FnOnce(&Arc<Browser>) + Send + 'static) -> std::io::Result<()> {
         let (browser, cause, held) = (self.clone(), trace::cause(), self.hold_clock());
         let thread = std::thread::Builder::new().name("navigation".into());
         let run = move || {

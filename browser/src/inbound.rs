@@ -52,8 +52,13 @@ pub(crate) fn handle(process: &Process, named: Option<DocumentId>, message: Mess
         (None, None) => return Err(format!("{} before it had a document", message.name())),
         (None, Some(_)) => return Err(format!("{} for a document that is not its own", message.name())),
     };
-    let (Some(browser), Some(tab)) = (document.browser.upgrade(), document.tab.upgrade()) else { return Ok(()) };
-    Sender { browser, tab, document, process }.handle(message)
+    let Some(browser) = document.browser.upgrade() else { return Ok(()) };
+    match (message, document.tab.upgrade()) {
+        // Its process waits for the receipt, even if the tab has closed.
+        (Message::Call(call), _) => browser.serve_call(&document, *call),
+        (message, Some(tab)) => Sender { browser, tab, document, process }.handle(message),
+        (_, None) => Ok(()),
+    }
 }
 
 impl Sender<'_> {
@@ -147,7 +152,6 @@ impl Sender<'_> {
                 browser.relay(document, &message, size, |other| other.process.relay.has_joined(&name));
             }
             Message::RelayHandled => require(process.relay.handled(), "RelayHandled with nothing to handle")?,
-            Message::Call(call) => browser.serve(document, *call)?,
             Message::Offer(offer) if is_steered => {
                 _ = browser.steer_for(document, |steering, tab| steering.offer(tab, offer))
             }

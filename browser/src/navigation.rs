@@ -6,18 +6,20 @@ use crate::group::{Tree, one_for_each_process};
 use crate::joint_history::Step;
 use crate::navigable::{self, Navigable};
 use crate::preparation::Prepared;
+use crate::principal::{Creator, Principal};
 use crate::process::{EXIT_TIMEOUT, Kind, Process, supervisor};
-use crate::{Browser, Document, Event, Result, Tab, Target, collector, frames};
+use crate::{Browser, Document, Event, Page, Result, Tab, Target, collector, frames};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use tabscope_network::Client;
 use tabscope_protocol::frames::{FrameEvent, FrameNavigation, FrameNews, NavigableInfo, Sandboxing};
 use tabscope_protocol::limits::PROCESSES_IN_A_GROUP;
-use tabscope_protocol::messages::{BrowserToRenderer, RunPlan};
+use tabscope_protocol::messages::{BrowserToRenderer, RunPlan, ScriptKind};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::Name;
 use tabscope_protocol::{TabId, trace};
 use tabscope_words::{Phrase, say};
+use url::Url;
 
 pub enum Move {
     /// Where the user wants to go.
@@ -112,6 +114,20 @@ impl Browser {
             navigable.opened_by(None)
         };
         Ok(self.start_tab((id, RunPlan { root, ..RunPlan::default() }), (prepared, placing), finish))
+    }
+
+    /// A tab for a shared worker. It shows the script's URL, and acts on behalf of the worker's owner.
+    pub(crate) fn open_worker_host(self: &Arc<Self>, owner: &Document, script_url: &str) -> Result<Arc<Tab>> {
+        let (client, principal) = (owner.client(), Principal::inherited_from(owner));
+        let is_own = |url: &Url| client.is_same_origin(url) || (client.is_local() && url.scheme() == "file");
+        let url = Url::parse(script_url).ok().filter(is_own).unwrap_or_else(|| client.url.clone());
+        let creator = Some(Arc::new(Creator { principal: principal.clone(), base_url: None, content: None }));
+        let page = Page { script: Some(ScriptKind::SharedWorker), creator, ..Page::at(url) };
+        let placing = Placing::in_a_new_tab(Sandboxing::default());
+        // It keeps the owner's storage, even if that is a frame of another site than its tab's.
+        let prepared = Prepared { principal, ..self.prepare(Target::Page(page), None, &client, &placing, true)? };
+        let plan = RunPlan { root: owner.name_for_a_child(), ..RunPlan::default() };
+        Ok(self.start_tab((self.next_tab_id(), plan), (prepared, placing), |navigable| navigable.opened_by(None)))
     }
 
     /// Navigates for the user, and drops whatever the page has asked for.

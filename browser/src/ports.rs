@@ -56,6 +56,17 @@ impl Browser {
     }
 }
 
+/// Gives the sender a port whose messages go to one that the receiver already has. False if it has too many.
+pub(crate) fn open_one_way(sender: &Document, near: Id, (receiver, far): (&Document, Id)) -> bool {
+    let mut state = sender.process.state();
+    let has_room = state.ports_sent < REMOTE_PORTS;
+    if has_room {
+        state.ports_sent += 1;
+        state.ports.insert(near, (Arc::downgrade(&receiver.process), far));
+    }
+    has_room
+}
+
 pub(crate) fn close(sender: &Document, port: Id) {
     let other_end = sender.process.state().ports.remove(&port);
     let Some((process, far)) = other_end.and_then(|(process, far)| Some((process.upgrade()?, far))) else { return };

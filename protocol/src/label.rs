@@ -84,6 +84,7 @@ kinds! {
     TransactionAbort = "transaction abort {}",
     DatabaseRequest = "IndexedDB request {}",
     IndexBuild = "IndexedDB index {}",
+    SharedWorker = "SharedWorker {}",
 
     Parse = "parse the document",
     ResumeParsing = "resume parsing",

@@ -30,6 +30,8 @@ pub const CHANNEL_NAME_BYTES: usize = 4096;
 /// What waits in the browser process for a tab that has stopped taking messages from other tabs.
 pub const RELAY_BACKLOG_BYTES: usize = 32 * MB;
 pub const WORKERS: usize = 256;
+/// Of all tabs together. Each has a process.
+pub const SHARED_WORKERS: usize = 32;
 /// IndexedDB's quota for each origin.
 pub const DATABASE_BYTES: usize = 256 * MB;
 /// The same for all origins together.

@@ -130,7 +130,7 @@ pub enum RendererToBrowser {
     Broadcast(String, Bytes),
     /// The tasks for the oldest message from another document have run.
     RelayHandled,
-    /// For a lock or a database. Answered by `Served`.
+    /// For a lock, a database or a shared worker. Answered by `Served`.
     Call(Box<Call>),
     /// On virtual time: answered by a `Turn`, once it is this child's.
     Offer(Offer),
@@ -243,6 +243,8 @@ impl Debug for DocumentInit {
 pub enum ScriptKind {
     Classic,
     Module,
+    /// The page is there only to host a shared worker, whose script comes with its first connection.
+    SharedWorker,
 }
 
 /// How one run is driven and ended.

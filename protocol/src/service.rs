@@ -1,4 +1,4 @@
-//! What the browser process keeps for all the documents and workers of an origin: locks and IndexedDB.
+//! What the browser process keeps for all the documents and workers of an origin: locks, IndexedDB and shared workers.
 //!
 //! Glue writes a `Request` and reads a `Notice` as JSON, so runtime/js/services.js has their shapes too.
 
@@ -10,6 +10,9 @@ use std::sync::Arc;
 pub type Key = Arc<str>;
 /// Sorts after every key, so a key followed by this sorts after all the positions that begin with that key.
 pub const AFTER_ALL_KEYS: &str = "\u{FFFF}";
+
+/// The port on which a shared worker's process gets its connections.
+pub const CONNECTIONS_PORT: Id = Id::NONE;
 
 /// Answered by `Served`, which follows every notice that the call causes at once.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -46,6 +49,13 @@ pub enum Request {
     Database(String, DatabaseRequest),
     ListDatabases,
     EstimateUsage,
+    /// Once it is `Done`, the subject is a port that leads to the shared worker's `CONNECTIONS_PORT`.
+    FindWorker {
+        url: String,
+        name: String,
+    },
+    /// From a shared worker that has closed itself.
+    EndWorker,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -194,6 +204,8 @@ pub enum Failure {
     NotUnique,
     OverQuota,
     TooLarge,
+    /// A shared worker got no process.
+    NotStarted,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

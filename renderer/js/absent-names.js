@@ -237,7 +237,7 @@ module.exports = {
     SVGSwitchElement SVGUnitTypes SVGViewElement Sanitizer Scheduling ScreenDetailed ScreenDetails
     ScreenOrientation ScriptProcessorNode ScrollTimeline SecurityPolicyViolationEvent Sensor
     SensorErrorEvent Serial SerialPort ServiceWorker ServiceWorkerContainer ServiceWorkerRegistration
-    SharedWorker SnapEvent SourceBuffer SourceBufferList SpeechGrammar SpeechGrammarList
+    SnapEvent SourceBuffer SourceBufferList SpeechGrammar SpeechGrammarList
     SpeechRecognition SpeechRecognitionErrorEvent SpeechRecognitionEvent SpeechRecognitionPhrase
     SpeechSynthesis SpeechSynthesisErrorEvent SpeechSynthesisEvent SpeechSynthesisUtterance
     SpeechSynthesisVoice StereoPannerNode StorageBucket StorageBucketManager StylePropertyMap

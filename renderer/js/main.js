@@ -36,6 +36,7 @@ function start({ script, until, language, ...facts }) {
   native.setBaseUrl(state.baseUrl);
   if (until !== undefined) require("renderer/window/commands").finishWhen(until);
   reachStage("domLoading");
+  if (script?.sharedWorker) require("worker/shared-host").hostSharedWorker();
   startParsing(script);
 }
 

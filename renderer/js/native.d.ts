@@ -18,7 +18,7 @@ export interface DocumentInit {
   contentType: string;
   characterSet: string;
   /** Set when the target was a script: run it in the empty page before DOMContentLoaded. */
-  script: { source: string; module: boolean } | undefined;
+  script: { source: string; module: boolean; sharedWorker: boolean } | undefined;
   /** Entries of the tab's history before and after this document's own. */
   historyBefore: number;
   historyAfter: number;

@@ -16,6 +16,7 @@ export type TaskSource =
   | "idle"
   | "file-reading"
   | "websocket"
+  | "worker"
   | "database"
   | "locks"
   | "user-blocking"
@@ -304,16 +305,18 @@ export function leaveChannel(member: number): void;
 
 // ---- Locks and databases, which the browser process keeps ----
 
-/** Returns a client, whose notices are tasks of that source and keep their order. */
+/** Returns a client, whose notices are tasks of that source and keep their order. It ends with its realm. */
 export function connectToServices(source: TaskSource): number;
-/** Releases the client's locks and aborts its transactions. The end of its agent does the same. */
-export function disconnectFromServices(client: number): void;
 /** Plans the task for a notice, and returns the subject by which calls and notices name it. */
 export function planNotice(client: number, label: Label): number;
 /** A notice that has yet to come is dropped. */
 export function cancelNotice(client: number, subject: number): void;
 /** `request` is the JSON of a `Request` of protocol/src/service.rs. Subject 0 gets no answer. */
 export function callService(client: number, subject: number, request: string, value?: Uint8Array): void;
+/** Posts once to the shared worker that a `FindWorker` with that subject has found. */
+export function connectToSharedWorker(subject: number, value: unknown, transfer: object[]): void;
+/** In a shared worker's process: the port that gets those messages. */
+export function takeConnectionsPort(): number;
 export function serializeForStorage(value: unknown): Uint8Array;
 export function deserializeStored(bytes: Uint8Array): any;
 

@@ -72,14 +72,6 @@ native.setHooks({
   receiveNotice: (client, subject, json, values) => clients[client]?.receive(subject, json, values),
 });
 
-/** For a realm that ends while its thread goes on. */
-function disconnectAll() {
-  for (const id in clients) {
-    native.disconnectFromServices(+id);
-    delete clients[id];
-  }
-}
-
 /**
  * A name may hold lone surrogates, which Rust's strings cannot.
  * @param {string} name
@@ -99,10 +91,11 @@ const FAILURES = {
     "At least one key does not satisfy the uniqueness requirements of an index.",
   ],
   OverQuota: ["QuotaExceededError", "The origin's databases have reached their quota."],
-  TooLarge: ["UnknownError", "The key or the result is too large."],
+  NotStarted: ["UnknownError", "It got no process."],
+  TooLarge: ["UnknownError", "A key, a name or the result is too large."],
 };
 
 /** @type {(failure: string) => Error} */
 const errorOf = (failure) => domException(FAILURES[failure][0], FAILURES[failure][1]);
 
-module.exports = { Client, NO_SUBJECT, disconnectAll, errorOf, escapeName, unescapeName };
+module.exports = { Client, NO_SUBJECT, errorOf, escapeName, unescapeName };

@@ -104,6 +104,7 @@ pub fn close() {
     realm.is_closed.set(true);
     realm.timers.clear_all();
     agent().tasks.cancel_those_of(realm.id);
+    crate::services::disconnect_all(&agent().inbox, Some(realm.id));
 }
 
 /// Adds a realm to this thread's agent, and makes it current.

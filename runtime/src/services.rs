@@ -1,4 +1,4 @@
-//! A child's end of what the browser process keeps for an origin: locks and IndexedDB.
+//! A child's end of what the browser process keeps for an origin: locks, IndexedDB and shared workers.
 //!
 //! Glue plans a task when the page asks for something, and the task becomes ready when the notice about it comes.
 
@@ -120,10 +120,10 @@ fn disconnect(id: Id) {
     call(client.document, client.source, farewell, || true);
 }
 
-/// For an agent that is ending.
-pub(crate) fn disconnect_agent(inbox: &Inbox) {
-    let is_its_own = |(id, client): (&Id, &Client)| std::ptr::eq(&*client.inbox, inbox).then_some(*id);
-    let ids: Vec<Id> = CLIENTS.lock().iter().filter_map(is_its_own).collect();
+/// For a realm that is ending, or with none for the whole agent.
+pub(crate) fn disconnect_all(inbox: &Inbox, realm: Option<RealmId>) {
+    let is_ending = |client: &Client| std::ptr::eq(&*client.inbox, inbox) && realm.is_none_or(|id| id == client.realm);
+    let ids: Vec<Id> = CLIENTS.lock().iter().filter(|(_, client)| is_ending(client)).map(|(id, _)| *id).collect();
     ids.into_iter().for_each(disconnect);
 }
 
@@ -137,7 +137,7 @@ fn connect(Text(source): Text) -> Js<Handle> {
         waiting: None,
     };
     let (id, mut clients) = (Id::next(), CLIENTS.lock());
-    if !client.inbox.is_closed() {
+    if !client.inbox.is_closed() && !realm().is_closed.get() {
         clients.insert(id, client);
     }
     Ok(Handle(id))
@@ -177,7 +177,6 @@ fn check_size(bytes: usize) -> Js<()> {
 
 pub(crate) fn install(natives: &Natives) {
     natives.add("connectToServices", connect);
-    natives.add("disconnectFromServices", |Handle(client)| disconnect(client));
     natives.add("planNotice", plan_notice);
     natives.add("cancelNotice", cancel_notice);
     natives.add("callService", call_from_glue);

@@ -9,6 +9,7 @@ use tabscope_protocol::limits::{CHANNEL_NAME_BYTES, CHANNELS, MESSAGE_BYTES, PAY
 use tabscope_protocol::messages::{Finding, Question, RendererToBrowser as Message, Reply, Sandbox};
 use tabscope_protocol::net::{Destination, Request};
 use tabscope_protocol::schedule::Offer;
+use tabscope_protocol::service::{self, Call, DatabaseRequest, Operation};
 use tabscope_protocol::{Bytes, CommandId, DocumentId, Id, Private, QuestionId, RequestId, codec};
 
 const ID: Id = Id(1);
@@ -33,6 +34,11 @@ fn history(url: &str) -> Message {
     Message::History { url: url.parse().unwrap(), pushed: true }
 }
 
+fn ask_of_a_database(request: DatabaseRequest) -> Order {
+    let request = service::Request::Database("notes".into(), request);
+    say(Message::Call(Box::new(Call { client: ID, subject: ID, request, value: Bytes::default() })))
+}
+
 const FATAL: &[(&str, Lie)] = &[
     ("no bytes", |_| Order::SendBytes(Vec::new())),
     ("an unknown variant", |_| Order::SendBytes(vec![1, 200])),
@@ -53,6 +59,12 @@ const FATAL: &[(&str, Lie)] = &[
     ("a broadcast without joining", |_| say(Message::Broadcast("news".into(), Bytes::default()))),
     ("a long channel name", |_| say(Message::JoinChannel("x".repeat(CHANNEL_NAME_BYTES + 1)))),
     ("too many channels", |_| Order::Send((0..=CHANNELS).map(|name| Message::JoinChannel(name.to_string())).collect())),
+    ("a transaction without a connection", |_| {
+        ask_of_a_database(DatabaseRequest::Begin { connection: ID, scope: vec![1], is_writing: true })
+    }),
+    ("a request without a transaction", |_| {
+        ask_of_a_database(DatabaseRequest::Operate { transaction: ID, store: 1, operation: Operation::DeleteStore })
+    }),
     ("an offer on real time", |_| say(Message::Offer(Offer { round: 0, now: 0, enabled: Vec::new() }))),
     ("the title of another tab", |_| {
         Order::SendBytes(codec::encode(&(ID, Some(DocumentId(1)), Message::Title("a".into()))))

@@ -30,6 +30,7 @@ pub fn scheduled(source: Source, kind: Kind, is_timer: bool, place: Place) -> &'
         _ if is_timer => "narration.set-timer",
         (_, Kind::Frame) => "narration.ask-for-frame",
         (_, Kind::WorkerStart) => "narration.start-worker",
+        (_, Kind::SharedWorker) => "narration.ask-browser",
         (_, Kind::WorkerScript) => "narration.ask-for-worker-script",
         (Source::Microtask, _) => "narration.queue-microtask",
         (Source::Tick, _) => "narration.queue-tick",

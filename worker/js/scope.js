@@ -1,4 +1,4 @@
-// The inside of a dedicated worker: its global object, and the run of its script.
+// The inside of a worker: its global object, and the run of its script.
 // https://html.spec.whatwg.org/multipage/workers.html#run-a-worker
 
 // The first message already holds ports, so the hooks that read it are set as this file loads.
@@ -35,25 +35,60 @@ class WorkerGlobalScope extends EventTarget {
 }
 defineInterface(WorkerGlobalScope);
 
-/** Not a class, because its prototype must be a watched object, to notice the globals that are absent. */
-function DedicatedWorkerGlobalScope() {
-  throw illegalConstructor();
-}
-const prototype = native.createWatchedObject(WorkerGlobalScope.prototype);
-defineProperty(prototype, "constructor", {
-  value: DedicatedWorkerGlobalScope,
-  writable: true,
-  configurable: true,
-});
-defineProperty(DedicatedWorkerGlobalScope, "prototype", { value: prototype, writable: false });
-setPrototypeOf(DedicatedWorkerGlobalScope, WorkerGlobalScope);
-defineInterface(DedicatedWorkerGlobalScope);
+/**
+ * What differs between a dedicated and a shared worker.
+ * @typedef {object} Variety
+ * @property {Function} Scope A function and no class, so that its prototype can be replaced.
+ * @property {string[]} events
+ * @property {object} members
+ * @property {() => void} receiveMessages Starts their delivery.
+ * @property {() => void} fail Says that the worker's modules did not load or run.
+ */
 
-/** @type {(init: WorkerInit, messages: number) => void} */
-function setUpGlobal({ name, type }, messages) {
+/** @type {(init: WorkerInit) => Variety} */
+function dedicated(init) {
+  const messages = portIdOf(init.messages);
+  const errors = portIdOf(init.errors);
+  settings.onUncaughtError = (uncaught) => native.postToPort(errors, uncaught);
+  return {
+    Scope: function DedicatedWorkerGlobalScope() {
+      throw illegalConstructor();
+    },
+    events: ["message", "messageerror"],
+    members: {
+      /**
+       * @param {unknown} message
+       * @param {unknown} options
+       */
+      postMessage(message, options = undefined) {
+        const where = "DedicatedWorkerGlobalScope.postMessage";
+        if (message === undefined) requireArguments(arguments.length, 1, where);
+        native.postToPort(
+          messages,
+          message,
+          options === undefined ? undefined : transferListOf(options, where),
+        );
+      },
+
+      close() {
+        closeThisWorker();
+      },
+    },
+    receiveMessages: () => native.startPort(messages, ...receiversFor(global)),
+    fail: () => native.postToPort(errors, null),
+  };
+}
+
+/** @type {(init: WorkerInit, variety: Variety) => void} */
+function setUpGlobal({ name, type }, { Scope, events, members }) {
+  // The prototype is a watched object, to notice the globals that are absent.
+  const prototype = native.createWatchedObject(WorkerGlobalScope.prototype);
+  defineProperty(prototype, "constructor", { value: Scope, writable: true, configurable: true });
+  defineProperty(Scope, "prototype", { value: prototype, writable: false });
+  defineInterface(setPrototypeOf(Scope, WorkerGlobalScope));
   delete global[Symbol.toStringTag];
   setPrototypeOf(global, prototype);
-  for (const scope of [WorkerGlobalScope, DedicatedWorkerGlobalScope]) {
+  for (const scope of [WorkerGlobalScope, Scope]) {
     defineProperty(global, scope.name, { value: scope, writable: true, configurable: true });
   }
   defineLazyGlobals({
@@ -62,7 +97,7 @@ function setUpGlobal({ name, type }, messages) {
     "worker/navigator": ["WorkerNavigator", "navigator"],
     "worker/worker": ["Worker"],
   });
-  defineEventHandlers(global, ["message", "messageerror", "error", "rejectionhandled", "unhandledrejection"]);
+  defineEventHandlers(global, [...events, "error", "rejectionhandled", "unhandledrejection"]);
 
   defineMembers(global, {
     self: global,
@@ -74,20 +109,6 @@ function setUpGlobal({ name, type }, messages) {
       return require("runtime/secure-context").isPotentiallyTrustworthy(settings.url());
     },
 
-    /**
-     * @param {unknown} message
-     * @param {unknown} options
-     */
-    postMessage(message, options = undefined) {
-      const where = "DedicatedWorkerGlobalScope.postMessage";
-      if (message === undefined) requireArguments(arguments.length, 1, where);
-      native.postToPort(
-        messages,
-        message,
-        options === undefined ? undefined : transferListOf(options, where),
-      );
-    },
-
     /** @param {unknown[]} urls */
     importScripts(...urls) {
       if (type === "classic") return require("worker/import-scripts").importScripts(urls);
@@ -95,34 +116,29 @@ function setUpGlobal({ name, type }, messages) {
         `${failedTo("WorkerGlobalScope.importScripts")}: Module scripts don't support importScripts().`,
       );
     },
-
-    close() {
-      closeThisWorker();
-    },
   });
+  defineMembers(global, members);
   require("runtime/absent").watchForAbsentApis(require("worker/absent-names"), prototype);
 }
 
 /** @param {WorkerInit} init */
 function start(init) {
   const { url, source } = init;
-  const messages = portIdOf(init.messages);
-  const errors = portIdOf(init.errors);
   settings.url = settings.baseUrl = () => url;
   settings.language = init.language;
   settings.startTime = init.startTime;
-  settings.onUncaughtError = (uncaught) => native.postToPort(errors, uncaught);
-  setUpGlobal(init, messages);
+  /** @type {Variety} */
+  const variety = init.firstConnection ? require("worker/shared-scope").shared(init) : dedicated(init);
+  setUpGlobal(init, variety);
 
   // Only now are the messages that the parent has sent delivered, so none misses its listener.
-  const receiveMessages = () => native.startPort(messages, ...receiversFor(global));
+  const { receiveMessages, fail } = variety;
   if (init.type === "classic") {
     native.runScript(provideFor(withoutTypes(source, url).source), url);
     return receiveMessages();
   }
   const { fetchWorkerModuleGraph, runModule } = require("runtime/modules/graph");
   fetchWorkerModuleGraph(url, source, init, (name) => {
-    const fail = () => native.postToPort(errors, null);
     if (name === null) return fail();
     runModule(name, (error) => {
       const { describeThrown, detailsOf } = require("runtime/errors/report");

@@ -6,15 +6,7 @@
 
 const native = require("runtime/native");
 const { spawnWorker, terminateWorker } = require("worker/native");
-const { exec } = require("runtime/intrinsics");
-const {
-  defineInterface,
-  domException,
-  failedTo,
-  requireArguments,
-  toDictionary,
-  toEnum,
-} = require("runtime/webidl");
+const { defineInterface, requireArguments } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 const { EventTarget } = require("runtime/events/event-target");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
@@ -22,46 +14,22 @@ const { defineEventHandlers } = require("runtime/events/handlers");
 const { transferListOf } = require("runtime/messaging/clone");
 const { receiversFor } = require("runtime/messaging/message-event");
 const { adoptPort } = require("runtime/messaging/ports");
-const { faultOfScript } = require("runtime/modules/script-response");
+const { fetchWorkerScript, labelOf, toScriptUrl, toWorkerOptions } = require("worker/script");
+
+/** @import { WorkerOptions } from "worker/script" */
 
 /**
- * @typedef {object} WorkerOptions
- * @property {"omit" | "same-origin" | "include"} credentials
- * @property {string} name
- * @property {"classic" | "module"} type
- *
  * @typedef {object} WorkerScript
  * @property {string} url
  * @property {string} source
  * @property {string} language
  * @property {number} startTime
  * @property {object} messages
- * @property {object} errors
+ * @property {object} [errors] A dedicated worker has this.
+ * @property {object[]} [firstConnection] A shared worker has this, and its `messages` are the later connections.
  *
  * @typedef {WorkerOptions & WorkerScript} WorkerInit
  */
-
-/** @type {(options: unknown) => WorkerOptions} */
-function toWorkerOptions(options) {
-  const { credentials = "same-origin", name = "", type = "classic" } = toDictionary(options, "Worker");
-  return {
-    credentials: toEnum(credentials, ["omit", "same-origin", "include"], "Worker"),
-    name: `${name}`,
-    type: toEnum(type, ["classic", "module"], "Worker"),
-  };
-}
-
-/**
- * What traces call the worker: its file's name, or "blob" or "data".
- * @type {(url: string) => string}
- */
-const labelOf = (url) => (exec(/^(blob|data):/, url) ?? exec(/([^/?#]*)([?#].*)?$/, url))?.[1] || url;
-
-/**
- * Only so that the constructor throws, as Chromium's does. The browser process enforces the rule.
- * @type {(url: string) => boolean}
- */
-const isOtherOrigin = (url) => !!exec(/^https?:/, url) && native.parseUrl(url)?.origin !== native.origin();
 
 class Worker extends EventTarget {
   #messages;
@@ -77,25 +45,17 @@ class Worker extends EventTarget {
     requireArguments(arguments.length, 1, "Worker");
     super();
     const input = `${scriptUrl}`;
-    const options = toWorkerOptions(init);
-    const url = native.resolveUrl(input, settings.baseUrl());
-    if (url === undefined)
-      throw domException("SyntaxError", `${failedTo("Worker")}: '${input}' is not a valid URL.`);
-    if (isOtherOrigin(url)) {
-      const why = `Script at '${url}' cannot be accessed from origin '${native.origin()}'.`;
-      throw domException("SecurityError", `${failedTo("Worker")}: ${why}`);
-    }
+    const options = toWorkerOptions(init, "Worker");
+    const url = toScriptUrl(input, "Worker");
 
     // Messages wait in the inner port until the worker's script has run.
     const { 0: outer, 1: inner } = native.createPortPair();
     this.#messages = outer;
     native.startPort(outer, ...receiversFor(this));
 
-    const request = native.load({ url, mode: "same-origin", destination: "worker" }, (response) => {
-      const fault = faultOfScript(response, options.type === "module" ? "javascript" : "any");
-      if (fault !== undefined || response.error !== undefined) return this.#fail(`${url}: ${fault}`);
-      const source = native.decode(response.bytes);
-      this.#spawn(response.redirected ? response.url : url, source, options, inner);
+    const request = fetchWorkerScript(url, options, (script) => {
+      if ("fault" in script) this.#fail(`${url}: ${script.fault}`);
+      else this.#spawn(script.url, script.source, options, inner);
     });
     this.#stop = () => {
       native.abortRequest(request);
@@ -139,7 +99,7 @@ class Worker extends EventTarget {
       errors,
     };
     try {
-      const worker = spawnWorker(options.name || labelOf(url), init, [messages, errors]);
+      const worker = spawnWorker(labelOf(options.name, url), init, [messages, errors]);
       this.#stop = () => {
         native.closePort(outerErrors);
         terminateWorker(worker);

@@ -1,4 +1,4 @@
-//! What the documents and workers of an origin share: Web Locks and IndexedDB. It is all kept in
+//! What the documents and workers of an origin share: Web Locks, IndexedDB and shared workers. It is all kept in
 //! memory, for as long as the `Browser` lives.
 //!
 //! A call is served on its sender's reader thread. The origin is that of the sender's document, whatever the child says.
@@ -8,6 +8,7 @@ mod claims;
 mod database;
 mod locks;
 mod origin;
+mod shared_workers;
 mod store;
 mod transaction;
 
@@ -20,13 +21,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use tabscope_protocol::limits::{ALL_DATABASES_BYTES, CALL_BYTES, OPEN_HANDLES_BYTES, UNSERVED_CALLS};
 use tabscope_protocol::messages::{BrowserToRenderer, Finding};
-use tabscope_protocol::service::{Call, Failure, Letter, Notice};
-use tabscope_protocol::{Bytes, DocumentId, Id};
+use tabscope_protocol::service::{Call, Failure, Letter, Notice, Request};
+use tabscope_protocol::{Bytes, DocumentId, Id, ProcessId};
 use tokio::sync::Semaphore;
 
 pub struct Services {
     state: Mutex<State>,
     all_origins: Arc<Budget>,
+    workers: shared_workers::SharedWorkers,
 }
 
 #[derive(Default)]
@@ -38,7 +40,8 @@ struct State {
 
 impl Default for Services {
     fn default() -> Services {
-        Services { state: Mutex::default(), all_origins: Budget::new(ALL_DATABASES_BYTES, None) }
+        let all_origins = Budget::new(ALL_DATABASES_BYTES, None);
+        Services { state: Mutex::default(), all_origins, workers: shared_workers::SharedWorkers::default() }
     }
 }
 
@@ -101,7 +104,7 @@ impl Outbox {
 
 impl Browser {
     /// The error says what is wrong with the call.
-    pub(crate) fn serve(&self, document: &Arc<Document>, call: Call) -> Result<(), String> {
+    pub(crate) fn serve_call(self: &Arc<Self>, document: &Arc<Document>, call: Call) -> Result<(), String> {
         let receipts = document.process.allowance.receipts.clone();
         let room = receipts.try_acquire_owned().map_err(|_| "a Call while its receipts lie unread")?;
         let Call { client, subject, request, value } = call;
@@ -112,50 +115,59 @@ impl Browser {
             document.tell(Event::Finding(Finding::StepWasShared));
         }
         let caller = Caller { document, address: Address { document: document.id, client, subject } };
-        match document.client().storage_key() {
-            None => {
-                let notice = Notice::Failed(Failure::Denied);
-                document.send(BrowserToRenderer::Letter(Box::new(Letter { client, subject, notice, values: vec![] })));
+        let answer = |notice| {
+            document.send(BrowserToRenderer::Letter(Box::new(Letter { client, subject, notice, values: Vec::new() })));
+        };
+        match (request, document.client().storage_key()) {
+            (_, None) => answer(Notice::Failed(Failure::Denied)),
+            (Request::FindWorker { url, name }, Some(origin)) => {
+                answer(self.find_worker(&caller, (origin, url, name)).map_or_else(Notice::Failed, |()| Notice::Done));
             }
-            Some(origin) => {
-                let (mut state, mut outbox) = (self.services.state.lock(), Outbox::default());
-                state.documents.insert(document.id, document.clone());
-                let origin = state.origins.entry(origin).or_insert_with(|| Origin::new(&self.services.all_origins));
-                let handled = origin.handle(&caller, request, value, &mut outbox);
-                self.deliver(state, outbox, document);
-                handled?;
-            }
+            (Request::EndWorker, _) => self.end_worker(document),
+            (request, Some(origin)) => self.serve_origin(origin, &caller, request, value)?,
         }
         document.process.send_holding(Some(room), None, BrowserToRenderer::Served);
         Ok(())
     }
 
+    fn serve_origin(&self, origin: String, caller: &Caller, request: Request, value: Bytes) -> Result<(), String> {
+        let (mut state, mut outbox, document) = (self.services.state.lock(), Outbox::default(), caller.document);
+        if document.has_left_services.load(Relaxed) {
+            return Ok(());
+        }
+        state.documents.insert(document.id, document.clone());
+        let origin = state.origins.entry(origin).or_insert_with(|| Origin::new(&self.services.all_origins));
+        let handled = origin.handle(caller, request, value, &mut outbox);
+        deliver(state, outbox, Some(document.process.id));
+        handled
+    }
+
     /// For a document that has ended, however that came about.
     pub(crate) fn leave_services(&self, document: &Document) {
+        self.release_workers(document);
         let key = document.client().storage_key();
         let (mut state, mut outbox) = (self.services.state.lock(), Outbox::default());
+        document.has_left_services.store(true, Relaxed);
         if state.documents.remove(&document.id).is_some()
             && let Some(origin) = state.origins.get_mut(&key.unwrap_or_default())
         {
             origin.forget(&|address: &Address| address.document == document.id, &mut outbox);
         }
-        self.deliver(state, outbox, document);
+        deliver(state, outbox, None);
     }
+}
 
-    /// Letters leave under the lock, so that they keep the order in which things happened.
-    fn deliver(&self, state: MutexGuard<'_, State>, outbox: Outbox, sender: &Document) {
-        let mut others = BTreeMap::new();
-        for (id, letter) in outbox.0 {
-            let Some(receiver) = state.documents.get(&id) else { continue };
-            receiver.send(BrowserToRenderer::Letter(Box::new(letter)));
-            if receiver.process.id != sender.process.id {
-                others.insert(id, receiver.clone());
-            }
-        }
-        drop(state);
-        for receiver in others.values() {
-            self.steer_for(receiver, |steering, tab| steering.disturb(tab));
-            self.activity.fetch_add(1, Relaxed);
+/// Letters leave under the lock, so that they keep the order in which things happened. The process whose call has
+/// caused them expects them.
+fn deliver(state: MutexGuard<'_, State>, outbox: Outbox, caller: Option<ProcessId>) {
+    let mut others = BTreeMap::new();
+    for (id, letter) in outbox.0 {
+        let Some(receiver) = state.documents.get(&id) else { continue };
+        receiver.send(BrowserToRenderer::Letter(Box::new(letter)));
+        if caller != Some(receiver.process.id) {
+            others.insert(id, receiver.clone());
         }
     }
+    drop(state);
+    others.values().for_each(|receiver| receiver.disturb());
 }

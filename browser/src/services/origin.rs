@@ -75,6 +75,7 @@ impl Origin {
             Request::EstimateUsage => {
                 outbox.send(from, Notice::Usage { usage: self.quota.used(), quota: DATABASE_BYTES });
             }
+            Request::FindWorker { .. } | Request::EndWorker => {}
         }
         Ok(())
     }

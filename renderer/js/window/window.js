@@ -77,6 +77,7 @@ const LAZY_GLOBALS = {
   "renderer/window/post-message": ["postMessage"],
   "renderer/window/screen": ["Screen", "screen"],
   "renderer/window/storage": ["Storage", "StorageEvent"],
+  "worker/shared-worker": ["SharedWorker"],
   "worker/worker": ["Worker"],
 };
 

@@ -111,7 +111,9 @@ fn start(init: DocumentInit, text: &str, essence: String, encoding: &'static Enc
         });
     }
     commands::give_after_load(init.plan.commands);
-    let script = init.run_script.map(|kind| object! { "source": text, "module": kind == ScriptKind::Module });
+    let script = init.run_script.map(|kind| {
+        object! { "source": text, "module": kind == ScriptKind::Module, "sharedWorker": kind == ScriptKind::SharedWorker }
+    });
     let facts = object! {
         "url": init.url.as_str(),
         "referrer": init.referrer,

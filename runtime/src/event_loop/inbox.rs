@@ -148,7 +148,7 @@ impl Inbox {
     pub fn close(&self) {
         self.closed.store(true, Relaxed);
         let _hold = self.running.lock().take();
-        crate::services::disconnect_agent(self);
+        crate::services::disconnect_all(self, None);
         self.take_all().into_iter().for_each(|task| task.plan.cancel());
         self.arrival.notify_all();
         self.wake();

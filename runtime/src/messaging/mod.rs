@@ -98,5 +98,6 @@ pub(crate) fn install(natives: &Natives) {
         Ok(deserialize(Cloned { tokens: codec::decode(&bytes).unwrap_or_default(), ..Cloned::default() })?.0)
     });
     ports::install(natives);
+    remote::install(natives);
     broadcast::install(natives);
 }

@@ -127,7 +127,7 @@ fn owned_port(id: Id) -> Option<Arc<Port>> {
     with_port(id, |port| Some(port.clone()))
 }
 
-fn own(port: Arc<Port>) -> Handle {
+pub(super) fn own(port: Arc<Port>) -> Handle {
     let id = Id::next();
     agent().messaging.ports.borrow_mut().insert(id, port);
     Handle(id)

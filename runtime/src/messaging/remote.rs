@@ -3,21 +3,25 @@
 //! A port that is transferred there stays here as a stand-in: what its peer posts goes to the browser process, and
 //! what comes back is posted to its peer. The other process gets a new pair, of which one is a stand-in too.
 
-use super::Cloned;
-use super::ports::Port;
+use super::ports::{self, Port};
+use super::{Cloned, serialize};
 use crate::browser::{self, RelayReceipt};
+use crate::engine::{Handle, Js, Natives, Value};
 use crate::event_loop::Plan;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use tabscope_protocol::frames::{FrameRequest, Parcel};
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::limits::PAYLOAD_BYTES;
 use tabscope_protocol::messages::RendererToBrowser;
+use tabscope_protocol::service::CONNECTIONS_PORT;
 use tabscope_protocol::trace::Source;
 use tabscope_protocol::{Bytes, Id, codec};
 
 static STAND_INS: Mutex<BTreeMap<Id, Arc<Port>>> = Mutex::new(BTreeMap::new());
+/// In a shared worker's process: the port that gets its connections, which may come before glue asks for it.
+static CONNECTIONS: LazyLock<[Arc<Port>; 2]> = LazyLock::new(Port::pair);
 
 /// A message that is too large arrives as a `messageerror`.
 pub fn send_away(message: Cloned, address: impl FnOnce(Parcel) -> FrameRequest) {
@@ -58,8 +62,22 @@ pub fn unpack(parcel: Parcel) -> Cloned {
 /// On the reader thread.
 pub fn receive_for_port(stand_in: Id, parcel: Parcel) {
     let message = unpack(parcel);
-    let peer = STAND_INS.lock().get(&stand_in).and_then(|port| port.peer());
+    let peer = match stand_in {
+        CONNECTIONS_PORT => Some(CONNECTIONS[0].clone()),
+        _ => STAND_INS.lock().get(&stand_in).and_then(|port| port.peer()),
+    };
     if let Some(peer) = peer {
         peer.accept(Plan::new(Source::PostedMessage, Kind::Message), message, None);
     }
+}
+
+fn connect_to_shared_worker(Handle(port): Handle, value: Value, transfer: Vec<Value>) -> Js<()> {
+    forward(port, serialize(&value, &transfer)?);
+    close(port);
+    Ok(())
+}
+
+pub(super) fn install(natives: &Natives) {
+    natives.add("connectToSharedWorker", connect_to_shared_worker);
+    natives.add("takeConnectionsPort", || ports::own(CONNECTIONS[0].clone()));
 }

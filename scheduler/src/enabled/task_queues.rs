@@ -55,6 +55,15 @@ mod tests {
     }
 
     #[test]
+    fn a_higher_priority_holds_back_all_but_input() {
+        let heads = [(Source::Timer, 1), (Source::UserInteraction, 2), (Source::UserBlocking, 3)];
+        check(&heads, None, 4, &[Source::UserInteraction, Source::UserBlocking]);
+        check(&[(Source::UserBlocking, 3)], Some(2), 4, &[Source::UserBlocking]);
+        check(&[(Source::Idle, 1), (Source::Background, 2)], None, 4, &[Source::Background]);
+        check(&[(Source::Background, 1)], Some(2), 4, &[]);
+    }
+
+    #[test]
     fn a_late_frame_waits_for_nothing() {
         check(&[(Source::Rendering, 3)], Some(2), 4, &[]);
         check(&[(Source::Rendering, 3)], Some(2), 12, &[Source::Rendering]);
