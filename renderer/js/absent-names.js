@@ -29,7 +29,7 @@ module.exports = {
   HTMLDialogElement: `
     closedBy`,
   HTMLElement: `
-    attributeStyleMap autocapitalize autocorrect editContext focusGroup focusGroupStart setConstraints
+    attributeStyleMap autocorrect editContext focusGroup focusGroupStart setConstraints
     stop virtualKeyboardPolicy writingSuggestions`,
   HTMLEmbedElement: `
     getSVGDocument`,
@@ -90,7 +90,7 @@ module.exports = {
     mediaCapabilities mediaDevices mediaSession mimeTypes pdfViewerEnabled permissions presentation
     protectedAudience registerProtocolHandler requestMIDIAccess requestMediaKeySystemAccess runAdAuction
     scheduling serial serviceWorker setAppBadge storageBuckets unregisterProtocolHandler
-    updateAdInterestGroups usb userActivation userAgentData vibrate virtualKeyboard wakeLock webdriver
+    updateAdInterestGroups usb userActivation vibrate virtualKeyboard wakeLock webdriver
     windowControlsOverlay xr`,
   Performance: `
     clearResourceTimings eventCounts interactionCount memory navigation setResourceTimingBufferSize`,

@@ -14,6 +14,8 @@ const UNIMPORTANT = [
   /^(on[a-z]+|(webkit|WebKit).*|chrome|[A-Z_]+_[A-Z_]+)$/,
   // `document.all` is falsy in browsers too.
   /^all$/,
+  // Only Chromium has it, so libraries read `userAgent` instead.
+  /^userAgentData$/,
   // Vue looks for Trusted Types, and React for events of input methods.
   /^(trustedTypes|TextEvent)$/,
   // React Router looks for this on every navigation, and uses it only if the app asks.

@@ -7,7 +7,7 @@ module.exports = {
     decapsulateBits decapsulateKey decrypt deriveBits deriveKey encapsulateBits encapsulateKey encrypt
     exportKey generateKey getPublicKey importKey sign unwrapKey verify wrapKey`,
   WorkerNavigator: `
-    connection deviceMemory gpu hid mediaCapabilities permissions serial storageBuckets usb userAgentData`,
+    connection deviceMemory gpu hid mediaCapabilities permissions serial storageBuckets usb`,
   globalThis: `
     AudioData AudioDecoder AudioEncoder BackgroundFetchManager BackgroundFetchRecord
     BackgroundFetchRegistration CSSKeywordValue CSSMathClamp CSSMathInvert CSSMathMax CSSMathMin

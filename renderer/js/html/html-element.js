@@ -120,7 +120,7 @@ const isEditableKeyword = (keyword) =>
 
 defineElement(
   HTMLElement,
-  "title lang dir:enum(|ltr|rtl|auto) inert:boolean accessKey inputMode enterKeyHint",
+  "title lang dir:enum(|ltr|rtl|auto) inert:boolean accessKey inputMode enterKeyHint autocapitalize",
 );
 addCommonMembers(HTMLElement);
 extendHtmlElement(HTMLElement.prototype);
