@@ -2,7 +2,7 @@
 
 import { startShell } from "./shell.mjs";
 
-export async function openPage(t, url) {
+export async function openPage(t, url, ...shellOptions) {
   if (process.env.ENGINE === "chromium") return (await import("./chromium.mjs")).openInChromium(t, url);
-  return (await startShell(t)).open(url);
+  return (await startShell(t, ...shellOptions)).open(url);
 }

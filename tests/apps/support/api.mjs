@@ -36,14 +36,19 @@ function sendNews(request, response) {
   response.end();
 }
 
-function findCities(request, response) {
+function findCities(request) {
   const query = new URL(request.url, "http://host").searchParams.get("q")?.toLowerCase() ?? "";
-  const found = CITIES.filter(({ name }) => name.toLowerCase().startsWith(query));
-  reply(response, 200, found);
+  return CITIES.filter(({ name }) => name.toLowerCase().startsWith(query));
+}
+
+function sendCityItems(request, response) {
+  const items = findCities(request).map(({ name }) => `<li>${name}</li>`);
+  response.writeHead(200, { "content-type": "text/html" }).end(items.join(""));
 }
 
 export const API = {
-  "/api/cities": findCities,
+  "/api/cities": (request, response) => reply(response, 200, findCities(request)),
+  "/api/city-items": sendCityItems,
   "/api/echo": async (request, response) => reply(response, 200, await describe(request)),
   "/api/missing": (request, response) => reply(response, 404, { error: `no ${request.url}` }),
   "/api/never": () => {},

@@ -11,7 +11,8 @@ const all = (selector) => `[...document.querySelectorAll(${JSON.stringify(select
 
 /** An uncaught error in the page fails the test. */
 export async function openApp(t, url) {
-  const tab = await openPage(t, url);
+  // In a debug build, one task of a large library can take seconds.
+  const tab = await openPage(t, url, "--hang-timeout", "60");
   const folder = process.env.APPS_SCREENSHOTS ?? folderWith(t);
   t.after(() => assert.deepEqual(tab.errors, []));
 
@@ -38,6 +39,7 @@ export async function openApp(t, url) {
       // Inside the border, and before the text.
       assert.equal(picture.colourAt(Math.round(left + 4), Math.round(top + height / 2)), colour, selector);
     }
+    return picture;
   }
 
   return { tab, shows, looksLike };

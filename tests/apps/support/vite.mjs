@@ -3,6 +3,7 @@
 import { cpSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
+import { compile } from "svelte/compiler";
 import * as vite from "vite";
 import { folderWith } from "../../support/folder.mjs";
 import { REPOSITORY } from "../../support/programs.mjs";
@@ -11,14 +12,28 @@ import { API, echoWebSockets } from "./api.mjs";
 
 const APPS = path.join(REPOSITORY, "tests/apps");
 
+const SVELTE = {
+  name: "svelte",
+  transform: (source, filename) =>
+    filename.endsWith(".svelte") ? compile(source, { filename }).js.code : null,
+};
+
 /** Works on a copy, so that neither Vite nor a test writes into the repository. */
 function configure(t, app) {
   const folder = folderWith(t);
   const root = path.join(folder, app);
   cpSync(path.join(APPS, app), root, { recursive: true });
-  cpSync(path.join(APPS, "common.css"), path.join(folder, "common.css"));
+  for (const file of ["common.css", "show-lines.js"]) cpSync(path.join(APPS, file), path.join(folder, file));
   symlinkSync(path.join(REPOSITORY, "node_modules"), path.join(folder, "node_modules"));
-  return { root, cacheDir: path.join(folder, "cache"), configFile: false, logLevel: "warn" };
+  return {
+    root,
+    cacheDir: path.join(folder, "cache"),
+    configFile: false,
+    logLevel: "error",
+    plugins: [SVELTE],
+    // The build of Vue that compiles templates in the page.
+    resolve: { alias: [{ find: /^vue$/, replacement: "vue/dist/vue.esm-bundler.js" }] },
+  };
 }
 
 /** The address of a production build. Unknown paths get the app's page. */

@@ -1,0 +1,4 @@
+import Alpine from "alpinejs";
+import "../common.css";
+
+Alpine.start();
