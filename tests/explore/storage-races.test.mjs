@@ -1,4 +1,4 @@
-// Races for a lock or a transaction show both orders, and priorities leave no choice.
+// Races for a lock, a transaction or a shared worker show both orders, and priorities leave no choice.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -26,6 +26,8 @@ const PAGES = {
       adding.onsuccess = () => adding.result === 1 && console.log("won");
     };
   </script>`,
+  "/shared-worker": `<script>new SharedWorker("judge.js").port.onmessage = () => console.log("won")</script>`,
+  "/judge.js": `addEventListener("connect", ({ source }) => source.postMessage(0), { once: true })`,
   "/priorities": `<script>
     const post = (priority) => scheduler.postTask(() => console.log(priority), { priority });
     post("background");
@@ -49,7 +51,7 @@ async function outcomesOf(t, paths, ...options) {
   return outcomes.map((outcome) => outcome.console.join(", ")).sort();
 }
 
-for (const path of ["/lock", "/transaction"]) {
+for (const path of ["/lock", "/transaction", "/shared-worker"]) {
   test(`either of two tabs may win ${path}`, async (t) => {
     assert.deepEqual(await outcomesOf(t, [path, path], "--depth", "1"), ["[tab 1] won", "[tab 2] won"]);
   });
