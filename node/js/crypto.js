@@ -66,13 +66,16 @@ for (const name of /** @type {const} */ (["Hash", "Hmac", "createHash", "createH
   defineLazy(crypto, name, () => require("node/crypto/hash")[name], true);
 }
 
+defineLazy(crypto, "constants", () => require("node/crypto/constants"), true);
+defineLazy(crypto, "X509Certificate", () => require("node/tls/x509").X509Certificate, true);
+
 const absent = `argon2 argon2Sync Certificate checkPrime checkPrimeSync Cipheriv createCipheriv createDecipheriv
   createDiffieHellman createDiffieHellmanGroup createECDH createPrivateKey createPublicKey createSecretKey
   createSign createVerify decapsulate Decipheriv diffieHellman DiffieHellman DiffieHellmanGroup ECDH
   encapsulate generateKey pseudoRandomBytes randomUUIDv7
   generateKeyPair generateKeyPairSync generateKeySync generatePrime generatePrimeSync getCipherInfo getCiphers
   getCurves getDiffieHellman getFips hkdf hkdfSync KeyObject privateDecrypt privateEncrypt publicDecrypt
-  publicEncrypt scrypt scryptSync secureHeapUsed setEngine setFips sign Sign verify Verify X509Certificate`;
+  publicEncrypt scrypt scryptSync secureHeapUsed setEngine setFips sign Sign verify Verify`;
 markAbsent(crypto, "crypto", absent.split(/\s+/));
 
 module.exports = crypto;

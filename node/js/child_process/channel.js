@@ -104,8 +104,9 @@ class Channel {
     const type = passed ? this.#sockets.typeOf(passed) : undefined;
     const isHeld = this.#held !== undefined;
     this.#inOrder(() => {
-      if (!type || !passed._handle) return this.#write(message, done);
-      native.sendDescriptor(Number(this.#handle.id), passed._handle.fd);
+      const fd = type ? (passed._handle ?? passed).fd : undefined;
+      if (fd === undefined || native.sendDescriptor(Number(this.#handle.id), fd))
+        return this.#write(message, done);
       const key = this.#sockets.giveAway(passed, options?.keepOpen);
       this.#write({ cmd: "NODE_HANDLE", type, msg: message, key }, done);
       this.#held = [];

@@ -109,6 +109,7 @@ class ChildProcess extends EventEmitter {
     closeDescriptor(ending);
     if (isFailure(id)) throw networkError(id, "spawn");
     this._handle = new Handle(id, "ProcessWrap");
+    this._handle.setOwner(this);
     this._handle.read(() => {
       const [code = null, signal] = native.reapChild(pid);
       this.#onEnd(code, signal === undefined ? null : (signalName(signal) ?? `${signal}`));

@@ -30,6 +30,7 @@ function connectToParent() {
     });
   }
   handle.setReferenced(false);
+  if (process.env.NODE_UNIQUE_ID) require("node/cluster");
 }
 
 exports.connectToParent = connectToParent;

@@ -17,6 +17,7 @@ class Passing {
 
   /** @param {any} passed */
   typeOf(passed) {
+    if (passed instanceof Handle) return "net.Native";
     if (passed instanceof Server) return "net.Server";
     if (passed instanceof Socket && !passed.encrypted) return "net.Socket";
     throw codedError(TypeError, "ERR_INVALID_HANDLE_TYPE", "This handle type cannot be sent");
@@ -48,8 +49,9 @@ class Passing {
 
   /** @param {number} fd @param {{ type: string, key?: number }} description */
   adopt(fd, { type, key }) {
-    const handle = Handle.open(fd, type === "net.Server" ? "listener" : "stream");
+    const handle = Handle.open(fd, type === "net.Socket" ? "stream" : "listener");
     if (isFailure(handle)) return undefined;
+    if (type === "net.Native") return handle;
     if (type === "net.Server") {
       const server = new Server();
       server._serveWith(handle);

@@ -114,7 +114,7 @@ class ClientRequest extends OutgoingMessage {
     if (Array.isArray(headers)) return this.#settle(headers);
     for (const [name, value] of Object.entries(headers ?? {})) this.setHeader(name, value);
     if (this.getHeader("host")) validateString(this.getHeader("host"), "options.headers.host");
-    if ((setHost ?? setDefaultHeaders ?? true) && !this.getHeader("host")) {
+    if ((setHost === undefined ? (setDefaultHeaders ?? true) : setHost) && !this.getHeader("host")) {
       const isBareIPv6 = /^[^[].*:.*:|^::/.test(this.host);
       this.setHeader("Host", (isBareIPv6 ? `[${this.host}]` : this.host) + portSuffix);
     }

@@ -5,10 +5,6 @@ const INSPECTOR = "Session close open url waitForDebugger";
 
 /** @type {Record<string, { functions: string, facts?: object }>} `facts` hold for every script. */
 const ABSENT_MODULES = {
-  cluster: {
-    functions: "Worker disconnect fork on once setupMaster setupPrimary",
-    facts: { isMaster: true, isPrimary: true, isWorker: false, settings: {}, workers: {} },
-  },
   dgram: { functions: "Socket createSocket" },
   domain: { functions: "Domain create createDomain", facts: { active: null } },
   http2: {
@@ -25,7 +21,6 @@ const ABSENT_MODULES = {
       },
     },
   },
-  https: { functions: "Agent Server createServer get request" },
   inspector: { functions: INSPECTOR },
   "inspector/promises": { functions: INSPECTOR },
   "path/win32": {
@@ -38,10 +33,6 @@ const ABSENT_MODULES = {
   sea: { functions: "getAsset getAssetAsBlob getAssetKeys getRawAsset", facts: { isSea: () => false } },
   sqlite: { functions: "DatabaseSync Session StatementSync backup" },
   "test/reporters": { functions: "dot junit lcov spec tap" },
-  tls: {
-    functions: `SecureContext Server TLSSocket checkServerIdentity connect createSecureContext createServer
-      getCACertificates getCiphers setDefaultCACertificates`,
-  },
   trace_events: { functions: "createTracing getEnabledCategories" },
   v8: {
     functions: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag

@@ -2,7 +2,7 @@
 // system's socket is made only once the address is known, so the settings are kept until then.
 
 const native = require("node/native");
-const { active } = require("node/process/resources");
+const { active, activeHandles } = require("node/process/resources");
 
 /** @typedef {{address: string, family: string, port: number}} Endpoint */
 /** @typedef {import("node/native").SystemFailure} SystemFailure */
@@ -16,6 +16,8 @@ class Handle {
   #isReferenced = true;
   /** @type {Kind | undefined} */
   #countedAs;
+  /** @type {object | undefined} */
+  #owner;
   /** @type {Map<string, (id: number) => void>} */
   #settings = new Map();
 
@@ -58,6 +60,13 @@ class Handle {
     if (this.#countedAs) active[this.#countedAs]--;
     this.#countedAs = this.id !== undefined && this.#isReferenced ? this.kind : undefined;
     if (this.#countedAs) active[this.#countedAs]++;
+    if (this.#owner) activeHandles[this.#countedAs ? "add" : "delete"](this.#owner);
+  }
+
+  /** @param {object} owner What `process._getActiveHandles` lists for it. */
+  setOwner(owner) {
+    this.#owner ??= owner;
+    this.#recount();
   }
 
   /** @param {boolean} isReferenced */

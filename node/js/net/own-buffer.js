@@ -10,11 +10,19 @@ class OwnBuffer {
   #isPaused = false;
   #socket;
   #option;
+  #buffer;
 
   /** @param {Socket} socket @param {any} option */
   constructor(socket, option) {
     this.#socket = socket;
     this.#option = option;
+    this.#buffer = this.#nextBuffer();
+  }
+
+  /** @returns {Uint8Array} */
+  #nextBuffer() {
+    const { buffer } = this.#option;
+    return typeof buffer === "function" ? buffer() : buffer;
   }
 
   /** @param {Uint8Array | null} data */
@@ -39,12 +47,12 @@ class OwnBuffer {
     while (this.#unread.length > 0 && !this.#isPaused && !this.#socket.destroyed) {
       const data = this.#unread.shift();
       if (!data) return this.#socket._deliver(null);
-      const { buffer, callback } = this.#option;
-      const target = typeof buffer === "function" ? buffer() : buffer;
+      const target = this.#buffer;
       const length = Math.min(data.length, target.length);
       target.set(data.subarray(0, length));
       if (length < data.length) this.#unread.unshift(data.subarray(length));
-      if (callback.call(this.#socket, length, target) === false) this.pause();
+      if (this.#option.callback.call(this.#socket, length, target) === false) this.pause();
+      this.#buffer = this.#nextBuffer();
     }
   }
 }

@@ -141,6 +141,7 @@ class Server extends EventEmitter {
   #serve(outcome) {
     if (!(outcome instanceof Handle)) return nextTick(() => this.emit("error", outcome));
     this._handle = outcome;
+    outcome.setOwner(this);
     if (!this.#isReferenced) this.unref();
     nextTick(() => this._handle && this.emit("listening"));
   }

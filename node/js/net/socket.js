@@ -21,13 +21,18 @@ const { validateFunction, validateInteger, validateNumber, validateString } = re
 
 /** @typedef {import("node/stream/errors").Callback} Callback */
 
+const LONGEST_TIMEOUT = 2 ** 31 - 1;
+
 const closedError = () => codedError(Error, "ERR_SOCKET_CLOSED", "Socket is closed");
 
 /** @param {unknown} ms @param {string} name @returns {number} */
 function toDuration(ms, name) {
   validateNumber(ms, name);
-  if (Number.isFinite(ms) && Number(ms) >= 0) return Math.min(Number(ms), 2 ** 31 - 1);
-  throw outOfRange(name, "a non-negative finite number", ms);
+  if (!Number.isFinite(ms) || Number(ms) < 0) throw outOfRange(name, "a non-negative finite number", ms);
+  if (Number(ms) <= LONGEST_TIMEOUT) return Number(ms);
+  const warning = `${ms} does not fit into a 32-bit signed integer.\nTimer duration was truncated to ${LONGEST_TIMEOUT}.`;
+  require("node/process").emitWarning(warning, "TimeoutOverflowWarning");
+  return LONGEST_TIMEOUT;
 }
 
 /** @param {number} fd */
@@ -69,6 +74,8 @@ class Socket extends Duplex {
   timeout;
 
   #bytesSent = 0;
+  /** Whether the peer's end has ended this side too. */
+  #refusesWrites = false;
   #typeOfService = 0;
   /** @type {import("node/net/own-buffer").OwnBuffer | undefined} */
   #ownBuffer;
@@ -91,7 +98,7 @@ class Socket extends Duplex {
       validateNumber(options.keepAliveInitialDelay, "options.keepAliveInitialDelay");
     }
     // `close` is not the stream's here: it comes from the loop's close phase.
-    const fixed = { emitClose: false, autoDestroy: true, decodeStrings: false };
+    const fixed = { signal: undefined, emitClose: false, autoDestroy: true, decodeStrings: false };
     super({ ...options, ...fixed, allowHalfOpen: Boolean(options?.allowHalfOpen) });
     if (options?.noDelay) this.setNoDelay();
     if (options?.keepAlive) this.setKeepAlive(true, options.keepAliveInitialDelay);
@@ -99,6 +106,9 @@ class Socket extends Duplex {
     if (options?.blockList)
       this._blockList = require("node/net/block-list").validateBlockList(options.blockList);
     if (options?.onread) this.#ownBuffer = require("node/net/own-buffer").ownBufferFor(this, options.onread);
+    // Node's socket has one listener for `end`, and packages count on that.
+    this.on("end", this.#onEnd);
+    if (options?.signal) require("node/stream/abort").addAbortSignal(options.signal, this);
     const handle = options?.handle ?? (options?.fd === undefined ? undefined : openDescriptor(options.fd));
     if (!handle) return;
     this._attach(handle);
@@ -109,6 +119,7 @@ class Socket extends Duplex {
   /** @param {Handle} handle */
   _attach(handle) {
     this._handle = handle;
+    handle.system?.setOwner(this);
     for (const [name, apply] of this.#settings) handle.configure(name, apply);
     if (!this.#isReferenced) handle.setReferenced(false);
   }
@@ -150,6 +161,7 @@ class Socket extends Duplex {
     this._writableState.revive();
     this.#peer = undefined;
     this.#bytesSent = this.bytesRead = 0;
+    this.#refusesWrites = false;
   }
 
   _onConnected() {
@@ -169,7 +181,7 @@ class Socket extends Duplex {
 
   /** @param {boolean} isReading */
   _setReading(isReading) {
-    if (!this._isWrapped) this._handle?.read(isReading ? (data) => this.#onRead(data) : undefined);
+    if (!this._isWrapped) this._handle?.read(isReading ? (data) => this._onRead(data) : undefined);
   }
 
   pause() {
@@ -183,7 +195,7 @@ class Socket extends Duplex {
   }
 
   /** @param {Uint8Array | null | import("node/native").SystemFailure} data */
-  #onRead(data) {
+  _onRead(data) {
     this.#noteActivity();
     if (isFailure(data)) return void this.destroy(networkError(data, "read"));
     if (data) this.bytesRead += data.length;
@@ -202,12 +214,15 @@ class Socket extends Duplex {
     if (!this._intercept?.(chunk) && !this.push(chunk)) this._setReading(false);
   }
 
+  #onEnd() {
+    this.#refusesWrites = !this.allowHalfOpen;
+  }
+
   // ---- Writing ----
 
   /** @param {any} chunk @param {any} [encoding] @param {any} [callback] */
   write(chunk, encoding, callback) {
-    if (this.allowHalfOpen || !this.readableEnded || !this.writableEnded)
-      return super.write(chunk, encoding, callback);
+    if (!this.#refusesWrites || !this.writableEnded) return super.write(chunk, encoding, callback);
     const error = Object.assign(new Error("This socket has been ended by the other party"), {
       code: "EPIPE",
     });
@@ -413,7 +428,7 @@ function connect(...args) {
   const [options, callback] = toOptionsAndCallback(args);
   const socket = new Socket(options);
   if (options.timeout) socket.setTimeout(options.timeout);
-  return socket.connect(options, callback);
+  return socket.connect([options, callback]);
 }
 
 module.exports = { Socket, connect, toDuration };
