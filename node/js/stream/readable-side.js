@@ -272,14 +272,13 @@ class ReadableSide extends Side {
     const { buffer } = this;
     if (this.length === 0) return null;
     if (this.objectMode) return buffer.shift();
-    const parts = [];
-    for (let missing = size; missing > 0; missing -= parts[parts.length - 1].length) {
-      const first = buffer[0];
-      if (first.length <= missing) parts.push(buffer.shift());
-      else {
-        parts.push(first.slice(0, missing));
-        buffer[0] = first.slice(missing);
-      }
+    let [count, missing] = [0, size];
+    while (missing > 0 && buffer[count].length <= missing) missing -= buffer[count++].length;
+    // One splice, since each `shift` would move all the chunks that are left.
+    const parts = buffer.splice(0, count);
+    if (missing > 0) {
+      parts.push(buffer[0].slice(0, missing));
+      buffer[0] = buffer[0].slice(missing);
     }
     if (this.decoder) return parts.join("");
     return parts.length === 1 ? parts[0] : Buffer.concat(parts, size);
