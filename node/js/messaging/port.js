@@ -27,10 +27,16 @@ class PortState {
   #isPeerClosed = false;
   #isDelivering = false;
 
-  /** @param {any} port @param {number} id */
-  constructor(port, id) {
+  /**
+   * @param {any} port
+   * @param {number} id
+   * @param {boolean} isHidden No script sees it, so its closing needs no events.
+   */
+  constructor(port, id, isHidden) {
     this.port = port;
     this.id = id;
+    this.isHidden = isHidden;
+    if (isHidden) return;
     native.watchPort(id, () => {
       this.#isPeerClosed = true;
       this.#closeIfOver();
@@ -95,7 +101,7 @@ class PortState {
     this.setReferenced(false);
     this.isClosed = true;
     if (!this.#isDelivering) native.closePort(this.id);
-    queueClose("port-close", () => fireEvent(this.port, "close"));
+    if (!this.isHidden) queueClose("port-close", () => fireEvent(this.port, "close"));
   }
 }
 
@@ -184,9 +190,9 @@ Object.defineProperty(Port.prototype, "constructor", { value: MessagePort });
 defineInterface(MessagePort);
 
 /** @param {number} id */
-function adoptPort(id) {
+function adoptPort(id, isHidden = false) {
   const port = new Port();
-  states.set(port, new PortState(port, id));
+  states.set(port, new PortState(port, id, isHidden));
   return port;
 }
 
@@ -201,8 +207,8 @@ function portIdOf(transferable) {
   return state.id;
 }
 
-function createPorts() {
-  const [first, second] = native.createPortPair().map(adoptPort);
+function createPorts({ areHidden = false } = {}) {
+  const [first, second] = native.createPortPair().map((id) => adoptPort(id, areHidden));
   [stateOf(first).peer, stateOf(second).peer] = [stateOf(second), stateOf(first)];
   return [first, second];
 }

@@ -65,7 +65,7 @@ class Worker extends EventEmitter {
     this.#name = name.trim();
     this.#keepsOutput = { 1: Boolean(options.stdout), 2: Boolean(options.stderr) };
 
-    const [[port, parentPort], [control, ownControl]] = [createPorts(), createPorts()];
+    const [[port, parentPort], [control, ownControl]] = [1, 2].map(() => createPorts({ areHidden: true }));
     [this.#port, this.#control] = [port, control];
     /** @type {import("node/worker_threads/thread").Start} */
     const start = {
