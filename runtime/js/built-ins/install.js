@@ -1,9 +1,18 @@
 // What V8 has of the language and QuickJS lacks, as far as snippets rely on it.
 
-const { Date, Number, BigInt, String, exec, indexOf, parseJson } = require("runtime/intrinsics");
+const {
+  Date,
+  Number,
+  BigInt,
+  String,
+  exec,
+  indexOf,
+  parseJson,
+  typedArrayPrototype,
+} = require("runtime/intrinsics");
 const { defineLazy } = require("runtime/webidl");
 
-/** @type {(type: Function, names: string[]) => void} */
+/** @type {(type: { name: string, prototype: object }, names: string[]) => void} */
 function replaceLocaleMethods({ name: type, prototype }, names) {
   const load = (/** @type {string} */ name) => require("runtime/intl/locale-methods")[type][name];
   for (let i = 0; i < names.length; i++) defineLazy(prototype, names[i], load);
@@ -12,6 +21,7 @@ function replaceLocaleMethods({ name: type, prototype }, names) {
 function installIntl() {
   defineLazy(globalThis, "Intl", () => require("runtime/intl/intl").Intl);
   replaceLocaleMethods(Array, ["toLocaleString"]);
+  replaceLocaleMethods({ name: "Array", prototype: typedArrayPrototype }, ["toLocaleString"]);
   replaceLocaleMethods(BigInt, ["toLocaleString"]);
   replaceLocaleMethods(Date, ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"]);
   replaceLocaleMethods(Number, ["toLocaleString"]);

@@ -125,7 +125,7 @@ function datePattern(request, skeleton) {
   if (request.dateStyle) return items;
   const { weekday, month, year, era } = request.fields;
   // A few of the patterns with an era have no year that ICU4X can read.
-  if (era && year && !fieldOf(items, "year"))
+  if (era && year && fieldOf(items, "era") && !fieldOf(items, "year"))
     items = parsePattern("{0} G", [patternFor(request, [skeleton[0], skeleton[1], "full", ""])]);
   if (era && !year) items = filter(items, ({ type }) => type === "era");
   if (weekday && !fieldOf(items, "weekday")) items = parsePattern("{0} E", [items]);

@@ -118,7 +118,12 @@ function toDigits(number, options) {
   while (end > integer.length && all[end - 1] === "0") end--;
   let fraction = slice(all, integer.length, end);
   if (fraction || options.trailingZeros === "auto") fraction = fraction.padEnd(leastFraction, "0");
-  return { rounded, integer, fraction, count: fraction ? `${integer}.${fraction}` : integer };
+  // Plural rules look only at the digits near the point.
+  const [near, nearFraction] = [
+    integer.length > 21 ? `1${slice(integer, -21)}` : integer,
+    slice(fraction, 0, 100),
+  ];
+  return { rounded, integer, fraction, count: fraction ? `${near}.${nearFraction}` : near };
 }
 
 module.exports = { describeDigitOptions, readDigitOptions, toDigits };

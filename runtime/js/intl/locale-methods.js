@@ -152,6 +152,7 @@ module.exports = {
       return changeCase(thisString(this, "toLocaleUpperCase"), locales, true);
     },
   },
+  // Typed arrays share it.
   Array: {
     toLocaleString(locales = undefined, options = undefined) {
       return writeList(this, locales, options);

@@ -26,6 +26,12 @@ function readSubtag(options, name, form) {
   return value;
 }
 
+/** @param {Options} options */
+function readFirstDay(options) {
+  const day = readSubtag(options, "firstDayOfWeek", /^([0-7]|[a-z\d]{3,8}(-[a-z\d]{3,8})*)$/i);
+  return day?.length === 1 ? ["sun", "mon", "tue", "wed", "thu", "fri", "sat"][+day % 7] : day;
+}
+
 /** @type {(canonical: string, options: Options) => string} */
 function applyOptions(canonical, options) {
   const tag = parseTag(canonical);
@@ -38,11 +44,12 @@ function applyOptions(canonical, options) {
   const { keywords } = tag;
   keywords.ca = options.keyword("calendar") ?? keywords.ca;
   keywords.co = options.keyword("collation") ?? keywords.co;
+  keywords.fw = readFirstDay(options) ?? keywords.fw;
   keywords.hc = options.string("hourCycle", HOUR_CYCLES) ?? keywords.hc;
   keywords.kf = options.string("caseFirst", ["upper", "lower", "false"]) ?? keywords.kf;
   keywords.kn = options.boolean("numeric")?.toString() ?? keywords.kn;
   keywords.nu = options.keyword("numberingSystem") ?? keywords.nu;
-  return canonicalize(withKeywords(base, keywords) + tag.others);
+  return canonicalize(withKeywords(base, keywords, tag.attributes) + tag.others);
 }
 
 class Locale {

@@ -39,6 +39,7 @@ const HOUR_CYCLES = ["h11", "h12", "h23", "h24"];
  * @property {string | undefined} script
  * @property {string | undefined} region
  * @property {string | undefined} variants
+ * @property {string} attributes What stands between `-u` and the keywords.
  * @property {Keywords} keywords
  * @property {string} others The other extensions, each with its leading hyphen.
  */
@@ -55,17 +56,18 @@ function parseTag(canonical) {
   const keywords = create(null);
   const keyword = /-(\w\w)\b(?:-(\w{3,}(?:-\w{3,})*))?/g;
   for (let match; (match = exec(keyword, unicode));) keywords[match[1]] = match[2] ?? "true";
-  return { language, script, region, variants, keywords, others: before + after };
+  const attributes = exec(/^(-\w{3,})*/, unicode)?.[0] ?? "";
+  return { language, script, region, variants, attributes, keywords, others: before + after };
 }
 
 /** @type {(subtags: (string | undefined)[]) => string} */
 const joinSubtags = (subtags) => join(filter(subtags, Boolean), "-");
 
-/** @type {(base: string, keywords: Keywords) => string} */
-function withKeywords(base, keywords) {
+/** @type {(base: string, keywords: Keywords, attributes?: string) => string} */
+function withKeywords(base, keywords, attributes = "") {
   const present = sort(filter(keys(keywords), (key) => keywords[key] !== undefined));
-  const pairs = map(present, (key) => (keywords[key] === "true" ? key : `${key}-${keywords[key]}`));
-  return pairs.length > 0 ? `${base}-u-${join(pairs, "-")}` : base;
+  const pairs = map(present, (key) => (keywords[key] === "true" ? `-${key}` : `-${key}-${keywords[key]}`));
+  return attributes || pairs.length > 0 ? `${base}-u${attributes}${join(pairs, "")}` : base;
 }
 
 /** @param {string} tag */
@@ -84,7 +86,7 @@ function canonicalizeLocaleList(locales) {
   const list = typeof locales === "string" || locales[TAG] ? [locales] : Object(locales);
   /** @type {string[]} */
   const tags = [];
-  for (let i = 0, length = +list.length; i < length; i++) {
+  for (let i = 0, length = +list.length; i + 1 <= length; i++) {
     if (!(i in list)) continue;
     const locale = list[i];
     if (typeof locale !== "string" && !isObject(locale))
@@ -95,11 +97,14 @@ function canonicalizeLocaleList(locales) {
   return tags;
 }
 
+/** @param {string} locale */
+const hasLanguage = (locale) => icu.isAvailableLocale(split(locale, "-")[0]);
+
 /** @type {(locales: unknown, options: unknown) => string[]} */
 function supportedLocales(locales, options) {
   const requested = canonicalizeLocaleList(locales);
   new Options(options, "supportedLocalesOf").checkLocaleMatcher();
-  return filter(requested, icu.isAvailableLocale);
+  return filter(requested, hasLanguage);
 }
 
 /** @type {Record<string, (value: string, base: string) => boolean>} */
@@ -118,10 +123,9 @@ const IS_SUPPORTED = {
  * @param {Keywords} [fromOptions] Has each key that matters. A value overrides the tag's.
  */
 function resolveLocale(requested, fromOptions = {}) {
-  const tag = parseTag(
-    find(requested, icu.isAvailableLocale) ?? icu.canonicalizeLocale(settings.language) ?? "en-US",
-  );
-  const base = joinSubtags([tag.language, tag.script, tag.region]);
+  const tag = parseTag(find(requested, hasLanguage) ?? icu.canonicalizeLocale(settings.language) ?? "en-US");
+  const whole = joinSubtags([tag.language, tag.script, tag.region]);
+  const base = icu.isAvailableLocale(whole) ? whole : tag.language;
   /** @type {Keywords} */
   const keywords = create(null);
   /** @type {Keywords} */

@@ -37,7 +37,7 @@ const MISSING = {
   "mile-per-gallon": [" mpg", "mpg", "mile per gallon", "miles per gallon"],
 };
 
-/** @type {Record<string, string | undefined>} */
+/** @type {Record<string, string | undefined>} In the Latin script. */
 const SYMBOLS_AFTER_SLASH = {
   second: "s",
   minute: "min",
@@ -67,7 +67,7 @@ function unitPattern(locale, unit, style, count) {
   if (!per) return icu.unitPattern(locale, unit, style, count) ?? `{0} ${unit}`;
   const name = trim(replaceAll(unitPattern(locale, per, isLongEnglish ? "long" : "short", "1"), "{0}", ""));
   if (isLongEnglish) return `${unitPattern(locale, measured, style, count)} per ${name}`;
-  const symbol = SYMBOLS_AFTER_SLASH[per] ?? name;
+  const symbol = (name < "\x80" && SYMBOLS_AFTER_SLASH[per]) || name;
   return `${unitPattern(locale, measured, style === "long" ? "short" : style, count)}/${symbol}`;
 }
 
