@@ -86,7 +86,10 @@ impl<'a> Visit<'a> for Search<'_> {
     }
 
     fn visit_identifier_name(&mut self, it: &IdentifierName<'a>) {
-        self.last_property_name = it.span.start;
+        // The engine skips a name that begins with another character.
+        if it.name.starts_with(|first: char| first.is_ascii()) {
+            self.last_property_name = it.span.start;
+        }
     }
 
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
