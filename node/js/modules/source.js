@@ -48,7 +48,7 @@ function readBytes(path) {
  * @returns {string}
  */
 function readSource(path, url = path) {
-  if (path.includes("/node_modules/mocha/") && isExplored()) require("node/test/exploring").watchMocha();
+  if (isExplored()) require("node/test/exploring").watchForMocha(path);
   const text = givenSources.get(path)?.replace(/^\ufeff/, "") ?? decode(readBytes(path));
   const source = text.startsWith("#!") ? `//${text.slice(2)}` : text;
   return /\.[cm]?ts$/.test(path) ? require("node/modules/typescript").stripFile(source, path, url) : source;

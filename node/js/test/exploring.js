@@ -8,6 +8,9 @@ const native = require("runtime/native");
  */
 const ALLOWANCE_MS = native.isExplored() ? 3_600_000 : 0;
 
+/** @param {string} path */
+const isOfMocha = (path) => path.includes("/node_modules/mocha/");
+
 /** @param {any} runnable One of mocha's tests or hooks. */
 function lengthenTimeouts(runnable) {
   let owner = runnable;
@@ -19,12 +22,27 @@ function lengthenTimeouts(runnable) {
   };
 }
 
+/** An exploration varies the clock where a script reads it, which would be wasted on a runner's stopwatch. */
+function hideClockReadsOfMocha() {
+  const { currentFrames } = require("runtime/errors/stack");
+  const { now } = Date;
+  const currentTime = () =>
+    isOfMocha(currentFrames()[0]?.url ?? "") ? Math.floor(native.timeOrigin() + native.timeStamp()) : now();
+  const replacement = require("runtime/virtual-time").dateOnClock(Date, currentTime);
+  Object.assign(Date.prototype, { constructor: replacement });
+  Object.assign(globalThis, { Date: replacement });
+}
+
 let isWatchingMocha = false;
 
-/** Mocha's `Runner` is an emitter, and tells its reporters all that matters here. */
-function watchMocha() {
-  if (isWatchingMocha) return;
+/**
+ * Mocha's `Runner` is an emitter, and tells its reporters all that matters here.
+ * @param {string} path A module that is about to load.
+ */
+function watchForMocha(path) {
+  if (isWatchingMocha || !isOfMocha(path)) return;
   isWatchingMocha = true;
+  hideClockReadsOfMocha();
   const { prototype } = /** @type {any} */ (require("node/events"));
   const { emit } = prototype;
   let hasLengthened = false;
@@ -42,4 +60,4 @@ function watchMocha() {
   };
 }
 
-module.exports = { ALLOWANCE_MS, watchMocha };
+module.exports = { ALLOWANCE_MS, watchForMocha };
