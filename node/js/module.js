@@ -1,8 +1,10 @@
 // https://nodejs.org/api/module.html
 
 const { markAbsent } = require("node/absent");
-const { Module, requireFor } = require("node/modules/commonjs");
+const { Module, WRAPPER_PARAMETERS, globalPaths, requireFor } = require("node/modules/commonjs");
 const { isBuiltin, listCoreModules } = require("node/modules/core");
+
+const compileCacheStatus = { FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 };
 
 /** @param {unknown} filename */
 function createRequire(filename) {
@@ -17,24 +19,30 @@ function createRequire(filename) {
 
 markAbsent(Module, "module", [
   "SourceMap",
-  "enableCompileCache",
   "findPackageJSON",
-  "findSourceMap",
-  "flushCompileCache",
-  "getCompileCacheDir",
   "getSourceMapsSupport",
   "register",
   "registerHooks",
-  "runMain",
   "setSourceMapsSupport",
   "syncBuiltinESMExports",
-  "wrap",
 ]);
 
 module.exports = Object.assign(Module, {
   Module,
   builtinModules: listCoreModules(),
+  constants: { compileCacheStatus },
   createRequire,
+  // Tools ask for a compile cache as they start, and go on without one.
+  enableCompileCache: () => ({ status: compileCacheStatus.FAILED, message: "tabscope has no compile cache" }),
+  flushCompileCache() {},
+  getCompileCacheDir: () => undefined,
+  /** As in Node without `--enable-source-maps`. */
+  findSourceMap: () => undefined,
+  globalPaths: [...globalPaths()],
+  runMain: (script = require("node/process").argv[1]) =>
+    require("node/modules/entry-point").runMain(script, undefined),
+  /** @param {string} source */
+  wrap: (source) => `(function (${WRAPPER_PARAMETERS.join(", ")}) { ${source}\n});`,
   /** @type {(code: string, options?: object) => string} */
   stripTypeScriptTypes: (code, options) =>
     require("node/modules/typescript").stripTypeScriptTypes(code, options),

@@ -450,6 +450,11 @@ export interface HttpHead {
 /** Undefined while the head is incomplete, and a string that names the fault for a bad one. */
 export function parseHttpHead(bytes: Uint8Array, isRequest: boolean): HttpHead | string | undefined;
 
+// ---- Punycode. Undefined for input that cannot be converted ----
+
+export function encodePunycode(text: string): string | undefined;
+export function decodePunycode(text: string): string | undefined;
+
 // ---- vm ----
 
 /** Runs a script. With a `head`, the source is the body of the function that the head opens. */

@@ -18,6 +18,7 @@ mod phases;
 mod pool;
 mod process;
 mod signals;
+mod punycode;
 mod state;
 mod tcp;
 mod terminal;
@@ -176,6 +177,7 @@ fn prepare(inbox: Arc<Inbox>) -> Js<()> {
     modules::install(&natives);
     terminal::install(&natives);
     watch::install(&natives);
+    punycode::install(&natives);
     vm::install(&natives);
     zlib::install(&natives);
     Ok(())

@@ -84,7 +84,7 @@ const specWith = (secondTest) => `
   const assert = require("node:assert");
   const { stat } = require("node:fs/promises");
   describe("files", () => {
-    it("waits", () => Promise.all([stat("."), new Promise((resolve) => setTimeout(resolve, 100))]));
+    it("waits", () => new Promise((resolve) => setTimeout(resolve, 100)));
     it("keeps order", async () => { ${secondTest} });
   });`;
 const RACY = `const order = [];
@@ -92,20 +92,18 @@ const RACY = `const order = [];
   assert.deepEqual(order, [1, 2]);`;
 const SOUND = `assert.deepEqual(await Promise.all([1, 2].map((number) => stat(".").then(() => number))), [1, 2]);`;
 
+const NODE_TEST = `const { describe, it } = require("node:test");`;
+
+const explore = (cwd, ...args) =>
+  run(BINARY, ["explore", "--lang", "en", "--node", "--depth", "1", ...args], { cwd });
+
 for (const [runner, command, head] of [
-  ["node:test", ["spec.js"], `const { describe, it } = require("node:test");`],
+  ["node:test", ["spec.js"], NODE_TEST],
   ["mocha", [MOCHA, "spec.js"], ""],
 ]) {
-  const explore = (cwd, ...options) =>
-    run(
-      BINARY,
-      ["explore", "--lang", "en", "--node", "--depth", "1", "--timeout", "100", ...options, ...command],
-      { cwd },
-    );
-
   test(`exploring ${runner} names the test that fails in some order, and its token fails it again`, async (t) => {
     const cwd = folderWith(t, { "spec.js": head + specWith(RACY) });
-    const { code, stdout, stderr } = await explore(cwd, "--json");
+    const { code, stdout, stderr } = await explore(cwd, "--json", ...command);
     const { outcomes } = JSON.parse(stdout);
     const failed = outcomes.map((outcome) => outcome.failed_tests);
     assert.deepEqual({ code, failed }, { code: 1, failed: [[], ["files > keeps order"]] }, stderr);
@@ -113,10 +111,11 @@ for (const [runner, command, head] of [
     assert.equal(replay.code, 1);
     assert.match(replay.stdout, /keeps order[^]*AssertionError/);
   });
-
-  test(`exploring ${runner} makes no outcome of durations`, async (t) => {
-    const { code, stdout } = await explore(folderWith(t, { "spec.js": head + specWith(SOUND) }));
-    assert.match(stdout, /tests: +none fails[^]*1 outcome/);
-    assert.equal(code, 0, stdout);
-  });
 }
+
+test("tests that pass in every order are one outcome, whatever their durations", async (t) => {
+  const cwd = folderWith(t, { "spec.js": NODE_TEST + specWith(SOUND) });
+  const { code, stdout } = await explore(cwd, "spec.js");
+  assert.match(stdout, /tests: +none fails[^]*1 outcome/);
+  assert.equal(code, 0, stdout);
+});

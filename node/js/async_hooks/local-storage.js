@@ -1,6 +1,6 @@
 // https://nodejs.org/api/async_context.html#class-asynclocalstorage
 
-const { currentContext, enterContext } = require("node/async_hooks/context");
+const { currentContext, enterContext } = require("runtime/async-context");
 const { AsyncResource } = require("node/async_hooks/resource");
 const { validateObject } = require("node/validators");
 const { isExplaining } = require("runtime/native");

@@ -1,11 +1,11 @@
 // For `--explain`: says where `getStore()` does not find the store that the script may expect, and why.
 
-const { currentContext } = require("node/async_hooks/context");
+const { currentContext } = require("runtime/async-context");
 const EventEmitter = require("node/events");
 const { currentFrames } = require("runtime/errors/stack");
 const { currentSite, explain } = require("runtime/native");
 
-/** @typedef {{ context: import("node/async_hooks/context").Context, site: string }} Place */
+/** @typedef {{ context: import("runtime/async-context").Context, site: string }} Place */
 
 /** @type {WeakMap<object, string>} Where each storage last got a store. */
 const lastUses = new WeakMap();

@@ -1,6 +1,6 @@
 // https://nodejs.org/api/async_context.html#class-asyncresource
 
-const { currentContext, runInContext } = require("node/async_hooks/context");
+const { currentContext, runInContext } = require("runtime/async-context");
 const { validateFunction, validateString } = require("node/validators");
 
 /** @type {AsyncResource[]} Those whose scopes are on the stack, innermost last. */

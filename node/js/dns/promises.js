@@ -1,6 +1,7 @@
 // The core module `dns/promises`.
 
 const { markAbsent } = require("node/absent");
+const { errorCodes } = require("node/dns/constants");
 const { absent, getDefaultResultOrder, lookup: lookUp, setDefaultResultOrder } = require("node/dns/lookup");
 const { isIP } = require("node/net/ip");
 
@@ -17,7 +18,7 @@ function lookup(hostname, options) {
   return promise;
 }
 
-const promises = { getDefaultResultOrder, lookup, setDefaultResultOrder };
+const promises = { ...errorCodes, getDefaultResultOrder, lookup, setDefaultResultOrder };
 markAbsent(promises, "dns.promises", absent);
 
 module.exports = promises;

@@ -1,6 +1,6 @@
 // A client request's time on its socket: it reads the response, then gives the socket back or closes it.
 
-const { currentContext, runInContext } = require("node/async_hooks/context");
+const { currentContext, runInContext } = require("runtime/async-context");
 const {
   IncomingMessage,
   connectionReset,

@@ -1,6 +1,6 @@
 // https://nodejs.org/api/http.html#class-httpclientrequest
 
-const { currentContext, runInContext } = require("node/async_hooks/context");
+const { currentContext, runInContext } = require("runtime/async-context");
 const { Buffer } = require("node/buffer");
 const { codedError, invalidArgType } = require("node/errors");
 const { defaults } = require("node/http/agent");

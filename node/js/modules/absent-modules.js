@@ -1,12 +1,12 @@
 // The core modules that tabscope lacks. Packages load many that they seldom use, so each of these loads,
 // and its functions throw by name when they are called.
 
-const INSPECTOR = "Session close open url waitForDebugger";
+/** With no `url`, no debugger is listening. */
+const INSPECTOR = { functions: "Session close open waitForDebugger", facts: { url: () => undefined } };
 
 /** @type {Record<string, { functions: string, facts?: object }>} `facts` hold for every script. */
 const ABSENT_MODULES = {
   dgram: { functions: "Socket createSocket" },
-  domain: { functions: "Domain create createDomain", facts: { active: null } },
   http2: {
     functions: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer
       getDefaultSettings getPackedSettings getUnpackedSettings performServerHandshake`,
@@ -21,26 +21,18 @@ const ABSENT_MODULES = {
       },
     },
   },
-  inspector: { functions: INSPECTOR },
-  "inspector/promises": { functions: INSPECTOR },
+  inspector: INSPECTOR,
+  "inspector/promises": INSPECTOR,
   "path/win32": {
     functions: `basename dirname extname format isAbsolute join matchesGlob normalize parse relative resolve
       toNamespacedPath`,
     facts: { delimiter: ";", sep: "\\" },
   },
-  punycode: { functions: "decode encode toASCII toUnicode" },
   repl: { functions: "REPLServer Recoverable isValidSyntax start writer" },
   sea: { functions: "getAsset getAssetAsBlob getAssetKeys getRawAsset", facts: { isSea: () => false } },
   sqlite: { functions: "DatabaseSync Session StatementSync backup" },
   "test/reporters": { functions: "dot junit lcov spec tap" },
   trace_events: { functions: "createTracing getEnabledCategories" },
-  v8: {
-    functions: `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Serializer cachedDataVersionTag
-      deserialize getCppHeapStatistics getHeapCodeStatistics getHeapSnapshot getHeapSpaceStatistics
-      getHeapStatistics isStringOneByteRepresentation queryObjects serialize setFlagsFromString
-      setHeapSnapshotNearHeapLimit startCpuProfile stopCoverage takeCoverage writeHeapSnapshot`,
-    facts: { startupSnapshot: { isBuildingSnapshot: () => false } },
-  },
   wasi: { functions: "WASI" },
 };
 

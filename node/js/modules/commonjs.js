@@ -16,6 +16,12 @@ const errors = () => require("node/errors");
 /** @param {string} path */
 const directoryOf = (path) => path.slice(0, path.lastIndexOf("/")) || "/";
 
+/** Where `require` looks for a package that no `node_modules` folder has. */
+function globalPaths() {
+  const paths = native.launch().env.NODE_PATH?.split(":").filter(Boolean) ?? [];
+  return paths.map((path) => require("node/path").resolve(path));
+}
+
 class Module {
   /** @type {Record<string, Module>} */
   static _cache = Object.create(null);
@@ -63,6 +69,10 @@ class Module {
       const found = native.resolve(request, directory, "require");
       if (found.error === undefined) return found.path;
       if (found.error !== "not-found") throw resolutionError(found);
+    }
+    for (const directory of /^[./#]/.test(request) ? [] : globalPaths()) {
+      const found = native.resolve(`${directory}/${request}`, "/", "require");
+      if (found.error === undefined) return found.path;
     }
     throw notFound(request, parent);
   }
@@ -193,4 +203,4 @@ function resolutionError({ error, message }) {
   return errors().codedError(Error, code, message);
 }
 
-module.exports = { Module, loadFile, requireFor, resolutionError };
+module.exports = { Module, WRAPPER_PARAMETERS, globalPaths, loadFile, requireFor, resolutionError };

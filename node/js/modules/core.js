@@ -15,6 +15,7 @@ const IMPLEMENTED = [
   "diagnostics_channel",
   "dns",
   "dns/promises",
+  "domain",
   "events",
   "fs",
   "fs/promises",
@@ -27,6 +28,7 @@ const IMPLEMENTED = [
   "path/posix",
   "perf_hooks",
   "process",
+  "punycode",
   "querystring",
   "readline",
   "readline/promises",
@@ -43,6 +45,7 @@ const IMPLEMENTED = [
   "url",
   "util",
   "util/types",
+  "v8",
   "vm",
   "worker_threads",
   "zlib",
@@ -52,6 +55,7 @@ const IMPLEMENTED = [
 const ALIASES = {
   _http_agent: () => require("node/http"),
   _http_client: () => require("node/http"),
+  _http_common: () => ({ methods: require("node/http").METHODS }),
   _http_incoming: () => require("node/http"),
   _http_outgoing: () => require("node/http"),
   _http_server: () => require("node/http"),
@@ -60,6 +64,8 @@ const ALIASES = {
   _stream_readable: () => require("node/stream").Readable,
   _stream_transform: () => require("node/stream").Transform,
   _stream_writable: () => require("node/stream").Writable,
+  _tls_common: () => loadCoreModule("tls"),
+  _tls_wrap: () => loadCoreModule("tls"),
   sys: () => require("node/util"),
 };
 

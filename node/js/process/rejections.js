@@ -1,7 +1,7 @@
 // A rejection counts as unhandled if it still has no handler once ticks and microtasks have drained.
 // https://nodejs.org/api/process.html#event-unhandledrejection
 
-const { currentContext, runInContext } = require("node/async_hooks/context");
+const { currentContext, runInContext } = require("runtime/async-context");
 const { launch } = require("node/native");
 const { process } = require("node/process/object");
 

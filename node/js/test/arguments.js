@@ -8,7 +8,7 @@ const LONGEST_TIMEOUT = 2 ** 31 - 1;
 /** @param {import("node/test/tree").Options} options */
 function validateOptions({ concurrency, signal, timeout }) {
   if (concurrency != null && typeof concurrency !== "boolean")
-    validateInteger(concurrency, "options.concurrency", 1);
+    validateInteger(concurrency, "options.concurrency", 1, 2 ** 32 - 1);
   if (timeout != null && timeout !== Infinity) validateNumber(timeout, "options.timeout", 0, LONGEST_TIMEOUT);
   validateAbortSignal(signal, "options.signal");
 }

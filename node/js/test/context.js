@@ -2,9 +2,14 @@
 
 const { markAbsent } = require("node/absent");
 const { readDefinition, readHook } = require("node/test/arguments");
-const { setTimeout } = require("node/timers");
-const { validateFunction, validateInteger, validateString } = require("node/validators");
-const { now } = require("runtime/native");
+const { clearTimeout, setTimeout } = require("node/timers");
+const {
+  validateFunction,
+  validateInteger,
+  validateNumber,
+  validateObject,
+  validateString,
+} = require("node/validators");
 
 /** @import { Test } from "node/test/tree" */
 
@@ -143,20 +148,30 @@ class TestContext extends SuiteContext {
   }
 
   /** @type {(condition: () => unknown, options?: { interval?: number, timeout?: number }) => Promise<unknown>} */
-  waitFor(condition, { interval = 50, timeout = 1000 } = {}) {
+  waitFor(condition, options = {}) {
     validateFunction(condition, "condition");
-    const deadline = now() + timeout;
-    /** @returns {Promise<unknown>} */
+    validateObject(options, "options");
+    const { interval = 50, timeout = 1000 } = options;
+    validateNumber(interval, "options.interval", 0);
+    validateNumber(timeout, "options.timeout", 0);
+    const { promise, resolve, reject } = Promise.withResolvers();
+    /** @type {{ cause?: unknown }} */
+    const last = {};
+    let isOver = false;
+    const deadline = setTimeout(() => reject(new Error("waitFor() timed out", last)), timeout);
     async function attempt() {
       try {
-        return await condition();
-      } catch (cause) {
-        if (now() + interval > deadline) throw new Error("waitFor() timed out", { cause });
-        await new Promise((resolve) => setTimeout(resolve, interval));
-        return attempt();
+        if (!isOver) resolve(await condition());
+      } catch (error) {
+        last.cause = error;
+        setTimeout(attempt, interval).unref();
       }
     }
-    return attempt();
+    attempt();
+    return promise.finally(() => {
+      isOver = true;
+      clearTimeout(deadline);
+    });
   }
 }
 

@@ -90,6 +90,14 @@ function findProperty(object, name) {
 const withOptionalFunction = ([first, second = {}]) =>
   typeof first === "object" && first !== null ? [undefined, first] : [first, second];
 
+/** @type {(kind: "getter" | "setter", args: any[]) => unknown[]} */
+function forAccessor(kind, args) {
+  const [implementation, options] = withOptionalFunction(args);
+  validateObject(options, "options");
+  if (options[kind] === false) throw invalidArgValue(`options.${kind}`, false, "cannot be false");
+  return [implementation, { ...options, [kind]: true }];
+}
+
 class MockTracker {
   /** @type {{ restore(): void }[]} */
   #mocks = [];
@@ -113,7 +121,8 @@ class MockTracker {
     validateFunction(original, "original");
     const [implementation = original, options] = withOptionalFunction(rest);
     validateObject(options, "options");
-    return this.#track(mockFunction(original, implementation, options.times ?? Infinity));
+    const { times = Infinity } = options;
+    return this.#track(mockFunction(original, implementation, times));
   }
 
   /** @type {(object: object, name: string | symbol, ...rest: any[]) => any} */
@@ -139,14 +148,12 @@ class MockTracker {
 
   /** @type {(object: object, name: string | symbol, ...rest: any[]) => any} */
   getter(object, name, ...rest) {
-    const [implementation, options] = withOptionalFunction(rest);
-    return this.method(object, name, implementation, { ...options, getter: true });
+    return this.method(object, name, ...forAccessor("getter", rest));
   }
 
   /** @type {(object: object, name: string | symbol, ...rest: any[]) => any} */
   setter(object, name, ...rest) {
-    const [implementation, options] = withOptionalFunction(rest);
-    return this.method(object, name, implementation, { ...options, setter: true });
+    return this.method(object, name, ...forAccessor("setter", rest));
   }
 
   /** @type {(object: any, name: string | symbol, ...value: unknown[]) => any} */
@@ -157,7 +164,10 @@ class MockTracker {
     const history = new History(value.length > 0 ? value[0] : object[name]);
     /** @type {(type: string, value: unknown) => unknown} */
     const record = (type, value) => (history.uses.push({ type, value, stack: new Error() }), value);
-    const set = (/** @type {unknown} */ given) => void (history.usual = record("set", given));
+    const set = (/** @type {unknown} */ given) => {
+      if (descriptor.writable === false) throw invalidArgValue("propertyName", name, "cannot be set");
+      history.usual = record("set", given);
+    };
     const mock = {
       get accesses() {
         return [...history.uses];

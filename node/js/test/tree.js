@@ -1,6 +1,6 @@
 // Tests and suites: when each runs, and what becomes of it. https://nodejs.org/api/test.html
 
-const { currentContext, runInContext } = require("node/async_hooks/context");
+const { currentContext, runInContext } = require("runtime/async-context");
 const { TestContext, SuiteContext } = require("node/test/context");
 const { ALLOWANCE_MS } = require("node/test/exploring");
 const { clearTimeout, setTimeout } = require("node/timers");

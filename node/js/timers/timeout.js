@@ -1,7 +1,7 @@
 // The objects that `setTimeout` and `setImmediate` return. The lists that they wait in are the loop's.
 // https://nodejs.org/api/timers.html
 
-const { currentContext, runInContext } = require("node/async_hooks/context");
+const { currentContext, runInContext } = require("runtime/async-context");
 const native = require("node/native");
 const { active } = require("node/process/resources");
 const { timeStamp } = require("runtime/native");

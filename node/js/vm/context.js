@@ -1,6 +1,6 @@
 // Makes contexts, and keeps track of which object stands for which.
 
-const { watchAwaits } = require("node/async_hooks/context");
+const { watchAwaits } = require("runtime/async-context");
 const native = require("node/native");
 const { ContextGlobal } = require("node/vm/global");
 const { validateContextObject } = require("node/vm/options");
@@ -56,14 +56,13 @@ function forbidCodeFromStrings(builtIns, evaluate) {
   builtIns.eval = (/** @type {unknown} */ code) => (typeof code === "string" ? refuse() : code);
 }
 
-/** @param {any} builtIns They get the clock, the randomness and the stack traces that the main context has. */
+/** @param {any} builtIns They get the clock and the randomness that the main context has. */
 function prepareBuiltIns(builtIns) {
   for (const name of ENGINE_EXTRAS) delete builtIns[name];
   if (EngineDate.prototype.constructor !== EngineDate)
     require("runtime/virtual-time").installVirtualDate(builtIns);
   if (isInstrumented()) Object.defineProperty(builtIns, PROBE, { value: Reflect.get(globalThis, PROBE) });
   builtIns.Math.random = random;
-  captureStacksOf(builtIns.Error);
   watchAwaits(builtIns.Promise);
   // As in V8, it has a console that prints nowhere.
   const console = new builtIns.Object();
@@ -82,6 +81,7 @@ function contextify(sandbox, { hasOwnMicrotasks, allowsStrings }) {
   const { builtIns, evaluate } = native.createContext(global?.object);
   held.push(builtIns.Object);
   prepareBuiltIns(builtIns);
+  captureStacksOf(builtIns.Error, global?.object ?? builtIns);
   global?.adopt(builtIns);
   if (!allowsStrings) forbidCodeFromStrings(builtIns, evaluate);
   const microtaskQueue = hasOwnMicrotasks

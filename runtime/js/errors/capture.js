@@ -79,9 +79,9 @@ function attachTrace(error, sites) {
 /**
  * The engine calls this for each new error. It also calls it for a `throw`, and then, once the
  * result is not undefined, for no other `throw` until something has been caught.
- * @type {(value: any, sites: any[]) => unknown}
+ * @type {(value: any, sites: any[], global?: object) => unknown}
  */
-function onBacktrace(value, sites) {
+function onBacktrace(value, sites, global) {
   if (value === scratch) return sites;
   const kind = isObject(value) ? native.classOf(value) : "";
   if (kind !== "Error" && kind !== "DOMException") {
@@ -91,7 +91,7 @@ function onBacktrace(value, sites) {
   if (hasOwn(value, "stack")) return "";
   // Close to a stack overflow, there is no room to load more code.
   const isOverflow = getOwnPropertyDescriptor(value, "message")?.value === "Maximum call stack size exceeded";
-  if (!isOverflow) require("runtime/errors/wording").rewordAsV8(value, sites);
+  if (!isOverflow) require("runtime/errors/wording").rewordAsV8(value, sites, global);
   attachTrace(value, sites);
   return undefined;
 }
@@ -149,9 +149,11 @@ function installStackTraces() {
   setLimit(10);
 }
 
-/** @param {any} OtherError The `Error` of a `vm` context, which has no glue of its own. */
-function captureStacksOf(OtherError) {
-  OtherError.prepareStackTrace = onBacktrace;
+/** @type {(OtherError: any, global: object) => void} For a `vm` context, which has no glue of its own. */
+function captureStacksOf(OtherError, global) {
+  /** @type {(value: unknown, sites: any[]) => unknown} */
+  const prepare = (value, sites) => onBacktrace(value, sites, global);
+  OtherError.prepareStackTrace = prepare;
   OtherError.stackTraceLimit = frameLimit + ROOM_FOR_GLUE;
   delete OtherError.prepareStackTrace;
   defineProperty(OtherError, "captureStackTrace", { value: captureStackTrace });

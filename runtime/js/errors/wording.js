@@ -6,7 +6,7 @@ const { exec, getOwnPropertyDescriptor, slice } = require("runtime/intrinsics");
 
 /**
  * The line of source that failed, and the offset in it that the engine blames.
- * @typedef {{ text: string, lineBefore: string, offset: number, functionName: string, site: any }} Place
+ * @typedef {{ text: string, lineBefore: string, offset: number, functionName: string, site: any, global?: object }} Place
  */
 
 /** @type {Record<string, string | null | ((place: Place) => string | undefined)>} */
@@ -53,17 +53,21 @@ const BY_PATTERN = [
     /^cannot set property '(.*)' of (\w+)$/,
     (match) => `Cannot set properties of ${match[2]} (setting '${match[1]}')`,
   ],
+  [
+    /^private class field '(.*)' does not exist$/,
+    (match) => `Cannot read private member ${match[1]} from an object whose class did not declare it`,
+  ],
   [/^(\S+) is not initialized$/, (match) => `Cannot access '${match[1]}' before initialization`],
   [/^redeclaration of '(.*)'$/, (match) => `Identifier '${match[1]}' has already been declared`],
   [/^'(.*)' is read-only$/, (match, place) => describeReadOnly(match[1], place)],
 ];
 
 /** @type {(name: string, place: Place) => string} */
-function describeReadOnly(name, { text, lineBefore, offset }) {
+function describeReadOnly(name, { text, lineBefore, offset, global = globalThis }) {
   // For a constant the engine blames the statement after the assignment, if there is one.
   const assigned = exec(/^\s*([\w$]+)\s*(?:[-+*/%&|^?]*=[^=]|\+\+|--)/, lineBefore)?.[1];
   const isProperty =
-    getOwnPropertyDescriptor(globalThis, name)?.writable === false ||
+    getOwnPropertyDescriptor(global, name)?.writable === false ||
     text.includes(`.${name}`) ||
     (!text.includes(name) && assigned !== name) ||
     exec(/^[\w$]*\[/, slice(text, offset));
@@ -90,8 +94,8 @@ function placeOf(sites) {
   };
 }
 
-/** @type {(error: any, sites: any[]) => void} */
-function rewordAsV8(error, sites) {
+/** @type {(error: any, sites: any[], global?: object) => void} `global` is for a `vm` context. */
+function rewordAsV8(error, sites, global) {
   const message = getOwnPropertyDescriptor(error, "message")?.value;
   if (typeof message !== "string" || error.name === "Error") return;
   let reword = BY_MESSAGE[message];
@@ -101,7 +105,7 @@ function rewordAsV8(error, sites) {
   }
   if (!reword) return;
 
-  const place = placeOf(sites);
+  const place = { ...placeOf(sites), global };
   const pageMadeIt =
     exec(/^(new\s|\w*Error\b|super\b)/, slice(place.text, place.offset)) &&
     exec(/Error\b|super\(/, place.text);

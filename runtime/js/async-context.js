@@ -1,5 +1,6 @@
-// The async context: which store each AsyncLocalStorage has in the code that is running. A context never
-// changes, so work that is put off needs only to keep the one that was current. Rust does that keeping.
+// The async context: values that follow the running code, such as the stores of AsyncLocalStorage.
+// A context never changes, so work that is put off needs only to keep the one that was current.
+// Rust does that keeping.
 
 const native = require("runtime/native");
 
