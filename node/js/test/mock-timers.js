@@ -6,6 +6,8 @@ const promises = require("node/timers/promises");
 const { validateArray, validateNumber } = require("node/validators");
 const { dateOnClock } = require("runtime/virtual-time");
 
+/** @import { AbortSignal } from "runtime/abort" */
+
 const APIS = ["setTimeout", "setInterval", "setImmediate", "Date", "scheduler.wait"];
 
 /** @param {string} message */

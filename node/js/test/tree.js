@@ -1,5 +1,6 @@
 // Tests and suites: when each runs, and what becomes of it. https://nodejs.org/api/test.html
 
+const { AbortController } = require("runtime/abort");
 const { currentContext, runInContext } = require("runtime/async-context");
 const { TestContext, SuiteContext } = require("node/test/context");
 const { ALLOWANCE_MS } = require("node/test/exploring");
@@ -12,7 +13,7 @@ const { timeStamp } = require("runtime/native");
  * @property {boolean | string} [expectFailure]
  * @property {boolean} [only]
  * @property {number} [plan]
- * @property {AbortSignal} [signal]
+ * @property {import("runtime/abort").AbortSignal} [signal]
  * @property {boolean | string} [skip]
  * @property {number} [timeout]
  * @property {boolean | string} [todo]
@@ -125,7 +126,7 @@ class Test {
       for (const each of parent.lineage) each.runsOnly ||= each.isSuite || !each.parent;
     if (child.isSuite && !child.skip) child.#build();
     // A test's subtests start at once. The root's wait until the script has defined them all.
-    if (!parent.parent) queueMicrotask(() => parent.#startChildren());
+    if (!parent.parent) Promise.resolve().then(() => parent.#startChildren());
     else if (!parent.isSuite) parent.#startChildren();
     return /** @type {Promise<void>} */ (child.finished.promise);
   }

@@ -44,6 +44,7 @@ function releaseUnusedContexts() {
 /** @type {(builtIns: any, evaluate: Context["evaluate"]) => void} */
 function forbidCodeFromStrings(builtIns, evaluate) {
   const { EvalError } = builtIns;
+  /** @returns {never} */
   function refuse() {
     throw new EvalError("Code generation from strings disallowed for this context");
   }

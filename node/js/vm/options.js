@@ -16,7 +16,7 @@ function validateContextObject(object, name) {
   if (typeof object !== "object" || object === null) throw invalidArgType(name, "Object", object);
 }
 
-/** @type {(options: any, names: string[]) => { hasOwnMicrotasks: boolean, allowsStrings: boolean }} */
+/** @type {(options: any, names?: string[]) => { hasOwnMicrotasks: boolean, allowsStrings: boolean }} */
 function readContextOptions(options, [name, origin, generation] = ["name", "origin", "codeGeneration"]) {
   validateObject(options, "options");
   for (const key of [name, origin])

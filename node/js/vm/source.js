@@ -32,8 +32,8 @@ function refusalOf(/** @type {unknown} */ importer) {
 class Source {
   #options;
   /** The empty lines and the spaces that are put before the text. */
-  #margin;
-  #indent;
+  #margin = 0;
+  #indent = 0;
 
   /**
    * @param {string} text
