@@ -59,4 +59,14 @@ function runInContext(context, steps) {
   }
 }
 
-module.exports = { currentContext, enterContext, runInContext, watchAwaits };
+/**
+ * For a callback that is kept somewhere other than in a promise or in Node's loop.
+ * @template {(...args: any[]) => unknown} Callback
+ * @param {Callback} callback
+ */
+function bindToContext(callback, context = currentContext()) {
+  if (context === null) return callback;
+  return /** @type {Callback} */ ((...args) => runInContext(context, () => callback(...args)));
+}
+
+module.exports = { bindToContext, currentContext, enterContext, runInContext, watchAwaits };

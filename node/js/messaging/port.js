@@ -5,6 +5,7 @@ const { codedError, missingArgs } = require("node/errors");
 const { LISTENERS_CHANGED, NodeEventTarget } = require("node/messaging/node-event-target");
 const { cloneError, refuseIfUncloneable, toTransferList } = require("node/messaging/transfer");
 const { keepAlive, nextTick, queueClose } = require("node/native");
+const { bindToContext, currentContext } = require("runtime/async-context");
 const { dispatch, fireEvent } = require("runtime/events/dispatch");
 const { defineEventHandlers, getHandler, setHandler } = require("runtime/events/handlers");
 const { hasListeners } = require("runtime/events/listeners");
@@ -23,6 +24,7 @@ class PortState {
   isClosed = false;
   /** @type {PortState | undefined} Known only while both ends are where they were made. */
   peer;
+  #context = currentContext();
   #isListening = false;
   #isPeerClosed = false;
   #isDelivering = false;
@@ -56,7 +58,8 @@ class PortState {
         this.port,
         createMessageEvent("messageerror", cloneError("Unable to deserialize cloned data.")),
       );
-    if (!this.isClosed) native.startPort(this.id, (data, ports) => this.deliver(data, ports), fail);
+    if (!this.isClosed)
+      native.startPort(this.id, bindToContext(this.deliver.bind(this), this.#context), fail);
   }
 
   followListeners() {

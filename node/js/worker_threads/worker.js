@@ -6,6 +6,7 @@ const { codedError, invalidArgType, invalidArgValue, isFailure } = require("node
 const EventEmitter = require("node/events");
 const { createPorts, noteTransferred, receiveMessageOnPort } = require("node/messaging/port");
 const { toTransferList } = require("node/messaging/transfer");
+const { bindToContext } = require("runtime/async-context");
 const native = require("node/native");
 const { nextTick } = require("node/process/next-tick");
 const { process } = require("node/process/object");
@@ -87,7 +88,10 @@ class Worker extends EventEmitter {
       throw codedError(Error, "ERR_WORKER_INIT_FAILED", `Worker initialization failure: ${id.code}`);
     noteTransferred(given);
     this.#id = id;
-    running.set(id, (code) => this.#onExit(code));
+    running.set(
+      id,
+      bindToContext((code) => this.#onExit(code)),
+    );
     noteDescendant(id, control);
 
     control.on("message", (/** @type {any} */ message) => this.#onControl(message)).unref();

@@ -5,6 +5,7 @@ const { codedError } = require("node/errors");
 const { createCodec } = require("node/native");
 const constants = require("node/zlib/constants");
 const { toNumberInRange, toSettings } = require("node/zlib/settings");
+const { bindToContext } = require("runtime/async-context");
 
 /** @typedef {import("node/native").Piece} Piece */
 
@@ -89,7 +90,7 @@ class Job {
     const level = this.#newLevel;
     this.#newLevel = undefined;
     if (input) this.#unread = input.length;
-    return this.#codec(input, flush, callback, level);
+    return this.#codec(input, flush, callback && bindToContext(callback), level);
   }
 
   /** Counts a piece, and gives its error if it has one. @param {Piece} piece @param {number} flush */

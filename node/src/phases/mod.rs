@@ -39,7 +39,7 @@ pub fn install(natives: &Natives) -> Js<()> {
     natives.add("loopTimes", || object! { "idleMs": the_loop().poll.idle_time.get().as_secs_f64() * 1e3, "turns": the_loop().turns.get() as f64 });
 
     // What the shared Web APIs wait for is a timer of this loop too.
-    let shared = Natives::module("runtime/native")?;
+    let shared = Natives::module("runtime/native")?.binding_callbacks();
     shared.add("queueTaskAfter", |_: Value, GlueLabel(label), ms: f64, steps, keeps_busy: Option<bool>| {
         let timer = timers::start(Some(label), ms.ceil() as u64, false, steps);
         timers::set_referenced(timer, keeps_busy.unwrap_or(true));

@@ -88,11 +88,15 @@ fn run_one(agent: &Agent) {
 }
 
 fn execute_job() {
-    let mut context = std::ptr::null_mut();
+    // A job does not hold its context, and that of `vm` can be collected while the job runs.
+    // SAFETY: the runtime is this thread's, and has a job.
+    let context = unsafe { qjs::JS_DupContext(qjs::JS_GetPendingJobContext(raw_runtime())) };
     // SAFETY: the runtime is this thread's.
-    if unsafe { qjs::JS_ExecutePendingJob(raw_runtime(), &mut context) } < 0 {
+    if unsafe { qjs::JS_ExecutePendingJob(raw_runtime(), &mut std::ptr::null_mut()) } < 0 {
         realm::enter_context(context, || report(Err::<(), _>(rquickjs::Error::Exception)));
     }
+    // SAFETY: this gives back the reference from above.
+    unsafe { qjs::JS_FreeContext(context) };
 }
 
 fn run_one_traced(agent: &Agent) {

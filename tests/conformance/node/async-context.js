@@ -56,6 +56,12 @@ async function promises() {
 async function callbacks() {
   const wait = (store, start) => new Promise((done) => inside(store, () => start(() => done(say('callback')))));
   await wait('file', (done) => fs.readFile(__filename, done));
+  await wait('zlib', (done) => require('node:zlib').gzip('text', done));
+  await wait('port', (done) => {
+    const { port1, port2 } = new MessageChannel();
+    inside('listener', () => port1.once('message', done));
+    inside('sender', () => port2.postMessage(1));
+  });
   await wait('tick', process.nextTick);
   await wait('timer', (done) => {
     const timer = setTimeout(done, 1);

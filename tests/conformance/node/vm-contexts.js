@@ -30,3 +30,7 @@ console.log(vm.runInNewContext('({ list: [1, new Map([[1, 2]])], day: new Date(0
 let sum = 0;
 for (let i = 0; i < 150; i++) sum += vm.runInNewContext('i', { i });
 console.log(sum, run('count'));
+(async () => {
+  for (let i = 0; i < 150; i++) sum -= await vm.runInNewContext('Promise.resolve(i)', { i });
+  console.log(sum);
+})();
