@@ -13,12 +13,13 @@ use std::fmt::Debug;
 use std::sync::Arc;
 use tabscope_protocol::clone::Token;
 use tabscope_protocol::codec::{decode, encode};
+use tabscope_protocol::frames::{FrameRequest, Origin, Parcel};
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::limits::MESSAGE_BYTES;
 use tabscope_protocol::messages::{Area, BrowserToRenderer, Level, Navigation, Question, RendererToBrowser, Reply};
 use tabscope_protocol::net::{Destination, Request, SocketData};
 use tabscope_protocol::schedule::{Enabled, Event, Name, Offer, Rank, Role};
-use tabscope_protocol::{Bytes, CommandId, Id, QuestionId, RequestId, text};
+use tabscope_protocol::{Bytes, CommandId, Id, NavigableId, QuestionId, RequestId, text};
 use url::Url;
 
 thread_local!(static LARGEST_BLOCK: Cell<usize> = const { Cell::new(0) });
@@ -58,6 +59,7 @@ fn samples() -> Vec<RendererToBrowser> {
         ..Request::get(url.clone(), Destination::Script)
     };
     let navigation = Navigation { url: url.clone(), replace: true, post: Some(("text/plain".into(), bytes.clone())) };
+    let parcel = Parcel { tokens: bytes.clone(), ports: vec![Id(3)] };
     let event = Event::new(Name(7), Kind::Timeout.about(10), Some("a.js:1:1".into()));
     vec![
         Message::Loaded,
@@ -65,7 +67,7 @@ fn samples() -> Vec<RendererToBrowser> {
         Message::Reply(CommandId(1), Ok(Reply::Png(bytes.clone()))),
         Message::Reply(CommandId(1), Err(tabscope_words::Phrase::verbatim("no"))),
         Message::Ask(QuestionId(1), Question::StorageSet(Area::Local, Some("key".into()), None)),
-        Message::Navigate(Box::new(navigation)),
+        Message::Navigate(Box::new(navigation.clone())),
         Message::Traverse(-1),
         Message::History { url: url.clone(), pushed: true },
         Message::StartRequest(id, Box::new(request)),
@@ -73,6 +75,12 @@ fn samples() -> Vec<RendererToBrowser> {
         Message::OpenSocket(id, url, vec!["chat".into()]),
         Message::SendToSocket(id, SocketData::Binary(bytes.clone())),
         Message::CloseSocket(id, Some(1000), "bye".into()),
+        Message::Frames(FrameRequest::Navigate(NavigableId(2), Box::new(navigation.into()))),
+        Message::Frames(FrameRequest::PostMessage(
+            NavigableId(2),
+            Some(Origin { text: "null".into(), opaque: None }),
+            parcel,
+        )),
         Message::Broadcast("news".into(), bytes),
         Message::Offer(Offer {
             round: 1,

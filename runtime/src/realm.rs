@@ -98,13 +98,15 @@ pub fn enter_context<T>(context: *mut qjs::JSContext, work: impl FnOnce() -> T) 
     enter(position.map_or(current(), RealmId), work)
 }
 
-/// Ends all that the current realm had planned.
+/// Ends all that the current realm had planned or listened to.
 pub fn close() {
     let realm = realm();
     realm.is_closed.set(true);
     realm.timers.clear_all();
     agent().tasks.cancel_those_of(realm.id);
     crate::services::disconnect_all(&agent().inbox, Some(realm.id));
+    agent().requests.close_connections_of(realm.id);
+    agent().messaging.drop_listeners_of(realm.id);
 }
 
 /// Adds a realm to this thread's agent, and makes it current.
@@ -116,6 +118,9 @@ pub fn create() -> Js<()> {
     if id == RealmId::FIRST {
         engine::configure(agent.scope);
         agent.microtasks.find_job_queue();
+    } else {
+        // SAFETY: the context is live. By itself, the engine gives this class only to its first one.
+        unsafe { qjs::JS_AddIntrinsicDOMException(context.as_raw().as_ptr()) };
     }
     let realm = Realm {
         id,

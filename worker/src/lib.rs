@@ -15,7 +15,7 @@ use tabscope_runtime::agent::{self, Scope, agent};
 use tabscope_runtime::engine::{self, Handle, Js, Natives, Text, Value, glue, must, range_error};
 use tabscope_runtime::event_loop::{self, Inbox, Plan, Surroundings};
 use tabscope_runtime::messaging::{deserialize, serialize};
-use tabscope_runtime::realm::{self, Client, realm};
+use tabscope_runtime::realm::{self, Client, RealmId, realm};
 use tabscope_runtime::scheduler::{Lane, Wait};
 
 static STARTED: AtomicUsize = AtomicUsize::new(0);
@@ -25,7 +25,7 @@ static ALL: std::sync::Mutex<Vec<Arc<Inbox>>> = std::sync::Mutex::new(Vec::new()
 
 thread_local! {
     /// The workers that this thread's agent has started.
-    static CHILDREN: RefCell<BTreeMap<Id, Arc<Inbox>>> = const { RefCell::new(BTreeMap::new()) };
+    static CHILDREN: RefCell<BTreeMap<Id, (RealmId, Arc<Inbox>)>> = const { RefCell::new(BTreeMap::new()) };
     static CLOSING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
@@ -35,10 +35,16 @@ pub fn install() -> Js<()> {
     let natives = Natives::module("worker/native")?;
     natives.add("spawnWorker", spawn);
     natives.add("terminateWorker", |Handle(id)| {
-        CHILDREN.with_borrow_mut(|children| children.remove(&id)).iter().for_each(|inbox| inbox.close())
+        CHILDREN.with_borrow_mut(|children| children.remove(&id)).iter().for_each(|(_, inbox)| inbox.close())
     });
     natives.add("closeThisWorker", || CLOSING.set(true));
     Ok(())
+}
+
+/// For a document that ends while its process lives on.
+pub fn terminate_those_of(owner: RealmId) {
+    let all: Vec<_> = CHILDREN.with_borrow(|children| children.values().cloned().collect());
+    all.into_iter().filter(|(own, _)| *own == owner).for_each(|(_, inbox)| inbox.close());
 }
 
 fn spawn(Text(name): Text, init: Value, transfer: Vec<Value>) -> Js<Handle> {
@@ -65,8 +71,8 @@ fn spawn(Text(name): Text, init: Value, transfer: Vec<Value>) -> Js<Handle> {
     });
     all.push(inbox.clone());
     CHILDREN.with_borrow_mut(|children| {
-        children.retain(|_, child| !child.is_closed());
-        children.insert(id, inbox);
+        children.retain(|_, (_, child)| !child.is_closed());
+        children.insert(id, (realm::current(), inbox));
     });
     Ok(Handle(id))
 }
@@ -88,6 +94,6 @@ fn run(inbox: Arc<Inbox>, client: Option<Client>) {
     // Not sooner: a worker can be terminated before its thread has run, and a start cannot be left half done.
     engine::interrupt_once_closed();
     event_loop::run(&WorkerLoop);
-    CHILDREN.take().into_values().for_each(|child| child.close());
+    CHILDREN.take().into_values().for_each(|(_, child)| child.close());
     agent::stop();
 }

@@ -5,6 +5,7 @@ use super::{with_dom, wrappers};
 use crate::dom::parser::{self, DocumentParser, ParseStep};
 use crate::dom::serializer::{self, ShadowRoots};
 use crate::dom::{Attribute, NodeId, xml};
+use crate::page::document;
 use crate::threads::gui::{lend, run_aside};
 use tabscope_protocol::trace::Blocker;
 use tabscope_runtime::engine::{Js, Natives, OrNull, Text, Value};
@@ -32,7 +33,7 @@ pub(super) fn install(natives: &Natives) {
         parser::parse_fragment(context, &html, allows_shadow_roots == Some(true))
     });
     natives.add("parseDocument", |DomString(html), allows_shadow_roots: Option<bool>| {
-        parser::parse_document(&html, allows_shadow_roots == Some(true))
+        parser::parse_document(&html, document().root, allows_shadow_roots == Some(true))
     });
     natives.add("parseXml", |document, Text(text)| with_dom(|dom| xml::parse_into(dom, document, &text)));
     natives.add("serialize", |node, include_self: bool| {

@@ -70,7 +70,7 @@ pub(super) fn install(natives: &Natives) -> Js<()> {
 
 fn install_creation(natives: &Natives) {
     natives.add("mainDocument", || document().root);
-    natives.add("createDocument", |html: bool| create(NodeId::INERT, |dom, _| dom.create_document(html)));
+    natives.add("createDocument", |html: bool| create(document().root, |dom, own| dom.create_document(html, own)));
     natives.add("createElement", |document, namespace, prefix, name| {
         create(document, |dom, document| {
             dom.create_element(document, qualified_name(namespace, prefix, name), Vec::new())

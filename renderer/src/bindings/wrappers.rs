@@ -127,7 +127,7 @@ fn wrap(node: NodeId) -> Js<Value> {
     let length = all.by_node.borrow().len().max(node.index() + 1);
     all.by_node.borrow_mut().resize(length, None);
     all.by_node.borrow_mut()[node.index()] = Some(wrapper.as_raw());
-    if node == NodeId::INERT || with_dom(|dom| dom[node].connected && dom[node].document == node) {
+    if with_dom(|dom| dom.is_permanent(node)) {
         std::mem::forget(wrapper.clone());
     }
     link(node, &wrapper)?;

@@ -109,7 +109,7 @@ impl Dom {
         let is_template = element.is_html(local_name!("template"));
         let id = self.create(document, Kind::Element(Box::new(element)));
         if is_template {
-            let contents = self.create(NodeId::INERT, Kind::Fragment(Some(id)));
+            let contents = self.create(self.inert_document(document), Kind::Fragment(Some(id)));
             self[id].element_mut().into_iter().for_each(|template| template.contents = Some(contents));
         }
         id

@@ -36,8 +36,8 @@ pub fn dom() -> MutexGuard<'static, Dom> {
 pub struct NodeId(NonZeroU32);
 
 impl NodeId {
-    /// The document that template contents belong to.
-    pub const INERT: NodeId = NodeId::at(0);
+    /// An empty document that no script can reach.
+    pub const PLACEHOLDER: NodeId = NodeId::at(0);
 
     const fn at(index: usize) -> NodeId {
         NodeId(NonZeroU32::MIN.saturating_add(index as u32))
@@ -53,6 +53,8 @@ pub enum Kind {
     Document {
         html: bool,
         quirks: bool,
+        /// The document that its templates' contents belong to. Each window has one, since scripts can reach it.
+        inert: NodeId,
     },
     Doctype(Box<[String; 3]>),
     /// With its template, if it is one's contents.
@@ -202,12 +204,13 @@ impl std::ops::IndexMut<NodeId> for Dom {
 impl Dom {
     fn new() -> Dom {
         let mut dom = Dom::default();
-        dom.create_document(true);
+        dom.create_inert_document();
         dom
     }
 
     pub fn create_shown_document(&mut self) -> NodeId {
-        let root = self.create_document(true);
+        let inert = self.create_inert_document();
+        let root = self.create_document(true, inert);
         self[root].connected = true;
         self.shown.push(Shown {
             root,
@@ -259,10 +262,30 @@ impl Dom {
         id
     }
 
-    pub fn create_document(&mut self, html: bool) -> NodeId {
-        let id = self.create(NodeId::INERT, Kind::Document { html, quirks: false });
+    /// It shares the inert document of `relative`.
+    pub fn create_document(&mut self, html: bool, relative: NodeId) -> NodeId {
+        let id = self.create(relative, Kind::Document { html, quirks: false, inert: self.inert_document(relative) });
         self[id].document = id;
         id
+    }
+
+    fn create_inert_document(&mut self) -> NodeId {
+        let id = self.create(NodeId::PLACEHOLDER, Kind::Free);
+        self[id].kind = Kind::Document { html: true, quirks: false, inert: id };
+        self[id].document = id;
+        id
+    }
+
+    pub fn inert_document(&self, node: NodeId) -> NodeId {
+        match self[self[node].document].kind {
+            Kind::Document { inert, .. } => inert,
+            _ => NodeId::PLACEHOLDER,
+        }
+    }
+
+    /// Whether it is a document that is never freed.
+    pub fn is_permanent(&self, node: NodeId) -> bool {
+        matches!(self[node].kind, Kind::Document { inert, .. } if inert == node || self[node].connected)
     }
 
     /// Frees the orphans that are still roots and have no wrapper.
@@ -274,7 +297,7 @@ impl Dom {
                 || node.container().is_some()
                 || matches!(node.kind, Kind::Free)
                 || node.connected
-                || root == NodeId::INERT
+                || self.is_permanent(root)
             {
                 continue;
             }

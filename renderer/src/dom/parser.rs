@@ -187,8 +187,8 @@ pub fn parse_fragment(context: NodeId, html: &str, allows_shadow_roots: bool) ->
 }
 
 /// A document of its own, in which no script runs.
-pub fn parse_document(html: &str, allows_shadow_roots: bool) -> NodeId {
-    let (document, mut options) = (dom().create_document(true), ParseOpts::default());
+pub fn parse_document(html: &str, relative: NodeId, allows_shadow_roots: bool) -> NodeId {
+    let (document, mut options) = (dom().create_document(true, relative), ParseOpts::default());
     options.tree_builder.scripting_enabled = false;
     html5ever::parse_document(Sink::new(document, allows_shadow_roots), options).one(html);
     document

@@ -131,7 +131,7 @@ impl View {
     pub fn new() -> View {
         let resources = Arc::default();
         View {
-            root: NodeId::INERT,
+            root: NodeId::PLACEHOLDER,
             corrections: Default::default(),
             document: new_document(&resources),
             mirror: Default::default(),

@@ -86,6 +86,11 @@ impl Endpoints {
         self.ports.take().into_values().for_each(|port| port.close());
         self.listeners.take().into_keys().for_each(broadcast::leave);
     }
+
+    pub fn drop_listeners_of(&self, realm: RealmId) {
+        let dropped: Vec<_> = self.listeners.borrow_mut().extract_if(|_, listener| listener.realm == realm).collect();
+        dropped.into_iter().for_each(|(id, _)| broadcast::leave(id));
+    }
 }
 
 pub(crate) fn install(natives: &Natives) {

@@ -12,6 +12,7 @@ use crate::engine::{Binary, Js, Keyword, List, Natives, Object, Text, Value, cal
 use crate::event_loop::idle::Hold;
 use crate::event_loop::{self, Plan};
 use crate::host::host;
+use crate::realm::{self, RealmId};
 use crate::scheduler::{Lane, Wait, scheduler};
 use crate::source::stack;
 use crate::{browser, findings, object};
@@ -32,6 +33,7 @@ use url::Url;
 #[derive(Clone)]
 struct Open {
     url: Url,
+    realm: RealmId,
     /// A Node script asks a server of its own.
     is_to_itself: bool,
     /// The script of `--server` answers it.
@@ -55,6 +57,15 @@ pub(crate) struct Requests {
 impl Requests {
     pub fn abort_all(&self) {
         let all = self.open.take().into_keys().chain(self.sockets.take().into_keys());
+        all.for_each(|id| host().network(Job::Abort(id)));
+    }
+
+    /// Requests that have no response yet go on, so that a beacon arrives.
+    pub fn close_connections_of(&self, realm: RealmId) {
+        let is_stream = |_: &RequestId, open: &mut Open| open.realm == realm && open.has_been_read;
+        let streams: Vec<_> = self.open.borrow_mut().extract_if(is_stream).collect();
+        let sockets: Vec<_> = self.sockets.borrow_mut().extract_if(|_, socket| socket.realm == realm).collect();
+        let all = streams.iter().map(|(id, _)| *id).chain(sockets.iter().map(|(id, _)| *id));
         all.for_each(|id| host().network(Job::Abort(id)));
     }
 
@@ -178,6 +189,7 @@ fn start(init: &Object, want: Want, callback: Value) -> Js<u32> {
     let is_held = chooser.is_some_and(|chooser| chooser.holds_request(&detail));
     let open = Open {
         url: request.url.clone(),
+        realm: realm::current(),
         is_to_itself: request.is_to_itself,
         is_within_the_run,
         has_been_read: false,

@@ -24,7 +24,7 @@ use url::Url;
 
 pub(super) struct Socket {
     on_event: Value,
-    realm: RealmId,
+    pub(super) realm: RealmId,
     /// While it opens or closes, it counts as a request.
     hold: Option<Hold>,
     /// Whether what it says is gathered until it pauses, and whether a task for that is queued.

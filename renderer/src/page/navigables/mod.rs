@@ -93,6 +93,7 @@ fn destroy_document(id: NavigableId) {
     children(id).into_iter().for_each(remove);
     let close = || {
         realm::close();
+        tabscope_worker::terminate_those_of(realm::current());
         let _holds = (document().loading.take(), document().leaving.take());
     };
     own.into_iter().for_each(|own| realm::enter(own, close));
