@@ -214,6 +214,12 @@ impl Browser {
             }
             FrameRequest::DisownOpener => {}
             FrameRequest::Close(id) => self.close_popup(tab, sender, id)?,
+            FrameRequest::SetHidden(is_hidden) => {
+                require(sender.parent.is_none(), "SetHidden from a frame")?;
+                let tree = tab.group.tree.lock();
+                tab.is_hidden.store(is_hidden, Relaxed);
+                tree.announce(&FrameNews::Hidden(sender.navigable, is_hidden), Some(sender.process.id));
+            }
             FrameRequest::Focus => sender.tell_parent(FrameEvent::Focused),
             FrameRequest::TraverseJointHistory(delta) if !sender.sandboxing.has(Sandboxing::TOP_NAVIGATION) => {
                 self.traverse_joint_history(tab, delta)

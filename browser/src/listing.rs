@@ -4,6 +4,7 @@ use crate::navigable::Navigable;
 use crate::process::{Dialog, EXIT_TIMEOUT};
 use crate::{Exit, Tab, os};
 use serde::{Serialize, Serializer};
+use std::sync::atomic::Ordering::Relaxed;
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::{NavigableId, TabId};
 use tabscope_words::Phrase;
@@ -30,6 +31,7 @@ pub struct Listing {
     pub reason: Option<Phrase>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialog: Option<Dialog>,
+    pub hidden: bool,
     pub memory: u64,
     pub threads: Vec<String>,
     pub sandbox: Vec<&'static str>,
@@ -99,6 +101,7 @@ impl Tab {
             state: condition,
             reason,
             dialog,
+            hidden: self.is_hidden.load(Relaxed),
             memory: living.and_then(os::memory_of).unwrap_or(0),
             threads: living.map(os::threads_of).unwrap_or_default(),
             frames: self.frames().iter().map(|frame| FrameListing::of(frame)).collect(),

@@ -5,6 +5,7 @@ use crate::navigation::Move;
 use crate::{Document, Target};
 use parking_lot::{Condvar, Mutex};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use tabscope_protocol::NavigableId;
 use tabscope_protocol::frames::{NavigableInfo, Sandboxing};
 use tabscope_protocol::os::Deadline;
@@ -120,6 +121,7 @@ impl Navigable {
             name: state.name.clone(),
             size: state.size,
             is_popup: self.is_popup,
+            is_hidden: state.document.tab.upgrade().is_some_and(|tab| tab.is_hidden.load(Relaxed)),
             document: state.document.id,
             origin: state.document.origin.clone(),
             sandboxing: state.document.sandboxing,

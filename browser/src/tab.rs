@@ -29,6 +29,8 @@ pub struct Tab {
     pub(crate) joint_history: Mutex<JointHistory>,
     /// A script has asked for that.
     pub(crate) is_closing: AtomicBool,
+    /// It is in the background.
+    pub(crate) is_hidden: AtomicBool,
     pub(crate) session_storage: Storage,
     plan: RunPlan,
     later_documents: AtomicU32,
@@ -48,6 +50,7 @@ impl Tab {
             group,
             joint_history: Mutex::default(),
             is_closing: AtomicBool::new(false),
+            is_hidden: AtomicBool::new(false),
             session_storage: Storage::default(),
             plan: plan.clone(),
             later_documents: AtomicU32::new(0),

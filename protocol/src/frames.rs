@@ -66,6 +66,8 @@ pub struct NavigableInfo {
     /// A frame's viewport.
     pub size: (u32, u32),
     pub is_popup: bool,
+    /// Its tab is in the background.
+    pub is_hidden: bool,
     pub document: DocumentId,
     pub origin: Origin,
     pub sandboxing: Sandboxing,
@@ -142,6 +144,8 @@ pub enum FrameRequest {
     Rename(NavigableId, String),
     DisownOpener,
     Close(NavigableId),
+    /// The tab's own document has carried out a `SetHidden` command.
+    SetHidden(bool),
     /// The sender's document has taken the focus.
     Focus,
     /// For whichever document is there when it arrives, if that has the origin. The browser process adds the sender's.
@@ -170,6 +174,8 @@ pub enum FrameNews {
     /// A navigable is new or has changed. With a new document, it loses its frames.
     Changed(Box<NavigableInfo>),
     Removed(NavigableId),
+    /// The tab with that navigable has gone to the background, or with false has come back.
+    Hidden(NavigableId, bool),
     /// For the document that holds the frame's element.
     Frame(NavigableId, FrameEvent),
     /// `cause` stands for the sender's document in schedules. Answered by `RelayHandled`.

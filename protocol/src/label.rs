@@ -66,6 +66,9 @@ kinds! {
     Broadcast = "broadcast on {}",
     Storage = "storage event",
 
+    Hide = "hide",
+    Show = "show",
+    WakeUp = "wake-up of a background tab",
     PostTask = "postTask {}",
     PostTaskDelay = "the delay of a postTask, {} ms",
     Yield = "scheduler.yield {}",

@@ -299,6 +299,8 @@ pub enum Command {
     WaitIdle,
     /// Spin the JS thread, for that long or for ever.
     Hang(Option<Duration>),
+    /// Move the tab to the background, or with false back.
+    SetHidden(bool),
     /// Bring the picture up to date.
     Paint,
     /// The last frame. `gui` answers, so this works while `js` is busy.

@@ -45,6 +45,7 @@ native.setPageHooks({
   updateRendering,
   command: (id, command) => require("renderer/window/commands").runCommand(id, command),
   unload: () => require("renderer/window/page-transitions").unloadDocument(),
+  visibilityChanged: (isHidden) => require("renderer/window/visibility").updateVisibility(isHidden),
   storageChanged: (...change) => require("renderer/window/storage").storageChanged(...change),
   resourceWanted: (url) => require("renderer/loading/style-resources").provideStyleResource(url),
 });

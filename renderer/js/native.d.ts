@@ -36,6 +36,7 @@ export interface DocumentInit {
   creatorBaseUrl: string | undefined;
   /** The empty document that a frame or a popup starts with. It is made in the middle of a script. */
   isInitial: boolean;
+  visibilityState: "visible" | "hidden";
   /** The globals of the document that it replaces, if that had its origin and process. */
   previousWindow: any;
 }
@@ -70,6 +71,8 @@ export interface PageHooks {
   updateRendering(timeStamp: number): void;
   /** The document is about to go: fire `pagehide` and `unload`. None of its tasks runs afterwards. */
   unload(): void;
+  /** The tab has gone to the background or come back. Frames and timers have already been seen to. */
+  visibilityChanged(isHidden: boolean): void;
   /** A task for a change that another document made to a storage area. */
   storageChanged(
     key: string | null,

@@ -39,6 +39,7 @@ pub struct Realm {
     /// Its document has gone. Its objects still work, but none of its tasks runs.
     pub is_closed: Cell<bool>,
     pub(crate) timers: event_loop::timers::ActiveTimers,
+    pub(crate) background: event_loop::background::Background,
     pub(crate) rejections_changed: Cell<bool>,
     pub(crate) modules: source::modules::Modules,
     pub(crate) stacks: source::stack::Stacks,
@@ -129,6 +130,7 @@ pub fn create() -> Js<()> {
         embedder: Embedder::default(),
         is_closed: Cell::new(false),
         timers: Default::default(),
+        background: Default::default(),
         rejections_changed: Cell::new(false),
         modules: Default::default(),
         stacks: source::stack::Stacks::new()?,

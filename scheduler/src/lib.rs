@@ -6,6 +6,7 @@
 
 pub mod enabled;
 pub mod policy;
+pub mod throttling;
 
 pub const MILLISECOND: u64 = 1_000_000;
 pub const FRAME_INTERVAL: u64 = 16_666_667;

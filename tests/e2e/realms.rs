@@ -41,6 +41,7 @@ impl Renderer {
             name: String::new(),
             size: (0, 0),
             is_popup: false,
+            is_hidden: false,
             document: DocumentId(document),
             origin: Origin::of(&url.parse().unwrap()),
             sandboxing: Sandboxing::default(),

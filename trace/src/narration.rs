@@ -26,6 +26,7 @@ impl Place {
 /// The sentences lack their values: `name`, `queue`, `thread`, `text` and `timeout`.
 pub fn scheduled(source: Source, kind: Kind, is_timer: bool, place: Place) -> &'static str {
     match (source, kind) {
+        (_, Kind::WakeUp) => "narration.plan-wake-up",
         _ if is_timer && place == Place::Node => "narration.set-node-timer",
         _ if is_timer => "narration.set-timer",
         (_, Kind::Frame) => "narration.ask-for-frame",

@@ -22,6 +22,8 @@ pub const COMMANDS: &[(&str, &str)] = &[
     ("mouse", "TAB X Y"),
     ("wheel", "TAB X Y DELTA"),
     ("wait", "TAB [EXPR]"),
+    ("hide", "TAB"),
+    ("show", "TAB"),
     ("answer", "TAB [TEXT]"),
     ("dismiss", "TAB"),
     ("screenshot", "TAB FILE"),
@@ -193,6 +195,7 @@ fn tab_command(name: &str, words: &mut Words) -> Result<Option<TabCommand>, Phra
     Ok(match name {
         "eval" | "click" | "type" | "press" | "mouse" | "wheel" | "wait" => page_command().map(TabCommand::Page),
         "goto" => words.path().map(TabCommand::Goto),
+        "hide" | "show" => Some(TabCommand::Page(PageCommand::SetHidden(name == "hide"))),
         "reload" => Some(TabCommand::Traverse(0)),
         "back" => Some(TabCommand::Traverse(-1)),
         "forward" => Some(TabCommand::Traverse(1)),

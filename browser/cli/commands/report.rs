@@ -4,7 +4,7 @@ use super::line::COMMANDS;
 use super::session::Outcome;
 use crate::output::{self, Speaker, Stream};
 use serde_json::{Value, json};
-use tabscope_browser::{Event, Listing, Result};
+use tabscope_browser::{Condition, Event, Listing, Result};
 use tabscope_protocol::TabId;
 use tabscope_protocol::messages::Level;
 use tabscope_protocol::text::{file_name, one_line, printable};
@@ -161,7 +161,8 @@ fn table(tabs: &[Listing], columns: usize, language: Language) -> String {
             (title, true) => title.into(),
             (title, false) => format!("{title} ({})", file_name(&tab.url)),
         };
-        lines.push(row([&tab.tab.0.to_string(), &tab.pid.to_string(), tab.state.into(), &memory, &sandbox], &page));
+        let state = if tab.hidden && matches!(tab.state, Condition::Running) { "hidden" } else { tab.state.into() };
+        lines.push(row([&tab.tab.0.to_string(), &tab.pid.to_string(), state, &memory, &sandbox], &page));
         let detail = match &tab.reason {
             Some(reason) => say!("shell.ended-by", reason),
             None => say!("shell.threads", threads = tab.threads.join(" ")),

@@ -71,7 +71,7 @@ function requestUpdate() {
 }
 
 /** Whether page code is waiting for a frame that is about to come. */
-const isUpdateDue = () => frameIsRequested && !isRenderBlocked();
+const isUpdateDue = () => frameIsRequested && state.visibilityState === "visible" && !isRenderBlocked();
 
 /** Requests a frame in place of one that was skipped while rendering was blocked. */
 function resumeRendering() {

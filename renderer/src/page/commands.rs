@@ -45,6 +45,8 @@ pub(super) fn label(command: &Command) -> Label {
         Command::WaitUntil(expression) => (Kind::WaitUntil, &**expression, String::new()),
         Command::Mouse(..) => return Kind::Mouse.into(),
         Command::Wheel(..) => return Kind::Wheel.into(),
+        Command::SetHidden(true) => return Kind::Hide.into(),
+        Command::SetHidden(false) => return Kind::Show.into(),
         Command::Hang(_) => return Kind::Hang.into(),
         Command::Paint | Command::Picture | Command::Surface => return Kind::Paint.into(),
         Command::WaitIdle | Command::ListPending => return Kind::WaitIdle.into(),
@@ -79,6 +81,11 @@ pub(super) fn run(id: CommandId, command: Command, message: Option<Id>) -> Js<()
             while duration.is_none_or(|duration| start.elapsed() < duration) {
                 std::hint::spin_loop();
             }
+            return Ok(());
+        }
+        Command::SetHidden(is_hidden) => {
+            navigables::hide_own_tab(is_hidden);
+            answer(id, Ok(Reply::Done));
             return Ok(());
         }
         Command::Paint => {

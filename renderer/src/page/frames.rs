@@ -50,6 +50,9 @@ pub(super) fn schedule() {
     if std::mem::take(&mut dom().changes(*root).wants_frame) {
         want(Reason::Change);
     }
+    if event_loop::background::is_hidden() {
+        return;
+    }
     let is_stronger = |reason: &Reason| frames.pending.get().is_none_or(|(_, pending)| pending < *reason);
     let Some(reason) = frames.wanted.take().filter(is_stronger) else { return };
     frames.pending.take().into_iter().for_each(|(weaker, _)| event_loop::cancel(weaker));
@@ -65,6 +68,14 @@ pub(super) fn schedule() {
     frames
         .pending
         .set(Some((event_loop::queue_at(plan, due, wait, hold, move |()| update_the_rendering(due)), reason)));
+}
+
+/// The frame that is pending comes once the document is shown again.
+pub(super) fn put_off() {
+    if let Some((task, reason)) = document().frames.pending.take() {
+        event_loop::cancel(task);
+        want(reason);
+    }
 }
 
 /// <https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering>

@@ -110,6 +110,10 @@ fn start(init: DocumentInit, text: &str, essence: String, encoding: &'static Enc
             Ok(())
         });
     }
+    let is_hidden = navigables::is_hidden(navigable.id);
+    if is_hidden {
+        event_loop::background::hide(false);
+    }
     commands::give_after_load(init.plan.commands);
     let script = init.run_script.map(|kind| {
         object! { "source": text, "module": kind == ScriptKind::Module, "sharedWorker": kind == ScriptKind::SharedWorker }
@@ -131,6 +135,7 @@ fn start(init: DocumentInit, text: &str, essence: String, encoding: &'static Enc
         "sandboxing": navigable.sandboxing.0,
         "creatorBaseUrl": base_url,
         "isInitial": is_initial,
+        "visibilityState": if is_hidden { "hidden" } else { "visible" },
         "previousWindow": previous_window,
         "until": init.plan.until,
     };

@@ -7,6 +7,7 @@ mod loading;
 pub mod navigables;
 mod services;
 mod sniffing;
+mod visibility;
 
 pub use document::{create_realm, document};
 

@@ -12,6 +12,7 @@ use tabscope_protocol::{Bytes, Private, trace};
 use tabscope_runtime::engine::{
     Binary, Js, Keyword, Natives, Object, OrNull, Text, Value, dom_exception, range_error, to_js,
 };
+use tabscope_runtime::event_loop::background;
 use tabscope_runtime::event_loop::idle::Hold;
 use tabscope_runtime::event_loop::microtasks;
 use tabscope_runtime::network::blocked_on;
@@ -90,7 +91,10 @@ fn navigate(url: Text, replace: bool, post: Option<Object>) -> Js<()> {
 }
 
 pub(super) fn install(natives: &Natives) {
-    natives.add("notifyTitle", |title| browser::send(RendererToBrowser::Title(short(title))));
+    natives.add("notifyTitle", |title| {
+        background::note_new_title();
+        browser::send(RendererToBrowser::Title(short(title)));
+    });
     natives.add("notifyHistory", |url, pushed: bool| {
         parse_url(url).map(|url| browser::send(RendererToBrowser::History { url, pushed }))
     });

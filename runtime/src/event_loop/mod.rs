@@ -1,6 +1,7 @@
 //! The event loop of pages and workers. Node has its own, built from the same tasks.
 
 pub(crate) mod async_context;
+pub mod background;
 pub mod idle;
 mod inbox;
 pub mod microtasks;
@@ -27,8 +28,10 @@ use crate::source::stack;
 use idle::Hold;
 use scheduling::Claimed;
 use tabscope_protocol::Id;
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::messages::Level;
 use tabscope_protocol::trace::{self, Handover, Record, Source, Span};
+use tabscope_scheduler::throttling::Throttling;
 
 /// What the owner of a loop does around each task.
 pub trait Surroundings {
@@ -136,11 +139,20 @@ pub(crate) fn install(natives: &Natives) {
         "queueTaskAfter",
         |Text(source), GlueLabel(label), ms: f64, steps: Value, busy: Option<bool>| -> Js<_> {
             let plan = Plan::delayed(source_named(&source)?, label.clone(), ms);
+            let throttling = match label.kind {
+                Kind::PostTask | Kind::PostTaskDelay => Some(Throttling::Intensive),
+                Kind::AbortTimeout => Some(Throttling::Ordinary),
+                _ => None,
+            };
             let hold =
                 busy.unwrap_or(true).then(|| Hold::described(plan.source, || (label, stack::current_position())));
+            let (deadline, steps) = (scheduler::after(ms), calling(steps));
             // A command's timeout is not an event of the program under test.
-            let wait = if plan.source == Source::Command { Wait::Housekeeping } else { Wait::Timer };
-            Ok(Handle(queue_at(plan, scheduler::after(ms), wait, hold, calling(steps))))
+            Ok(Handle(if plan.source == Source::Command {
+                queue_at(plan, deadline, Wait::Housekeeping, hold, steps)
+            } else {
+                scheduling::queue_throttled(plan, deadline, throttling, hold, steps)
+            }))
         },
     );
     natives.add("cancelTask", |Handle(id)| cancel(id));

@@ -3,7 +3,7 @@
 use super::idle::Hold;
 use super::task::{Delivery, Payload, Steps, Task, Ticket};
 use super::timers::{self, Timer};
-use super::{Inbox, Plan};
+use super::{Inbox, Plan, background};
 use crate::agent::agent;
 use crate::engine::Js;
 use crate::host::host;
@@ -16,6 +16,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use tabscope_protocol::trace::{self, Handover, Record};
 use tabscope_protocol::{Id, os};
+use tabscope_scheduler::throttling::Throttling;
 
 /// The half of a task that cannot leave its agent's thread.
 struct Waiting {
@@ -69,7 +70,8 @@ impl Tasks {
             }
             Steps::Timer((owner, handle)) => {
                 realm::switch_to(owner);
-                let (timer, deadline, hold) = realm().timers.claim(handle)?;
+                let (timer, deadline, hold) = realm().timers.claim(handle, id)?;
+                background::forget(deadline, id);
                 self.forget_deadline(id, Some(deadline));
                 Some((Claimed::Timer(timer), hold))
             }
@@ -137,11 +139,24 @@ pub fn queue_at(
     id
 }
 
+/// The same for a task that is put off while its document is hidden.
+pub(super) fn queue_throttled(
+    plan: Plan,
+    deadline: u64,
+    throttling: Option<Throttling>,
+    hold: Option<Hold>,
+    steps: impl FnOnce(()) -> Js<()> + 'static,
+) -> Id {
+    let id = plan.id;
+    background::expect_at(deadline, throttling, keep(plan, Some(deadline), hold, steps));
+    id
+}
+
 /// The same for a page's timer, whose steps are kept with it.
-pub(super) fn queue_timer(plan: Plan, deadline: u64, handle: timers::Handle) {
+pub(super) fn queue_timer(plan: Plan, deadline: u64, throttling: Option<Throttling>, handle: timers::Handle) {
     let ticket =
         Ticket { plan, inbox: agent().inbox.clone(), timer: Some((realm::current(), handle)), argument: PhantomData };
-    scheduler().expect_at(deadline, Wait::Timer, ticket);
+    background::expect_at(deadline, throttling, ticket);
 }
 
 /// Prepares a task that another thread will make ready.
@@ -212,6 +227,12 @@ pub fn cancel(id: Id) {
 /// Tells all who expect a task that it will not run.
 pub(super) fn withdraw(id: Id, deadline: Option<u64>) {
     trace::record(Record::Cancel { id });
+    deadline.into_iter().for_each(|deadline| background::forget(deadline, id));
+    take_back(id, deadline);
+}
+
+/// Tells the timer thread and the scheduler not to expect a task, which may yet be handed to them again.
+pub(super) fn take_back(id: Id, deadline: Option<u64>) {
     agent().tasks.forget_deadline(id, deadline);
     scheduler().withdraw(id, deadline);
 }

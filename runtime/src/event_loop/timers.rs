@@ -13,6 +13,7 @@ use std::cell::{Cell, RefCell};
 use tabscope_protocol::Id;
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::trace::Source;
+use tabscope_scheduler::throttling::Throttling;
 
 /// What `setTimeout` returns.
 pub(super) type Handle = i32;
@@ -42,16 +43,28 @@ pub(super) struct Timer {
 
 struct Waiting {
     timer: Timer,
-    task: Id,
+    plan: Plan,
     deadline: u64,
     hold: Hold,
 }
 
 impl ActiveTimers {
-    /// For its task, which is about to run. None if it was cleared.
-    pub(super) fn claim(&self, handle: Handle) -> Option<(Timer, u64, Hold)> {
-        let Waiting { timer, deadline, hold, .. } = self.waiting.borrow_mut().remove(&handle)?;
-        Some((timer, deadline, hold))
+    /// For its task, which is about to run. None if it was cleared, or has run since it was parked on its way.
+    pub(super) fn claim(&self, handle: Handle, task: Id) -> Option<(Timer, u64, Hold)> {
+        let mut waiting = self.waiting.borrow_mut();
+        waiting.get(&handle).filter(|waiting| waiting.plan.id == task)?;
+        waiting.remove(&handle).map(|Waiting { timer, deadline, hold, .. }| (timer, deadline, hold))
+    }
+
+    /// For a document that has just been hidden.
+    pub(super) fn park_all(&self) {
+        let describe = |it: &Waiting| Some((it.deadline, it.plan.clone(), it.timer.throttling()?, it.timer.handle));
+        let mut throttled: Vec<_> = self.waiting.borrow().values().filter_map(describe).collect();
+        throttled.sort_by_key(|(deadline, plan, ..)| (*deadline, plan.id));
+        for (deadline, plan, throttling, handle) in throttled {
+            scheduling::take_back(plan.id, Some(deadline));
+            scheduling::queue_timer(plan, deadline, Some(throttling), handle);
+        }
     }
 
     fn clear(&self, handle: Handle) {
@@ -67,7 +80,7 @@ impl ActiveTimers {
 
 impl Waiting {
     fn cancel(&self) {
-        scheduling::withdraw(self.task, Some(self.deadline));
+        scheduling::withdraw(self.plan.id, Some(self.deadline));
     }
 }
 
@@ -77,6 +90,10 @@ fn clamp(timeout: i32, nesting_level: u32) -> i32 {
 }
 
 impl Timer {
+    fn throttling(&self) -> Option<Throttling> {
+        Throttling::of_timer(self.timeout, self.nesting_level)
+    }
+
     /// <https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timer-initialisation-steps>
     fn initialise(mut self) {
         if realm().is_closed.get() {
@@ -89,8 +106,9 @@ impl Timer {
         let hold =
             if ms > 0.0 { Hold::described(Source::Timer, || (label(), position())) } else { Hold::new(Source::Timer) };
         self.nesting_level = self.nesting_level.saturating_add(1);
-        realm().timers.waiting.borrow_mut().insert(handle, Waiting { timer: self, task: plan.id, deadline, hold });
-        scheduling::queue_timer(plan, deadline, handle);
+        let throttling = self.throttling();
+        realm().timers.waiting.borrow_mut().insert(handle, Waiting { timer: self, plan: plan.clone(), deadline, hold });
+        scheduling::queue_timer(plan, deadline, throttling, handle);
     }
 
     pub(super) fn fire(self) -> Js<()> {

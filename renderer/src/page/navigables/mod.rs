@@ -12,10 +12,11 @@ pub(super) use news::receive;
 pub use realms::owner_of;
 
 use super::document::{self, document};
-use super::loading;
+use super::{loading, visibility};
 use std::cell::RefCell;
 use tabscope_protocol::NavigableId;
-use tabscope_protocol::frames::{NavigableInfo, Origin, Placement};
+use tabscope_protocol::frames::{FrameRequest, NavigableInfo, Origin, Placement};
+use tabscope_protocol::messages::RendererToBrowser;
 use tabscope_runtime::engine::{Js, Natives, Value};
 use tabscope_runtime::event_loop;
 use tabscope_runtime::realm::{self, Client, RealmId, realm};
@@ -39,6 +40,8 @@ struct Entry {
     is_removed: bool,
     /// A script has called `close()`.
     is_closing: bool,
+    /// That of a tab counts for its frames. Unlike `info`, it is not set back by news that was already on its way.
+    is_hidden: bool,
 }
 
 thread_local!(static TREE: RefCell<Vec<Entry>> = const { RefCell::new(Vec::new()) });
@@ -53,7 +56,8 @@ fn entry(id: NavigableId) -> Option<Entry> {
 
 fn add(info: NavigableInfo, content: Content) {
     if change(info.id, |_| ()).is_none() {
-        TREE.with_borrow_mut(|tree| tree.push(Entry { info, content, is_removed: false, is_closing: false }));
+        let entry = Entry { is_hidden: info.is_hidden, info, content, is_removed: false, is_closing: false };
+        TREE.with_borrow_mut(|tree| tree.push(entry));
     }
 }
 
@@ -78,6 +82,24 @@ fn identity() -> (NavigableId, Origin) {
 /// Whether this process has ever known of a frame or a popup.
 pub(super) fn are_several() -> bool {
     TREE.with_borrow(|tree| tree.len() > 1)
+}
+
+/// Whether the navigable's tab is in the background.
+pub(super) fn is_hidden(id: NavigableId) -> bool {
+    entry(id).is_some_and(|entry| entry.info.parent.map_or(entry.is_hidden, is_hidden))
+}
+
+/// Tells the navigable's document and those below it, if they are in this process.
+fn set_hidden(id: NavigableId, hidden: bool) {
+    change(id, |entry| entry.is_hidden = hidden);
+    realm_of(id).into_iter().for_each(|own| realm::enter(own, || event_loop::report(visibility::update(hidden))));
+    children(id).into_iter().for_each(|child| set_hidden(child, hidden));
+}
+
+/// For the shell's `hide` and `show`. The browser process tells the tab's other processes.
+pub(super) fn hide_own_tab(hidden: bool) {
+    tabscope_runtime::browser::send(RendererToBrowser::Frames(FrameRequest::SetHidden(hidden)));
+    set_hidden(identity().0, hidden);
 }
 
 pub(super) fn fire_unload_events() {

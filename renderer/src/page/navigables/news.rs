@@ -1,6 +1,6 @@
 //! What the browser process tells of frames and popups, turned into tasks.
 
-use super::{remove, update};
+use super::{remove, set_hidden, update};
 use crate::page::{Steps, commands, document};
 use std::sync::Arc;
 use tabscope_protocol::frames::{FrameEvent, FrameNews};
@@ -36,6 +36,13 @@ pub(in crate::page) fn receive(inbox: &Arc<Inbox>, id: DocumentId, news: FrameNe
             remove(navigable);
             Ok(())
         })),
+        FrameNews::Hidden(tab, hidden) => {
+            let plan = Plan::new(Source::DomManipulation, if hidden { Kind::Hide } else { Kind::Show });
+            event_loop::send(inbox, plan, Wait::Message, Lane::Source(Source::Navigation), move || {
+                set_hidden(tab, hidden);
+                Ok(())
+            });
+        }
         FrameNews::Frame(frame, event) => {
             let steps = in_its_realm(Box::new(move || {
                 realm().hooks.call("frameEvent", &[to_js(frame.0)?, to_js(<&str>::from(event))?]).map(drop)

@@ -39,7 +39,7 @@ fn name_of(Text(name): Text) -> String {
     clip(&name, NAME_BYTES / 2).into_owned()
 }
 
-fn describe(Entry { info, content, is_removed, is_closing }: Entry) -> Js<Value> {
+fn describe(Entry { info, content, is_removed, is_closing, .. }: Entry) -> Js<Value> {
     object! {
         "parent": info.parent.map(|id| id.0),
         "opener": info.opener.map(|id| id.0),
