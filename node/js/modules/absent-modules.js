@@ -6,6 +6,7 @@ const INSPECTOR = { functions: "Session close open waitForDebugger", facts: { ur
 
 /** @type {Record<string, { functions: string, facts?: object }>} `facts` hold for every script. */
 const ABSENT_MODULES = {
+  _stream_wrap: { functions: "StreamWrap" },
   dgram: { functions: "Socket createSocket" },
   http2: {
     functions: `Http2ServerRequest Http2ServerResponse connect createSecureServer createServer
