@@ -5,6 +5,7 @@
 
 const { cancelTask, queueTask, queueTaskAfter, runCallback } = require("runtime/native");
 const { Number, Promise, Set, TypeError, setAdd, setForEach, uncurry } = require("runtime/intrinsics");
+const { currentContext, runInContext } = require("runtime/async-context");
 const { Brand } = require("runtime/brand");
 const {
   defineInterface,
@@ -21,7 +22,7 @@ const { prioritySourceOf, toPriority } = require("runtime/scheduling/task-signal
 /** @import { PrioritySource } from "runtime/scheduling/task-signal" */
 
 /**
- * @typedef {object} SchedulingState What `yield` inherits from the task that it is called in.
+ * @typedef {object} SchedulingState What `yield` inherits from a posted task. It is the async context.
  * @property {PrioritySource} source
  * @property {import("runtime/abort").AbortSignal} [signal]
  *
@@ -36,8 +37,6 @@ const setDelete = uncurry(Set.prototype.delete);
 
 /** @type {SchedulingState} */
 const DEFAULT_STATE = { source: { priority: "user-visible" } };
-/** That of the running task, for as long as its microtasks run too. */
-let current = DEFAULT_STATE;
 /** @type {Set<Task>} Those that are in a queue, oldest first. */
 const queued = new Set();
 /** @type {Brand<true>} */
@@ -82,11 +81,13 @@ function enqueueAfter(task, delay, canChange) {
  */
 function schedule(state, callback, delay) {
   const { signal, source } = state;
+  // Following a state across `await` slows every promise down, so it is done only for one that matters.
+  const isDefault = !signal && source.priority === "user-visible";
   return new Promise((resolve, reject) => {
     if (signal && isAborted(signal)) return reject(abortReason(signal));
     const invoke = () => {
       try {
-        resolve(callback?.());
+        resolve(callback ? runInContext(isDefault ? null : state, () => callback()) : undefined);
       } catch (error) {
         reject(error);
       }
@@ -99,9 +100,7 @@ function schedule(state, callback, delay) {
       id: 0,
       run() {
         setDelete(queued, task);
-        current = state;
         runCallback(invoke, undefined);
-        current = DEFAULT_STATE;
       },
     };
     const stopWatchingSignal =
@@ -147,7 +146,9 @@ class Scheduler {
   }
 
   yield() {
-    return brand.promise(this, () => schedule(current, null, 0));
+    return brand.promise(this, () =>
+      schedule(/** @type {SchedulingState | null} */ (currentContext()) ?? DEFAULT_STATE, null, 0),
+    );
   }
 }
 
