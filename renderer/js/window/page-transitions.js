@@ -34,8 +34,10 @@ function unloadDocument() {
   unloading = true;
   // The specification hides the page first; Chromium does so between the two events.
   if (state.completelyLoaded) firePageTransition("pagehide");
-  state.visibilityState = "hidden";
-  fireEvent(mainDocument(), "visibilitychange", { bubbles: true });
+  if (state.visibilityState === "visible") {
+    state.visibilityState = "hidden";
+    fireEvent(mainDocument(), "visibilitychange", { bubbles: true });
+  }
   dispatchTrusted(window, new Event("unload"), mainDocument());
 }
 
