@@ -154,7 +154,7 @@ impl Document {
         self.process.wait(deadline, |state| state.take_reply(id).or_else(|| self.obstacle(state).map(Err)))
     }
 
-    /// Asks for pixels. With `fresh`, a document that is not busy first draws what has changed.
+    /// Asks for what needs no `js`, such as pixels. With `fresh`, a document that is not busy first draws what has changed.
     pub(crate) fn look(&self, command: Command, fresh: bool) -> Result<Reply> {
         if fresh {
             self.ask(Command::Paint, Deadline::after(PAINT_TIMEOUT));

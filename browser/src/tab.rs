@@ -134,6 +134,11 @@ impl Tab {
         let seconds = timeout.unwrap_or_default().as_secs();
         loop {
             let document = self.navigable.settled_document(deadline);
+            let is_hung = document.process.state().hung;
+            // Its compositor still scrolls.
+            if is_hung && matches!(command, Command::Wheel(..)) && document.is_page() && self.frames().is_empty() {
+                return document.look(command, false);
+            }
             if let Some(obstacle) = document.process.update(|state| document.obstacle(state)) {
                 return Err(obstacle);
             }

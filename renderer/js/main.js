@@ -43,6 +43,7 @@ function start({ script, until, language, ...facts }) {
 native.setPageHooks({
   start,
   updateRendering,
+  compositorScrolled: (...turn) => require("renderer/input/commands").catchUpWithWheel(...turn),
   command: (id, command) => require("renderer/window/commands").runCommand(id, command),
   unload: () => require("renderer/window/page-transitions").unloadDocument(),
   visibilityChanged: (isHidden) => require("renderer/window/visibility").updateVisibility(isHidden),

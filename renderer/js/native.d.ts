@@ -69,6 +69,8 @@ export interface PageHooks {
   afterTask(): void;
   /** The rendering update, a task of its own. It ends by calling `paint`. */
   updateRendering(timeStamp: number): void;
+  /** `compositor` took a turn of the wheel while `js` was blocked. */
+  compositorScrolled(x: number, y: number, deltaY: number): void;
   /** The document is about to go: fire `pagehide` and `unload`. None of its tasks runs afterwards. */
   unload(): void;
   /** The tab has gone to the background or come back. Frames and timers have already been seen to. */
@@ -436,7 +438,24 @@ export function animationTime(): number;
 export function requestEndlessFrame(): void;
 /** A null value stands for the one that the property would have without the effect. It holds no `var()`. */
 export type EffectEnd = [value: string | null, composite: string];
-export type Effect = [longhand: string, from: EffectEnd, to: EffectEnd, progress: number];
+/** The whole of a running animation, for `compositor`. Times are in seconds, and `start` is after the delay. */
+export interface Course {
+  start: number;
+  rate: number;
+  duration: number;
+  iterations: number;
+  direction: string;
+  fill: string;
+  easing: string;
+  stops: [offset: number, value: string | null, easing: string][];
+}
+export type Effect = [
+  longhand: string,
+  from: EffectEnd,
+  to: EffectEnd,
+  progress: number,
+  course: Course | null,
+];
 /** Replaces all that `Animation` objects do to the element. The lowest priority comes first. */
 export function setEffects(element: Node, effects: Effect[]): void;
 /** Times are in milliseconds. */

@@ -5,10 +5,10 @@ use serde_json::json;
 use std::time::{Duration, Instant};
 
 #[test]
-fn a_renderer_has_its_five_threads_once_each() {
+fn a_renderer_has_its_five_threads_and_its_compositor_once_each() {
     let mut shell = Shell::start(&[]);
     let tab = shell.open("about:blank");
-    for name in ["gui", "js", "timer", "event-trigger", "http"] {
+    for name in ["gui", "js", "timer", "event-trigger", "http", "compositor"] {
         let count = || proc::thread_names(tab.pid).iter().filter(|found| *found == name).count();
         eventually(&format!("one thread is named {name}"), || count() == 1);
         assert!(shell.listed(tab)["threads"].as_array().unwrap().contains(&json!(name)));

@@ -52,7 +52,16 @@ vocabulary! {
         Tick = "tick",
     }
 
-    GuiWork { Parse = "parse", Style = "style", Layout = "layout", Paint = "paint" }
+    /// The steps towards pixels. The last three are `compositor`'s, while `js` is blocked.
+    GuiWork {
+        Parse = "parse",
+        Style = "style",
+        Layout = "layout",
+        Paint = "paint",
+        Commit = "commit",
+        Scroll = "scroll",
+        Composite = "composite",
+    }
 
     /// What a thread that runs JavaScript can be blocked on.
     Blocker {

@@ -4,7 +4,7 @@
 const { privateSymbol } = require("runtime/native");
 const native = require("renderer/native");
 const { LINEAR } = require("renderer/animation/easing");
-const { progressAt } = require("renderer/animation/timing");
+const { durationOf, progressAt } = require("renderer/animation/timing");
 const { computedValue } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
@@ -15,6 +15,7 @@ const { computedValue } = require("renderer/rendering/forced-layout");
 /** @typedef {Map<string, Stop[]>} Tracks By longhand. */
 
 const STACK = /** @type {any} */ (privateSymbol("effect stack"));
+const COMPOSITED = /^(transform|translate|rotate|scale|opacity)$/;
 const INNERMOST_VARIABLE = /var\(\s*(--[^\s,)]+)\s*(?:,((?:(?!var\()(?:[^()]|\([^()]*\)))*))?\)/;
 /** Computed values hold no variables, so this is the number of them in one value. */
 const MOST_VARIABLES = 100;
@@ -82,11 +83,33 @@ function intervalAt(stops, progress) {
   return [from.end, to.end, between];
 }
 
+/** @type {(animation: Playback, effect: Effect, stops: Stop[]) => native.Course | null} */
+function courseOf({ currentTime, holdTime, pendingTask, playbackRate: rate }, { timing }, stops) {
+  const isRunning = pendingTask === "play" || (holdTime === null && pendingTask === null);
+  if (!isRunning || rate === 0 || timing.iterationStart !== 0) return null;
+  if (stops.some(({ end }) => end[1] !== "replace")) return null;
+  return {
+    start: (native.animationTime() - (Number(currentTime) - timing.delay) / rate) / 1e3,
+    rate,
+    duration: durationOf(timing) / 1e3,
+    iterations: timing.iterations,
+    direction: timing.direction,
+    fill: timing.fill,
+    easing: timing.easing.text,
+    stops: stops.map(({ offset, end, easing }) => [offset, end[0], easing.text]),
+  };
+}
+
 /** @type {(animation: Playback) => native.Effect[]} */
-function sample({ effect, currentTime, playbackRate }) {
+function sample(animation) {
+  const { effect, currentTime, playbackRate } = animation;
   const reached = effect?.pseudoElement === null && progressAt(effect.timing, currentTime, playbackRate);
   if (!reached) return [];
-  return [...tracksOf(effect)].map(([longhand, stops]) => [longhand, ...intervalAt(stops, reached.progress)]);
+  return [...tracksOf(effect)].map(([longhand, stops]) => [
+    longhand,
+    ...intervalAt(stops, reached.progress),
+    COMPOSITED.test(longhand) ? courseOf(animation, effect, stops) : null,
+  ]);
 }
 
 /** @type {(element: Node) => void} */

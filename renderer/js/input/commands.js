@@ -187,4 +187,12 @@ function runInputCommand(id, command) {
   if (push(queue, { id, command }) === 1) performFirst();
 }
 
-module.exports = { runInputCommand };
+/** @type {native.PageHooks["compositorScrolled"]} */
+function catchUpWithWheel(x, y, deltaY) {
+  const target = elementAt([x, y]);
+  if (!target) return;
+  moveMouse(target, [x, y]);
+  turnWheel(target, deltaY, false);
+}
+
+module.exports = { catchUpWithWheel, runInputCommand };

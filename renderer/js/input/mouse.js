@@ -169,9 +169,9 @@ function releaseButton(hit) {
   firePointerEvent(clicked, "click", { button: 0, detail: 1 });
 }
 
-/** @type {(target: Node, deltaY: number) => void} */
-function turnWheel(target, deltaY) {
-  const event = createEvent(WheelEvent, "wheel", { deltaY });
+/** @type {(target: Node, deltaY: number, cancelable?: boolean) => void} */
+function turnWheel(target, deltaY, cancelable = true) {
+  const event = createEvent(WheelEvent, "wheel", { deltaY, cancelable });
   fieldsOf(event).which = 0;
   if (dispatchTrusted(target, event))
     require("renderer/rendering/scrolling").scrollByWheel(target, 0, deltaY);

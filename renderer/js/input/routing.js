@@ -2,7 +2,7 @@
 // the next one still gets its turn.
 
 const native = require("renderer/native");
-const { withShapesAt } = require("renderer/rendering/forced-layout");
+const { IS_SVG, elementsAt } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Point } from "renderer/input/mouse" */
@@ -22,7 +22,7 @@ function guarded(steps, fail) {
 /** @type {(label: Label, point: Point | null, fail: Fail, steps: (hit: Node | null) => void) => void} */
 function routeInput(label, point, fail, steps) {
   native.routeInput(label, point, (hit) =>
-    guarded(() => steps(hit && point && withShapesAt(hit, point[0], point[1])[0]), fail),
+    guarded(() => steps(point && hit?.[IS_SVG] ? elementsAt(point[0], point[1])[0] : hit), fail),
   );
 }
 

@@ -26,10 +26,6 @@ function measure(element) {
 const svgBox = (element, box) =>
   native.parent(element)[IS_SVG] ? require("renderer/svg/coordinates").boxOf(element, box) : box;
 
-/** @type {(element: Node, x: number, y: number) => Node[]} For an `svg`, its shapes at the point and then itself. */
-const withShapesAt = (element, x, y) =>
-  element[IS_SVG] ? [...require("renderer/svg/coordinates").shapesAt(element, x, y), element] : [element];
-
 /** @type {(node: Node, start: number, end: number) => native.CharacterBox[]} */
 function characterBoxes(node, start, end) {
   if (!isRenderable(node)) return [];
@@ -48,8 +44,16 @@ function computedValue(element, property, pseudoElement) {
 function elementsAt(x, y) {
   steps.flushSheetEdits?.();
   const elements = native.elementsAt(x, y);
-  // Its shapes matter only where nothing lies over it.
-  return elements[0]?.[IS_SVG] ? [...withShapesAt(elements[0], x, y), ...elements.slice(1)] : elements;
+  /** @type {Node[]} */
+  const hits = [];
+  for (let index = 0; index < elements.length; index++) {
+    const element = elements[index];
+    // The shapes of an `svg` matter only where nothing lies over it. They may take hits that it does not.
+    if (element[IS_SVG] && hits.length === 0)
+      hits.push(...require("renderer/svg/coordinates").shapesAt(element, x, y));
+    if (!element[IS_SVG] || computedValue(element, "pointer-events") !== "none") hits[hits.length] = element;
+  }
+  return hits;
 }
 
 /** @type {(field: Node, x: number, y: number) => number | null} */
@@ -80,5 +84,4 @@ module.exports = {
   measure,
   rootElement,
   viewportElement,
-  withShapesAt,
 };

@@ -2,7 +2,7 @@
 
 use super::with_dom;
 use crate::dom::NodeId;
-use crate::dom::visuals::{Composite, Effect, Keyframe, Selected, TopLayer};
+use crate::dom::visuals::{Composite, Course, Effect, Keyframe, Selected, Stop, TopLayer};
 use crate::page::{document, frames};
 use crate::rendering::Freshness;
 use crate::rendering::fonts::{self, Face};
@@ -24,8 +24,32 @@ impl FromJs<'static> for Keyframe {
 
 impl FromJs<'static> for Effect {
     fn from_js(_: &Ctx, value: Value) -> Js<Effect> {
-        let List((Text(property), from, to, progress)) = value.get::<List<(Text, Keyframe, Keyframe, f64)>>()?;
-        Ok(Effect { property, from, to, progress })
+        let List((Text(property), from, to, progress, course)) =
+            value.get::<List<(Text, Keyframe, Keyframe, f64, Option<Course>)>>()?;
+        Ok(Effect { property, from, to, progress, course })
+    }
+}
+
+impl FromJs<'static> for Stop {
+    fn from_js(_: &Ctx, value: Value) -> Js<Stop> {
+        let List((offset, value, Text(easing))) = value.get::<List<(f64, Option<Text>, Text)>>()?;
+        Ok(Stop { offset, value: value.map(|value| value.0), easing })
+    }
+}
+
+impl FromJs<'static> for Course {
+    fn from_js(_: &Ctx, value: Value) -> Js<Course> {
+        let course = value.get::<rquickjs::Object<'static>>()?;
+        Ok(Course {
+            start: course.get("start")?,
+            rate: course.get("rate")?,
+            duration: course.get("duration")?,
+            iterations: course.get("iterations")?,
+            direction: course.get("direction")?,
+            fill: course.get("fill")?,
+            easing: course.get("easing")?,
+            stops: course.get("stops")?,
+        })
     }
 }
 

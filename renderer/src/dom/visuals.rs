@@ -25,6 +25,47 @@ pub struct Effect {
     pub from: Keyframe,
     pub to: Keyframe,
     pub progress: f64,
+    /// Some if `compositor` can carry it on.
+    pub course: Option<Course>,
+}
+
+/// The whole of a running animation of one property. Times are in seconds.
+#[derive(Clone)]
+pub struct Course {
+    /// When its delay ends.
+    pub start: f64,
+    pub rate: f64,
+    pub duration: f64,
+    pub iterations: f64,
+    pub direction: String,
+    pub fill: String,
+    pub easing: String,
+    pub stops: Vec<Stop>,
+}
+
+#[derive(Clone)]
+pub struct Stop {
+    pub offset: f64,
+    /// As in a `Keyframe`.
+    pub value: Option<String>,
+    pub easing: String,
+}
+
+impl Course {
+    /// Before easing. None while it has no effect.
+    pub fn progress_at(&self, seconds: f64) -> Option<f64> {
+        let done = (seconds - self.start) * self.rate / self.duration;
+        let fills = self.fill == "both" || self.fill == if done < 0.0 { "backwards" } else { "forwards" };
+        if !(fills || (0.0..self.iterations).contains(&done)) {
+            return None;
+        }
+        let done = done.max(0.0).min(self.iterations);
+        let iteration = if done < self.iterations { done.floor() } else { (done.ceil() - 1.0).max(0.0) };
+        let has_turned = self.direction.starts_with("alternate") && iteration % 2.0 == 1.0;
+        let progress =
+            if self.direction.ends_with("reverse") == has_turned { done - iteration } else { 1.0 - (done - iteration) };
+        Some(progress).filter(|progress| progress.is_finite())
+    }
 }
 
 pub struct Keyframe {

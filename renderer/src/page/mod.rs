@@ -12,12 +12,12 @@ mod visibility;
 pub use document::{create_realm, document};
 
 use crate::bindings::wrappers;
-use crate::threads::gui;
+use crate::threads::{compositor, gui};
 use std::sync::Arc;
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::messages::{Area, BrowserToRenderer, Command, Reply};
 use tabscope_protocol::trace::Source;
-use tabscope_protocol::{Bytes, DocumentId, trace};
+use tabscope_protocol::{DocumentId, trace};
 use tabscope_runtime::browser::{self, RelayReceipt};
 use tabscope_runtime::engine::{Js, OrNull, to_js};
 use tabscope_runtime::event_loop::{self, Inbox, Plan, microtasks};
@@ -35,17 +35,25 @@ pub fn receive(inbox: &Arc<Inbox>, id: DocumentId, message: BrowserToRenderer) {
     };
     match message {
         BrowserToRenderer::LoadDocument(init) => loading::load(inbox, *init),
-        BrowserToRenderer::Command(asked, Command::Picture) => gui::run_aside_for(id, move |gui| {
-            let png = gui.view().picture().map_err(tabscope_words::Phrase::verbatim);
-            browser::reply(asked, png.map(|png| Reply::Png(Bytes(png))));
-        }),
+        BrowserToRenderer::Command(asked, Command::Picture) => compositor::ask_for_picture(asked, id),
         BrowserToRenderer::Command(asked, Command::Surface) => gui::run_aside_for(id, move |gui| {
             let surface = browser::survive_panic(|| gui.view().surface());
             browser::reply(asked, Ok(surface.map_or(Reply::Done, |surface| Reply::Surface(Box::new(surface)))));
         }),
         BrowserToRenderer::Command(asked, what) => {
             let (message, label) = (trace::cause(), commands::label(&what));
+            let wheel = if let Command::Wheel(x, y, delta) = what {
+                Some((compositor::offer_turn(asked, id, (x, y), delta), [x, y, delta]))
+            } else {
+                None
+            };
             let steps = move || {
+                if let Some((_, [x, y, delta])) = wheel.filter(|(turn, _)| !turn.take_for_js()) {
+                    if !document::switch_to(id) {
+                        return Ok(());
+                    }
+                    return realm().hooks.call("compositorScrolled", &[to_js(x)?, to_js(y)?, to_js(delta)?]).map(drop);
+                }
                 if document::switch_to(id) {
                     return commands::run(asked, what, Some(message));
                 }

@@ -2,10 +2,13 @@
 //! off each new set of styles.
 
 use super::mirror::Mirror;
+use super::{keyframes, tracks};
 use crate::dom::NodeId;
+use crate::dom::visuals::{Course, Stop};
 use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
 use std::collections::BTreeMap;
-use style::properties::PropertyDeclaration;
+use style::properties::{PropertyDeclaration, PropertyId};
+use style_traits::ToCss;
 
 /// Whether further frames are needed.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,6 +84,37 @@ fn properties_in_transition(document: &BaseDocument, twin: &Node) -> Vec<String>
     let declarations =
         transitions.filter_map(|rule| rule.style_source()).flat_map(|source| source.read(&guard).declarations());
     declarations.map(|declaration| declaration.id().name().into_owned()).collect()
+}
+
+impl Run {
+    fn course(&self, direction: String, fill: String, easing: String, stops: Vec<Stop>) -> Course {
+        let Run { start, duration, iterations, .. } = *self;
+        Course { start, rate: 1.0, duration, iterations, direction, fill, easing, stops }
+    }
+
+    fn course_of_animation(&self, document: &BaseDocument, twin: TwinId, name: &str, property: &str) -> Option<Course> {
+        let index = document.resolved_style_value(twin, "animation-name").split(", ").position(|own| own == name)?;
+        let easing = document.get_node(twin)?.primary_styles()?.get_ui().animation_timing_function_mod(index);
+        let stops = keyframes::stops(document, name, property, &easing.to_css_string())?;
+        let [direction, fill] =
+            ["animation-direction", "animation-fill-mode"].map(|list| keyword(document, twin, list, index));
+        Some(self.course(direction, fill, "linear".into(), stops))
+    }
+
+    /// Where it began is not known, so the course begins with the present value.
+    fn course_of_transition(&self, document: &BaseDocument, twin: TwinId, property: &str, now: f64) -> Option<Course> {
+        let id = PropertyId::parse_enabled_for_all_content(property).ok();
+        let id = id.filter(|_| tracks::PROPERTIES.contains(&property))?;
+        let style = document.get_node(twin)?.primary_styles()?;
+        let index =
+            document.resolved_style_value(twin, "transition-property").split(", ").position(|it| it == property);
+        let easing = style.get_ui().transition_timing_function_mod(index.unwrap_or(0));
+        let reached = tracks::ease(&easing, ((now - self.start).max(0.0) / self.duration).min(1.0));
+        let present = style.computed_value_to_string(id.as_shorthand().err()?);
+        let stops = [(reached, Some(present)), (1.0, None)];
+        let stops = stops.map(|(offset, value)| Stop { offset, value, easing: "linear".into() });
+        Some(self.course("normal".into(), "both".into(), easing.to_css_string(), stops.into()))
+    }
 }
 
 impl Animations {
@@ -160,7 +194,7 @@ impl Animations {
                 if begun.is_infinite() {
                     tell("animationend", total.max(0.0));
                     if matches!(&*keyword("animation-fill-mode"), "forwards" | "both") {
-                        run.fill = super::keyframes::last(document, name, &keyword("animation-direction"), iterations);
+                        run.fill = keyframes::last(document, name, &keyword("animation-direction"), iterations);
                     }
                 }
                 run.begun = begun;
@@ -180,6 +214,23 @@ impl Animations {
         } else {
             Motion::Still
         }
+    }
+
+    /// Of those that `compositor` can carry on, from the lowest priority up.
+    pub fn courses(&self, document: &BaseDocument, now: f64) -> Vec<(TwinId, String, Course)> {
+        let mut courses = Vec::new();
+        for ((twin, name), run) in &self.animations {
+            let is_running = run.begun.is_finite() && run.paused_at.is_none();
+            for property in tracks::PROPERTIES.into_iter().filter(|_| is_running) {
+                let course = run.course_of_animation(document, *twin, name, property);
+                courses.extend(course.map(|course| (*twin, property.to_string(), course)));
+            }
+        }
+        for ((twin, property), run) in &self.transitions {
+            let course = run.course_of_transition(document, *twin, property, now);
+            courses.extend(course.map(|course| (*twin, property.clone(), course)));
+        }
+        courses
     }
 
     /// The values that ended animations still give.

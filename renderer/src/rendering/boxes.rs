@@ -94,6 +94,10 @@ pub fn overflow(node: &Node) -> [Overflow; 2] {
     if own(node) == VISIBLE || is_root(node) || is_propagated_body() { VISIBLE } else { own(node) }
 }
 
+pub fn takes_the_wheel(node: &Node) -> bool {
+    matches!(overflow(node)[1], Overflow::Auto | Overflow::Scroll)
+}
+
 /// The rectangle of a `clip-path: inset()`.
 pub fn clip_path(node: &Node) -> Option<Rect> {
     let style = node.primary_styles()?;

@@ -17,6 +17,7 @@ pub fn correction(document: &BaseDocument, node: &Node) -> Option<Vec<PropertyDe
     let mut text = match element.name.local {
         local_name!("input") if element.checkbox_input_checked().is_some() => bare_checkbox(node)?,
         local_name!("input") if element.text_input_data().is_some() => field_width(document, node).unwrap_or_default(),
+        local_name!("select") if !has_native_look(node) => "--tabscope-arrow: none".into(),
         local_name!("input") | local_name!("button") | local_name!("select") | local_name!("textarea") => String::new(),
         _ => return None,
     };
@@ -80,6 +81,13 @@ fn fills_a_line_that_should_shrink(control: &Node) -> bool {
     is_inline_block && width_of(control) == "100%" && shrinking_box(control).is_some_and(shrinks_to_its_lines)
 }
 
+/// A field with a percentage for its width gives way, so a positioned box around it stays within its containing block.
+fn room_when_out_of_flow(field: &Node) -> Option<f64> {
+    let outer = shrinking_box(field).filter(|outer| outer.is_out_of_flow() && width_of(outer) == "auto")?;
+    let room = boxes::padding_box(boxes::containing_blocks(outer).nth(1)?).width();
+    (room > 0.0).then_some(room)
+}
+
 /// Blitz's natural width shows when a field has no fixed one, and a box around it shrinks to fit. Such a field
 /// gets its true natural width, and its percentage as a limit.
 fn field_width(document: &BaseDocument, field: &Node) -> Option<String> {
@@ -91,7 +99,11 @@ fn field_width(document: &BaseDocument, field: &Node) -> Option<String> {
     let is_border_box = document.resolved_style_value(field.id, "box-sizing") == "border-box";
     let edges = if is_border_box { boxes::border_box(field).width() - width } else { 0.0 };
     // As in `controls.css`.
-    let natural = format!("width: calc(var(--tabscope-columns, 20) * 0.6em + 0.825em + {edges}px)");
+    let natural = format!("calc(var(--tabscope-columns, 20) * 0.6em + 0.825em + {edges}px)");
+    let natural = match room_when_out_of_flow(field).filter(|_| share.contains('%')) {
+        Some(room) => format!("width: min({natural}, {room}px)"),
+        None => format!("width: {natural}"),
+    };
     let has_limit = matches!(&sizes.max_width, GenericMaxSize::LengthPercentage(most) if !most.0.has_percentage());
     if share == "auto" && width == BLITZ_WIDTH {
         Some(natural)

@@ -60,6 +60,10 @@ impl View {
             animated.filter_map(|(element, visuals)| Some((self.own_twin(dom, *element)?, &visuals.effects)));
         let (relative, absolute): (Vec<_>, Vec<_>) =
             animated.partition(|(_, all)| effects::needs_underlying_values(all));
+        self.courses.clear();
+        for (twin, all) in absolute.iter().chain(&relative) {
+            self.courses.extend(all.iter().filter_map(|it| Some((*twin, it.property.clone(), it.course.clone()?))));
+        }
         for (twin, all) in absolute {
             wanted.entry(twin).or_default().extend(effects::values(&mut self.document, twin, all));
         }

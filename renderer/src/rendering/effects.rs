@@ -22,12 +22,8 @@ pub fn needs_underlying_values(effects: &[Effect]) -> bool {
 
 /// The underlying values are those of the twin's present style.
 pub fn values(document: &mut BaseDocument, twin: TwinId, effects: &[Effect]) -> Vec<PropertyDeclaration> {
-    let style_of = |twin: TwinId| match document.get_node(twin)?.primary_styles() {
-        Some(style) => Some(Arc::<ComputedValues>::clone(&style)),
-        None => document.resolve_undisplayed_style(twin),
-    };
-    let Some(style) = style_of(twin) else { return Vec::new() };
-    let parent = document.get_node(twin).and_then(|node| node.parent).and_then(style_of);
+    let Some(style) = style_of(document, twin) else { return Vec::new() };
+    let parent = parent_style_of(document, twin);
     let target = Target { device: document.stylist_device(), style: &style, parent: parent.as_deref() };
     let (mut values, mut discrete) = (Vec::new(), Vec::new());
     for effect in effects {
@@ -37,6 +33,24 @@ pub fn values(document: &mut BaseDocument, twin: TwinId, effects: &[Effect]) -> 
         }
     }
     values.iter().map(AnimationValue::uncompute).chain(discrete).collect()
+}
+
+pub fn computed(document: &mut BaseDocument, twin: TwinId, property: &str, value: &str) -> Option<AnimationValue> {
+    let (style, parent) = (style_of(document, twin)?, parent_style_of(document, twin));
+    let block = css::parse(&format!("{property}: {value}"));
+    let target = Target { device: document.stylist_device(), style: &style, parent: parent.as_deref() };
+    target.compute(block.declarations().first()?)
+}
+
+fn style_of(document: &BaseDocument, twin: TwinId) -> Option<Arc<ComputedValues>> {
+    match document.get_node(twin)?.primary_styles() {
+        Some(style) => Some(Arc::<ComputedValues>::clone(&style)),
+        None => document.resolve_undisplayed_style(twin),
+    }
+}
+
+fn parent_style_of(document: &BaseDocument, twin: TwinId) -> Option<Arc<ComputedValues>> {
+    style_of(document, document.get_node(twin)?.parent?)
 }
 
 fn declaration(effect: &Effect, keyframe: &Keyframe) -> Option<PropertyDeclaration> {

@@ -12,6 +12,14 @@ const PREFERRED: [(GenericFamily, [&str; 2]); 2] = [
     (GenericFamily::Serif, ["Times New Roman", "Liberation Serif"]),
 ];
 
+/// What fontconfig gives Chromium for a family that is not installed.
+const STAND_INS: [(&str, &str); 4] = [
+    ("Arial", "Liberation Sans"),
+    ("Helvetica", "Liberation Sans"),
+    ("Times New Roman", "Liberation Serif"),
+    ("Courier New", "Liberation Mono"),
+];
+
 pub fn installed() -> FontContext {
     static FONTS: LazyLock<FontContext> = LazyLock::new(discover);
     FONTS.clone()
@@ -34,6 +42,15 @@ fn discover() -> FontContext {
     for (generic, names) in PREFERRED {
         let installed: Vec<_> = names.iter().filter_map(|name| fonts.collection.family_id(name)).collect();
         fonts.collection.set_generic_families(generic, installed.into_iter());
+    }
+    for (name, stand_in) in STAND_INS {
+        let is_missing = fonts.collection.family_id(name).is_none();
+        let Some(family) = fonts.collection.family_by_name(stand_in).filter(|_| is_missing) else { continue };
+        for file in family.fonts().iter().filter_map(|font| font.load(None)) {
+            fonts
+                .collection
+                .register_fonts(file, Some(FontInfoOverride { family_name: Some(name), ..Default::default() }));
+        }
     }
     fonts
 }

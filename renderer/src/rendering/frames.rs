@@ -13,7 +13,7 @@ use tabscope_protocol::Bytes;
 use tabscope_protocol::frames::{Hole, Surface};
 use tabscope_protocol::limits::PAINTED_FRAMES;
 
-fn draw_on_white(frame: Scene, (width, height): (u32, u32)) -> Vec<u8> {
+pub(super) fn draw_on_white(frame: Scene, (width, height): (u32, u32)) -> Vec<u8> {
     if width == 0 || height == 0 {
         return Vec::new();
     }
@@ -22,6 +22,7 @@ fn draw_on_white(frame: Scene, (width, height): (u32, u32)) -> Vec<u8> {
         width,
         height,
     );
+    // The colours are premultiplied.
     pixels.chunks(4).flat_map(|it| [0, 1, 2].map(|channel| it[channel].saturating_add(255 - it[3]))).collect()
 }
 

@@ -182,6 +182,7 @@ impl View {
         if moved {
             self.sticky.stick(&mut self.document);
             self.freshness = Freshness::Layout;
+            self.changed_in = Some(crate::threads::watchdog::latest_task());
         }
         moved
     }

@@ -3,6 +3,7 @@
 use super::stacking::{self, Stacking};
 use super::{boxes, top_layer};
 use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
+use html5ever::local_name;
 use kurbo::{Point, Rect};
 use parley::PositionedLayoutItem;
 use style::computed_values::pointer_events::T as PointerEvents;
@@ -27,6 +28,18 @@ fn takes_hits(node: &Node) -> bool {
     })
 }
 
+/// Glue finds out whether the point is on one of them.
+fn has_shapes_that_do(svg: &Node) -> bool {
+    let mut stack = Vec::from_iter(svg.data.is_element_with_tag_name(&local_name!("svg")).then_some(svg));
+    while let Some(node) = stack.pop() {
+        if takes_hits(node) {
+            return true;
+        }
+        stack.extend(node.children.iter().map(|child| node.with(*child)).filter(|child| child.is_element()));
+    }
+    false
+}
+
 impl Test<'_> {
     fn visit(&mut self, node: &Node) {
         let stacking = self.stacking;
@@ -47,7 +60,9 @@ impl Test<'_> {
             self.hits.extend(spans.filter(|(_, span)| takes_hits(span)).map(|(_, span)| (span.id, own)));
         }
         // A modal dialog's backdrop covers all that is behind it.
-        if top_layer::is_modal(node) || (boxes::border_box(node).contains(own) && takes_hits(node)) {
+        if top_layer::is_modal(node)
+            || (boxes::border_box(node).contains(own) && (takes_hits(node) || has_shapes_that_do(node)))
+        {
             self.hits.push((node.id, own));
         }
     }

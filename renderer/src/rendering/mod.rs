@@ -15,6 +15,7 @@ mod geometry;
 mod hit_test;
 mod inline_svg;
 mod keyframes;
+mod layers;
 mod mirror;
 mod overrides;
 mod resources;
@@ -25,19 +26,19 @@ mod stage;
 mod sticky;
 mod text_geometry;
 mod top_layer;
+mod tracks;
 
 pub use animations::Motion;
 pub use geometry::Measures;
+pub use layers::Layers;
 pub use resources::image_size;
 
 use crate::dom::{Dom, NodeId};
-use anyrender::{PaintScene, Scene};
-use anyrender_vello_cpu::VelloCpuImageRenderer;
+use crate::threads::watchdog;
+use anyrender::Scene;
 use blitz_dom::{BaseDocument, DocumentConfig, Point, StyleThreading, UserAgentStylesheet};
 use blitz_traits::shell::{ColorScheme, Viewport};
 use html5ever::{QualName, local_name, ns};
-use image::ImageEncoder;
-use image::codecs::png::PngEncoder;
 use std::sync::{Arc, LazyLock};
 use style::selector_parser::RestyleDamage;
 use tabscope_protocol::messages::Level;
@@ -74,6 +75,11 @@ pub struct View {
     /// Whether the user has been told so.
     has_too_many_rows: bool,
     freshness: Freshness,
+    styled_at: layers::Moment,
+    /// The task that last gave it something new, unless a frame has shown that.
+    changed_in: Option<u64>,
+    /// Of the animations that scripts run, by property.
+    courses: Vec<(blitz_dom::NodeId, String, crate::dom::visuals::Course)>,
     /// The display list of the last frame.
     frame: Scene,
     /// Scroll offsets on their way from an old document to a new one.
@@ -145,6 +151,9 @@ impl View {
             selected: None,
             has_too_many_rows: false,
             freshness: Freshness::Any,
+            styled_at: Default::default(),
+            changed_in: None,
+            courses: Vec::new(),
             frame: Scene::default(),
             scrolled: Vec::new(),
             field_scroll: None,
@@ -202,7 +211,15 @@ impl View {
         if wanted == Freshness::Any {
             return;
         }
-        if dom.changes(self.root).any || self.document.is_animating() || self.freshness == Freshness::Any {
+        let has_changed = dom.changes(self.root).any || self.freshness == Freshness::Any;
+        let is_later = self.styled_at.seconds != seconds;
+        if has_changed {
+            self.changed_in = Some(watchdog::latest_task());
+        }
+        if is_later {
+            self.styled_at = layers::Moment { seconds, system: tabscope_protocol::os::now() };
+        }
+        if has_changed || (is_later && self.document.is_animating()) {
             let _style = Span::of(Activity::Gui(GuiWork::Style));
             self.restyle(dom, seconds);
             self.freshness = Freshness::Style;
@@ -290,33 +307,10 @@ impl View {
             self.stage.paint(&mut self.document, caret, &mut frame);
         }
         let is_filmed = settings().instrument == Instrument::Steps && trace::is_recording() && frame != self.frame;
-        self.frame = frame;
-        if let Some(Ok(png)) = is_filmed.then(|| self.picture()) {
+        (self.frame, self.changed_in) = (frame, None);
+        if let Some(Ok(png)) = is_filmed.then(|| self.commit(None).png()) {
             trace::record(Record::Picture { png: &png });
         }
-    }
-
-    /// The last frame as a PNG. Only here are pixels made.
-    pub fn picture(&self) -> Result<Vec<u8>, String> {
-        let (width, height) = self.size();
-        let draw = || {
-            anyrender::render_to_buffer::<VelloCpuImageRenderer, _>(
-                |scene| scene.append_scene(self.frame.clone(), Default::default()),
-                width,
-                height,
-            )
-        };
-        let pixels = survive_panic(draw).ok_or("the frame could not be drawn")?;
-        // The colours are premultiplied, so this puts them on white.
-        let rgb: Vec<u8> = pixels
-            .chunks(4)
-            .flat_map(|pixel| [0, 1, 2].map(|channel| pixel[channel].saturating_add(255 - pixel[3])))
-            .collect();
-        let mut png = Vec::new();
-        PngEncoder::new(&mut png)
-            .write_image(&rgb, width, height, image::ExtendedColorType::Rgb8)
-            .map_err(|error| error.to_string())?;
-        Ok(png)
     }
 
     pub fn take_wanted_resources(&self) -> Vec<String> {

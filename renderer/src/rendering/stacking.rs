@@ -8,6 +8,8 @@ use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
 use kurbo::{Affine, Rect, Vec2};
 use rustc_hash::FxHashMap;
 use style::computed_values::position::T as Position;
+use style::computed_values::visibility::T as Visibility;
+use style::properties::ComputedValues;
 use style::values::computed::Length;
 use style::values::specified::box_::DisplayInside;
 
@@ -29,11 +31,17 @@ pub struct Shown {
 pub type Stacking = FxHashMap<TwinId, Shown>;
 
 pub fn of(document: &BaseDocument) -> Stacking {
+    within(document, 0.0)
+}
+
+/// Also the boxes that are out of view by up to `reach` pixels.
+pub fn within(document: &BaseDocument, reach: f64) -> Stacking {
     let Some(root) = document.try_root_element() else { return Stacking::default() };
     let scroll = boxes::vector(document.viewport_scroll());
     let to_viewport = Affine::translate(-scroll) * boxes::placement(root);
-    let mut walk = Walk { scroll, to_root: to_viewport.inverse(), shown: Stacking::default(), top_layer: Vec::new() };
-    walk.visit_context(root, to_viewport, boxes::viewport(document));
+    let mut walk = Walk { scroll, reach, to_root: to_viewport.inverse(), ..Walk::default() };
+    walk.visit_context(root, to_viewport, boxes::viewport(document).inflate(reach, reach));
+    walk.stack_layers(root);
     walk.top_layer.sort_by_key(|(order, _)| *order);
     if let Some(root) = walk.shown.get_mut(&root.id) {
         root.children.extend(walk.top_layer.into_iter().map(|(_, placed)| placed));
@@ -41,25 +49,55 @@ pub fn of(document: &BaseDocument) -> Stacking {
     walk.shown
 }
 
+#[derive(Default)]
 struct Walk {
     /// Of the viewport.
     scroll: Vec2,
+    reach: f64,
     to_root: Affine,
     shown: Stacking,
+    /// Each with the stacking context that its containing block is in.
+    layers: Vec<(TwinId, Placed)>,
     top_layer: Vec<(u32, Placed)>,
 }
 
 impl Walk {
     fn visit_context(&mut self, node: &Node, to_viewport: Affine, view: Rect) {
         let (here, mut layers) = (Placed { twin: node.id, shift: Vec2::ZERO, clips: Vec::new() }, Vec::new());
-        let flow = self.visit_content(node, to_viewport, view, &here, &mut layers);
-        let mut layers: Vec<_> =
-            layers.into_iter().map(|layer| (rank(node.with(layer.twin), node.id), layer)).collect();
-        layers.sort_by(|one, other| one.0.cmp(&other.0));
-        let behind = layers.partition_point(|(rank, _)| rank.first().is_some_and(|(z_index, _)| *z_index < 0));
-        let mut children: Vec<Placed> = layers.into_iter().map(|(_, layer)| layer).collect();
-        children.splice(behind..behind, flow);
+        let children = self.visit_content(node, to_viewport, view, &here, &mut layers);
+        self.layers.extend(layers.into_iter().map(|layer| (node.id, layer)));
         self.shown.insert(node.id, Shown { to_viewport, children });
+    }
+
+    /// Puts each layer behind or in front of the other boxes of its stacking context.
+    fn stack_layers(&mut self, root: &Node) {
+        let mut contexts: FxHashMap<TwinId, Vec<Placed>> = FxHashMap::default();
+        for (context, layer) in std::mem::take(&mut self.layers) {
+            let (context, layer) = self.bring_home(root.with(layer.twin)).unwrap_or((context, layer));
+            contexts.entry(context).or_default().push(layer);
+        }
+        for (context, layers) in contexts {
+            let Some(Shown { children, .. }) = self.shown.get_mut(&context) else { continue };
+            let mut layers: Vec<_> =
+                layers.into_iter().map(|layer| (rank(root.with(layer.twin), context), layer)).collect();
+            layers.sort_by(|one, other| one.0.cmp(&other.0));
+            let behind = layers.partition_point(|(rank, _)| rank.first().is_some_and(|(z_index, _)| *z_index < 0));
+            let flow = std::mem::replace(children, layers.into_iter().map(|(_, layer)| layer).collect());
+            children.splice(behind..behind, flow);
+        }
+    }
+
+    /// A fixed box belongs to the nearest stacking context, even one inside its containing block. It can be painted
+    /// there unless Blitz would then clip or hide it.
+    fn bring_home(&self, layer: &Node) -> Option<(TwinId, Placed)> {
+        let block = layer.oof_containing_block.get()?;
+        let outwards = std::iter::successors(Some(layer), |node| node.tree().get(node.layout_parent.get()?));
+        let between = outwards.skip(1).take_while(|node| node.id != block);
+        let around: Vec<&Node> = between.skip_while(|node| !is_context(node)).collect();
+        let context = around.first().filter(|_| around.iter().all(|node| lets_all_show(node)))?.id;
+        let origin = self.shown.get(&layer.id)?.to_viewport * boxes::placement(layer).inverse();
+        let shift = (self.shown.get(&context)?.to_viewport.inverse() * origin).translation();
+        shift.is_finite().then_some((context, Placed { twin: layer.id, shift, clips: Vec::new() }))
     }
 
     /// Gives the boxes that `node` paints itself, and adds the others to its stacking context's `layers`.
@@ -72,7 +110,8 @@ impl Walk {
         content: &Placed,
         layers: &mut Vec<Placed>,
     ) -> Vec<Placed> {
-        let view = boxes::clip(node).map_or(view, |clip| view.intersect(to_viewport.transform_rect_bbox(clip)));
+        let clip = boxes::clip(node).map(|clip| to_viewport.transform_rect_bbox(clip).inflate(self.reach, self.reach));
+        let view = clip.map_or(view, |clip| view.intersect(clip));
         let scrolled = to_viewport * Affine::translate(-boxes::vector(*node.scroll_offset()));
         let (is_root, mut flow) = (boxes::is_root(node), Vec::new());
         for child in boxes_in(node) {
@@ -132,14 +171,14 @@ fn extent(node: &Node) -> Rect {
     node.scrollable_overflow().union(boxes::border_box(node)).union(content)
 }
 
-/// Blitz paints only about a thousand clips in a frame, so those that cut nothing off are left out.
+/// Blitz paints only about a thousand clips in a frame, so those that can cut nothing off are left out.
 fn lift(node: &Node, shift: Vec2, content: &Placed) -> Placed {
     // Shadows and outlines reach a little further.
     const INK: f64 = 8.0;
     let covered = (boxes::placement(node).transform_rect_bbox(extent(node)) + shift).inflate(INK, INK);
     let cuts = |(twin, clip): &(TwinId, Rect)| {
         let radius = largest_radius(node.with(*twin));
-        !clip.inflate(-radius, -radius).contains_rect(covered)
+        boxes::takes_the_wheel(node.with(*twin)) || !clip.inflate(-radius, -radius).contains_rect(covered)
     };
     Placed { twin: node.id, shift, clips: content.clips.iter().copied().filter(cuts).collect() }
 }
@@ -156,6 +195,12 @@ fn largest_radius(node: &Node) -> f64 {
     corners.into_iter().map(|corner| f64::from(corner.0.width.0.resolve(width).px())).fold(0.0, f64::max)
 }
 
+fn lets_all_show(node: &Node) -> bool {
+    let is_opaque =
+        |style: &ComputedValues| style.clone_opacity() == 1.0 && style.clone_visibility() == Visibility::Visible;
+    boxes::clip(node).is_none() && node.primary_styles().is_some_and(|style| is_opaque(&style))
+}
+
 fn is_flex_or_grid_item(node: &Node) -> bool {
     let container = node.layout_parent.get().and_then(|parent| node.tree().get(parent));
     matches!(container.and_then(boxes::display_inside), Some(DisplayInside::Flex | DisplayInside::Grid))
@@ -165,8 +210,8 @@ fn is_context(node: &Node) -> bool {
     node.is_stacking_context_root(is_flex_or_grid_item(node))
 }
 
-/// Its `z-index` and its path from `context`. A fixed box has left the stacking contexts between it and its
-/// containing block, so theirs come first.
+/// Its `z-index` and its path from `context`. If there are stacking contexts between the two,
+/// theirs come first.
 fn rank(layer: &Node, context: TwinId) -> Vec<(i32, Vec<usize>)> {
     let outwards = std::iter::successors(Some(layer), |node| node.tree().get(node.layout_parent.get()?));
     let chain: Vec<&Node> = outwards.take_while(|node| node.id != context).collect();

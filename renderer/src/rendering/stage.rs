@@ -7,6 +7,7 @@ use blitz_dom::node::{ImageData, SpecialElementData};
 use blitz_dom::{BaseDocument, ElementData, Node, NodeData, NodeId as TwinId};
 use html5ever::{QualName, local_name, ns};
 use kurbo::{Rect, Vec2};
+use rustc_hash::FxHashSet;
 use style::computed_values::position::T as Position;
 use style::properties::ComputedValues;
 use style::properties::style_structs::Font;
@@ -16,6 +17,26 @@ use style::values::computed::{BorderStyle, Color, ColorOrAuto, Overflow};
 /// Blitz makes every dot and dash of a border, in view or not. Of a box with a longer side, it sees only a part.
 const LONGEST_BROKEN_BORDER: f64 = 20_000.0;
 const MARGIN_AROUND_VIEW: f64 = 1000.0;
+
+/// How far beyond the view layers are painted. Scrolling any further shows only the background.
+const REACH: f64 = 4000.0;
+/// The stacking order holds only what is in view, so Blitz need cull nothing.
+const EVERYWHERE: Rect = Rect::new(-1e7, -1e7, 1e7, 1e7);
+/// A mark is a box whose opacity, a multiple of this, can be recognised among the drawing commands.
+const MARK_OPACITY: f32 = 1.0 / (1u64 << 40) as f32;
+
+/// What a mark says: of the box inside it, or with `Scrolled`, of all that is in the clip around it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Fixed,
+    Animated(TwinId),
+    Scrolled(TwinId),
+}
+
+/// Its index, if it is a mark.
+pub fn mark_with(opacity: f32) -> Option<usize> {
+    ((opacity / MARK_OPACITY) as usize).checked_sub(1)
+}
 
 type Undo = Box<dyn FnOnce(&mut Node)>;
 
@@ -32,23 +53,65 @@ pub struct Stage {
     extras_used: usize,
     undo: Vec<(TwinId, Undo)>,
     svgs: inline_svg::Pictures,
+    /// Some while layers are painted.
+    animated: Option<FxHashSet<TwinId>>,
+    marks: Vec<Role>,
 }
 
 impl Stage {
     pub fn paint(&mut self, document: &mut BaseDocument, caret: Option<Caret>, scene: &mut Scene) {
         let stacking = stacking::of(document);
-        let ellipses = ellipsis::find(document, &stacking);
-        self.show_svgs(document, &stacking);
-        for (twin, shown) in &stacking {
+        self.animated = None;
+        self.paint_in_order(document, &stacking, caret, scene);
+    }
+
+    /// Paints more than is in view, with marks where the layers are. Animated boxes have no transform or opacity.
+    pub fn paint_layers(
+        &mut self,
+        document: &mut BaseDocument,
+        animated: &[TwinId],
+        scene: &mut Scene,
+    ) -> (Vec<Role>, Stacking) {
+        for twin in animated {
+            let Some(node) = document.get_node_mut(*twin) else { continue };
+            let old = node.transform_mut().take();
+            self.later(*twin, move |node| *node.transform_mut() = old);
+        }
+        let stacking = stacking::within(document, REACH);
+        for twin in animated {
+            let Some(node) = document.get_node_mut(*twin) else { continue };
+            let Some(mut style) = node.primary_styles().map(|style| ComputedValues::clone(&style)) else { continue };
+            style.mutate_effects().opacity = 1.0;
+            let old = node.stylo_element_data_mut().ensure_init_mut().styles.primary.replace(Arc::new(style));
+            self.later(*twin, move |node| node.stylo_element_data_mut().ensure_init_mut().styles.primary = old);
+        }
+        self.animated = Some(animated.iter().copied().collect());
+        self.paint_in_order(document, &stacking, None, scene);
+        (std::mem::take(&mut self.marks), stacking)
+    }
+
+    fn paint_in_order(
+        &mut self,
+        document: &mut BaseDocument,
+        stacking: &Stacking,
+        caret: Option<Caret>,
+        scene: &mut Scene,
+    ) {
+        let ellipses = ellipsis::find(document, stacking);
+        self.show_svgs(document, stacking);
+        for (twin, shown) in stacking {
             let visible: Vec<_> =
                 shown.children.iter().filter(|it| !has_left_a_transparent_box(document, it.twin)).collect();
             let mut children: Vec<_> = visible.into_iter().map(|child| self.place(document, child, *twin)).collect();
             children.extend(caret.iter().filter(|caret| caret.block == *twin).map(|caret| self.caret(document, caret)));
+            children.extend(self.mark_if_scrolled(document, *twin));
             let Some(node) = document.get_node_mut(*twin) else { continue };
+            let overflow = std::mem::replace(node.scrollable_overflow_mut(), EVERYWHERE);
+            self.later(*twin, move |node| *node.scrollable_overflow_mut() = overflow);
             let old = (node.paint_children.replace(Some(children.into_iter().collect())), node.stacking_context.take());
             self.later(*twin, move |node| (*node.paint_children.get_mut(), node.stacking_context) = old);
         }
-        for (twin, shown) in &stacking {
+        for (twin, shown) in stacking {
             let view = shown.to_viewport.inverse().transform_rect_bbox(boxes::viewport(document));
             let Some(node) = document.get_node_mut(*twin) else { continue };
             self.trim_broken_border(node, view);
@@ -88,22 +151,47 @@ impl Stage {
     /// Gives the box for `parent` to paint: the child, or the outermost of the clips around it.
     fn place(&mut self, document: &mut BaseDocument, child: &Placed, parent: TwinId) -> TwinId {
         let mut shift = child.shift - child.clips.last().map_or(Vec2::ZERO, |(_, clip)| clip.origin().to_vec2());
-        let (is_in_root, scroll) = (document.root_element().id == parent, document.viewport_scroll());
+        let (root, scroll) = (document.root_element().id, document.viewport_scroll());
         let Some(node) = document.get_node_mut(child.twin) else { return child.twin };
+        let is_fixed = boxes::position(node) == Position::Fixed
+            && node.oof_containing_block.get().or(node.layout_parent.get()) == Some(root);
         // Here Blitz makes up for scrolling by itself.
-        if is_in_root && child.clips.is_empty() && boxes::position(node) == Position::Fixed {
+        if parent == root
+            && child.clips.is_empty()
+            && boxes::position(node) == Position::Fixed
+            && self.animated.is_none()
+        {
             shift -= boxes::vector(scroll);
         }
         if shift != Vec2::ZERO {
             self.shift(node, shift);
         }
         let mut inner = child.twin;
+        if self.animated.as_ref().is_some_and(|animated| animated.contains(&child.twin)) {
+            inner = self.mark(document, Role::Animated(child.twin), Some(inner));
+        }
+        if self.animated.is_some() && is_fixed {
+            inner = self.mark(document, Role::Fixed, Some(inner));
+        }
         for (index, (owner, clip)) in child.clips.iter().enumerate().rev() {
             let outer = child.clips[..index].last().map_or(Vec2::ZERO, |(_, outer)| outer.origin().to_vec2());
             let style = clip_style(document.root_node().with(*owner));
-            inner = self.extra(document, *clip - outer, style, Some(inner));
+            let children = std::iter::once(inner).chain(self.mark_if_scrolled(document, *owner));
+            inner = self.extra(document, *clip - outer, style, children);
         }
         inner
+    }
+
+    fn mark(&mut self, document: &mut BaseDocument, role: Role, child: Option<TwinId>) -> TwinId {
+        self.marks.push(role);
+        let mut style = plain_style();
+        style.mutate_effects().opacity = self.marks.len() as f32 * MARK_OPACITY;
+        self.extra(document, Rect::new(0.0, 0.0, 1.0, 1.0), style, child)
+    }
+
+    fn mark_if_scrolled(&mut self, document: &mut BaseDocument, twin: TwinId) -> Option<TwinId> {
+        let is_layer = self.animated.is_some() && document.get_node(twin).is_some_and(boxes::takes_the_wheel);
+        is_layer.then(|| self.mark(document, Role::Scrolled(twin), None))
     }
 
     fn caret(&mut self, document: &mut BaseDocument, caret: &Caret) -> TwinId {
@@ -123,7 +211,7 @@ impl Stage {
         document: &mut BaseDocument,
         rect: Rect,
         style: ComputedValues,
-        child: Option<TwinId>,
+        children: impl IntoIterator<Item = TwinId>,
     ) -> TwinId {
         if self.extras_used == self.extras.len() {
             let data = ElementData::new(QualName::new(None, ns!(html), local_name!("div")), Vec::new());
@@ -133,8 +221,8 @@ impl Stage {
         self.extras_used += 1;
         if let Some(node) = document.get_node_mut(twin) {
             node.stylo_element_data_mut().ensure_init_mut().styles.primary = Some(Arc::new(style));
-            *node.paint_children.get_mut() = Some(child.into_iter().collect());
-            *node.scrollable_overflow_mut() = rect.with_origin((0.0, 0.0));
+            *node.paint_children.get_mut() = Some(children.into_iter().collect());
+            *node.scrollable_overflow_mut() = EVERYWHERE;
             let layout = node.final_layout_mut();
             (layout.location.x, layout.location.y) = (rect.x0 as f32, rect.y0 as f32);
             (layout.size.width, layout.size.height) = (rect.width() as f32, rect.height() as f32);

@@ -1,7 +1,7 @@
 //! The `gui` thread parses documents, and styles, lays out, paints and hit-tests them.
 //!
 //! It touches the DOM only inside `lend`, while `js` waits. The one thing that it does by itself
-//! is to turn the last frame into pixels, which needs no DOM and so works while `js` is busy.
+//! is to hand the last frame on, which needs no DOM and so works while `js` is busy.
 
 use crate::dom::NodeId;
 use crate::dom::parser::DocumentParser;

@@ -1,5 +1,6 @@
-//! The five threads, and how the runtime reaches them.
+//! The five threads and the compositor, and how the runtime reaches them.
 
+pub mod compositor;
 mod event_trigger;
 pub mod gui;
 pub mod js;
@@ -46,6 +47,7 @@ pub fn start(prepare: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
         js::run();
     })?;
     thread("gui", gui::STACK_BYTES).spawn(gui::run)?;
+    thread("compositor", compositor::STACK_BYTES).spawn(compositor::run)?;
     thread("timer", SMALL_STACK).spawn(timer::run)?;
     thread("event-trigger", SMALL_STACK).spawn(move || event_trigger::run(&deliveries))?;
     thread("http", SMALL_STACK).spawn(move || network::serve(&jobs))?;

@@ -17,12 +17,16 @@ const LOOKS: u64 = 16;
 
 /// When the running task began, by the scheduler's work clock.
 static TASK_START: AtomicU64 = AtomicU64::new(IDLE);
+/// The same, but it stays. It tells one task from another.
+static LATEST_START: AtomicU64 = AtomicU64::new(IDLE);
 static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 /// Keeps the two reports in their order.
 static REPORTING: Mutex<()> = Mutex::new(());
 
 pub fn busy() {
-    TASK_START.store(scheduler().work_clock(), SeqCst);
+    let now = scheduler().work_clock();
+    LATEST_START.store(now, SeqCst);
+    TASK_START.store(now, SeqCst);
     if !IS_WATCHING.load(SeqCst) {
         IS_WATCHING.store(true, SeqCst);
         timer::wake();
@@ -33,6 +37,19 @@ pub fn idle() {
     if TASK_START.swap(IDLE, SeqCst) == REPORTED {
         let _in_order = REPORTING.lock();
         browser::send(RendererToBrowser::Responsive);
+    }
+}
+
+pub fn latest_task() -> u64 {
+    LATEST_START.load(SeqCst)
+}
+
+/// The running task, if it has run for that many nanoseconds or has been reported.
+pub fn task_longer_than(limit: u64) -> Option<u64> {
+    match TASK_START.load(SeqCst) {
+        IDLE => None,
+        REPORTED => Some(latest_task()),
+        start => (scheduler().work_clock().saturating_sub(start) >= limit).then_some(start),
     }
 }
 

@@ -74,6 +74,7 @@ function guiWorksOnlyWhileJsIsBlocked(trace) {
   const onJs = (category) => trace.of(category).filter((slice) => trace.threadOf(slice) === "js");
   const [tasks, waits] = [onJs("task"), onJs("blocked")];
   for (const work of trace.of("gui")) {
+    if (trace.threadOf(work) === "compositor") continue;
     check(trace.threadOf(work) === "gui", "it is not on the gui thread", work);
     const isInTask = tasks.some(
       (task) => task.pid === work.pid && task.ts < end(work) && work.ts < end(task),

@@ -9,7 +9,7 @@ use tabscope_protocol::trace::{Blocker, Handover};
 use tabscope_words::{Language, Phrase, say};
 
 /// From left to right, a task travels towards `js`. Workers and the pool come last.
-const THREAD_ORDER: [&str; 6] = ["ipc", "http", "timer", "event-trigger", "js", "gui"];
+const THREAD_ORDER: [&str; 7] = ["ipc", "http", "timer", "event-trigger", "js", "gui", "compositor"];
 
 /// The categories that a filter may ask for.
 const KINDS: &str = "task, microtask, ipc, handover, gui, blocked, phase, schedule, cancel, console, process, crash";
