@@ -341,6 +341,10 @@ export function startWorker(name: string, init: unknown, transfer: object[]): nu
 export function terminateWorker(id: number): void;
 /** Ends this worker. The running JavaScript is interrupted soon after. */
 export function exitWorker(code: number): void;
+/** True on virtual time. */
+export function threadsTakeTurns(): boolean;
+/** Gives a worker a turn, or moves the clock towards one by at most `limit` ms. False if there is none to give. */
+export function runWorkersWhileBlocked(limit: number): boolean;
 /** The variables that threads share with the thread `owner`. */
 export function sharedVariables(owner: number): Record<string, string>;
 /** With no value, it is removed. */

@@ -18,6 +18,9 @@ const { noteDescendant } = require("node/worker_threads/relatives");
 /** @type {Map<number, (code: number) => void>} By thread id. */
 const running = new Map();
 
+if (thread.id === 0 && native.threadsTakeTurns())
+  require("node/worker_threads/blocking").giveTurnsWhileBlocked();
+
 /**
  * @param {any} filename
  * @param {unknown} isCode

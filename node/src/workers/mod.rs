@@ -17,7 +17,7 @@ use tabscope_runtime::engine::{self, Js, Natives, Text, Value, glue, must, to_js
 use tabscope_runtime::event_loop::{self, Inbox, Plan};
 use tabscope_runtime::messaging::{deserialize, serialize};
 use tabscope_runtime::realm::{self, Client, realm};
-use tabscope_runtime::scheduler::{Lane, Wait};
+use tabscope_runtime::scheduler::{Lane, Wait, scheduler};
 
 /// The thread id of the newest worker. The main thread's is 0.
 static LAST_ID: AtomicU32 = AtomicU32::new(0);
@@ -130,6 +130,8 @@ pub fn install(natives: &Natives) {
     natives.add("startWorker", start);
     natives.add("terminateWorker", terminate);
     natives.add("exitWorker", exit);
+    natives.add("threadsTakeTurns", || scheduler().chooser().is_some());
+    natives.add("runWorkersWhileBlocked", turns::run_while_blocked);
     natives.add("sharedVariables", |owner: u32| SHARED_VARIABLES.lock().get(&owner).cloned().unwrap_or_default());
     natives.add("shareVariable", |owner: u32, Text(name), value: Option<Text>| {
         let mut all = SHARED_VARIABLES.lock();

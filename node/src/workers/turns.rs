@@ -160,6 +160,20 @@ pub fn time_to_next() -> Option<u64> {
     Some((next / MILLISECOND).saturating_sub(scheduler::now() / MILLISECOND))
 }
 
+/// For the main thread in `Atomics.wait`: gives a worker a turn, or moves the clock on by at most `limit`
+/// milliseconds, to when one will want a turn. False if there is nothing to do.
+pub fn run_while_blocked(limit: f64) -> bool {
+    let Some(chooser) = scheduler().chooser() else { return false };
+    plan_those_due();
+    gather(Some(Duration::ZERO));
+    if chooser.run_a_worker(&the_loop().poll) {
+        return true;
+    }
+    let Some(next) = time_to_next() else { return false };
+    chooser.jump_to((scheduler::now() / MILLISECOND + next.min(limit.ceil() as u64)) * MILLISECOND);
+    true
+}
+
 /// For the main thread, before it waits in the operating system. Gives how long it may do so.
 pub fn gather(timeout: Option<Duration>) -> Option<Duration> {
     let mut must_look_again = false;

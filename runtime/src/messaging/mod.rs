@@ -11,6 +11,7 @@ use crate::engine::{Binary, Js, List, Natives, Value, call, caught, to_js, undef
 use crate::realm::{self, RealmId};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use tabscope_protocol::clone::Token;
@@ -83,7 +84,8 @@ pub(crate) struct Endpoints {
 
 impl Endpoints {
     pub fn close_all(&self) {
-        self.ports.take().into_values().for_each(|port| port.close());
+        // Oldest first, so that the events which tell of it have the same names in every run.
+        BTreeMap::from_iter(self.ports.take()).into_values().for_each(|port| port.close());
         self.listeners.take().into_keys().for_each(broadcast::leave);
     }
 

@@ -111,6 +111,8 @@ pub trait Chooser {
     fn expects_any(&self) -> bool;
     /// Whether a response, or a part of one, has yet to come.
     fn expects_a_response(&self) -> bool;
+    /// For Node's main thread while it is blocked: has one task of a worker run. False if none has any.
+    fn run_a_worker(&self, io: &dyn Poller) -> bool;
 }
 
 /// Node's loop, as its poll phase needs it.

@@ -271,6 +271,14 @@ impl Turns {
             }
         }
     }
+
+    /// The same, among the tasks of the agents other than one that is blocked.
+    pub fn next_of_another(&self, blocked: &Inbox) -> Polled {
+        self.state.lock().running.insert(blocked.name, Running { cpu_at_start: 0, next_look: None });
+        let polled = self.next_polled(Id::MAX, None, false);
+        self.state.lock().running.remove(&blocked.name);
+        polled
+    }
 }
 
 impl State {

@@ -301,6 +301,12 @@ impl Chooser for VirtualTime {
         self.turns.expects_any_after(Id::NONE)
     }
 
+    fn run_a_worker(&self, io: &dyn Poller) -> bool {
+        let Polled::Task(owner, task) = self.turns.next_of_another(&agent().inbox) else { return false };
+        io.hand_over(&owner, task);
+        true
+    }
+
     fn expects_a_response(&self) -> bool {
         self.turns.awaits(|source, has_arrived| source == Source::Networking && !has_arrived)
     }
