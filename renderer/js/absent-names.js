@@ -34,8 +34,7 @@ module.exports = {
   HTMLEmbedElement: `
     getSVGDocument`,
   HTMLIFrameElement: `
-    adAuctionHeaders allowPaymentRequest browsingTopics contentDocument contentWindow credentialless csp
-    featurePolicy frameBorder getSVGDocument longDesc marginHeight marginWidth privateToken scrolling`,
+    adAuctionHeaders allowPaymentRequest browsingTopics credentialless csp featurePolicy privateToken`,
   HTMLImageElement: `
     attributionSrc browsingTopics hspace longDesc lowsrc vspace`,
   HTMLInputElement: `
@@ -197,7 +196,7 @@ module.exports = {
     LayoutShiftAttribution LinearAccelerationSensor MIDIAccess MIDIConnectionEvent MIDIInput MIDIInputMap
     MIDIMessageEvent MIDIOutput MIDIOutputMap MIDIPort MediaCapabilities MediaDeviceInfo MediaDevices
     MediaElementAudioSourceNode MediaEncryptedEvent MediaError MediaKeyMessageEvent MediaKeySession
-    MediaKeyStatusMap MediaKeySystemAccess MediaKeys MediaList MediaMetadata MediaQueryListEvent
+    MediaKeyStatusMap MediaKeySystemAccess MediaKeys MediaList MediaMetadata
     MediaRecorder MediaSession MediaSource MediaSourceHandle MediaStream MediaStreamAudioDestinationNode
     MediaStreamAudioSourceNode MediaStreamEvent MediaStreamTrack MediaStreamTrackAudioStats
     MediaStreamTrackEvent MediaStreamTrackGenerator MediaStreamTrackProcessor MediaStreamTrackVideoStats

@@ -10,7 +10,7 @@ const { installHtml } = require("renderer/html/install");
 const { defineGlobalEventHandlers, defineWindowEventHandlers } = require("renderer/html/handlers");
 const { installElementSteps } = require("renderer/loading/element-steps");
 const { startParsing } = require("renderer/loading/parser");
-const { updateRendering } = require("renderer/rendering/update");
+const { prepareToPaint, updateRendering } = require("renderer/rendering/update");
 const { reachStage, state } = require("renderer/window/document-state");
 const { installPartials } = require("renderer/window/partials");
 const { installWindow } = require("renderer/window/window");
@@ -29,15 +29,19 @@ settings.baseUrl = () => state.baseUrl;
 settings.navigationTiming = () => require("renderer/loading/navigation-timing");
 
 /** @param {import("renderer/native").DocumentInit} init */
-function start({ script, until, language, ...facts }) {
-  Object.assign(state, facts, { baseUrl: facts.url });
+function start({ script, until, language, previousWindow, ...facts }) {
+  const tab = { width: facts.width, height: facts.height };
+  Object.assign(state, facts, { baseUrl: facts.creatorBaseUrl ?? facts.url, tab });
   settings.language = language;
   settings.encoding = facts.characterSet;
   native.setBaseUrl(state.baseUrl);
   if (until !== undefined) require("renderer/window/commands").finishWhen(until);
   reachStage("domLoading");
   if (script?.sharedWorker) require("worker/shared-host").hostSharedWorker();
-  startParsing(script);
+  if (native.allNavigables().length > 1 || native.describeNavigable(state.navigable)?.isPopup)
+    require("renderer/frames/arrival").arrive(previousWindow);
+  if (state.isInitial) require("renderer/frames/arrival").populateInitialDocument();
+  else startParsing(script);
 }
 
 native.setPageHooks({
@@ -48,5 +52,12 @@ native.setPageHooks({
   unload: () => require("renderer/window/page-transitions").unloadDocument(),
   visibilityChanged: (isHidden) => require("renderer/window/visibility").updateVisibility(isHidden),
   storageChanged: (...change) => require("renderer/window/storage").storageChanged(...change),
+  createCrossOriginWindow: (id) => require("renderer/frames/cross-origin").createCrossOriginWindow(id),
+  windowMessage: (...message) => require("renderer/window/post-message").windowMessage(...message),
+  frameEvent: (frame, event) => require("renderer/frames/container").frameEvent(frame, event),
+  navigableChanged: () => void (state.isFrame && require("renderer/frames/viewport").noteResize()),
+  traverse: (delta) => require("renderer/window/session-history").traverseOwnEntries(delta),
+  commandEnded: () => require("renderer/input/commands").performNext(),
+  prepareToPaint,
   resourceWanted: (url) => require("renderer/loading/style-resources").provideStyleResource(url),
 });

@@ -60,11 +60,11 @@ const PAGES = [
     "two POSTs",
     script(`for (const body of "ab") fetch("save", { method: "POST", body });`),
   ],
-  ["frame", "in the markup", `<iframe src="next"></iframe>`],
+  ["frame", "in the markup", `<embed src="next">`],
   [
     "frame",
     "from a script",
-    script(`document.body.append(Object.assign(document.createElement("iframe"), { src: "next" }));`),
+    script(`document.body.append(Object.assign(document.createElement("embed"), { src: "next" }));`),
   ],
   ["absent-api", "a global", script(`new RTCPeerConnection();`), /RTCPeerConnection/],
   ["absent-api", "a caught error", script(`try { new RTCPeerConnection(); } catch {}`), /RTCPeerConnection/],
@@ -134,7 +134,7 @@ test("a search that left nothing out is exhausted, and exits with 0", async (t) 
 });
 
 test("the report in words does not say exhausted either", async (t) => {
-  const { origin } = await servePage(t, `<iframe src="next"></iframe>`);
+  const { origin } = await servePage(t, `<embed src="next">`);
   const { code, stdout } = await runTabscope("explore", "--lang", "en", origin);
   assert.doesNotMatch(stdout, /was exhausted|no other order/);
   assert.match(stdout, /frame/);
@@ -144,7 +144,7 @@ test("the report in words does not say exhausted either", async (t) => {
 test("--ignore accepts one kind, and no other", async (t) => {
   const { origin } = await servePage(
     t,
-    `<iframe src="next"></iframe>${script("try { new RTCPeerConnection(); } catch {}")}`,
+    `<embed src="next">${script("try { new RTCPeerConnection(); } catch {}")}`,
   );
   assertLeftOut(await explore(["--ignore", "frame", origin]), "absent-api");
   assert.equal((await explore(["--ignore", "frame", "--ignore", "absent-api", origin])).code, 0);
@@ -168,7 +168,7 @@ test("a budget that ends before the depth is reached gives 4, and --depth stops 
 
 test("a race gives 1, whatever was left out", async (t) => {
   const race = script(`for (const name of "ab") fetch(name + ".txt").then(() => console.log(name));`);
-  const { code, kinds } = await explore([(await servePage(t, `<iframe src="next"></iframe>${race}`)).origin]);
+  const { code, kinds } = await explore([(await servePage(t, `<embed src="next">${race}`)).origin]);
   assert.deepEqual({ code, kinds }, { code: 1, kinds: ["frame"] });
 });
 

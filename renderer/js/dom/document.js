@@ -4,6 +4,7 @@ const native = require("renderer/native");
 const { INTERNAL, defineInterface, isObject, requireArguments } = require("runtime/webidl");
 const { GET_PARENT } = require("runtime/events/slots");
 const { documentState } = require("renderer/dom/document-state");
+const { state: pageState } = require("renderer/window/document-state");
 const { failure, notConstructible, requireNode } = require("renderer/dom/errors");
 const { find, positionOf } = require("renderer/dom/infra");
 const {
@@ -262,7 +263,7 @@ includeNonElementParentNode(Document);
 includeElementLookups(Document);
 
 /** @type {any} */ (Document.prototype)[GET_PARENT] = function (/** @type {string} */ type) {
-  return type !== "load" && this === native.mainDocument() ? window : null;
+  return type !== "load" && this === native.mainDocument() && !pageState.isUnloaded ? window : null;
 };
 
 class HTMLDocument extends Document {}

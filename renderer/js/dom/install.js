@@ -84,3 +84,5 @@ defineLazyGlobals({
   "renderer/dom/xpath/result": ["XPathResult"],
   "renderer/shadow/shadow-root": ["ShadowRoot"],
 });
+
+module.exports = { prototypeFor };

@@ -146,8 +146,10 @@ function remove(node, where = "Element.remove") {
 function adopt(node, document) {
   asOneChange(() => {
     const oldDocument = native.documentOf(node);
+    watchers.realms?.release(node);
     remove(node);
     native.adopt(node, document);
+    watchers.realms?.naturalize(node);
     customElementHooks.reactions?.adopted(activeElements(node) ?? NO_NODES, oldDocument, document);
   });
 }
@@ -162,6 +164,7 @@ function take(node, where) {
     if (nodes.length > 0) watchers.observers?.queueTreeRecord(node, NO_NODES, nodes, null, null);
     return nodes;
   }
+  watchers.realms?.release(node);
   const parent = parentOf(node);
   if (parent !== null) {
     if (!announceRemoval(node, parent)) throw movedAway(where);
@@ -227,6 +230,7 @@ function attach(parent, nodes, child) {
   const oldDocument = reactions && nodes.length > 0 && native.documentOf(nodes[0]);
   for (let i = 0; i < nodes.length; i++) {
     native.insert(parent, nodes[i], child);
+    watchers.realms?.naturalize(nodes[i]);
     tellLists(parent, "inserted", nodes[i]);
     const found = activeElements(nodes[i]) ?? NO_NODES;
     for (let j = 0; j < found.length; j++) active[active.length] = found[j];

@@ -14,6 +14,8 @@ const watchers = {
   ranges: null,
   /** @type {((node: any, parent: any) => void)[]} Called before a node is removed. */
   removals: [],
+  /** @type {typeof import("renderer/frames/adoption") | null} Set once another window's nodes are within reach. */
+  realms: null,
 };
 
 /** @param {Partial<typeof watchers>} change */
@@ -21,11 +23,13 @@ function setWatchers({
   observers = watchers.observers,
   ranges = watchers.ranges,
   removals = watchers.removals,
+  realms = watchers.realms,
 }) {
   watchers.observers = observers;
   watchers.ranges = ranges;
   watchers.removals = removals;
-  watchers.any = observers !== null || ranges !== null || removals.length > 0;
+  watchers.realms = realms;
+  watchers.any = realms !== null || observers !== null || ranges !== null || removals.length > 0;
 }
 
 /** @type {{ reactions: typeof import("renderer/custom/reactions") | null }} Set once a custom element is defined. */

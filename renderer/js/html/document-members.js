@@ -129,7 +129,7 @@ const documentMembers = {
   },
 
   hasFocus() {
-    return this === native.mainDocument();
+    return this === native.mainDocument() && require("renderer/html/focus").documentHasFocus();
   },
 };
 

@@ -3,6 +3,7 @@
 const native = require("renderer/native");
 const { find, includes } = require("renderer/dom/infra");
 const { push } = require("renderer/html/lists");
+const { state } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
 
@@ -14,6 +15,9 @@ let startingPoint = null;
 let autofocusCandidates = [];
 /** The tree's version when the focused element was last seen to be focusable. */
 let checkedVersion = -1;
+
+/** A frame in another process than its parent is not told when it loses the focus. */
+let frameHasFocus = false;
 
 /** Whether the last input was a click. Focus then shows no ring, unless there is text to edit. */
 let wasPointerLast = false;
@@ -36,8 +40,42 @@ const focusStartingPoint = () => focused ?? startingPoint;
 /** @param {Node} element */
 const isFocusable = (element) => require("renderer/html/focusable").isFocusable(element);
 
+/** @param {string} type */
+function fireAtWindow(type) {
+  const { FocusEvent } = require("renderer/input/events/ui-event");
+  require("runtime/events/dispatch").dispatchTrusted(globalThis, new FocusEvent(type));
+}
+
+/**
+ * An <iframe> gets no focus events. The windows do, of which one loses what the other gains.
+ * @type {(element: Node, type: string) => void}
+ */
+function fireForFrame(element, type) {
+  if (type === "focus") return fireAtWindow("blur");
+  const id = require("renderer/frames/container").frameOf(element)?.id;
+  if (id !== undefined)
+    native.callIn(native.describeNavigable(id)?.document, "renderer/html/focus", "blurThisFrame");
+  fireAtWindow("focus");
+}
+
+function focusThisFrame() {
+  const isNew = !frameHasFocus;
+  frameHasFocus = true;
+  require("renderer/frames/relatives").tellParent("focused");
+  if (isNew) fireAtWindow("focus");
+}
+
+function blurThisFrame() {
+  moveFocus(null);
+  if (frameHasFocus) fireAtWindow("blur");
+  frameHasFocus = false;
+}
+
+const documentHasFocus = () => !state.isFrame || frameHasFocus;
+
 /** @type {(element: Node, type: string, bubbles: boolean, relatedTarget: Node | null) => void} */
 function fireFocusEvent(element, type, bubbles, relatedTarget) {
+  if (native.localName(element) === "iframe") return void (bubbles || fireForFrame(element, type));
   const { FocusEvent } = require("renderer/input/events/ui-event");
   const event = new FocusEvent(type, { bubbles, composed: true, relatedTarget, view: globalThis });
   require("runtime/events/dispatch").dispatchTrusted(element, event);
@@ -68,6 +106,7 @@ function setFocused(element) {
  * @param {Node | null} [newStartingPoint]
  */
 function moveFocus(element, newStartingPoint = focused) {
+  if (element && state.isFrame) focusThisFrame();
   startingPoint = newStartingPoint;
   const old = focused;
   if (old === element) return;
@@ -134,6 +173,9 @@ function updateFocusForRendering() {
 }
 
 module.exports = {
+  blurThisFrame,
+  documentHasFocus,
+  focusThisFrame,
   focusElement,
   focusStartingPoint,
   focusedElement,

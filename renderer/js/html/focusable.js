@@ -67,12 +67,13 @@ function isVisible(element) {
 function isFocusable(element) {
   const eligible =
     integerAttribute(element, "tabindex") !== undefined ||
-    native.matches(element, `${FOCUSABLE_BY_DEFAULT}, dialog`);
+    native.matches(element, `${FOCUSABLE_BY_DEFAULT}, dialog, iframe`);
   return eligible && !isDisabled(element) && !isInert(element) && isVisible(element);
 }
 
 /** @param {Node} element */
-const isTabStop = (element) => tabIndexOf(element) >= 0 && isFocusable(element);
+const isTabStop = (element) =>
+  tabIndexOf(element) >= 0 && native.localName(element) !== "iframe" && isFocusable(element);
 
 module.exports = {
   delegatesFocus,

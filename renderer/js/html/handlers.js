@@ -8,7 +8,7 @@ const { defineEventHandlers, setHandlerSource } = require("runtime/events/handle
 const { listenersOf } = require("runtime/events/listeners");
 const { LISTENERS } = require("runtime/events/slots");
 const { find } = require("renderer/dom/infra");
-const { state } = require("renderer/window/document-state");
+const { isSandboxed, state } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
 
@@ -32,6 +32,7 @@ const DOCUMENT_TYPES = [...GLOBAL_TYPES, "readystatechange", "visibilitychange"]
 
 /** The handlers of `<body>` that are really the window's. */
 const BODY_TYPES = [...WINDOW_TYPES, "blur", "error", "focus", "load", "resize", "scroll"];
+let hasBodyOnload = false;
 
 /** Chromium has these attributes, though no such properties. */
 const ATTRIBUTE_ONLY_TYPES = ["focusin", "focusout"];
@@ -70,7 +71,7 @@ function placeAmongEquals(element, attribute) {
 
 /** @type {(element: Node, attribute: string, target: any) => import("runtime/events/handlers").HandlerContext | null} */
 function contextOf(element, attribute, target) {
-  if (!isInPage(element)) return null;
+  if (!isInPage(element) || isSandboxed("SCRIPTS")) return null;
   const place = { url: state.url, ...placeAmongEquals(element, attribute) };
   if (target !== element) return { scopes: [], ...place };
   const { formOwner, isListed } = require("renderer/html/forms/association");
@@ -82,6 +83,7 @@ function contextOf(element, attribute, target) {
 /** @type {(element: Node, attribute: string, source: string | null) => { target: any, type: string } | undefined} */
 function applyAttribute(element, attribute, source) {
   const handler = handlerNamed(element, attribute);
+  if (handler?.target === globalThis && attribute === "onload") hasBodyOnload = true;
   if (handler)
     setHandlerSource(handler.target, handler.type, source, () =>
       contextOf(element, attribute, handler.target),
@@ -127,8 +129,15 @@ function handlerAttributeChanged(element, name, oldValue, value) {
   applyAttribute(element, name, value);
 }
 
+/** A `<body>` tag that comes after the body has begun gives it its attributes, and the parser tells no one. */
+function activateLateOnload() {
+  const body = hasBodyOnload ? null : native.querySelector(native.mainDocument(), "html > body[onload]");
+  if (body) applyAttribute(body, "onload", native.getAttribute(body, "onload"));
+}
+
 module.exports = {
   activateHandlerAttributes,
+  activateLateOnload,
   handlerAttributeChanged,
   /** @param {object} object */
   defineGlobalEventHandlers: (object) => defineEventHandlers(object, GLOBAL_TYPES),

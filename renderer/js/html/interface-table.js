@@ -17,6 +17,7 @@ const WRITTEN = {
   HTMLDialogElement: ["html/elements/dialog", "dialog"],
   HTMLFieldSetElement: ["html/forms/fieldset", "fieldset"],
   HTMLFormElement: ["html/forms/form", "form"],
+  HTMLIFrameElement: ["frames/iframe-element", "iframe"],
   HTMLImageElement: ["loading/image-element", "img"],
   HTMLInputElement: ["html/forms/input", "input"],
   HTMLLabelElement: ["html/forms/label", "label"],
@@ -57,10 +58,6 @@ const PLAIN = {
   HTMLHeadingElement: ["h1 h2 h3 h4 h5 h6", "align"],
   HTMLHRElement: ["hr", "align color noShade:boolean size width"],
   HTMLHtmlElement: ["html", "version"],
-  HTMLIFrameElement: [
-    "iframe",
-    "src:url srcdoc name sandbox:tokens allow allowFullscreen:boolean width height",
-  ],
   HTMLLIElement: ["li", "value:long type"],
   HTMLMapElement: ["map", "name"],
   HTMLMediaElement: [

@@ -7,7 +7,7 @@ const { prototype } = Array;
 module.exports = {
   /** @type {<T>(list: readonly T[], test: (item: T) => unknown) => boolean} */
   every: uncurry(prototype.every),
-  /** @type {<T, U>(list: readonly T[], convert: (item: T) => U[]) => U[]} */
+  /** @type {<T, U>(list: readonly T[], convert: (item: T, index: number) => U[]) => U[]} */
   flatMap: uncurry(prototype.flatMap),
   /** @type {<T>(list: readonly T[], visit: (item: T, index: number) => void) => void} */
   forEach: uncurry(prototype.forEach),

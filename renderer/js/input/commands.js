@@ -5,7 +5,7 @@
 
 const native = require("renderer/native");
 const { map } = require("renderer/dom/infra");
-const { focusElement, focusedElement, noteInputDevice } = require("renderer/html/focus");
+const { focusElement, focusThisFrame, focusedElement, noteInputDevice } = require("renderer/html/focus");
 const { delegatesFocus, editingHostOf, isFocusable } = require("renderer/html/focusable");
 const { isDisabled } = require("renderer/html/forms/association");
 const { isPasswordField, isTextField } = require("renderer/html/forms/control-value");
@@ -24,8 +24,15 @@ const { state } = require("renderer/window/document-state");
 /** @typedef {(refusal?: Refusal) => void} Finish */
 /** @typedef {[kind: "key-down" | "key-up" | "text-input", key: string, steps: () => void]} Stroke */
 
+/** In a selector, what follows this is looked for inside the frame that precedes it. */
+const INTO_FRAME = ">>>";
+
+const frames = () => require("renderer/frames/input");
+
 /** @type {(label: Label, target: Node, point: Point, done: () => void, fail: Finish) => void} */
 function clickAt(label, target, point, done, fail) {
+  if (state.hasFrames && frames().passAtPoint(queue[0].id, target, point, true)) return;
+  if (state.isFrame) focusThisFrame();
   const version = native.treeVersion();
   moveMouse(target, point);
   const pressed = isInPage(target) ? target : (elementAt(point) ?? target);
@@ -124,6 +131,7 @@ function type(selector, text, finish) {
 function press(chord, finish) {
   const { keys, refusal } = require("renderer/input/keys").parseChord(chord);
   if (refusal) return finish(refusal);
+  if (state.hasFrames && frames().passInto(queue[0].id, focusedElement())) return;
   require("renderer/input/choosing").forgetTyping();
   strike(strokesOf(keys), finish);
 }
@@ -141,9 +149,22 @@ function atPoint(label, point, steps, finish) {
   });
 }
 
+/** @type {(selector: string, finish: Finish) => void} */
+function reachIntoFrame(selector, finish) {
+  const end = selector.indexOf(INTO_FRAME);
+  const [outer, inner] = [selector.slice(0, end).trim(), selector.slice(end + INTO_FRAME.length).trim()];
+  /** @param {Node} element */
+  const steps = (element) => {
+    if (!frames().passInto(queue[0].id, element, inner)) finish(["frames.not-a-frame", { selector: outer }]);
+  };
+  aimAt(["focus", outer], outer, steps, finish);
+}
+
 /** @type {(command: Command, finish: Finish) => void} */
 function perform(command, finish) {
-  if (command.kind === "click") click(command.selector, finish);
+  if ("selector" in command && command.selector.includes(INTO_FRAME))
+    reachIntoFrame(command.selector, finish);
+  else if (command.kind === "click") click(command.selector, finish);
   else if (command.kind === "type") type(command.selector, command.text, finish);
   else if (command.kind === "press") press(command.key, finish);
   else if (command.kind === "mouse") {
@@ -159,6 +180,7 @@ function perform(command, finish) {
     /** @type {Point} */
     const point = [command.x, command.y];
     const steps = (/** @type {Node} */ target) => {
+      if (state.hasFrames && frames().passAtPoint(queue[0].id, target, point, false)) return;
       moveMouse(target, point);
       turnWheel(target, command.deltaY);
       finish();
@@ -170,14 +192,18 @@ function perform(command, finish) {
 /** @type {{ id: number, command: Command }[]} There is one mouse and one keyboard, so commands take turns. */
 const queue = [];
 
+function performNext() {
+  queue.shift();
+  if (queue.length > 0) performFirst();
+}
+
 function performFirst() {
   const { id, command } = queue[0];
   /** @type {Finish} */
   const finish = (refusal) => {
     if (refusal === undefined) native.reply(id);
     else native.refuse(id, refusal[0], refusal[1]);
-    queue.shift();
-    if (queue.length > 0) performFirst();
+    performNext();
   };
   guarded(() => perform(command, finish), finish);
 }
@@ -195,4 +221,4 @@ function catchUpWithWheel(x, y, deltaY) {
   turnWheel(target, deltaY, false);
 }
 
-module.exports = { catchUpWithWheel, runInputCommand };
+module.exports = { catchUpWithWheel, performNext, runInputCommand };

@@ -7,6 +7,7 @@ const { addElementSteps } = require("renderer/dom/steps");
 
 /** @import { Node } from "renderer/native" */
 
+const container = () => require("renderer/frames/container");
 const images = () => require("renderer/loading/images");
 const metadata = () => require("renderer/loading/metadata");
 const scripts = () => require("renderer/loading/scripts");
@@ -64,9 +65,16 @@ function installElementSteps() {
     attributeChanged: updateBaseUrl,
   });
 
-  for (const name of ["iframe", "frame", "object", "embed"]) {
+  addElementSteps("iframe", {
+    inserted: (iframe, byParser) => byParser && container().connect(iframe),
+    connected: (iframe) => container().connect(iframe),
+    removed: (iframe) => container().disconnect(iframe),
+    attributeChanged: (iframe, name, _, value) => container().attributeChanged(iframe, name, value),
+  });
+
+  for (const name of ["frame", "object", "embed"]) {
     const noticeFrame = (/** @type {Node} */ element) =>
-      require("renderer/loading/frames").noticeFrame(element);
+      require("renderer/loading/embedded-documents").noticeFrame(element);
     addElementSteps(name, { inserted: noticeFrame, attributeChanged: noticeFrame });
   }
 

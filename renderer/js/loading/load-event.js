@@ -6,6 +6,7 @@ const { mainDocument, notifyLoaded, querySelectorAll } = require("renderer/nativ
 const { indexOf } = require("runtime/intrinsics");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
 const { Event } = require("runtime/events/event");
+const { activateLateOnload } = require("renderer/html/handlers");
 const { reachStage, state } = require("renderer/window/document-state");
 const { firePageTransition } = require("renderer/window/page-transitions");
 
@@ -41,25 +42,30 @@ function loadUnlessDelayed() {
   // An outermost <svg> has a `load` of its own. Only these are selected, so that no other element needs a JavaScript object.
   const drawings = querySelectorAll(mainDocument(), "svg[onload]:not(svg svg)");
   for (let i = 0; i < drawings.length; i++) fireEvent(drawings[i], "load");
+  activateLateOnload();
   reachStage("loadEventStart");
   dispatchTrusted(globalThis, new Event("load"), mainDocument());
   reachStage("loadEventEnd");
   if (!state.completelyLoaded) firePageTransition("pageshow");
-  completelyFinishLoading();
+  completelyFinishLoading("loaded");
 }
 
-function completelyFinishLoading() {
-  if (state.completelyLoaded) return;
-  state.completelyLoaded = true;
-  for (let i = 0; i < afterLoad.length; i++) afterLoad[i]();
-  notifyLoaded();
+/** @param {"loaded" | "stopped"} outcome */
+function completelyFinishLoading(outcome) {
+  if (!state.completelyLoaded) {
+    state.completelyLoaded = true;
+    for (let i = 0; i < afterLoad.length; i++) afterLoad[i]();
+    notifyLoaded();
+  }
+  if (state.isFrame && !state.isUnloaded) require("renderer/frames/relatives").tellParent(outcome);
 }
 
 /** For `document.open()`. Few pages close what they open, so the tab does not wait for that `load`. */
 function restartLoading() {
   loadIsDue = false;
   updateReadiness("loading");
-  if (!state.completelyLoaded) queueTask("dom-manipulation", "loading-abandoned", completelyFinishLoading);
+  if (!state.completelyLoaded)
+    queueTask("dom-manipulation", "loading-abandoned", () => completelyFinishLoading("stopped"));
 }
 
 /** The specification gives each event a task. Chromium fires both in one when nothing is loading. */

@@ -22,8 +22,9 @@ function updateTitle() {
 /** https://html.spec.whatwg.org/multipage/urls-and-fetching.html#document-base-url */
 function updateBaseUrl() {
   const base = native.querySelector(native.mainDocument(), "base[href]");
-  const href = base ? resolveUrl(native.getAttribute(base, "href") ?? "", state.url) : undefined;
-  const baseUrl = href === undefined || exec(/^(data|javascript):/, href) ? state.url : href;
+  const fallback = state.creatorBaseUrl ?? state.url;
+  const href = base ? resolveUrl(native.getAttribute(base, "href") ?? "", fallback) : undefined;
+  const baseUrl = href === undefined || exec(/^(data|javascript):/, href) ? fallback : href;
   if (baseUrl !== state.baseUrl) native.setBaseUrl((state.baseUrl = baseUrl));
 }
 

@@ -12,7 +12,7 @@ const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
 const { isInMainDocument } = require("renderer/loading/metadata");
 const { isJavaScriptType } = require("runtime/modules/script-response");
-const { resolveUrl, state } = require("renderer/window/document-state");
+const { isSandboxed, resolveUrl, state } = require("renderer/window/document-state");
 
 /** @import { DocumentInit, Node } from "renderer/native" */
 
@@ -151,7 +151,7 @@ function prepareScript(element, parser, line) {
   if (type === undefined) return undefined;
   if (parser !== "none") clearForceAsync(element);
   native.makeScriptInert(element);
-  if (type === "classic" && hasAttribute(element, "nomodule")) return undefined;
+  if (isSandboxed("SCRIPTS") || (type === "classic" && hasAttribute(element, "nomodule"))) return undefined;
 
   const url = src ? resolveUrl(src) : undefined;
   if (src !== null && type === "importmap") return failLater(element, "an import map must be inline");

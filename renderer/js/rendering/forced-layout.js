@@ -4,7 +4,7 @@
 const { privateSymbol } = require("runtime/native");
 const native = require("renderer/native");
 const { firstElementChild } = require("renderer/dom/traversal");
-const { steps } = require("renderer/rendering/update");
+const { prepareForLayout } = require("renderer/rendering/update");
 
 /** @import { Box, Node } from "renderer/native" */
 
@@ -14,10 +14,17 @@ const IS_SVG = /** @type {any} */ (privateSymbol("is an SVG element"));
 /** @type {(element: Node) => boolean} */
 const isRenderable = (element) => native.composedRoot(element) === native.mainDocument();
 
+/**
+ * For an element that another window shows.
+ * @type {(name: string, element: Node, ...rest: unknown[]) => any}
+ */
+const askOwner = (name, element, ...rest) =>
+  native.callIn(native.foreignOwner(element), "renderer/rendering/forced-layout", name, element, ...rest);
+
 /** @type {(element: Node) => Box | null} */
 function measure(element) {
-  if (!isRenderable(element)) return null;
-  steps.flushSheetEdits?.();
+  if (!isRenderable(element)) return askOwner("measure", element) ?? null;
+  prepareForLayout();
   const box = native.measure(element);
   return box && element[IS_SVG] ? svgBox(element, box) : box;
 }
@@ -29,20 +36,20 @@ const svgBox = (element, box) =>
 /** @type {(node: Node, start: number, end: number) => native.CharacterBox[]} */
 function characterBoxes(node, start, end) {
   if (!isRenderable(node)) return [];
-  steps.flushSheetEdits?.();
+  prepareForLayout();
   return native.characterBoxes(node, start, end);
 }
 
 /** @type {(element: Node, property: string, pseudoElement?: string) => string} */
 function computedValue(element, property, pseudoElement) {
-  if (!isRenderable(element)) return "";
-  steps.flushSheetEdits?.();
+  if (!isRenderable(element)) return askOwner("computedValue", element, property, pseudoElement) ?? "";
+  prepareForLayout();
   return native.computedValue(element, property, pseudoElement);
 }
 
 /** @type {(x: number, y: number) => Node[]} */
 function elementsAt(x, y) {
-  steps.flushSheetEdits?.();
+  prepareForLayout();
   const elements = native.elementsAt(x, y);
   /** @type {Node[]} */
   const hits = [];
@@ -58,7 +65,7 @@ function elementsAt(x, y) {
 
 /** @type {(field: Node, x: number, y: number) => number | null} */
 function caretPositionAt(field, x, y) {
-  steps.flushSheetEdits?.();
+  prepareForLayout();
   return native.caretPositionAt(field, x, y);
 }
 

@@ -1,13 +1,52 @@
-// A tab's viewport and preferences never change, so neither does the answer to a media query.
+// A tab's viewport and preferences never change, so only in a frame does the answer to a media query.
 // https://drafts.csswg.org/cssom-view/#the-mediaquerylist-interface
 
 const native = require("renderer/native");
-const { apply } = require("runtime/intrinsics");
+const { dispatchTrusted } = require("runtime/events/dispatch");
+const { Event } = require("runtime/events/event");
+const { LISTENER_ADDED } = require("runtime/events/slots");
+const { Set, apply } = require("runtime/intrinsics");
 const { INTERNAL, defineInterface, requireArguments, requireInternal } = require("runtime/webidl");
 const { EventTarget } = require("runtime/events/event-target");
 const { defineEventHandlers } = require("runtime/events/handlers");
+const { steps } = require("renderer/rendering/update");
+const { state } = require("renderer/window/document-state");
 
 const { addEventListener, removeEventListener } = EventTarget.prototype;
+
+class MediaQueryListEvent extends Event {
+  #media;
+  #matches;
+
+  /**
+   * @param {string} type
+   * @param {any} init
+   */
+  constructor(type, init = undefined) {
+    requireArguments(arguments.length, 1, "MediaQueryListEvent");
+    super(type, init);
+    this.#matches = !!init?.matches;
+    this.#media = `${init?.media ?? ""}`;
+  }
+
+  get media() {
+    return this.#media;
+  }
+
+  get matches() {
+    return this.#matches;
+  }
+}
+defineInterface(MediaQueryListEvent);
+
+/** @param {string} query */
+function evaluate(query) {
+  steps.updateViewport?.();
+  return native.matchMedia(query);
+}
+
+/** @type {Set<MediaQueryList>} In a frame: those that have had a listener. */
+const watched = new Set();
 
 class MediaQueryList extends EventTarget {
   #media;
@@ -17,7 +56,22 @@ class MediaQueryList extends EventTarget {
   constructor(key = undefined, query = "") {
     requireInternal(key);
     super();
-    [this.#media, this.#matches] = native.matchMedia(query);
+    [this.#media, this.#matches] = evaluate(query);
+  }
+
+  static {
+    /** @param {MediaQueryList} list */
+    const reportChange = (list) => {
+      const { 0: media, 1: matches } = evaluate(list.#media);
+      if (matches === list.#matches) return;
+      list.#matches = matches;
+      dispatchTrusted(list, new MediaQueryListEvent("change", { media, matches }));
+    };
+    /** @type {any} */ (this.prototype)[LISTENER_ADDED] = function () {
+      if (!state.isFrame) return;
+      watched.add(this);
+      steps.reportMediaQueryChanges = () => watched.forEach(reportChange);
+    };
   }
 
   get media() {
@@ -25,7 +79,7 @@ class MediaQueryList extends EventTarget {
   }
 
   get matches() {
-    return this.#matches;
+    return state.isFrame ? evaluate(this.#media)[1] : this.#matches;
   }
 
   /** @param {unknown} callback */
@@ -47,4 +101,4 @@ function matchMedia(query) {
   return new MediaQueryList(INTERNAL, `${query}`);
 }
 
-module.exports = { MediaQueryList, matchMedia };
+module.exports = { MediaQueryList, MediaQueryListEvent, matchMedia };

@@ -8,9 +8,13 @@ const { state } = require("renderer/window/document-state");
 /**
  * Each step is filled in by its module, which loads when a page first uses that feature.
  * @type {{
+ *   updateViewport?: () => void,
+ *   runResizeSteps?: () => void,
  *   fireScrollEvents?: () => void,
  *   updateAnimationsAndSendEvents?: (timeStamp: number) => void,
  *   noteCssAnimationEvent?: (event: native.AnimationEvent) => void,
+ *   reportMediaQueryChanges?: () => void,
+ *   placeFrames?: () => void,
  *   runAnimationFrameCallbacks?: (timeStamp: number) => void,
  *   broadcastResizeObservations?: () => void,
  *   updateIntersectionObservations?: (timeStamp: number) => void,
@@ -39,8 +43,9 @@ function updateRendering(timeStamp) {
   if (frameWasSkipped) return;
   frameIsRequested = false;
 
-  // The viewport never changes, so the steps for `resize` and media queries have nothing to do.
+  steps.runResizeSteps?.();
   steps.fireScrollEvents?.();
+  steps.reportMediaQueryChanges?.();
   steps.flushSheetEdits?.();
   steps.updateAnimationsAndSendEvents?.(timeStamp);
   fireAnimationEvents(native.updateAnimations());
@@ -48,11 +53,22 @@ function updateRendering(timeStamp) {
   steps.broadcastResizeObservations?.();
   updateFocusForRendering();
   steps.updateIntersectionObservations?.(timeStamp);
-  steps.flushSheetEdits?.();
-  steps.showSelection?.();
+  prepareToPaint();
   native.paint();
   steps.startPendingAnimations?.();
   steps.startIdlePeriod?.();
+}
+
+/** Gives `gui` what glue has kept back. */
+function prepareForLayout() {
+  steps.updateViewport?.();
+  steps.flushSheetEdits?.();
+}
+
+function prepareToPaint() {
+  prepareForLayout();
+  steps.showSelection?.();
+  steps.placeFrames?.();
 }
 
 /** @param {native.AnimationEvent[]} events */
@@ -89,4 +105,13 @@ function blockRendering() {
   };
 }
 
-module.exports = { blockRendering, isUpdateDue, requestUpdate, resumeRendering, steps, updateRendering };
+module.exports = {
+  blockRendering,
+  isUpdateDue,
+  prepareForLayout,
+  prepareToPaint,
+  requestUpdate,
+  resumeRendering,
+  steps,
+  updateRendering,
+};

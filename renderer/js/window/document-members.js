@@ -9,10 +9,10 @@ const isMain = (document) => document === native.mainDocument();
 
 const documentMembers = {
   get defaultView() {
-    return isMain(this) ? globalThis : null;
+    return isMain(this) && !state.isUnloaded ? globalThis : null;
   },
   get location() {
-    return isMain(this) ? require("renderer/window/location").location : null;
+    return isMain(this) && !state.isUnloaded ? require("renderer/window/location").location : null;
   },
   set location(/** @type {any} */ href) {
     if (isMain(this)) require("renderer/window/location").location.href = href;

@@ -27,9 +27,27 @@ const state = {
   visibilityState: "visible",
   /** @type {import("renderer/native").Node | null} */
   currentScript: null,
-  /** The viewport, which keeps its size for the life of the tab. */
+  /** The viewport. Only a frame's changes. */
   width: 0,
   height: 0,
+  /** The viewport of the whole tab. */
+  tab: { width: 0, height: 0 },
+  /** The ids of its navigable and of itself. */
+  navigable: 0,
+  document: 0,
+  isFrame: false,
+  /** Whether it is the empty document that a frame or a popup starts with. */
+  isInitial: false,
+  /** @type {string | undefined} What an `about:blank` or `about:srcdoc` takes as its base URL. */
+  creatorBaseUrl: undefined,
+  /** The flags of `renderer/frames/sandboxing`. */
+  sandboxing: 0,
+  /** Whether it has ever had a frame. */
+  hasFrames: false,
+  /** Whether it has had a frame or a popup, or is in one. */
+  hasRelatives: false,
+  /** It has left its navigable, and scripts of other windows may still hold its objects. */
+  isUnloaded: false,
   /** Entries of the tab's history that belong to other documents. */
   historyBefore: 0,
   historyAfter: 0,
@@ -38,9 +56,13 @@ const state = {
 /** @type {(input: string) => string | undefined} */
 const resolveUrl = (input) => native.resolveUrl(input, state.baseUrl, state.characterSet);
 
+/** @param {"FORMS" | "SCRIPTS"} flag */
+const isSandboxed = (flag) =>
+  state.sandboxing !== 0 && (state.sandboxing & require("renderer/frames/sandboxing")[flag]) !== 0;
+
 /** @param {string} stage */
 function reachStage(stage) {
   state.stages[stage] ??= native.timeStamp();
 }
 
-module.exports = { reachStage, resolveUrl, state };
+module.exports = { isSandboxed, reachStage, resolveUrl, state };

@@ -1,6 +1,7 @@
 // https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-location-interface
 
 const native = require("runtime/native");
+const { callIn, withCaller } = require("renderer/native");
 const { defineProperty, getOwnPropertyDescriptors } = Object;
 const { create } = require("runtime/intrinsics");
 const { defineInterface, domException, illegalConstructor, requireArguments } = require("runtime/webidl");
@@ -22,6 +23,23 @@ function parseTarget(input) {
     throw domException("SyntaxError", `Failed to navigate: '${input}' is not a valid URL.`);
   return href;
 }
+
+/**
+ * A script of another window resolves the URL against its own document, and needs the right to navigate this one.
+ * @type {(caller: number, input: unknown, replace?: boolean) => void}
+ */
+function navigateFor(caller, input, replace = false) {
+  if (state.isUnloaded) return;
+  if (caller === state.document) navigate(parseTarget(input), replace || !state.completelyLoaded);
+  else callIn(caller, "renderer/frames/targets", "navigateByLocation", state.navigable, replace, input);
+}
+
+/** @type {(name: "assign" | "replace") => (url: string) => void} */
+const navigatingMethod = (name) =>
+  withCaller(name, 1, (caller, ...rest) => {
+    requireArguments(rest.length, 1, `Location.${name}`);
+    navigateFor(caller, rest[0], name === "replace");
+  });
 
 /** @type {(part: UrlPart, value: string) => void} */
 function navigateToPart(part, value) {
@@ -45,22 +63,11 @@ const members = getOwnPropertyDescriptors({
   get href() {
     return state.url;
   },
-  set href(value) {
-    navigate(parseTarget(value));
-  },
   get origin() {
     return state.url.startsWith("file:") ? "file://" : currentUrl().origin;
   },
-  /** @param {string} url */
-  assign(url) {
-    requireArguments(arguments.length, 1, "Location.assign");
-    navigate(parseTarget(url));
-  },
-  /** @param {string} url */
-  replace(url) {
-    requireArguments(arguments.length, 1, "Location.replace");
-    navigate(parseTarget(url), true);
-  },
+  assign: navigatingMethod("assign"),
+  replace: navigatingMethod("replace"),
   reload() {
     require("renderer/window/navigation").reload();
   },
@@ -68,6 +75,8 @@ const members = getOwnPropertyDescriptors({
     return state.url;
   },
 });
+
+members.href.set = withCaller("set href", 1, (caller, url) => navigateFor(caller, url));
 
 // Every member is the object's own and cannot be redefined, so that no script can fake an address.
 const location = create(Location.prototype);
@@ -95,4 +104,4 @@ for (const name in members) {
   });
 }
 
-module.exports = { Location, location };
+module.exports = { Location, location, navigateFor };

@@ -1,12 +1,10 @@
-// Leaving for another URL. A new document gets a new process, so all but fragments and
-// javascript: URLs are the browser process's work.
+// Leaving for another URL. All but fragments and javascript: URLs are the browser process's work.
 // https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate
 
 const runtime = require("runtime/native");
 const native = require("renderer/native");
-const { domException, failedTo } = require("runtime/webidl");
 const { urlForDisplay } = require("runtime/url/for-display");
-const { resolveUrl, state } = require("renderer/window/document-state");
+const { isSandboxed, resolveUrl, state } = require("renderer/window/document-state");
 const { fragmentOf, percentDecode, withoutFragment } = require("renderer/window/fragments");
 const { fireBeforeUnload, isUnloading } = require("renderer/window/page-transitions");
 
@@ -19,25 +17,45 @@ const JAVASCRIPT_SCHEME = "javascript:";
  * @param {string} href
  */
 function runJavaScriptUrl(href) {
+  if (isSandboxed("SCRIPTS")) return;
   const source = percentDecode(href.slice(JAVASCRIPT_SCHEME.length));
   const result = runtime.runCallback(() => runtime.evalScript(source, JAVASCRIPT_SCHEME), undefined);
   if (typeof result === "string") require("renderer/loading/dynamic-markup").replaceDocument(result);
+  else if (state.isInitial && state.isFrame) require("renderer/frames/relatives").tellParent("loaded");
+}
+
+/**
+ * This document's part in a navigation, whoever starts it. Tells how the new one enters the history, or that there is
+ * nothing more to do.
+ * @type {(href: string, replace: boolean, replaceWhileLoading: boolean, hasBody: boolean) => "push" | "replace" | "done"}
+ */
+function beginNavigation(href, replace, replaceWhileLoading, hasBody) {
+  if (isUnloading()) return "done";
+  const isReload = href === state.url && !hasBody;
+  const handling =
+    replace || isReload || (replaceWhileLoading && !state.completelyLoaded) ? "replace" : "push";
+  if (!hasBody && fragmentOf(href) !== null && withoutFragment(href) === withoutFragment(state.url)) {
+    require("renderer/window/session-history").navigateToFragment(href, handling);
+    return "done";
+  }
+  fireBeforeUnload();
+  return handling;
 }
 
 /**
  * @param {string} href An absolute URL.
- * @param {{ replace?: boolean, post?: { contentType: string, body: Uint8Array } }} [options]
+ * @param {native.NavigationOptions} [options]
  */
-function navigate(href, { replace = false, post } = {}) {
+function navigate(href, options = {}) {
   if (isUnloading()) return;
-  const replacing = replace || (href === state.url && !post);
+  const { replace = false, post, hidesReferrer } = options;
   if (href.startsWith(JAVASCRIPT_SCHEME)) {
     runtime.queueTask("navigation", "javascript-url", () => runJavaScriptUrl(href));
-  } else if (!post && fragmentOf(href) !== null && withoutFragment(href) === withoutFragment(state.url)) {
-    require("renderer/window/session-history").navigateToFragment(href, replacing ? "replace" : "push");
+  } else if (state.isFrame || hidesReferrer || native.describeNavigable(state.navigable)?.isPopup) {
+    require("renderer/frames/targets").navigateTo(state.navigable, href, options);
   } else {
-    fireBeforeUnload();
-    native.navigate(href, replacing, post);
+    const handling = beginNavigation(href, replace, false, post !== undefined);
+    if (handling !== "done") native.navigate(href, handling === "replace", post);
   }
 }
 
@@ -48,15 +66,18 @@ function reload() {
 }
 
 /**
- * Whether a link's or a form's `target` means this tab. If not, says that nothing will open.
- * @type {(target: string, href: string) => boolean}
+ * Navigates what a link's or a form's `target` and `rel` call for.
+ * @type {(element: Node, target: string | null, href: string, post?: native.NavigationOptions["post"]) => void}
  */
-function targetsThisTab(target, href) {
-  const ownName = /** @type {any} */ (globalThis).name;
-  if (target === ownName || /^(|_self|_parent|_top)$/i.test(target)) return true;
-  runtime.noteAbsent("Window.open");
-  runtime.print("warn", `Blocked a new tab for ${urlForDisplay(href)}: a page cannot open tabs in tabscope.`);
-  return false;
+function navigateForElement(element, target, href, post) {
+  const base = target === null && native.querySelector(native.mainDocument(), "base[target]");
+  const name = (base ? native.getAttribute(base, "target") : target) ?? "";
+  /** @param {string} keyword */
+  const has = (keyword) => native.matches(element, `[rel~=${keyword} i]`);
+  const hidesReferrer = has("noreferrer");
+  if (name === "") return navigate(href, { post, hidesReferrer });
+  const noopener = hidesReferrer || has("noopener") || (/^_blank$/i.test(name) && !has("opener"));
+  require("renderer/frames/targets").navigateTarget(name, href, { post, hidesReferrer, noopener });
 }
 
 /**
@@ -74,25 +95,7 @@ function followHyperlink(element) {
       `Skipped the download of ${urlForDisplay(href)}: tabscope saves no files for pages.`,
     );
   }
-  const base = native.querySelector(native.mainDocument(), "base[target]");
-  const target = native.getAttribute(element, "target") ?? (base && native.getAttribute(base, "target"));
-  if (targetsThisTab(target ?? "", href)) navigate(href);
+  navigateForElement(element, native.getAttribute(element, "target"), href);
 }
 
-/** `window.open`, as in a browser that blocks every pop-up. */
-function open(url = "", target = "_blank") {
-  const input = `${url}`;
-  const href = input === "" ? "about:blank" : resolveUrl(input);
-  if (href === undefined) {
-    throw domException("SyntaxError", `${failedTo("Window.open")}: '${input}' is not a valid URL.`);
-  }
-  if (!targetsThisTab(`${target}` || "_blank", href)) return null;
-  if (input !== "") navigate(href);
-  return globalThis;
-}
-
-function close() {
-  runtime.print("warn", "Scripts may close only the windows that were opened by them.");
-}
-
-module.exports = { close, followHyperlink, navigate, open, reload, targetsThisTab };
+module.exports = { beginNavigation, followHyperlink, navigate, navigateForElement, reload };

@@ -39,6 +39,7 @@ function unloadDocument() {
     fireEvent(mainDocument(), "visibilitychange", { bubbles: true });
   }
   dispatchTrusted(window, new Event("unload"), mainDocument());
+  state.isUnloaded = true;
 }
 
 module.exports = { fireBeforeUnload, firePageTransition, isUnloading, unloadDocument };

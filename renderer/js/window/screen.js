@@ -11,19 +11,19 @@ class Screen {
   }
 
   get width() {
-    return state.width;
+    return state.tab.width;
   }
 
   get height() {
-    return state.height;
+    return state.tab.height;
   }
 
   get availWidth() {
-    return state.width;
+    return state.tab.width;
   }
 
   get availHeight() {
-    return state.height;
+    return state.tab.height;
   }
 
   get colorDepth() {

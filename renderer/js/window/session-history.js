@@ -34,7 +34,10 @@ let currentData = null;
 
 const currentEntry = () => entries[index];
 const historyState = () => currentData;
-const historyLength = () => state.historyBefore + entries.length + state.historyAfter;
+/** A tab and its frames have one history, which only the browser process knows in full. */
+const isJoint = () => state.isFrame || state.hasFrames;
+const historyLength = () =>
+  isJoint() ? native.jointHistoryLength() : state.historyBefore + entries.length + state.historyAfter;
 
 /** @param {boolean} pushed */
 function activateCurrentEntry(pushed) {
@@ -103,9 +106,17 @@ function moveToOwnEntry(target) {
 }
 
 /** @param {number} delta */
+function traverseOwnEntries(delta) {
+  if (entries[index + delta]) moveToOwnEntry(index + delta);
+}
+
+/** @param {number} delta */
 function applyTraversal(delta) {
   const target = index + delta;
-  if (target >= 0 && target < entries.length) return moveToOwnEntry(target);
+  if (target >= 0 && target < entries.length) {
+    native.notifyTraversed(delta);
+    return moveToOwnEntry(target);
+  }
   const documents = target < 0 ? target : target - entries.length + 1;
   if (documents < -state.historyBefore || documents > state.historyAfter) return;
   fireBeforeUnload();
@@ -118,6 +129,7 @@ function applyTraversal(delta) {
  * @param {number} delta Not 0.
  */
 function traverseBy(delta) {
+  if (isJoint()) return native.traverseJointHistory(delta);
   queueTask("navigation", "traversal-requested", () => {
     queueTask("navigation", "traversal", () => applyTraversal(delta));
   });
@@ -129,5 +141,6 @@ module.exports = {
   historyState,
   navigateToFragment,
   traverseBy,
+  traverseOwnEntries,
   updateUrlAndHistory,
 };

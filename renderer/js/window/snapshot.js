@@ -2,8 +2,18 @@
 // the markup does not show. No page code runs while it is taken.
 
 const native = require("renderer/native");
-const { charCodeAt, join, map, push, stringifyJson, toWellFormed, uncurry } = require("runtime/intrinsics");
+const {
+  charCodeAt,
+  join,
+  map,
+  parseJson,
+  push,
+  stringifyJson,
+  toWellFormed,
+  uncurry,
+} = require("runtime/intrinsics");
 const { flatMap } = require("renderer/html/lists");
+const { state: page } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
 
@@ -95,6 +105,23 @@ function describeControls(trees) {
   return lines;
 }
 
+/**
+ * The frames that are in this process, each with its markup and its controls.
+ * @returns {string[]}
+ */
+function describeFrames() {
+  return flatMap(native.childNavigables(page.navigable), (id, index) => {
+    const json = native.callIn(
+      native.describeNavigable(id)?.document,
+      "renderer/window/snapshot",
+      "takeSnapshot",
+    );
+    if (json === undefined) return [];
+    const { dom, controls } = parseJson(json);
+    return map([`holds ${dom}`, ...controls], (line) => `frames[${index}] ${line}`);
+  });
+}
+
 /** As JSON: `{ "dom": string | null, "controls": string[] }`. */
 function takeSnapshot() {
   const document = native.mainDocument();
@@ -105,7 +132,8 @@ function takeSnapshot() {
       ? native.serializeWithShadowRoots(document, false, shadowRoots)
       : native.serialize(root, true);
   const dom = root ? quoted(markup()) : "null";
-  return `{"dom":${dom},"controls":[${join(map(describeControls([document, ...shadowRoots]), quoted), ",")}]}`;
+  const lines = [...describeControls([document, ...shadowRoots]), ...describeFrames()];
+  return `{"dom":${dom},"controls":[${join(map(lines, quoted), ",")}]}`;
 }
 
 module.exports = { takeSnapshot };

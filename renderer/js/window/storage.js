@@ -12,6 +12,7 @@ const {
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { Event } = require("runtime/events/event");
 const { Sequence } = require("renderer/dom/lists/sequence");
+const { state } = require("renderer/window/document-state");
 
 const { defineProperty, deleteProperty, get, getOwnPropertyDescriptor, ownKeys, set } = Reflect;
 
@@ -34,7 +35,11 @@ function isSession(storage) {
 const knownKeys = [null, null];
 
 /** @param {boolean} inSession */
-const keysOf = (inSession) => (knownKeys[+inSession] ??= new Sequence(sort(storageKeys(inSession))));
+function keysOf(inSession) {
+  // A frame's or a popup's script may have changed them in this very task.
+  if (state.hasRelatives) knownKeys[+inSession] = null;
+  return (knownKeys[+inSession] ??= new Sequence(sort(storageKeys(inSession))));
+}
 
 /** @type {(inSession: boolean, key: string, value: string | null) => void} A null value removes the item. */
 function setItem(inSession, key, value) {
@@ -176,9 +181,9 @@ class StorageEvent extends Event {
 defineInterface(StorageEvent);
 
 /** @type {import("renderer/native").PageHooks["storageChanged"]} */
-function storageChanged(key, oldValue, newValue, url) {
-  if (oldValue === null || newValue === null) knownKeys[0] = null;
-  const init = { key, oldValue, newValue, url, storageArea: localStorage() };
+function storageChanged(key, oldValue, newValue, url, inSession) {
+  if (oldValue === null || newValue === null) knownKeys[+inSession] = null;
+  const init = { key, oldValue, newValue, url, storageArea: inSession ? sessionStorage() : localStorage() };
   dispatchTrusted(globalThis, new StorageEvent("storage", init));
 }
 

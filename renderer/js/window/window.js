@@ -2,7 +2,7 @@
 // https://html.spec.whatwg.org/multipage/nav-history-apis.html#the-window-object
 
 const { origin } = require("runtime/native");
-const { createNamedProperties, mainDocument, namedElements } = require("renderer/native");
+const native = require("renderer/native");
 const { create, defineProperty, setPrototypeOf } = require("runtime/intrinsics");
 const { defineInterface, defineLazyGlobals, defineMembers, illegalConstructor } = require("runtime/webidl");
 const { lookedForAbsent, watchForAbsentApis } = require("runtime/absent");
@@ -10,6 +10,8 @@ const { currentEvent } = require("runtime/events/dispatch");
 const { EventTarget } = require("runtime/events/event-target");
 const { PASSIVE_BY_DEFAULT } = require("runtime/events/slots");
 const { state } = require("renderer/window/document-state");
+
+const { createNamedProperties, mainDocument, namedElements } = native;
 
 /** @type {any} */
 const window = globalThis;
@@ -51,6 +53,7 @@ const LAZY_GLOBALS = {
   "renderer/editing/caret-position": ["CaretPosition"],
   "renderer/fonts/font-face": ["FontFace"],
   "renderer/fonts/font-face-set": ["FontFaceSet", "FontFaceSetLoadEvent"],
+  "renderer/frames/targets": ["open", "close"],
   "renderer/geometry/matrix": ["DOMMatrix", "DOMMatrixReadOnly", "WebKitCSSMatrix"],
   "renderer/geometry/point": ["DOMPoint", "DOMPointReadOnly"],
   "renderer/loading/image-element": ["Image"],
@@ -59,14 +62,13 @@ const LAZY_GLOBALS = {
   "renderer/rendering/geometry": ["DOMRect", "DOMRectReadOnly", "DOMRectList"],
   "renderer/rendering/idle-callbacks": ["requestIdleCallback", "cancelIdleCallback", "IdleDeadline"],
   "renderer/rendering/intersection-observer": ["IntersectionObserver", "IntersectionObserverEntry"],
-  "renderer/rendering/media-queries": ["matchMedia", "MediaQueryList"],
+  "renderer/rendering/media-queries": ["matchMedia", "MediaQueryList", "MediaQueryListEvent"],
   "renderer/rendering/resize-observer": ["ResizeObserver", "ResizeObserverEntry", "ResizeObserverSize"],
   "renderer/rendering/scrolling": ["scroll", "scrollTo", "scrollBy"],
   "renderer/rendering/visual-viewport": ["VisualViewport", "visualViewport"],
   "renderer/window/dialogs": ["alert", "confirm", "prompt"],
   "renderer/window/history": ["History"],
   "renderer/window/location": ["Location"],
-  "renderer/window/navigation": ["open", "close"],
   "renderer/window/navigation-events": [
     "PopStateEvent",
     "HashChangeEvent",
@@ -83,19 +85,20 @@ const LAZY_GLOBALS = {
 
 const viewportScroll = () => require("renderer/rendering/scrolling").viewportScroll();
 
-/** Attributes that a page may overwrite, as `var self = this` does. A tab has no frames. */
+const relatives = () => require("renderer/frames/relatives");
+
+/** Attributes that a page may overwrite, as `var self = this` does. */
 const REPLACEABLE = /** @type {Record<string, () => unknown>} */ ({
   self: () => window,
   frames: () => window,
-  parent: () => window,
-  opener: () => null,
-  length: () => 0,
+  parent: () => (state.hasRelatives ? relatives().parentWindow(state.navigable) : window),
+  length: () => (state.hasFrames ? relatives().childrenOf(state.navigable).length : 0),
   origin,
   event: currentEvent,
   innerWidth: () => state.width,
   innerHeight: () => state.height,
-  outerWidth: () => state.width,
-  outerHeight: () => state.height,
+  outerWidth: () => state.tab.width,
+  outerHeight: () => state.tab.height,
   screenX: () => 0,
   screenY: () => 0,
   screenLeft: () => 0,
@@ -107,15 +110,21 @@ const REPLACEABLE = /** @type {Record<string, () => unknown>} */ ({
   pageYOffset: () => viewportScroll().y,
 });
 
-let windowName = "";
 let statusText = "";
 
 const MEMBERS = {
   get name() {
-    return windowName;
+    return state.isUnloaded ? "" : native.describeNavigable(state.navigable)?.name;
   },
   set name(value) {
-    windowName = `${value}`;
+    native.renameNavigable(state.navigable, `${value}`);
+  },
+  get opener() {
+    return state.hasRelatives ? relatives().openerWindow(state.navigable) : null;
+  },
+  set opener(value) {
+    if (value === null) native.disownOpener();
+    else defineProperty(window, "opener", { value, writable: true });
   },
   get status() {
     return statusText;
@@ -124,13 +133,13 @@ const MEMBERS = {
     statusText = `${value}`;
   },
   get closed() {
-    return false;
+    return state.hasRelatives && relatives().isClosed(state.navigable);
   },
   get frameElement() {
-    return null;
+    return state.isFrame ? relatives().frameElement() : null;
   },
   get isSecureContext() {
-    return require("runtime/secure-context").isPotentiallyTrustworthy(state.url);
+    return require("runtime/secure-context").isPotentiallyTrustworthy(state.creatorBaseUrl ?? state.url);
   },
   get crossOriginIsolated() {
     return false;
@@ -147,8 +156,10 @@ const MEMBERS = {
   get sessionStorage() {
     return require("renderer/window/storage").sessionStorage();
   },
-  // A tab always has the focus, so there is nothing for these two to change.
-  focus() {},
+  // Every tab counts as being in front, so only a frame has anything to gain.
+  focus() {
+    if (state.isFrame) require("renderer/html/focus").focusThisFrame();
+  },
   blur() {},
 };
 
@@ -156,11 +167,13 @@ const MEMBERS = {
 const namedCollections = create(null);
 
 /**
- * `window.foo` for `<div id="foo">`.
+ * `window.foo` for `<div id="foo">` or `<iframe name="foo">`, and `window[0]`.
  * https://html.spec.whatwg.org/multipage/nav-history-apis.html#named-access-on-the-window-object
  * @param {string} name
  */
 function lookUpNamedElement(name) {
+  const frame = state.hasFrames && relatives().childWindow(state.navigable, name);
+  if (frame) return frame;
   const known = namedCollections[name];
   if (known && require("renderer/dom/collections").itemsOf(known).length > 1) return known;
   const elements = namedElements(name);
@@ -179,13 +192,16 @@ function installWindow() {
 
   defineProperty(window, "Window", { value: Window, writable: true, configurable: true });
   defineProperty(window, "window", { value: window, enumerable: true });
-  defineProperty(window, "top", { value: window, enumerable: true });
+  defineProperty(window, "top", {
+    get: () => (state.hasRelatives ? relatives().topWindow(state.navigable) : window),
+    enumerable: true,
+  });
   defineProperty(window, "document", { get: mainDocument, enumerable: true });
   defineProperty(window, "location", {
     get: () => require("renderer/window/location").location,
-    set(href) {
-      window.location.href = href;
-    },
+    set: native.withCaller("set location", 1, (caller, url) => {
+      require("renderer/window/location").navigateFor(caller, url);
+    }),
     enumerable: true,
   });
   for (const name in REPLACEABLE) {

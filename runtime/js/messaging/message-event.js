@@ -20,8 +20,6 @@ const { dispatch } = require("runtime/events/dispatch");
  */
 const fieldsOf = stateOf;
 
-const global = globalThis;
-
 /** @type {(event: unknown, values: Record<string, any>, where: string) => void} */
 function setFields(event, { data = null, lastEventId = "", origin = "", ports = [], source = null }, where) {
   /** @param {any} value */
@@ -34,7 +32,7 @@ function setFields(event, { data = null, lastEventId = "", origin = "", ports = 
   fields.lastEventId = `${lastEventId}`;
   fields.origin = toUSVString(origin);
   fields.ports = toSequence(ports, where, toPort);
-  fields.source = source === null || source === global ? source : toPort(source);
+  fields.source = source === null || source[INTERFACE] === "Window" ? source : toPort(source);
 }
 
 class MessageEvent extends Event {

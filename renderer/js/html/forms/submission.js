@@ -21,6 +21,7 @@ const { typeOf } = require("renderer/html/forms/input-types");
 const { validateForm } = require("renderer/html/forms/validation");
 const { hasAttribute, keywordAttribute, resolveAgainst } = require("renderer/html/reflect");
 const { SubmitEvent } = require("renderer/input/events/element-events");
+const { isSandboxed } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Entry } from "renderer/html/forms/entry-list" */
@@ -30,7 +31,12 @@ const FIRING_EVENTS = /** @type {any} */ (privateSymbol("firing submission event
 const PLANNED_NAVIGATION = /** @type {any} */ (privateSymbol("planned navigation"));
 
 /** @param {Node} form */
-const canNavigate = (form) => native.composedRoot(form) === native.mainDocument();
+function canNavigate(form) {
+  if (native.composedRoot(form) !== native.mainDocument()) return false;
+  if (isSandboxed("FORMS"))
+    print("error", "Blocked a form's submission: its frame is sandboxed without allow-forms.");
+  return !isSandboxed("FORMS");
+}
 
 /** @type {(element: Node, attribute: string) => string} */
 function actionUrl(element, attribute) {
@@ -94,13 +100,13 @@ function encodeBody(entries, enctype, encoding) {
 
 /**
  * Of several submissions in one task, the last one counts.
- * @type {(form: Node, url: string, post?: Post) => void}
+ * @type {(form: Node, target: string | null, url: string, post?: Post) => void}
  */
-function planToNavigate(form, url, post) {
+function planToNavigate(form, target, url, post) {
   if (form[PLANNED_NAVIGATION] !== undefined) cancelTask(form[PLANNED_NAVIGATION]);
   form[PLANNED_NAVIGATION] = queueTask("dom-manipulation", "submit-form", () => {
     form[PLANNED_NAVIGATION] = undefined;
-    require("renderer/window/navigation").navigate(url, { post });
+    require("renderer/window/navigation").navigateForElement(form, target, url, post);
   });
 }
 
@@ -129,17 +135,21 @@ function submitNow(form, submitter) {
   const action = actionUrl(...setting(form, submitter, "action"));
   const url = resolveAgainst(form, action);
   if (url === undefined) return print("warn", `The form's action '${action}' is not a valid URL.`);
-  const target = native.getAttribute(...setting(form, submitter, "target")) ?? "";
-  if (!require("renderer/window/navigation").targetsThisTab(target, url)) return;
+  const target = native.getAttribute(...setting(form, submitter, "target"));
 
-  if (url.startsWith("javascript:")) return planToNavigate(form, url);
+  if (url.startsWith("javascript:")) return planToNavigate(form, target, url);
   if (method !== "post") {
     notePasswordFields(form, encoding);
     const query = serializeUrlEncoded(toPairs(entries), encoding);
-    return planToNavigate(form, setUrlPart(url, "search", `?${query}`).href);
+    return planToNavigate(form, target, setUrlPart(url, "search", `?${query}`).href);
   }
   const enctype = keywordAttribute(...setting(form, submitter, "enctype"));
-  planToNavigate(form, url, url.startsWith("http") ? encodeBody(entries, enctype, encoding) : undefined);
+  planToNavigate(
+    form,
+    target,
+    url,
+    url.startsWith("http") ? encodeBody(entries, enctype, encoding) : undefined,
+  );
 }
 
 /** @type {(form: Node, submitter: Node | null) => void} */

@@ -1,0 +1,72 @@
+// What one origin may not do to another, whether or not they share a process.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { OBEDIENT, ask, openSites } from "./support.mjs";
+
+const attempt = (code) =>
+  `(() => { try { return String(${code}); } catch (error) { return error.name; } })()`;
+
+for (const place of ["same site", "another site"]) {
+  test(`a frame of ${place} shows only the short list, and none of its objects`, async (t) => {
+    const { tab, places } = await openSites(t, { "/frame": OBEDIENT });
+    await tab.eval(`void (await embed("${places[place]}/frame"))`);
+    for (const key of ["document", "name", "location.href", "constructor", "__proto__", "eval"]) {
+      assert.equal(await tab.eval(attempt(`frames[0].${key}`)), "SecurityError", key);
+      assert.equal(await ask(tab, "frames[0]", attempt(`parent.${key}`)), "SecurityError", key);
+    }
+    const inert = `Object.assign(document.createElement("template"), { innerHTML: "x" }).content.ownerDocument`;
+    await tab.eval(`${inert}.secret = 1`);
+    assert.deepEqual(
+      await ask(
+        tab,
+        "frames[0]",
+        `[parent.postMessage.constructor === Function, ${inert} instanceof Document, "secret" in ${inert}, frameElement]`,
+      ),
+      [true, true, false, null],
+    );
+  });
+}
+
+test("a window that was of the same origin closes up when it navigates", async (t) => {
+  const { tab, places } = await openSites(t, { "/frame": OBEDIENT });
+  await tab.eval(
+    `frame = await embed("frame"); kept = frames[0]; frame.src = "${places["same site"]}/frame"; void (await next("load", frame))`,
+  );
+  assert.deepEqual(await tab.eval(`[kept === frames[0], ${attempt("kept.document")}]`), [
+    true,
+    "SecurityError",
+  ]);
+});
+
+test("a frame of another site has storage of its own under each top-level site, and no Lax cookies", async (t) => {
+  const { shell, tab, elsewhere } = await openSites(t, { "/frame": OBEDIENT });
+  await (await shell.open(elsewhere)).eval(`localStorage.token = document.cookie = "token=1"`);
+  await tab.eval(`void (await embed("${elsewhere}/frame"))`);
+  assert.deepEqual(await ask(tab, "frames[0]", "[localStorage.length, document.cookie]"), [0, ""]);
+});
+
+test("X-Frame-Options keeps a page out of frames", async (t) => {
+  const { shell, tab } = await openSites(t, {
+    "/bank": (_, response) =>
+      response
+        .writeHead(200, { "content-type": "text/html", "x-frame-options": "DENY" })
+        .end("<script>console.log(1)</script>"),
+  });
+  assert.equal(await tab.eval(`(await embed("bank")).contentDocument`), null);
+  await shell.event(({ text }) => text?.includes("X-Frame-Options"));
+  assert.deepEqual(tab.console, []);
+});
+
+test("a sandboxed frame neither opens a tab nor navigates its own", async (t) => {
+  const { tab, tabs, origin } = await openSites(t, { "/frame": OBEDIENT });
+  await tab.eval(`void (await embed("frame", { sandbox: "allow-scripts" }))`);
+  assert.deepEqual(
+    await ask(tab, "frames[0]", `[open("/"), ${attempt(`(top.location = "${origin}/frame")`)}]`),
+    [null, "SecurityError"],
+  );
+  assert.deepEqual(
+    (await tabs()).map(({ url }) => url),
+    [`${origin}/`],
+  );
+});
