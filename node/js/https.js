@@ -5,7 +5,7 @@ const { defineLazy } = require("runtime/webidl");
 
 /** @param {any[]} args As for `http.request`. */
 function request(...args) {
-  const { ClientRequest } = require("node/http");
+  const { ClientRequest } = /** @type {any} */ (require("node/http"));
   const given = args.filter((arg) => typeof arg !== "function" && arg !== undefined);
   const isUrl = typeof given[0] === "string" || given[0] instanceof require("runtime/url/url").URL;
   const options = {

@@ -68,7 +68,11 @@ class Channel {
     this.#emitSoon(message.msg, fd === undefined ? undefined : this.#sockets.adopt(fd, message));
   }
 
-  /** Each has a tick of its own, so that a listener that throws loses no other. @param {unknown} message @param {unknown} passed */
+  /**
+   * Each has a tick of its own, so that a listener that throws loses no other.
+   * @param {unknown} message
+   * @param {unknown} passed
+   */
   #emitSoon(message, passed) {
     nextTick(() => {
       if (isInternal(message)) return void this.#target.emit("internalMessage", message, passed);
@@ -173,6 +177,27 @@ class Channel {
   }
 }
 
+/**
+ * The channel keeps the process alive while its count is above 0, until the script calls `ref` or `unref`.
+ * Node does not document the counted pair, but packages such as execa call it.
+ * @param {Handle} handle
+ */
+function createControl(handle) {
+  let [count, isChosen] = [0, false];
+  /** @param {boolean} isReferenced */
+  const choose = (isReferenced) => {
+    isChosen = true;
+    handle.setReferenced(isReferenced);
+  };
+  return {
+    fd: handle.fd,
+    ref: () => choose(true),
+    unref: () => choose(false),
+    refCounted: () => void (++count === 1 && !isChosen && handle.setReferenced(true)),
+    unrefCounted: () => void (--count === 0 && !isChosen && handle.setReferenced(false)),
+  };
+}
+
 /** @type {(target: any, handle: Handle, serialization: string | undefined, onClose: () => void) => void} */
 function openChannel(target, handle, serialization, onClose) {
   const channel = new Channel(target, handle, serialization, onClose);
@@ -180,11 +205,7 @@ function openChannel(target, handle, serialization, onClose) {
     connected: true,
     send: channel.send.bind(channel),
     disconnect: () => channel.disconnect(),
-    channel: {
-      fd: handle.fd,
-      ref: () => handle.setReferenced(true),
-      unref: () => handle.setReferenced(false),
-    },
+    channel: createControl(handle),
   });
 }
 

@@ -43,12 +43,15 @@ function buffersIn(message) {
   return [...reached].filter((value) => Buffer.isBuffer(value));
 }
 
+/** @param {Uint8Array} bytes */
+const viewOf = (bytes) => new DataView(bytes.buffer, bytes.byteOffset);
+
 /** @type {Framing} A length and a structured clone, which is not in V8's format. */
 const advanced = {
   encode(message) {
     const clone = encodeClone([message, buffersIn(message)]);
     const frame = Buffer.concat([Buffer.alloc(LENGTH_BYTES), clone]);
-    frame.writeUInt32BE(clone.length);
+    viewOf(frame).setUint32(0, clone.length);
     return frame;
   },
   createReader() {
@@ -61,7 +64,7 @@ const advanced = {
       const messages = [];
       let rest = Buffer.concat(parts);
       for (;;) {
-        needed = LENGTH_BYTES + (rest.length < LENGTH_BYTES ? 0 : rest.readUInt32BE());
+        needed = LENGTH_BYTES + (rest.length < LENGTH_BYTES ? 0 : viewOf(rest).getUint32(0));
         if (rest.length < needed) break;
         const [message, buffers] = /** @type {any} */ (decodeClone(rest.subarray(LENGTH_BYTES, needed)));
         for (const buffer of buffers) Object.setPrototypeOf(buffer, Buffer.prototype);

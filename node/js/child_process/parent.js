@@ -15,20 +15,12 @@ function connectToParent() {
   if (isFailure(handle)) return;
   openChannel(process, handle, serialization, () => {});
 
-  // The channel keeps the process alive while the script listens to it, unless the script has said otherwise.
-  let isChosen = false;
-  let listeners = 0;
-  for (const [name, isReferenced] of Object.entries({ ref: true, unref: false })) {
-    process.channel[name] = () => {
-      isChosen = true;
-      handle.setReferenced(isReferenced);
-    };
-  }
-  for (const [event, change] of Object.entries({ newListener: 1, removeListener: -1 })) {
-    process.on(event, (/** @type {string} */ name) => {
-      if (CHANNEL_EVENTS.includes(name) && !isChosen) handle.setReferenced((listeners += change) > 0);
-    });
-  }
+  const { refCounted, unrefCounted } = process.channel;
+  process.on("newListener", (/** @type {string} */ name) => CHANNEL_EVENTS.includes(name) && refCounted());
+  process.on(
+    "removeListener",
+    (/** @type {string} */ name) => CHANNEL_EVENTS.includes(name) && unrefCounted(),
+  );
   handle.setReferenced(false);
   if (process.env.NODE_UNIQUE_ID) require("node/cluster");
 }

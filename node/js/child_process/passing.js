@@ -19,7 +19,7 @@ class Passing {
   typeOf(passed) {
     if (passed instanceof Handle) return "net.Native";
     if (passed instanceof Server) return "net.Server";
-    if (passed instanceof Socket && !passed.encrypted) return "net.Socket";
+    if (passed instanceof Socket && !("encrypted" in passed)) return "net.Socket";
     throw codedError(TypeError, "ERR_INVALID_HANDLE_TYPE", "This handle type cannot be sent");
   }
 

@@ -13,7 +13,8 @@ const { validateAbortSignal, validateFunction, validateInteger, validateObject }
 function listen(source, name, listener) {
   if (typeof source?.on === "function") {
     source.on(name, listener);
-    return () => source.removeListener(name, listener);
+    // For `once`, Node accepts an object that cannot remove a listener, and packages pass such.
+    return () => source.removeListener?.(name, listener);
   }
   if (typeof source?.addEventListener !== "function") throw invalidArgType("emitter", "EventEmitter", source);
   source.addEventListener(name, listener);

@@ -13,8 +13,8 @@ const cloneError = (message) => domException("DataCloneError", message);
 
 /** @param {any} value @returns {any[] | undefined} */
 function toList(value) {
-  const iterator =
-    isObject(value) && typeof value[Symbol.iterator] === "function" && value[Symbol.iterator]();
+  const iterate = isObject(value) && Reflect.get(value, Symbol.iterator);
+  const iterator = typeof iterate === "function" && iterate.call(value);
   return typeof iterator?.next === "function" ? Array.from({ [Symbol.iterator]: () => iterator }) : undefined;
 }
 

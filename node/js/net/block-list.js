@@ -1,16 +1,13 @@
 // https://nodejs.org/api/net.html#class-netblocklist
 
 const { codedError, invalidArgType, invalidArgValue } = require("node/errors");
-const { isIPv4, isIPv6 } = require("node/net/ip");
+const { isIPv4, isIPv6, shortenIPv6 } = require("node/net/ip");
 const { validateInteger, validateObject, validatePort, validateString } = require("node/validators");
-const { URL } = require("runtime/url/url");
-
-/** @param {string} address In IPv6's notation. Gives its shortest form. */
-const shortest = (address) => new URL(`http://[${address.replace(/%.*/, "")}]`).hostname.slice(1, -1);
+const { parseUrl } = require("runtime/native");
 
 /** @param {SocketAddress} socketAddress */
 function toNumber({ address, family }) {
-  const [head, tail = []] = shortest(family === "ipv4" ? `::ffff:${address}` : address)
+  const [head, tail = []] = shortenIPv6(family === "ipv4" ? `::ffff:${address}` : address)
     .split("::")
     .map((half) => (half ? half.split(":") : []));
   const groups = [...head, ...Array(8 - head.length - tail.length).fill("0"), ...tail];
@@ -35,7 +32,7 @@ class SocketAddress {
       throw codedError(Error, "ERR_INVALID_ADDRESS", "Invalid socket address");
     }
     this.#fields = {
-      address: family === "ipv4" || address.includes(".") ? address : shortest(address),
+      address: family === "ipv4" || address.includes(".") ? address : shortenIPv6(address),
       port: validatePort(port, "options.port"),
       family,
       flowlabel: family === "ipv4" ? 0 : flowlabel,
@@ -50,7 +47,7 @@ class SocketAddress {
   /** @param {string} text Such as `1.2.3.4:80` or `[::1]:80`. */
   static parse(text) {
     validateString(text, "input");
-    const url = URL.parse(`http://${text}`);
+    const url = parseUrl(`http://${text}`);
     const [address, port] = [url?.hostname.replace(/^\[(.*)\]$/, "$1") ?? "", Number(url?.port)];
     const family = isIPv4(address) ? "ipv4" : isIPv6(address) ? "ipv6" : undefined;
     return family && new SocketAddress({ address, port, family });

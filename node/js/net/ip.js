@@ -21,4 +21,10 @@ function isIP(text) {
   return isIPv4(text) ? 4 : isIPv6(text) ? 6 : 0;
 }
 
-module.exports = { isIP, isIPv4, isIPv6 };
+/** @param {string} address In IPv6's notation. Gives its shortest form. */
+const shortenIPv6 = (address) =>
+  require("runtime/native")
+    .parseUrl(`http://[${address.replace(/%.*/, "")}]`)
+    ?.hostname.slice(1, -1) ?? address;
+
+module.exports = { isIP, isIPv4, isIPv6, shortenIPv6 };

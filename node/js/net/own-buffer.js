@@ -1,7 +1,5 @@
 // A socket's `onread` option: what it reads goes into the script's own buffer, and not into the stream.
 
-const { isUint8Array } = require("node/util/types");
-
 /** @typedef {import("node/net/socket").Socket} Socket */
 
 class OwnBuffer {
@@ -63,7 +61,7 @@ class OwnBuffer {
  * @param {any} option
  */
 function ownBufferFor(socket, option) {
-  const hasBuffer = isUint8Array(option.buffer) || typeof option.buffer === "function";
+  const hasBuffer = option.buffer instanceof Uint8Array || typeof option.buffer === "function";
   return hasBuffer && typeof option.callback === "function" ? new OwnBuffer(socket, option) : undefined;
 }
 

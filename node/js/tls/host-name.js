@@ -2,7 +2,7 @@
 // https://nodejs.org/api/tls.html#tlscheckserveridentityhostname-cert
 
 const { codedError } = require("node/errors");
-const { isIP, isIPv6 } = require("node/net/ip");
+const { isIP, isIPv6, shortenIPv6 } = require("node/net/ip");
 
 /** @param {string} name Only ASCII has a case here. */
 const labelsOf = (name) =>
@@ -35,10 +35,7 @@ function namesIn(list, kind) {
 }
 
 /** @param {string} address */
-const toCanonical = (address) =>
-  isIPv6(address)
-    ? new (require("runtime/url/url").URL)(`http://[${address.replace(/%.*/, "")}]`).hostname.slice(1, -1)
-    : address;
+const toCanonical = (address) => (isIPv6(address) ? shortenIPv6(address) : address);
 
 /** @param {string} host @param {any} certificate @returns {string | undefined} */
 function mismatchOf(host, { subject, subjectaltname = "" }) {

@@ -15,7 +15,7 @@ const PEM =
 function decryptOlderForm(bytes, passphrase, cipher, iv) {
   const bits = /^AES-(128|192|256)-CBC$/.exec(cipher)?.[1];
   if (!bits) throw notImplemented(`A private key that is encrypted with ${cipher}`);
-  /** @param {any} previous */
+  /** @param {any} previous @returns {any} */
   const block = (previous) =>
     native.runNow("hash", ["md5", Buffer.concat([previous, passphrase, iv.subarray(0, 8)])]);
   const first = block(Buffer.alloc(0));
@@ -31,6 +31,7 @@ function readKey(text, passphrase) {
   const [, label, cipher, iv, body] = PEM.exec(text) ?? [];
   if (!label) throw opensslError("ERR_OSSL_UNSUPPORTED", "1E08010C:DECODER routines::unsupported");
   const [stored, secret] = [Buffer.from(body, "base64"), Buffer.from(passphrase)];
+  /** @type {Uint8Array | undefined} */
   let der = stored;
   if (label === "ENCRYPTED PRIVATE KEY") der = native.decryptPkcs8(stored, secret);
   else if (cipher) der = decryptOlderForm(stored, secret, cipher, Buffer.from(iv, "hex"));

@@ -21,7 +21,8 @@ function convertALPNProtocols(protocols, target) {
 function toProtocolNames(protocols) {
   const converted = { ALPNProtocols: new Uint8Array(0) };
   convertALPNProtocols(protocols, converted);
-  const [wire, names] = [converted.ALPNProtocols, []];
+  const wire = converted.ALPNProtocols;
+  const names = [];
   for (let at = 0; at < wire.length; at += wire[at] + 1) names.push(wire.subarray(at + 1, at + 1 + wire[at]));
   return names.filter((name) => name.length > 0);
 }

@@ -102,7 +102,8 @@ class Server extends PlainServer {
         "ERR_TLS_REQUIRED_SERVER_NAME",
         '"servername" is required parameter for Server.addContext',
       );
-    const pattern = new RegExp(`^${hostname.split("*").map(RegExp.escape).join("[^.]*")}$`, "i");
+    const literal = hostname.replace(/[^\w*]/g, "\\$&");
+    const pattern = new RegExp(`^${literal.replaceAll("*", "[^.]*")}$`, "i");
     this.#named.push({
       pattern,
       context: context instanceof SecureContext ? context : new SecureContext(context),

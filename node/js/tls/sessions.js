@@ -7,11 +7,7 @@ const { randomBytes } = require("runtime/native");
 const MARK = Buffer.from(randomBytes(16));
 
 /** @param {number} number 0 refers to none. */
-function toSession(number) {
-  const session = Buffer.concat([MARK], MARK.length + 4);
-  session.writeUInt32BE(number, MARK.length);
-  return session;
-}
+const toSession = (number) => Buffer.concat([MARK, new Uint8Array(Uint32Array.of(number).buffer)]);
 
 /** @param {any} session @returns {number | undefined} */
 function numberOf(session) {
@@ -19,7 +15,7 @@ function numberOf(session) {
     session instanceof Uint8Array &&
     session.length === MARK.length + 4 &&
     MARK.equals(session.subarray(0, MARK.length));
-  return isOurs ? Buffer.from(session).readUInt32BE(MARK.length) : undefined;
+  return isOurs ? new Uint32Array(Uint8Array.from(session).buffer, MARK.length)[0] : undefined;
 }
 
 module.exports = { numberOf, toSession };

@@ -2,6 +2,8 @@
 
 const { structuredClone } = require("runtime/native");
 
+const CLASSES = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError, Error];
+
 /**
  * @template T
  * @param {() => T} read
@@ -27,14 +29,16 @@ function packError(thrown) {
     Object.fromEntries(names.map((name) => [name, cloneOf(() => Reflect.get(thrown, name))]));
   return {
     value: value ?? new Error(),
+    classIndex: CLASSES.findIndex((each) => thrown instanceof each),
     shown: read(Object.keys(thrown)),
     hidden: read(["name", "message", "stack"]),
   };
 }
 
 /** @param {any} packed */
-function unpackError({ value, shown, hidden }) {
+function unpackError({ value, classIndex, shown, hidden }) {
   if (!shown) return value;
+  Object.setPrototypeOf(value, CLASSES[classIndex].prototype);
   for (const [name, text] of Object.entries(hidden)) {
     if (value[name] !== text)
       Object.defineProperty(value, name, { value: text, writable: true, configurable: true });

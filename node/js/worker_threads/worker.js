@@ -48,7 +48,9 @@ function toEntry(filename, isCode) {
 class Worker extends EventEmitter {
   #id;
   #name;
+  /** @type {any} */
   #port;
+  /** @type {any} */
   #control;
   #isReferenced = false;
   #hasExited = false;
