@@ -8,6 +8,7 @@ mod common;
 
 mod back_pressure;
 mod bad_input;
+mod compositor;
 mod crashes;
 mod demo;
 mod explore;

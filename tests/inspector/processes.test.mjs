@@ -39,6 +39,17 @@ test("a tab opens, takes a click and keys, is killed, and reloads", async (t) =>
   await waitForColour(page, 1, "255,0,0");
 });
 
+test("a blocked tab's picture goes on fading", async (t) => {
+  const page = await inspect(t, "processes");
+  const fading = `<body style="background: blue"><div style="position: fixed; inset: 0; background: red" onclick="
+    this.animate({ opacity: [1, 0] }, { duration: 1500, fill: 'forwards' });
+    requestAnimationFrame(() => setTimeout(() => { for (;;); }))"></div>`;
+  await openTab(page, 1, fading);
+  await waitForColour(page, 1, "255,0,0");
+  await click(page, '[data-tab="1"] canvas');
+  await waitForColour(page, 1, "0,0,255");
+});
+
 test("a hung tab keeps its js thread lit while its neighbour answers", async (t) => {
   const page = await inspect(t, "processes");
   await openTab(page, 1, BUTTON);

@@ -93,7 +93,7 @@ export class LiveMap {
       const tab = tabs.get(event.pid);
       this.#worked.set(event.pid === live.pid ? "browser" : lampOf(event), now);
       if (event.cat === "ipc") tab?.card.carry(messageName(event), event.args.direction === "receive", false);
-      else if (event.cat === "gui" && event.name === "paint") tab?.screen?.refresh();
+      else if (event.cat === "gui" && /^(paint|scroll)$/.test(event.name)) tab?.screen?.refresh();
       else if (event.cat === "process") this.list();
     }
   }
@@ -105,9 +105,10 @@ export class LiveMap {
     const working = new Set(live.trace.open.filter(({ cat }) => cat !== "phase").map(lampOf));
     const works = (/** @type {string} */ key) => this.#worked.has(key) || working.has(key);
     this.map.browser.classList.toggle("active", works("browser"));
-    for (const { card, console, listing } of this.#tabs.values()) {
+    for (const { card, console, listing, screen } of this.#tabs.values()) {
       card.light((name) => listing.state !== "crashed" && works(`${listing.pid} ${name}`));
       console.catchUp();
+      screen?.followWhile(() => live.trace.open.some((slice) => lampOf(slice) === `${listing.pid} js`));
     }
     this.enlarged.catchUp();
     this.#timer = this.#worked.size === 0 ? undefined : setTimeout(() => this.#draw(), AFTERGLOW_MS / 2);

@@ -20,7 +20,7 @@ import { consoleList } from "inspector/widgets/console.js";
  * @property {string[]} threads
  */
 
-const FIVE_THREADS = ["http", "timer", "event-trigger", "js", "gui"];
+const RENDERER_THREADS = ["http", "timer", "event-trigger", "js", "gui", "compositor"];
 
 export class ProcessCard {
   #name = h("h2");
@@ -52,7 +52,7 @@ export class ProcessCard {
     const numbers = [`pid ${pid}`, memory ? formatBytes(memory) : "", reason];
     setText(this.#numbers, numbers.filter(Boolean).join(" · "));
     const extra = threads.filter((name) => /^(worker|pool)-/.test(name)).sort(compareThreadNames);
-    const names = [...(kind === "node" ? ["js"] : FIVE_THREADS), ...extra];
+    const names = [...(kind === "node" ? ["js"] : RENDERER_THREADS), ...extra];
     if (names.join() === [...this.#lamps.keys()].join()) return;
     const lamp = (/** @type {string} */ name) =>
       h(

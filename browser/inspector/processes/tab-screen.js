@@ -5,6 +5,10 @@ import { live } from "inspector/processes/live.js";
 import { routeUrl } from "inspector/server.js";
 
 const PICTURE_INTERVAL_MS = 60;
+/** A blocked tab's picture is fetched until it has been the same this many times. */
+const STILL_PICTURES = 10;
+/** A task that has run for this long blocks `js`. */
+const BLOCKED_AFTER_MS = 120;
 const MODIFIERS = ["Shift", "Control", "Alt", "Meta", "CapsLock", "Dead", "Process", "Unidentified"];
 
 /** A tab's real picture, which passes clicks, keys and the wheel on to the tab. */
@@ -17,6 +21,9 @@ export class TabScreen {
   #stale = false;
   #scrolling = false;
   #keptPid = 0;
+  #following = false;
+  #lastBytes = "";
+  #stillPictures = 0;
 
   /** @param {number} tab @param {(verb: string, text: string) => Promise<unknown>} run */
   constructor(tab, run) {
@@ -50,6 +57,20 @@ export class TabScreen {
     this.#loading = false;
   }
 
+  /** The compositor makes pictures with no frame to announce them. @param {() => boolean} isBusy */
+  async followWhile(isBusy) {
+    if (this.#following || !isBusy()) return;
+    this.#following = true;
+    await new Promise((resolve) => setTimeout(resolve, BLOCKED_AFTER_MS));
+    this.#stillPictures = 0;
+    while (this.element.isConnected && isBusy()) {
+      const isMoving = this.#stillPictures++ < STILL_PICTURES;
+      if (isMoving) this.refresh();
+      await new Promise((resolve) => setTimeout(resolve, isMoving ? PICTURE_INTERVAL_MS : BLOCKED_AFTER_MS));
+    }
+    this.#following = false;
+  }
+
   /** A dead process cannot give its picture again, so the last one is kept over a reload of this page. @param {number} pid */
   async keepPictureOf(pid) {
     if (this.#keptPid === pid) return;
@@ -65,7 +86,10 @@ export class TabScreen {
   /** @param {string | URL} url */
   async #load(url) {
     const response = await fetch(url, { cache: "no-store" });
-    const picture = await createImageBitmap(await response.blob());
+    const blob = await response.blob();
+    const [picture, bytes] = [await createImageBitmap(blob), await blob.text()];
+    if (bytes !== this.#lastBytes) this.#stillPictures = 0;
+    this.#lastBytes = bytes;
     this.#log.picture?.close();
     this.#log.picture = picture;
   }

@@ -43,6 +43,7 @@ export class Machine {
     const others = story.process.threads
       .map(({ name }) => name)
       .filter((name) => /^(worker|pool)-/.test(name));
+    if (this.#all("gui").some(({ name }) => name === "composite")) others.push("compositor");
     this.#threadNames = [...(isNode ? ["js"] : RENDERER_THREADS), ...others].sort(compareThreadNames);
     this.#rows = queuesOf(story);
 

@@ -206,7 +206,7 @@ export class Story {
     if (cat === "handover")
       return this.#shows(job) && !["parser", "rendering", "command"].includes(job.source);
     if (!this.drawsPage) return false;
-    if (cat === "picture" || this.#loan?.args.site) return true;
+    if (cat === "picture" || name === "composite" || this.#loan?.args.site) return true;
     if (name === "parse") return !this.moments.some((moment) => moment.event?.name === "parse");
     return [...this.#open.values()].some(([task]) => task?.source === "rendering" && this.#shows(task));
   }

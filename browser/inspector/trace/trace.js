@@ -13,7 +13,18 @@
  */
 
 // Along the way of an event: out of the helpers, through the trigger, into `js` and on to the screen.
-const THREAD_ORDER = ["browser", "ipc", "http", "timer", "pool", "event-trigger", "js", "gui", "worker"];
+const THREAD_ORDER = [
+  "browser",
+  "ipc",
+  "http",
+  "timer",
+  "pool",
+  "event-trigger",
+  "js",
+  "gui",
+  "compositor",
+  "worker",
+];
 
 /** `worker-2` has the role `worker`. @param {string} threadName */
 export function roleOf(threadName) {

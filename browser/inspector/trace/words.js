@@ -16,6 +16,7 @@ const THREAD_JOBS = {
   "event-trigger": "names.thread-event-trigger",
   js: "names.thread-js",
   gui: "names.thread-gui",
+  compositor: "names.thread-compositor",
   worker: "names.thread-worker",
 };
 

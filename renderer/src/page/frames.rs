@@ -3,12 +3,13 @@
 use super::document::{Document, document};
 use crate::dom::{Dom, dom};
 use crate::rendering::{Freshness, Motion, View};
-use crate::threads::gui;
+use crate::threads::{compositor, gui};
 use std::cell::Cell;
 use tabscope_protocol::Id;
 use tabscope_protocol::label::Kind;
-use tabscope_protocol::trace::{Blocker, Source};
-use tabscope_runtime::browser::settings;
+use tabscope_protocol::settings::Instrument;
+use tabscope_protocol::trace::{self, Blocker, Source};
+use tabscope_runtime::browser::{self, settings};
 use tabscope_runtime::engine::{Js, Natives, Value, to_js};
 use tabscope_runtime::event_loop::idle::Hold;
 use tabscope_runtime::event_loop::{self, Plan};
@@ -40,6 +41,17 @@ fn want(reason: Reason) {
     let wanted = &document().frames.wanted;
     if wanted.get() < Some(reason) {
         wanted.set(Some(reason));
+    }
+}
+
+/// After each task. The inspector's steps show the screen as it is while a frame is overdue.
+pub(super) fn film_if_overdue() {
+    if settings().instrument != Instrument::Steps || !trace::is_recording() {
+        return;
+    }
+    let (Document { frames, .. }, now) = (&*document(), scheduler::now());
+    if frames.pending.get().is_some() && frames.last.get().is_some_and(|last| now >= last + compositor::PATIENCE) {
+        compositor::film(browser::current_document().unwrap_or_default(), scheduler::time_stamp(now) / 1e3);
     }
 }
 

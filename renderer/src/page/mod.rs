@@ -96,6 +96,7 @@ pub fn after_task() {
             microtasks::perform_checkpoint();
         }
         event_loop::report(wrappers::settle());
+        frames::film_if_overdue();
         frames::schedule();
     }
 }

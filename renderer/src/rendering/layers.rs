@@ -101,7 +101,7 @@ impl Layers {
 
     /// Scrolls the innermost box at the point that can move that way.
     pub fn scroll(&mut self, point: Point, delta: f64) {
-        let (_, ports) = self.arrange();
+        let (_, ports) = self.arrange(self.now());
         let under = ports.into_iter().rev().filter(|(_, port)| port.contains(point)).map(|(twin, _)| Some(twin));
         for scroller in under.chain([None]) {
             if self.scrollers.get_mut(&scroller).is_some_and(|scroller| scroller.scroll_by(delta)) {
@@ -110,9 +110,21 @@ impl Layers {
         }
     }
 
-    /// Only here are pixels made.
+    pub fn is_animated(&self) -> bool {
+        !self.animated.is_empty()
+    }
+
+    /// By the document's animation clock.
+    fn now(&self) -> f64 {
+        self.styled_at.seconds + os::now().saturating_sub(self.styled_at.system) as f64 / 1e9
+    }
+
     pub fn png(&self) -> Result<Vec<u8>, String> {
-        let rgb = survive_panic(|| frames::draw_on_white(self.arrange().0, self.size));
+        self.png_at(self.now())
+    }
+
+    pub fn png_at(&self, seconds: f64) -> Result<Vec<u8>, String> {
+        let rgb = survive_panic(|| frames::draw_on_white(self.arrange(seconds).0, self.size));
         let (rgb, mut png) = (rgb.ok_or("the frame could not be drawn")?, Vec::new());
         PngEncoder::new(&mut png)
             .write_image(&rgb, self.size.0, self.size.1, image::ExtendedColorType::Rgb8)
@@ -124,9 +136,8 @@ impl Layers {
         Affine::translate((0.0, self.scrollers.get(&scroller).map_or(0.0, |scroller| -scroller.offset.round())))
     }
 
-    /// Puts each layer where it is by now. Also tells where the boxes that scroll are, from back to front.
-    fn arrange(&self) -> (Scene, Vec<(TwinId, Rect)>) {
-        let seconds = self.styled_at.seconds + os::now().saturating_sub(self.styled_at.system) as f64 / 1e9;
+    /// Puts each layer where it is by then. Also tells where the boxes that scroll are, from back to front.
+    fn arrange(&self, seconds: f64) -> (Scene, Vec<(TwinId, Rect)>) {
         let viewport = Rect::new(0.0, 0.0, self.size.0.into(), self.size.1.into());
         let (mut scene, mut ports, mut open) = (Scene::default(), Vec::new(), Vec::new());
         let mut place = self.scrolled(None);

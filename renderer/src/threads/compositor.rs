@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 use tabscope_protocol::messages::Reply;
-use tabscope_protocol::trace::{self, Activity, GuiWork, Span};
+use tabscope_protocol::trace::{self, Activity, GuiWork, Record, Span};
 use tabscope_protocol::{Bytes, CommandId, DocumentId, Id};
 use tabscope_runtime::browser::{self, survive_panic};
 use tabscope_runtime::scheduler::MILLISECOND;
@@ -16,7 +16,7 @@ use tabscope_words::Phrase;
 
 pub const STACK_BYTES: usize = 8 << 20;
 /// A task that has run for this long blocks `js`.
-const PATIENCE: u64 = 100 * MILLISECOND;
+pub const PATIENCE: u64 = 100 * MILLISECOND;
 /// How often it looks whether `js` has taken a turn of the wheel.
 const LOOK: Duration = Duration::from_millis(10);
 
@@ -45,6 +45,8 @@ impl Turn {
 enum Request {
     Picture(CommandId, DocumentId),
     Wheel(Arc<Turn>),
+    /// With the time on the animation clock.
+    Film(DocumentId, f64, Sender<()>),
 }
 
 /// With its cause.
@@ -54,6 +56,13 @@ static REQUESTS: LazyLock<(Sender<Message>, Receiver<Message>)> = LazyLock::new(
 
 pub fn ask_for_picture(command: CommandId, document: DocumentId) {
     REQUESTS.0.send((Request::Picture(command, document), trace::cause())).ok();
+}
+
+/// At the end of a long task: puts what is on the screen by then into the trace.
+pub fn film(document: DocumentId, seconds: f64) {
+    let (done, result) = bounded(1);
+    REQUESTS.0.send((Request::Film(document, seconds, done), trace::cause())).ok();
+    result.recv().ok();
 }
 
 pub fn offer_turn(command: CommandId, document: DocumentId, point: (f64, f64), delta: f64) -> Arc<Turn> {
@@ -82,6 +91,10 @@ pub fn run() {
             match request {
                 Request::Picture(command, document) => browser::reply(command, compositor.picture(document)),
                 Request::Wheel(turn) => compositor.waiting.push(turn),
+                Request::Film(document, seconds, done) => {
+                    record_picture(document, seconds);
+                    done.send(()).ok();
+                }
             }
         }
         compositor.scroll_if_blocked();
@@ -92,6 +105,16 @@ fn commit(document: DocumentId, blocking_task: Option<u64>) -> Layers {
     let (done, layers) = bounded(1);
     gui::run_aside_for(document, move |gui| drop(done.send(gui.view().commit(blocking_task))));
     layers.recv().expect("gui lives as long as the process")
+}
+
+fn record_picture(document: DocumentId, seconds: f64) {
+    let layers = commit(document, Some(watchdog::latest_task()));
+    if layers.is_animated() {
+        let _composite = Span::of(Activity::Gui(GuiWork::Composite));
+        if let Ok(png) = layers.png_at(seconds) {
+            trace::record(Record::Picture { png: &png });
+        }
+    }
 }
 
 impl Compositor {
