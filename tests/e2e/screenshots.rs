@@ -103,3 +103,8 @@ fn the_user_is_told_of_rows_that_cannot_be_laid_out() {
     let page = "data:text/html,<table id=rows></table><script>rows.innerHTML = '<tr><td>'.repeat(10001)</script>";
     run(&["run", "--hang-timeout", "60", page]).exits(0).says("only 10000 rows");
 }
+
+#[test]
+fn an_inset_shadow_can_fill_its_box() {
+    assert_eq!(colours("<div style='height:50px;box-shadow:inset 0 0 0 9999px red'>", [(100, 25)]), [RED]);
+}

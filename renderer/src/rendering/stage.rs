@@ -3,6 +3,7 @@
 use super::stacking::{self, Placed, Stacking};
 use super::{boxes, control_sizes, ellipsis, inline_svg};
 use anyrender::Scene;
+use anyrender::recording::RenderCommand;
 use blitz_dom::node::{ImageData, SpecialElementData};
 use blitz_dom::{BaseDocument, ElementData, Node, NodeData, NodeId as TwinId};
 use html5ever::{QualName, local_name, ns};
@@ -128,6 +129,10 @@ impl Stage {
         let (width, height) = document.viewport().window_size;
         blitz_paint::paint_scene(scene, document, 1.0, width, height, 0, 0);
         ellipses.iter().for_each(|ellipsis| ellipsis.apply(scene));
+        // An inset shadow that spreads over its whole box leaves no hole, where Blitz makes one inside out.
+        scene.commands.retain(|command| {
+            !matches!(command, RenderCommand::BoxShadow(hole) if hole.rect.width().min(hole.rect.height()) < 0.0)
+        });
 
         while let Some((twin, undo)) = self.undo.pop() {
             if let Some(node) = document.get_node_mut(twin) {
