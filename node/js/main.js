@@ -19,6 +19,8 @@ function installGlobals() {
   defineLazy(globalThis, "process", () => process);
   defineLazy(globalThis, "console", () => require("node/console"));
   defineLazy(globalThis, "performance", () => require("node/perf_hooks").performance, true);
+  const atomics = Atomics;
+  defineLazy(globalThis, "Atomics", () => require("node/atomics").withWaitAsync(atomics));
   defineLazyGlobals({
     "node/buffer": ["Buffer"],
     "node/crypto/web": ["crypto"],

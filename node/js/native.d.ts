@@ -345,6 +345,12 @@ export function exitWorker(code: number): void;
 export function threadsTakeTurns(): boolean;
 /** Gives a worker a turn, or moves the clock towards one by at most `limit` ms. False if there is none to give. */
 export function runWorkersWhileBlocked(limit: number): boolean;
+/** Has `wake` of node/atomics called with that number, once the first of those bytes is notified. */
+export function addWaiter(place: Uint8Array, number: number): void;
+/** False if it has been notified already. */
+export function removeWaiter(number: number): boolean;
+/** Gives how many it woke. */
+export function notifyWaiters(place: Uint8Array, limit: number): number;
 /** The variables that threads share with the thread `owner`. */
 export function sharedVariables(owner: number): Record<string, string>;
 /** With no value, it is removed. */

@@ -188,6 +188,7 @@ kinds! {
     Signal = "signal",
     WorkerTurn = "worker loop turn",
     WorkerExit = "worker exit",
+    AtomicsNotify = "Atomics.notify",
     PoolWork = "the work of {}",
     SynchronousCall = "the synchronous {}",
     EndOfPoll = "the end of the poll phase",

@@ -8,11 +8,12 @@ const { validateAbortSignal, validateFunction, validateInteger, validateObject }
  * @param {any} source
  * @param {string | symbol} name
  * @param {(...args: any[]) => void} listener
+ * @param {"on" | "once"} [method]
  * @returns {() => void}
  */
-function listen(source, name, listener) {
+function listen(source, name, listener, method = "on") {
   if (typeof source?.on === "function") {
-    source.on(name, listener);
+    source[method](name, listener);
     // For `once`, Node accepts an object that cannot remove a listener, and packages pass such.
     return () => source.removeListener?.(name, listener);
   }
@@ -28,11 +29,13 @@ function listen(source, name, listener) {
  * @param {any} options
  * @param {(...args: any[]) => void} onEvent
  * @param {(error: unknown) => void} onError
+ * @param {"on" | "once"} [method]
  */
-function watch(source, name, options, onEvent, onError) {
+function watch(source, name, options, onEvent, onError, method) {
   const { signal } = options;
-  const removers = [listen(source, name, onEvent)];
-  if (name !== "error" && typeof source.on === "function") removers.push(listen(source, "error", onError));
+  const removers = [listen(source, name, onEvent, method)];
+  if (name !== "error" && typeof source.on === "function")
+    removers.push(listen(source, "error", onError, method));
   if (signal) removers.push(listen(signal, "abort", () => onError(abortError(signal))));
   return removers;
 }
@@ -63,6 +66,7 @@ async function once(source, name, options = {}) {
       options,
       (...args) => finish(resolve, args),
       (error) => finish(reject, error),
+      "once",
     );
   });
 }

@@ -1,6 +1,7 @@
 //! `worker_threads`: each worker is a thread with an agent and a `Loop` of its own.
 
 pub mod turns;
+mod waiters;
 
 use crate::failure::or_failure;
 use crate::state::the_loop;
@@ -127,6 +128,7 @@ fn terminate(id: u32) {
 }
 
 pub fn install(natives: &Natives) {
+    waiters::install(natives);
     natives.add("startWorker", start);
     natives.add("terminateWorker", terminate);
     natives.add("exitWorker", exit);

@@ -173,6 +173,17 @@ impl IntoJs<'static> for Binary {
     }
 }
 
+/// Where a Uint8Array's bytes are, which tells whether two threads mean the same shared memory.
+pub struct Address(pub usize);
+
+impl FromJs<'static> for Address {
+    fn from_js(_: &Ctx, value: Value) -> Js<Address> {
+        let array = TypedArray::<u8>::from_value(value)?;
+        // SAFETY: the bytes are not read.
+        Ok(Address(unsafe { array.as_bytes() }.unwrap_or_default().as_ptr().addr()))
+    }
+}
+
 /// An `Option` that becomes null rather than undefined.
 pub struct OrNull<T>(pub Option<T>);
 
