@@ -108,6 +108,33 @@ test("a tab stays hidden for its next document, and ps says so", async (t) => {
   assert.deepEqual([await tab.eval("frame"), await listed()], [false, [false, false]]);
 });
 
+test("frames of its own site and of another are hidden with the tab, and so are new ones", async (t) => {
+  const shell = await startShell(t);
+  const { origin } = await serve(t, {
+    "/": `<body><script>
+      seen = [];
+      onmessage = ({ data }) => seen.push(data);
+      const addFrames = () => ["127.0.0.1", "localhost"].forEach((host) => {
+        document.body.appendChild(document.createElement("iframe")).src = "//" + host + ":" + location.port + "/frame";
+      });
+      addFrames();
+    </script>`,
+    "/frame": `<script>(document.onvisibilitychange = () => parent.postMessage(document.hidden, "*"))()</script>`,
+  });
+  const tab = await shell.open(origin);
+  const next = async (count) => {
+    await tab.wait(`seen.length >= ${count}`);
+    return tab.eval("seen.splice(0)");
+  };
+  assert.deepEqual(await next(2), [false, false]);
+  await shell.command(`hide ${tab.number}`);
+  assert.deepEqual([await next(2), await tab.eval("document.hasFocus()")], [[true, true], false]);
+  await tab.eval("addFrames()");
+  assert.deepEqual(await next(2), [true, true]);
+  await shell.command(`show ${tab.number}`);
+  assert.deepEqual(await next(4), [false, false, false, false]);
+});
+
 test("explore lets the tab be hidden before or after a frame", async (t) => {
   const { origin } = await serve(t, {
     "/": "<script>onload = () => requestAnimationFrame(() => console.log('frame'))</script>",

@@ -60,6 +60,12 @@ for (const [name, source] of Object.entries({
   "a cookie from a script": `document.cookie = "a=" + secret; document.cookie`,
   localStorage: `localStorage.setItem("k", secret); localStorage.getItem("k"); localStorage.k = "other"`,
   sessionStorage: `sessionStorage.k = secret; sessionStorage.k`,
+  "IndexedDB's keys and values": `const opening = indexedDB.open("d");
+    opening.onupgradeneeded = () => {
+      const store = opening.result.createObjectStore("s");
+      store.put(secret, secret); store.createIndex("i", "").get(secret); store.delete(secret);
+    };
+    await new Promise((end) => (opening.onsuccess = end))`,
   "the password in a request's URL": `const url = "//me:" + secret + "@" + location.host + "/plain";
     await new Promise((end) => Object.assign(new Image(), { onerror: end, src: url }));
     await new Promise((end) => (new WebSocket(url).onclose = end));

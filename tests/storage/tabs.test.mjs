@@ -51,6 +51,17 @@ for (const command of ["kill", "close", "reload"]) {
   });
 }
 
+test("a frame that is removed releases its lock and aborts its transaction", async (t) => {
+  const [tab] = (await openTabs(t, 1)).tabs;
+  await tab.eval(
+    "frame = document.body.appendChild(Object.assign(document.createElement('iframe'), { src: 'frame' })); 0",
+  );
+  await tab.wait("frame.contentWindow.connect");
+  await tab.eval("frame.contentWindow.eval('connect().then(holdBoth)')");
+  const both = "Promise.all([navigator.locks.request('door', () => 'granted'), result(notes().count())])";
+  assert.deepEqual(await tab.eval(`both = ${both}; frame.remove(); both`), ["granted", 0]);
+});
+
 test("an upgrade waits for another tab's connection, until that tab dies", async (t) => {
   const { shell, tabs } = await openTabs(t, 2);
   const [old, young] = tabs;

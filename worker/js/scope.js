@@ -127,8 +127,11 @@ function start(init) {
   settings.url = settings.baseUrl = () => url;
   settings.language = init.language;
   settings.startTime = init.startTime;
+  const { firstConnection } = init;
   /** @type {Variety} */
-  const variety = init.firstConnection ? require("worker/shared-scope").shared(init) : dedicated(init);
+  const variety = firstConnection
+    ? require("worker/shared-scope").shared(init, firstConnection)
+    : dedicated(init);
   setUpGlobal(init, variety);
 
   // Only now are the messages that the parent has sent delivered, so none misses its listener.

@@ -20,8 +20,8 @@ function close() {
   native.afterMicrotasks(() => new Client("worker").call(NO_SUBJECT, "EndWorker"));
 }
 
-/** @type {(init: WorkerInit & { firstConnection: object[] }) => import("worker/scope").Variety} */
-function shared(init) {
+/** @type {(init: WorkerInit, firstConnection: object[]) => import("worker/scope").Variety} */
+function shared(init, firstConnection) {
   /** @type {(options: WorkerOptions, ports: object[]) => void} */
   function connect({ type, credentials }, { 0: port, 1: failures }) {
     const fits = type === init.type && credentials === init.credentials;
@@ -37,12 +37,12 @@ function shared(init) {
     members: { close },
     receiveMessages() {
       native.queueTask("worker", "worker-message", () => {
-        connect(init, init.firstConnection);
+        connect(init, firstConnection);
         native.startPort(portIdOf(init.messages), connect, () => {});
       });
     },
     fail() {
-      native.postToPort(portIdOf(init.firstConnection[1]), "its modules did not load");
+      native.postToPort(portIdOf(firstConnection[1]), "its modules did not load");
       close();
     },
   };

@@ -71,7 +71,7 @@ function blurThisFrame() {
   frameHasFocus = false;
 }
 
-const documentHasFocus = () => !state.isFrame || frameHasFocus;
+const documentHasFocus = () => state.visibilityState === "visible" && (!state.isFrame || frameHasFocus);
 
 /** @type {(element: Node, type: string, bubbles: boolean, relatedTarget: Node | null) => void} */
 function fireFocusEvent(element, type, bubbles, relatedTarget) {

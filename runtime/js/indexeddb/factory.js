@@ -34,7 +34,7 @@ const brand = new Brand("IDBFactory");
  */
 function requireOrigin(where) {
   const url = settings.url();
-  if (exec(/^data:/, url) || (origin() === "null" && !exec(/^(about|blob):/, url)))
+  if (exec(/^data:/, url) || (origin() === "null" && !exec(/^(about:(?!srcdoc)|blob:)/, url)))
     throw refusal("SecurityError", where, "Access to the Indexed Database API is denied in this context.");
 }
 

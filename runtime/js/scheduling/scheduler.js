@@ -82,12 +82,12 @@ function enqueueAfter(task, delay, canChange) {
 function schedule(state, callback, delay) {
   const { signal, source } = state;
   // Following a state across `await` slows every promise down, so it is done only for one that matters.
-  const isDefault = !signal && source.priority === "user-visible";
+  const context = /** @type {any} */ (signal || source.priority !== "user-visible" ? state : null);
   return new Promise((resolve, reject) => {
     if (signal && isAborted(signal)) return reject(abortReason(signal));
     const invoke = () => {
       try {
-        resolve(callback ? runInContext(isDefault ? null : state, () => callback()) : undefined);
+        resolve(callback ? runInContext(context, () => callback()) : undefined);
       } catch (error) {
         reject(error);
       }
@@ -147,7 +147,7 @@ class Scheduler {
 
   yield() {
     return brand.promise(this, () =>
-      schedule(/** @type {SchedulingState | null} */ (currentContext()) ?? DEFAULT_STATE, null, 0),
+      schedule(/** @type {any} */ (currentContext()) ?? DEFAULT_STATE, null, 0),
     );
   }
 }
