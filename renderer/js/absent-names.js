@@ -187,7 +187,7 @@ module.exports = {
     GamepadHapticActuator Geolocation GeolocationCoordinates GeolocationPosition GeolocationPositionError
     GravitySensor Gyroscope HID HIDConnectionEvent HIDDevice HIDInputReportEvent HTMLAllCollection
     HTMLCameraElement HTMLDirectoryElement HTMLFencedFrameElement HTMLFrameElement HTMLFrameSetElement
-    HTMLGeolocationElement HTMLMarqueeElement HTMLMicrophoneElement HTMLParamElement
+    HTMLGeolocationElement HTMLMarqueeElement HTMLMicrophoneElement
     HTMLSelectedContentElement HTMLUserMediaElement Highlight HighlightRegistry IIRFilterNode
     IdentityCredential IdentityCredentialError IdentityProvider IdleDetector ImageBitmapRenderingContext
     ImageCapture ImageDecoder ImageTrack ImageTrackList Ink InputDeviceCapabilities InputDeviceInfo
