@@ -26,6 +26,7 @@ pub struct MessagesSink {
     stream: Stream,
     columns: usize,
     tabs: FxHashMap<u32, u32>,
+    network: Option<u32>,
     unpaired: FxHashMap<u64, Half>,
     lines: Vec<(u64, Line)>,
     /// The zero of the times shown.
@@ -41,6 +42,7 @@ impl MessagesSink {
             stream,
             columns,
             tabs: FxHashMap::default(),
+            network: None,
             unpaired: FxHashMap::default(),
             lines: Vec::new(),
             origin,
@@ -51,6 +53,7 @@ impl MessagesSink {
         match self.tabs.get(&pid) {
             Some(tab) => format!("tab {tab}[{pid}]"),
             None if pid == std::process::id() => format!("browser[{pid}]"),
+            None if self.network == Some(pid) => format!("network[{pid}]"),
             None => format!("child[{pid}]"),
         }
     }
@@ -77,6 +80,7 @@ impl Sink for MessagesSink {
     fn accept(&mut self, event: &Event) {
         let args = &event.args;
         match (event.phase, event.category, args.id) {
+            (Phase::Metadata, ..) if args.kind == Some("network") => self.network = Some(event.pid),
             (Phase::Metadata, ..) => self.tabs.extend(args.tab.map(|tab| (event.pid, tab))),
             (_, Category::Process | Category::Crash, _) => {
                 let what = format!("{} {}", event.name, args.detail.or(args.reason).unwrap_or_default());

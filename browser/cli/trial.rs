@@ -8,7 +8,7 @@ use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
-use tabscope_browser::{Browser, COMMAND_TIMEOUT, Event, Exit, Options, Result, Tab, Target, Zygote};
+use tabscope_browser::{Browser, COMMAND_TIMEOUT, Event, Exit, NetworkProcess, Options, Result, Tab, Target, Zygote};
 use tabscope_explore::{Choice, Course, Limits, Program, Run, Seen};
 use tabscope_network::Recording;
 use tabscope_protocol::label::Kind;
@@ -127,6 +127,7 @@ pub struct Trials {
     /// None with `--live`.
     recording: Option<Arc<Recording>>,
     zygote: Arc<Zygote>,
+    network_process: Arc<NetworkProcess>,
     /// Runs that shared a port would see outcomes that no order has.
     listens: AtomicBool,
     turn: RwLock<()>,
@@ -179,6 +180,7 @@ impl Trials {
             before_each,
             recording,
             zygote,
+            network_process: Arc::default(),
             listens,
             turn,
             active,
@@ -208,6 +210,7 @@ impl Trials {
             refuses_effects: !is_live && !limits.is_first,
             recording: self.recording.clone(),
             zygote: self.zygote.clone(),
+            network_process: self.network_process.clone(),
             priorities: course.priorities.clone(),
             ..following(Some(course.schedule.clone()), self.settings.clone())
         });

@@ -180,9 +180,10 @@ pub fn is_watched(browser: BrowserId) -> bool {
     WATCHED.lock().contains(&browser)
 }
 
-pub(crate) fn watch(process: Watched, is_renderer: bool) {
+pub(crate) fn watch(process: Watched, kind: ProcessKind) {
     let mut collector = COLLECTOR.lock();
-    let assembler = Assembler::new(process.pid, if is_renderer { ProcessKind::Renderer } else { ProcessKind::Node });
+    let assembler = Assembler::new(process.pid, kind);
+    assembler.introduce(&mut |event| deliver(&mut collector.sinks, Some(process.browser), event));
     process.ring.set_recording(if is_watched(process.browser) { collector.recordings } else { 0 });
     collector.children.insert(process.pid, (process, assembler));
 }

@@ -13,7 +13,7 @@ use std::os::fd::AsRawFd;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
 use std::sync::Arc;
-use tabscope_network::{Client, Network, Transfers};
+use tabscope_network::{Client, Transfers};
 use tabscope_node::Lineage;
 use tabscope_protocol::left_out::Effect;
 use tabscope_protocol::messages::{Answer, BrowserToRenderer, Finding, Question, RendererToBrowser as Message};
@@ -21,6 +21,7 @@ use tabscope_protocol::settings::{Policy, Settings};
 use tabscope_protocol::trace::{self, Ring};
 use tabscope_protocol::zygote::Line;
 use tabscope_protocol::{Id, ProcessId, link};
+use tabscope_trace::ProcessKind;
 use tabscope_words::Phrase;
 
 fn thread(name: String) -> std::thread::Builder {
@@ -94,11 +95,14 @@ fn serve(socket: UnixStream, adoption: Option<Adoption>) -> io::Result<()> {
     let ((ring, ring_file), id, line) = (Ring::create()?, ProcessId::next(), Line(socket));
     let (settings, network) = match &adoption {
         Some(Adoption { browser, pid, .. }) => {
-            collector::watch(collector::Watched { pid: *pid, id, browser: browser.id, ring: Arc::new(ring) }, false);
+            collector::watch(
+                collector::Watched { pid: *pid, id, browser: browser.id, ring: Arc::new(ring) },
+                ProcessKind::Node,
+            );
             let settings = Settings { policy: Policy::RealTime, explain: false, ..browser.options.settings.clone() };
             (settings, browser.network.clone())
         }
-        None => (Settings::default(), Arc::new(Network::new(None, false))),
+        None => (Settings::default(), Browser::new(Default::default()).network.clone()),
     };
     line.send(&id, &[&ring_file])?;
     drop(ring_file);

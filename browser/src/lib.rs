@@ -29,15 +29,17 @@ mod steering;
 mod storage;
 mod tab;
 mod target;
+mod task_manager;
 
 pub use descendants::become_node;
 pub use document::Document;
 pub use listing::{Condition, FrameListing, Listing};
 pub use navigation::Move;
 pub use process::supervisor::{become_child, kill_all_children, run_other_program, suspend_with_children};
-pub use process::{Exit, Zygote};
+pub use process::{Exit, NetworkProcess, Zygote};
 pub use tab::{COMMAND_TIMEOUT, Tab};
 pub use target::{Page, Target};
+pub use task_manager::ProcessListing;
 
 use parking_lot::{Condvar, Mutex, RwLock};
 use std::collections::BTreeMap;
@@ -94,6 +96,7 @@ pub struct Options {
     pub refuses_effects: bool,
     /// Browsers with the same settings may share one.
     pub zygote: Arc<Zygote>,
+    pub network_process: Arc<NetworkProcess>,
     /// Answers requests in place of the network.
     pub recording: Option<Arc<Recording>>,
 }
@@ -123,9 +126,12 @@ pub struct Browser {
 
 impl Browser {
     pub fn new(options: Options) -> Arc<Browser> {
+        let (id, process, is_sandboxed) =
+            (BrowserId::next(), options.network_process.clone(), options.settings.sandbox);
         Arc::new(Browser {
-            id: BrowserId::next(),
+            id,
             network: Arc::new(Network::new(
+                Box::new(move || process.line(id, is_sandboxed)),
                 options.recording.clone().map(Replayer::new),
                 options.settings.policy == Policy::Schedule,
             )),

@@ -91,7 +91,6 @@ impl Tab {
         };
         let (sandbox, living) = (state.sandbox.unwrap_or_default(), state.exit.is_none().then_some(process.pid));
         drop(state);
-        let layers = [("landlock", sandbox.landlock), ("seccomp", sandbox.seccomp)];
         Listing {
             tab: self.id,
             pid: process.pid,
@@ -106,7 +105,7 @@ impl Tab {
             threads: living.map(os::threads_of).unwrap_or_default(),
             frames: self.frames().iter().map(|frame| FrameListing::of(frame)).collect(),
             opener,
-            sandbox: layers.into_iter().filter_map(|(name, is_on)| is_on.then_some(name)).collect(),
+            sandbox: sandbox.layers(),
         }
     }
 }

@@ -17,6 +17,7 @@ use tabscope_protocol::limits::PROCESSES_IN_A_GROUP;
 use tabscope_protocol::messages::{BrowserToRenderer, RunPlan, ScriptKind};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::Name;
+use tabscope_protocol::trace::Stage;
 use tabscope_protocol::{TabId, trace};
 use tabscope_words::{Phrase, say};
 use url::Url;
@@ -59,6 +60,14 @@ impl Browser {
         }
         events.into_iter().for_each(|event| document.tell(event));
         let is_shared = !process.state().documents.is_empty();
+        let (pid, site) = (process.pid, document.site());
+        if document.is_page() {
+            trace::stage(Stage::Process, trace::cause(), || match is_shared {
+                true => say!("stage.shared-process", pid, site),
+                false => say!("stage.new-process", pid, site),
+            });
+            trace::stage(Stage::Commit, trace::cause(), || say!("stage.commit", tab = document.tab_id));
+        }
         self.start_steering(document);
         process.host(document.clone());
         document.send(start);

@@ -16,6 +16,11 @@ pub fn memory_of(pid: u32) -> Option<u64> {
     Some(kilobytes.parse::<u64>().ok()? << 10)
 }
 
+pub fn cpu_seconds_of(pid: u32) -> Option<f64> {
+    let time = nix::time::ClockId::pid_cpu_clock_id(nix::unistd::Pid::from_raw(pid as i32)).ok()?.now().ok()?;
+    Some(std::time::Duration::from(time).as_millis() as f64 / 1e3)
+}
+
 pub fn threads_of(pid: u32) -> Vec<String> {
     let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
     threads.filter_map(|thread| Some(fs::read_to_string(thread.path().join("comm")).ok()?.trim_end().into())).collect()

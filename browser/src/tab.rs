@@ -248,10 +248,9 @@ impl Tab {
 
     /// After a signal that ends the process, returns once that has been reported.
     pub fn kill(&self, signal: Signal) {
-        use Signal::*;
         let process = &self.document().process;
         process.signal(signal);
-        if !matches!(signal, SIGSTOP | SIGTSTP | SIGTTIN | SIGTTOU | SIGCONT | SIGCHLD | SIGWINCH | SIGURG | SIGPIPE) {
+        if crate::process::is_deadly(signal) {
             process.wait_until_gone();
         }
     }

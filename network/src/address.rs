@@ -1,9 +1,10 @@
 //! Which addresses and ports a client may reach.
 //! <https://wicg.github.io/local-network-access/#ip-address-space-section>
 
-use crate::{Client, Network, Result};
+use crate::{Client, Network, Result, trail};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use tabscope_protocol::trace::{self, Stage};
 use tabscope_words::{Phrase, say};
 use url::{Host, Url};
 
@@ -92,6 +93,8 @@ impl Resolve for Resolver {
                 true => vec![(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()],
                 false => tokio::net::lookup_host((name, 0)).await.map_err(not_resolved)?.collect(),
             };
+            let found = || addresses.iter().take(4).map(|address| address.ip().to_string()).collect::<Vec<_>>();
+            trace::stage(Stage::Dns, trail::current().get(), || say!("stage.dns", name, addresses = found()));
             addresses.retain(|address| !only_public || AddressSpace::of(address.ip()) == AddressSpace::Public);
             if addresses.is_empty() {
                 Err(not_public(name).into())

@@ -29,11 +29,14 @@ pub fn is_javascript(essence: &str) -> bool {
         || (kind == "text" && (is_common || is_versioned || matches!(name, "jscript" | "livescript")))
 }
 
+pub fn forbids_sniffing(headers: &Headers) -> bool {
+    let options = header(headers, "x-content-type-options").and_then(|list| list.split(',').next());
+    options.is_some_and(|first| first.trim().eq_ignore_ascii_case("nosniff"))
+}
+
 /// <https://fetch.spec.whatwg.org/#should-response-to-request-be-blocked-due-to-mime-type?>, and due to nosniff.
 pub fn check(destination: Destination, headers: &Headers) -> Result<()> {
     let given = essence(header(headers, "content-type").unwrap_or_default());
-    let options = header(headers, "x-content-type-options").and_then(|list| list.split(',').next());
-    let is_strict = options.is_some_and(|first| first.trim().eq_ignore_ascii_case("nosniff"));
     let is_media = given == "text/csv" || matches!(given.split('/').next(), Some("audio" | "image" | "video"));
     let fits = match destination {
         Destination::Script | Destination::Worker if is_media => {
@@ -43,7 +46,7 @@ pub fn check(destination: Destination, headers: &Headers) -> Result<()> {
         Destination::Style => given == "text/css",
         _ => true,
     };
-    if is_strict && !fits {
+    if forbids_sniffing(headers) && !fits {
         return Err(say!("network.nosniff", given));
     }
     Ok(())

@@ -61,8 +61,11 @@ impl Network {
             })
         };
         let (sender, result) = std::sync::mpsc::channel();
-        let task = runtime()?.spawn(Trail::begin().follow(async move { sender.send(load.await).ok() }));
-        Deadline::after(TIMEOUT).wait(|left| result.recv_timeout(left).ok()).unwrap_or_else(|| {
+        let trail = Trail::begin();
+        let task = runtime()?.spawn(trail.clone().follow(async move { sender.send(load.await).ok() }));
+        let result = Deadline::after(TIMEOUT).wait(|left| result.recv_timeout(left).ok());
+        tabscope_protocol::trace::set_cause(trail.get());
+        result.unwrap_or_else(|| {
             task.abort();
             Err(say!("network.timed-out", seconds = TIMEOUT.as_secs()))
         })

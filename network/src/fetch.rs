@@ -2,8 +2,9 @@
 
 use crate::body::Body;
 use crate::cookies::{CookieJar, SetCookie};
-use crate::http::{Response, from_header_value, to_header_value};
+use crate::http::{Response, from_header_value, outgoing, to_header_value};
 use crate::{AddressSpace, Client, Network, Result, Role, about, content_type, cors, files};
+use tabscope_protocol::exchange::Incoming;
 use tabscope_protocol::limits::REDIRECTS;
 use tabscope_protocol::net::{Credentials, Destination, Head, Headers, Mode, Redirect, Request, ResponseType, header};
 use tabscope_words::say;
@@ -77,9 +78,9 @@ impl<'a> Fetch<'a> {
                 self.preflight().await?;
             }
             let response = self.send(cookies).await?;
-            let status = response.inner.status().as_u16();
+            let status = response.head.status;
             let location =
-                header(&response.headers, "location").filter(|_| [301, 302, 303, 307, 308].contains(&status));
+                header(&response.head.headers, "location").filter(|_| [301, 302, 303, 307, 308].contains(&status));
             match (location, self.request.redirect) {
                 (Some(location), Redirect::Follow) => {
                     self.follow(status, location)?;
@@ -92,7 +93,7 @@ impl<'a> Fetch<'a> {
                         self.tainting = ResponseType::OpaqueRedirect;
                     }
                     if (200..300).contains(&status) {
-                        content_type::check(self.request.destination, &response.headers)?;
+                        content_type::check(self.request.destination, &response.head.headers)?;
                     }
                     return Ok(self.filter(response, redirects > 0));
                 }
@@ -122,8 +123,9 @@ impl<'a> Fetch<'a> {
             ("access-control-request-method".into(), request.method.clone()),
         ];
         headers.extend((!names.is_empty()).then(|| ("access-control-request-headers".into(), names.join(","))));
-        let response = self.network.send(self.client, "OPTIONS", &request.url, headers, None).await?;
-        cors::check_preflight(request, &self.origin, response.inner.status().as_u16(), &response.headers)
+        let response =
+            self.network.send(self.client, outgoing(self.client, "OPTIONS", &request.url, headers, None)).await?;
+        cors::check_preflight(request, &self.origin, response.head.status, &response.head.headers)
     }
 
     /// The request's own headers, and those that a browser or Node adds.
@@ -153,11 +155,14 @@ impl<'a> Fetch<'a> {
             && (request.credentials == Credentials::Include
                 || (request.credentials == Credentials::SameOrigin && self.tainting == ResponseType::Basic));
         let headers = self.headers(with_cookies.then_some(cookies));
-        let body = request.body.clone().map(|body| body.0);
-        let mut response = self.network.send(client, &request.method, &request.url, headers, body).await?;
+        let mut outgoing = outgoing(client, &request.method, &request.url, headers, request.body.clone());
+        // A source map is JSON, but is meant for whoever has its script.
+        let is_a_map = request.destination == Destination::SourceMap && request.url.path().ends_with(".map");
+        outgoing.is_opaque = self.tainting == ResponseType::Opaque && !is_a_map;
+        let mut response = self.network.send(client, outgoing).await?;
         let is_hidden = |(name, _): &mut (String, String)| client.role != Role::Node && name.starts_with("set-cookie");
         for (_, cookie) in
-            response.headers.extract_if(.., is_hidden).filter(|(name, _)| with_cookies && name == "set-cookie")
+            response.head.headers.extract_if(.., is_hidden).filter(|(name, _)| with_cookies && name == "set-cookie")
         {
             // A navigation may set any cookie, whatever its method.
             let (cookie, context) = (from_header_value(&cookie), client.same_site(&request.url, "GET"));
@@ -165,7 +170,7 @@ impl<'a> Fetch<'a> {
             self.cookies.push((request.url.clone(), cookie, context));
         }
         if self.tainting == ResponseType::Cors {
-            cors::check(request, &self.origin, &response.headers)?;
+            cors::check(request, &self.origin, &response.head.headers)?;
         }
         Ok(response)
     }
@@ -193,26 +198,15 @@ impl<'a> Fetch<'a> {
     }
 
     /// <https://fetch.spec.whatwg.org/#concept-filtered-response>
-    fn filter(self, Response { inner: response, headers, address_space }: Response, redirected: bool) -> Fetched {
-        let status = response.status();
-        let reason = response
-            .extensions()
-            .get::<hyper::ext::ReasonPhrase>()
-            .map(|reason| String::from_utf8_lossy(reason.as_bytes()).into_owned());
-        let status_text = reason.unwrap_or_else(|| status.canonical_reason().unwrap_or_default().into());
-        let mut head = Head {
-            url: self.request.url.clone(),
-            redirected,
-            kind: self.tainting,
-            status: status.as_u16(),
-            status_text,
-            headers,
-        };
+    fn filter(self, Response { head, exchange, address_space }: Response, redirected: bool) -> Fetched {
+        let Incoming { status, status_text, headers, .. } = head;
+        let mut head =
+            Head { url: self.request.url.clone(), redirected, kind: self.tainting, status, status_text, headers };
         let is_subresource = matches!(
             self.request.destination,
             Destination::Script | Destination::Style | Destination::Image | Destination::SourceMap
         );
-        let mut body = Body::of(response, &head.headers);
+        let mut body = Body::Http(exchange);
         match self.tainting {
             ResponseType::Basic => {}
             ResponseType::Cors => head.headers = cors::exposed_headers(&self.request, &head.headers),

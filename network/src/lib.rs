@@ -1,5 +1,5 @@
-//! The network, and files. Only the browser process has sockets, so every rule about who may read
-//! what is kept here, out of any page's reach. It knows a [`Client`], and nothing of tabs.
+//! The network, and files. Every rule about who may read what is kept here, in the browser process, out of any page's
+//! reach. It knows a [`Client`], and nothing of tabs. The sockets are in a process of their own: see [`process`].
 
 mod about;
 mod address;
@@ -13,6 +13,8 @@ mod document;
 mod fetch;
 mod files;
 mod http;
+mod line;
+pub mod process;
 mod replay;
 mod socket;
 mod trail;
@@ -23,6 +25,7 @@ pub use address::AddressSpace;
 pub use client::{Client, Embedding, Role};
 pub use document::Loaded;
 pub use files::content_type as content_type_of_file;
+pub use line::Line;
 pub use replay::{Recording, Replayer};
 pub use transfers::{Room, Transfers};
 pub use tunnel::Tunnel;
@@ -38,9 +41,12 @@ use tokio::sync::RwLock;
 
 type Result<T> = std::result::Result<T, Phrase>;
 
+/// Gives the line to the network process, which it starts if that is not running.
+type LineToProcess = Box<dyn Fn() -> Arc<Line> + Send + Sync>;
+
 /// What the documents of one browser share.
-#[derive(Default)]
 pub struct Network {
+    line: LineToProcess,
     pub cookies: CookieJar,
     /// Answers requests in place of their servers.
     pub replayer: Option<Replayer>,
@@ -54,9 +60,10 @@ pub struct Network {
 
 impl Network {
     /// `in_turns` is for a run that follows a schedule.
-    pub fn new(replayer: Option<Replayer>, in_turns: bool) -> Network {
+    pub fn new(line: LineToProcess, replayer: Option<Replayer>, in_turns: bool) -> Network {
         let shared = replayer.as_ref().map(|replayer| replayer.recording.turn.clone());
-        Network { turn: shared.or(in_turns.then(Arc::default)), replayer, ..Network::default() }
+        let (cookies, tunnel, file_read, latencies) = Default::default();
+        Network { line, cookies, replayer, tunnel, turn: shared.or(in_turns.then(Arc::default)), file_read, latencies }
     }
 
     fn tunnel_to(&self, url: &url::Url) -> Option<&Arc<Tunnel>> {

@@ -9,10 +9,16 @@ tokio::task_local!(static CURRENT: Trail);
 #[derive(Clone, Default)]
 pub struct Trail(Arc<AtomicU64>);
 
+impl From<Id> for Trail {
+    fn from(cause: Id) -> Trail {
+        Trail(Arc::new(cause.0.into()))
+    }
+}
+
 impl Trail {
     /// It begins with what this thread is working on.
     pub fn begin() -> Trail {
-        Trail(Arc::new(trace::cause().0.into()))
+        trace::cause().into()
     }
 
     pub fn get(&self) -> Id {

@@ -183,9 +183,7 @@ impl Transfers {
 
     fn tell_socket(&self, id: RequestId, outbound: Outbound, is_last: bool) {
         if let Some(transfer) = self.open.lock().get_mut(&id) {
-            if self.network.tunnel.get().is_some() {
-                transfer.trail.set(trace::cause());
-            }
+            transfer.trail.set(trace::cause());
             transfer.socket.iter().zip([outbound]).for_each(|(socket, outbound)| drop(socket.send(outbound)));
             transfer.socket.take_if(|_| is_last);
         }

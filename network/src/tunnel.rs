@@ -1,15 +1,15 @@
 //! The way to the Node server of `--server`. Its connections travel as messages, so that the scheduler knows when all
 //! that was sent has arrived, and a trace knows what caused each answer.
 
-use crate::http::explain;
-use crate::{AddressSpace, Result, trail};
+use crate::process::{Service, explain};
+use crate::{Line, Result, trail};
 use hyper::client::conn::http1::{Builder, SendRequest};
 use hyper::header::{HOST, HeaderValue, USER_AGENT};
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock, Weak};
 use tabscope_protocol::net::Wire;
 use tabscope_protocol::{Bytes, Id, RequestId, text};
 use tabscope_words::Phrase;
@@ -51,6 +51,18 @@ impl Tunnel {
         tabscope_protocol::net::is_loopback_port(url, &self.ports.lock())
     }
 
+    /// The user's own script needs no sandbox, so its HTTP is spoken in this process, where the scheduler sees it.
+    pub(crate) fn line(self: &Arc<Self>) -> Result<Arc<Line>> {
+        let way_back = Arc::new(OnceLock::<Weak<Line>>::new());
+        let known = way_back.clone();
+        let report =
+            move |report, cause| _ = known.get().and_then(Weak::upgrade).map(|line| line.receive(report, cause));
+        let service = Service::new(Some(self.clone()), Box::new(report))?;
+        let line = Line::new(Box::new(move |message, cause| service.handle(message, cause)));
+        way_back.get_or_init(|| Arc::downgrade(&line));
+        Ok(line)
+    }
+
     pub(crate) fn add_waiter(&self) -> Arc<()> {
         self.waiters.clone()
     }
@@ -69,7 +81,7 @@ impl Tunnel {
         self.open.lock().clear();
     }
 
-    pub(crate) async fn send(self: &Arc<Self>, request: reqwest::Request) -> Result<crate::http::Response> {
+    pub(crate) async fn send(self: &Arc<Self>, request: reqwest::Request) -> Result<reqwest::Response> {
         let (url, id) = (request.url().clone(), RequestId::next());
         let (near, far) = tokio::io::duplex(PIECE_BYTES);
         let (sender, from_server) = mpsc::unbounded_channel();
@@ -82,7 +94,7 @@ impl Tunnel {
         *request.uri_mut() = url[Position::BeforePath..Position::AfterQuery].parse().map_err(Phrase::verbatim)?;
         let host = HeaderValue::from_str(&url[Position::BeforeHost..Position::AfterPort]).map_err(Phrase::verbatim)?;
         request.headers_mut().insert(HOST, host);
-        request.headers_mut().entry(USER_AGENT).or_insert(HeaderValue::from_static(crate::http::USER_AGENT));
+        request.headers_mut().entry(USER_AGENT).or_insert(HeaderValue::from_static(crate::process::USER_AGENT));
         let handshake = Builder::new().title_case_headers(true).handshake(TokioIo::new(near));
         let (mut sender, connection) = handshake.await.map_err(|error| explain(&error))?;
         tokio::spawn(connection.with_upgrades());
@@ -90,7 +102,7 @@ impl Tunnel {
         let mut idle = self.idle.lock();
         idle.push_front(sender);
         idle.truncate(IDLE_CONNECTIONS);
-        Ok(crate::http::Response::new(response.map(reqwest::Body::wrap).into(), AddressSpace::Loopback))
+        Ok(response.map(reqwest::Body::wrap).into())
     }
 
     async fn carry(

@@ -22,7 +22,9 @@ use url::Url;
 pub trait Message: Serialize + DeserializeOwned + Debug {
     fn name(&self) -> &'static str;
     /// Which command, question or reply it carries.
-    fn variant(&self) -> Option<&'static str>;
+    fn variant(&self) -> Option<&'static str> {
+        None
+    }
 
     /// The start of its fields, for people to read.
     fn summary(&self) -> String {
@@ -217,6 +219,13 @@ pub enum Finding {
 pub struct Sandbox {
     pub landlock: bool,
     pub seccomp: bool,
+}
+
+impl Sandbox {
+    pub fn layers(self) -> Vec<&'static str> {
+        let layers = [("landlock", self.landlock), ("seccomp", self.seccomp)];
+        layers.into_iter().filter_map(|(name, is_on)| is_on.then_some(name)).collect()
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

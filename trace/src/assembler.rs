@@ -25,6 +25,7 @@ type Out<'a> = &'a mut dyn FnMut(&mut Event);
 #[strum(serialize_all = "lowercase")]
 pub enum ProcessKind {
     Browser,
+    Network,
     Renderer,
     Node,
 }
@@ -87,7 +88,7 @@ impl Assembler {
         let name = match &self.tab {
             Some((TabId::SERVER, url)) => format!("server: {}", file_name(url)),
             Some((tab, url)) => format!("tab {}: {}", tab.0, file_name(url)),
-            None if self.kind == ProcessKind::Browser => "browser".into(),
+            None if matches!(self.kind, ProcessKind::Browser | ProcessKind::Network) => <&str>::from(self.kind).into(),
             None => return,
         };
         let (tab, url) = self.tab.as_ref().map(|(tab, url)| (tab.0, url.as_str())).unzip();
@@ -273,6 +274,11 @@ impl Assembler {
                     None,
                     Args { handle: Some(handle), site: site.as_deref(), ..none() },
                 )
+            }
+            Record::Stage { what, cause, words } => {
+                let words = words.both();
+                let args = Args { cause: id(cause), detail: Some(&words.en), words: Some(words.clone()), ..none() };
+                emit(Category::Stage, what.name(), None, args)
             }
             Record::Picture { png } => emit(
                 Category::Picture,

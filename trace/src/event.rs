@@ -50,6 +50,7 @@ pub enum Category {
     Step,
     FrameCallback,
     Picture,
+    Stage,
 }
 
 impl Category {

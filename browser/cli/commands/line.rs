@@ -44,6 +44,7 @@ pub enum Command {
     OpenNode { words: Vec<String>, node10: bool },
     Tab(TabId, TabCommand),
     List,
+    KillNetwork(Signal),
     Messages(bool),
     StartTrace(PathBuf),
     StopTrace,
@@ -160,7 +161,10 @@ impl Line {
                 arguments = if tab.is_some() { arguments.trim_start_matches("TAB").trim() } else { arguments }
             )
         };
-        let command = if arguments.starts_with("TAB") {
+        let command = if (name, Words(words.0).next()) == ("kill", Some("network")) {
+            words.next();
+            Some(Command::KillNetwork(words.next().map_or(Ok(Signal::SIGKILL), signal)?))
+        } else if arguments.starts_with("TAB") {
             let given =
                 |word: &str| word.parse().map(TabId).map_err(|_| say!("shell.not-a-tab", word, usage = usage()));
             let tab = tab.map_or_else(|| given(words.next().ok_or_else(usage)?), Ok)?;

@@ -2,15 +2,14 @@
 
 use super::line::COMMANDS;
 use super::session::Outcome;
+use super::tables;
 use crate::output::{self, Speaker, Stream};
 use serde_json::{Value, json};
-use tabscope_browser::{Condition, Event, Listing, Result};
+use tabscope_browser::{Event, Result};
 use tabscope_protocol::TabId;
 use tabscope_protocol::messages::Level;
-use tabscope_protocol::text::{file_name, one_line, printable};
-use tabscope_trace::read::fit;
+use tabscope_protocol::text::printable;
 use tabscope_words::{Language, Phrase, say};
-use unicode_width::UnicodeWidthStr;
 
 /// Only what a tab can say without end makes it wait for the output.
 pub fn speaker(tab: TabId, event: &Event) -> Speaker {
@@ -102,7 +101,7 @@ pub fn reply_in_json(result: &Result<Outcome>) -> Value {
             Ok(value) => json!({ "ok": true, "value": value }),
             Err(error) => json!({ "ok": false, "error": format!("the result cannot be given as JSON: {error}") }),
         },
-        Ok(Outcome::Tabs(tabs)) => json!({ "ok": true, "tabs": tabs }),
+        Ok(Outcome::Tabs(tabs, processes)) => json!({ "ok": true, "tabs": tabs, "processes": processes }),
         Ok(Outcome::Saved(path)) => json!({ "ok": true, "file": path.to_string_lossy() }),
         Ok(Outcome::Help) => json!({ "ok": true, "text": help(Language::English) }),
         Err(error) => json!({ "ok": false, "error": error.to_string() }),
@@ -114,7 +113,7 @@ pub fn reply_with_words(result: &Result<Outcome>) -> Value {
     let mut reply = reply_in_json(result);
     match result {
         Err(error) => reply["words"] = json!(error.both()),
-        Ok(Outcome::Tabs(tabs)) => {
+        Ok(Outcome::Tabs(tabs, _)) => {
             let reasons = tabs.iter().enumerate().filter_map(|(index, tab)| Some((index, tab.reason.as_ref()?)));
             reasons.for_each(|(index, reason)| reply["tabs"][index]["words"] = json!(reason.both()));
         }
@@ -130,8 +129,14 @@ pub fn reply_in_words(result: &Result<Outcome>, columns: usize) -> Option<String
         Ok(Outcome::Opened { tab, pid, loaded: true }) => say!("shell.opened", tab, pid),
         Ok(Outcome::Opened { tab, pid, .. }) => say!("shell.loading", tab, pid),
         Ok(Outcome::Value(json)) => return Some(json.as_deref().unwrap_or("undefined").into()),
-        Ok(Outcome::Tabs(tabs)) if tabs.is_empty() => say!("shell.no-tabs"),
-        Ok(Outcome::Tabs(tabs)) => return Some(table(tabs, columns, language)),
+        Ok(Outcome::Tabs(tabs, _)) if tabs.is_empty() => say!("shell.no-tabs"),
+        Ok(Outcome::Tabs(tabs, processes)) => {
+            return Some(format!(
+                "{}\n\n{}",
+                tables::of_tabs(tabs, columns, language),
+                tables::of_processes(processes, columns)
+            ));
+        }
         Ok(Outcome::Saved(path)) => say!("shell.saved", path = path.display()),
         Ok(Outcome::Help) => return Some(help(language)),
         Err(error) => say!("shell.error", error),
@@ -144,39 +149,4 @@ fn help(language: Language) -> String {
         format!("{:<23}{}", format!("{name} {arguments}"), Phrase::new(format!("help.{name}")).text(language))
     };
     COMMANDS.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
-fn table(tabs: &[Listing], columns: usize, language: Language) -> String {
-    let row = |[tab, pid, state, memory, sandbox]: [&str; 5], page: &str| {
-        let start = format!("{tab:>3}  {pid:>7}  {state:<12}  {memory:>8}  {sandbox:<16}  ");
-        format!("{start}{}", fit(&one_line(page), columns.saturating_sub(start.width()).max(16)))
-    };
-    let mut lines = vec![row(["TAB", "PID", "STATE", "MEMORY", "SANDBOX"], "PAGE")];
-    for tab in tabs {
-        let memory =
-            if tab.memory == 0 { "-".into() } else { format!("{:.1} MB", tab.memory as f64 / f64::from(1 << 20)) };
-        let sandbox = if tab.sandbox.is_empty() { "none".into() } else { tab.sandbox.join("+") };
-        let page = match (tab.title.as_str(), tab.url.starts_with("data:")) {
-            ("", _) => file_name(&tab.url),
-            (title, true) => title.into(),
-            (title, false) => format!("{title} ({})", file_name(&tab.url)),
-        };
-        let state = if tab.hidden && matches!(tab.state, Condition::Running) { "hidden" } else { tab.state.into() };
-        lines.push(row([&tab.tab.0.to_string(), &tab.pid.to_string(), state, &memory, &sandbox], &page));
-        let detail = match &tab.reason {
-            Some(reason) => say!("shell.ended-by", reason),
-            None => say!("shell.threads", threads = tab.threads.join(" ")),
-        };
-        let frames = tab.frames.iter().map(|frame| {
-            say!("frames.listed", frame = file_name(&frame.url), pid = frame.pid, state = <&str>::from(frame.state))
-        });
-        for detail in std::iter::once(detail).chain(frames) {
-            lines.push(format!(
-                "{:14}{}",
-                "",
-                fit(&one_line(&detail.text(language)), columns.saturating_sub(14).max(16))
-            ));
-        }
-    }
-    lines.join("\n")
 }

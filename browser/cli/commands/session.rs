@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use tabscope_browser::collector::{self, Attachment};
-use tabscope_browser::{Browser, COMMAND_TIMEOUT, Listing, Move, Result, Tab, Target};
+use tabscope_browser::{Browser, COMMAND_TIMEOUT, Listing, Move, ProcessListing, Result, Tab, Target};
 use tabscope_protocol::TabId;
 use tabscope_protocol::messages::{Command as PageCommand, Reply, RunPlan};
 use tabscope_protocol::os::Deadline;
@@ -25,7 +25,7 @@ pub enum Outcome {
     },
     /// JSON, or None for undefined.
     Value(Option<String>),
-    Tabs(Vec<Listing>),
+    Tabs(Vec<Listing>, Vec<ProcessListing>),
     Saved(PathBuf),
     Help,
     Quit,
@@ -67,7 +67,13 @@ impl Session {
                 )?));
             }
             Command::Tab(tab, command) => return self.on_tab(&self.browser.tab(tab)?, command),
-            Command::List => return Ok(Outcome::Tabs(self.browser.tabs().iter().map(|tab| tab.listing()).collect())),
+            Command::List => {
+                return Ok(Outcome::Tabs(
+                    self.browser.tabs().iter().map(|tab| tab.listing()).collect(),
+                    self.browser.processes(),
+                ));
+            }
+            Command::KillNetwork(signal) => self.browser.options.network_process.kill(signal)?,
             Command::Messages(on) => {
                 let mut messages = self.messages.lock();
                 messages.take().map(collector::detach).transpose()?;

@@ -1,9 +1,11 @@
 //! One child process, as the browser process knows it.
 
+mod network;
 mod state;
 pub mod supervisor;
 mod zygote;
 
+pub use network::NetworkProcess;
 pub use state::{Dialog, Exit, State};
 pub use zygote::Zygote;
 
@@ -23,7 +25,7 @@ use tabscope_protocol::messages::{BrowserToRenderer, RendererToBrowser};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::settings::Settings;
 use tabscope_protocol::trace::{self, Fate, Record, Ring};
-use tabscope_protocol::{DocumentId, Id, ProcessId};
+use tabscope_protocol::{BrowserId, DocumentId, Id, ProcessId};
 use tabscope_words::{Phrase, say};
 use tokio::sync::Semaphore;
 
@@ -46,6 +48,17 @@ impl Kind {
     }
 }
 
+/// Whether a process that does not catch it ends.
+pub fn is_deadly(signal: Signal) -> bool {
+    use Signal::*;
+    !matches!(signal, SIGSTOP | SIGTSTP | SIGTTIN | SIGTTOU | SIGCONT | SIGCHLD | SIGWINCH | SIGURG | SIGPIPE)
+}
+
+/// Traces know by its name which child it serves.
+fn link_thread(name: &str, child: ProcessId) -> std::thread::Builder {
+    std::thread::Builder::new().name(format!("{name}-{}", child.0)).stack_size(512 << 10)
+}
+
 struct Outgoing {
     document: Option<DocumentId>,
     message: BrowserToRenderer,
@@ -58,6 +71,7 @@ pub struct Process {
     pub id: ProcessId,
     pub pid: u32,
     pub kind: Kind,
+    pub browser: BrowserId,
     pub transfers: Arc<Transfers>,
     pub relay: Relay,
     pub allowance: Allowance,
@@ -78,6 +92,7 @@ impl Process {
         id: ProcessId,
         pid: u32,
         kind: Kind,
+        browser: BrowserId,
         settings: Settings,
         network: Arc<Network>,
         ring: Arc<Ring>,
@@ -90,6 +105,7 @@ impl Process {
             id,
             pid,
             kind,
+            browser,
             transfers: Transfers::new(network, settings.language, Box::new(post)),
             relay: Relay::default(),
             allowance: Allowance::default(),
@@ -108,13 +124,13 @@ impl Process {
 
     fn start_threads(self: &Arc<Process>, socket: UnixStream, queue: Queue) -> io::Result<()> {
         let ((sender, receiver), process) = (link::over(socket), self.clone());
-        self.thread("ipc-out").spawn(move || {
+        link_thread("ipc-out", self.id).spawn(move || {
             queue
                 .iter()
                 .map_while(|next| next)
                 .try_for_each(|next| sender.send(next.document, &next.message, next.cause))
         })?;
-        self.thread("ipc-in").spawn(move || {
+        link_thread("ipc-in", self.id).spawn(move || {
             if let Some(why) = process.read_messages(receiver) {
                 process.update(|state| state.kill_reason = Some(why));
                 process.signal(Signal::SIGKILL);
@@ -122,10 +138,6 @@ impl Process {
             process.report_end();
         })?;
         Ok(())
-    }
-
-    fn thread(&self, name: &str) -> std::thread::Builder {
-        std::thread::Builder::new().name(format!("{name}-{}", self.id.0)).stack_size(512 << 10)
     }
 
     /// The reader thread. Ends when the child does, or with the reason to end it.
@@ -300,7 +312,7 @@ impl Process {
                 process.change_health(|state| state.stalled = state.stopped == hang_deadline);
             }
         };
-        if self.thread("stopped").spawn(watch).is_err() {
+        if link_thread("stopped", self.id).spawn(watch).is_err() {
             self.change_health(|state| state.stalled = true);
         }
     }

@@ -17,17 +17,24 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 use tabscope_network::Network;
 use tabscope_protocol::settings::Settings;
 use tabscope_protocol::trace::Ring;
 use tabscope_protocol::{BrowserId, ProcessId};
 use tabscope_runtime::browser::Inheritance;
+use tabscope_trace::ProcessKind;
 use tabscope_words::{Phrase, say};
 
 /// All that a renderer learns of the user's environment. Most of it tells fontconfig where the fonts are.
 const RENDERER_VARIABLES: &str = "HOME TZ RUST_LOG TABSCOPE_GLUE_DIR FONTCONFIG_FILE FONTCONFIG_PATH \
     XDG_CONFIG_HOME XDG_DATA_HOME XDG_DATA_DIRS XDG_CACHE_HOME";
+/// The same for the network process: proxies, certificates and the resolver.
+const NETWORK_VARIABLES: &str = "RUST_LOG TABSCOPE_GLUE_DIR http_proxy https_proxy all_proxy no_proxy HTTP_PROXY \
+    HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR LOCALDOMAIN RES_OPTIONS";
+const NETWORK: &str = "network";
+const UNCONFINED: &str = "unconfined";
 /// The word on a zygote's command line. Its forks show the same one, so it follows "renderer".
 const FORKING: &str = "forking";
 
@@ -48,8 +55,10 @@ static CHILDREN: Mutex<Listed> = Mutex::new(BTreeMap::new());
 static CHANGE: Condvar = Condvar::new();
 static SPAWNER: Mutex<Option<Sender<Job>>> = Mutex::new(None);
 
-/// By pid: who waits in `run_other_program`.
+/// By pid: who waits for the end of a child that has no `Process`.
 static OTHER_PROGRAMS: Mutex<BTreeMap<u32, Sender<Exit>>> = Mutex::new(BTreeMap::new());
+
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
 /// A child that has been asked for.
 pub struct Starting(io::Result<Receiver<io::Result<Arc<Process>>>>);
@@ -115,19 +124,15 @@ fn start(request: Request, zygote: Option<&Zygote>) -> io::Result<Arc<Process>> 
             drop((children, socket, far_end, ring_file));
             return start(request, None);
         }
-        None => {
-            fcntl(&far_end, FcntlArg::F_SETFD(FdFlag::empty()))?;
-            let numbers = [std::process::id(), id.0, far_end.as_raw_fd() as u32, ring_file.as_raw_fd() as u32];
-            command(stand_in, kind).args(numbers.map(|number| number.to_string())).spawn()?.id()
-        }
+        None => with_inheritance(&mut command(stand_in, kind), id, [&far_end, &ring_file])?.spawn()?.id(),
     };
     tracing::info!(pid, kind = kind.name(), "spawned");
     let ring = Arc::new(ring);
     collector::watch(
         collector::Watched { pid, id, browser: request.browser, ring: ring.clone() },
-        kind == Kind::Renderer,
+        if kind == Kind::Renderer { ProcessKind::Renderer } else { ProcessKind::Node },
     );
-    let (process, queue) = Process::new(id, pid, kind, request.settings, request.network, ring);
+    let (process, queue) = Process::new(id, pid, kind, request.browser, request.settings, request.network, ring);
     children.insert(pid, (id, Some(process.clone())));
     CHANGE.notify_all();
     drop(children);
@@ -155,6 +160,36 @@ pub(super) fn start_zygote(line: OwnedFd) -> io::Result<Child> {
     Ok(zygote)
 }
 
+/// Also gives the way to hear of its end.
+pub(super) fn start_network(
+    id: ProcessId,
+    is_sandboxed: bool,
+    socket: OwnedFd,
+    ring: OwnedFd,
+) -> io::Result<(Child, Receiver<Exit>)> {
+    let start = move || {
+        let (mut command, (sender, exit)) = (Command::new(os::OWN_PROGRAM), bounded(1));
+        command.arg0("tabscope").args(["child", NETWORK]).args((!is_sandboxed).then_some(UNCONFINED));
+        keep_only(&mut command, NETWORK_VARIABLES);
+        detach(&mut command);
+        let mut children = CHILDREN.lock();
+        let pid = with_inheritance(&mut command, id, [&socket, &ring])?.spawn()?.id();
+        children.insert(pid, (id, None));
+        OTHER_PROGRAMS.lock().insert(pid, sender);
+        CHANGE.notify_all();
+        Ok((Child { pid, id }, exit))
+    };
+    let (sender, started) = bounded(1);
+    spawner()?.send(Box::new(move || drop(sender.send(start())))).ok();
+    started.recv().map_err(io::Error::other)?
+}
+
+fn with_inheritance<'a>(command: &'a mut Command, id: ProcessId, files: [&OwnedFd; 2]) -> io::Result<&'a mut Command> {
+    files.iter().try_for_each(|file| fcntl(file, FcntlArg::F_SETFD(FdFlag::empty())).map(drop))?;
+    let [socket, ring] = files.map(|file| file.as_raw_fd() as u32);
+    Ok(command.args([std::process::id(), id.0, socket, ring].map(|number| number.to_string())))
+}
+
 /// Runs a program that is not tabscope to its end. The reaper takes every child's status, so `Command::status` would fail.
 pub fn run_other_program(command: &mut Command) -> Result<Exit> {
     let (_, (sender, exit)) = (spawner()?, bounded(1));
@@ -171,16 +206,22 @@ fn command(stand_in: Option<OsString>, kind: Kind) -> Command {
     let mut command = Command::new(stand_in.unwrap_or_else(|| os::OWN_PROGRAM.into()));
     command.arg0("tabscope").args(["child", kind.name()]);
     if kind == Kind::Renderer {
-        command
-            .env_clear()
-            .envs(RENDERER_VARIABLES.split(' ').filter_map(|name| Some((name, std::env::var_os(name)?))));
+        keep_only(&mut command, RENDERER_VARIABLES);
     }
     if kind != Kind::ForegroundNode {
-        // In a group of its own, it is spared the terminal's Ctrl-C.
-        command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null());
-        command.stderr(if std::env::var_os("RUST_LOG").is_some() { Stdio::inherit() } else { Stdio::null() });
+        detach(&mut command);
     }
     command
+}
+
+fn keep_only(command: &mut Command, variables: &str) {
+    command.env_clear().envs(variables.split_whitespace().filter_map(|name| Some((name, std::env::var_os(name)?))));
+}
+
+/// In a group of its own, a child is spared the terminal's Ctrl-C.
+fn detach(command: &mut Command) {
+    command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null());
+    command.stderr(if std::env::var_os("RUST_LOG").is_some() { Stdio::inherit() } else { Stdio::null() });
 }
 
 /// The other side of `command`. It takes the arguments after `child`.
@@ -199,7 +240,9 @@ fn run_child(words: &[&str]) -> Result<Infallible> {
             // SAFETY: the parent left these descriptors open for us, and nothing else owns them.
             let [socket, ring] = [socket, ring].map(|number| unsafe { OwnedFd::from_raw_fd(number) });
             let inheritance = Inheritance { parent, id: ProcessId(id as u32), socket, ring };
-            if *kind == Kind::Renderer.name() {
+            if *kind == NETWORK {
+                return run_network(inheritance, !words.contains(&UNCONFINED));
+            } else if *kind == Kind::Renderer.name() {
                 tabscope_renderer::main(inheritance)
             } else {
                 tabscope_node::main(inheritance)
@@ -208,6 +251,15 @@ fn run_child(words: &[&str]) -> Result<Infallible> {
         _ => return Err(say!("process.not-a-command")),
     };
     Ok(ended?)
+}
+
+fn run_network(Inheritance { parent, id, socket, ring }: Inheritance, is_sandboxed: bool) -> Result<Infallible> {
+    tabscope_runtime::os::close_inherited_descriptors(&[&socket, &ring]);
+    tabscope_runtime::os::die_with(parent)?;
+    tabscope_protocol::Id::use_range_of(id);
+    tabscope_protocol::trace::install(Ring::open(ring)?);
+    tabscope_network::process::main(socket.into(), is_sandboxed)?;
+    tabscope_runtime::os::exit(0)
 }
 
 impl Child {
@@ -222,7 +274,17 @@ fn all_children() -> Vec<(Child, Option<Arc<Process>>)> {
     CHILDREN.lock().iter().map(|(&pid, (id, process))| (Child { pid, id: *id }, process.clone())).collect()
 }
 
+pub fn processes_of(browser: BrowserId) -> Vec<Arc<Process>> {
+    all_children().into_iter().filter_map(|(_, process)| process).filter(|process| process.browser == browser).collect()
+}
+
+pub(super) fn is_ending() -> bool {
+    IS_ENDING.load(Relaxed)
+}
+
+/// For the end of this process.
 pub fn kill_all_children() {
+    IS_ENDING.store(true, Relaxed);
     for (child, process) in all_children() {
         process.map_or_else(|| _ = child.signal(Signal::SIGKILL), |process| process.dismiss());
     }

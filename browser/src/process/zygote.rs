@@ -54,6 +54,14 @@ impl Drop for Running {
 }
 
 impl Zygote {
+    pub(crate) fn pid(&self) -> Option<u32> {
+        if let State::Running(running) = &*self.0.try_lock_for(FORK_TIMEOUT / 10)? {
+            Some(running.child.pid)
+        } else {
+            None
+        }
+    }
+
     /// On the spawner thread. Gives the new renderer's pid, or None if it must be started afresh.
     pub(super) fn fork(&self, settings: &Settings, id: ProcessId, files: [&OwnedFd; 2]) -> Option<io::Result<u32>> {
         let mut state = self.0.lock();

@@ -113,6 +113,9 @@ vocabulary! {
     /// What happens to an animation frame callback.
     FrameCallback { Request = "request", Cancel = "cancel", Run = "run" }
 
+    /// A step on the way from a URL to a document. The first four are those of any request.
+    Stage { Request = "request", Dns = "dns", Connection = "connection", Response = "response", Process = "process", Commit = "commit" }
+
     /// What can happen to a child process.
     Fate {
         Spawn = "spawn",

@@ -69,6 +69,12 @@ pub fn record(record: Record) {
     }
 }
 
+pub fn stage(what: Stage, cause: Id, words: impl FnOnce() -> tabscope_words::Phrase) {
+    if is_recording() {
+        deliver(Record::Stage { what, cause, words: words() });
+    }
+}
+
 fn deliver(record: Record) {
     if let Some(listener) = LISTENER.get() {
         listener(&record);

@@ -1,6 +1,6 @@
 //! What a thread writes into its process's ring.
 
-use super::{Activity, Fate, FrameCallback, Handover, Inherited, Source};
+use super::{Activity, Fate, FrameCallback, Handover, Inherited, Source, Stage};
 use crate::label::Kind;
 use crate::messages::Level;
 use crate::{Id, TabId};
@@ -108,6 +108,11 @@ pub enum Record<'a> {
         detail: Option<Phrase>,
         /// If it exited by itself.
         code: Option<i32>,
+    },
+    Stage {
+        what: Stage,
+        cause: Id,
+        words: Phrase,
     },
     /// A source map is on its way, so the sites that follow are provisional.
     AwaitSites,

@@ -152,6 +152,7 @@ fn process(event: &Event) -> Process {
     let (kind, tab) = (event.string("kind").parse().ok(), event.number("tab").filter(|tab| *tab != 0));
     let name = match (kind, tab) {
         (Some(ProcessKind::Browser), _) => say!("trace.browser"),
+        (Some(ProcessKind::Network), _) => say!("trace.network"),
         (Some(ProcessKind::Node), _) => Phrase::verbatim("node"),
         (_, Some(tab)) => say!("common.tab", tab),
         _ => Phrase::verbatim(line(&event.string("name"), 24)),

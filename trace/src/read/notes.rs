@@ -91,6 +91,6 @@ fn sentence(trace: &Trace, event: &Event) -> Option<&'static str> {
         Kind::Receipt => "narration.receive",
         Kind::Picture => "narration.picture",
         Kind::Crash => "narration.crash",
-        Kind::Process | Kind::Step | Kind::Metadata | Kind::Other => return None,
+        Kind::Process | Kind::Stage | Kind::Step | Kind::Metadata | Kind::Other => return None,
     })
 }

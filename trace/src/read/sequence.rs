@@ -12,7 +12,8 @@ use tabscope_words::{Language, Phrase, say};
 const THREAD_ORDER: [&str; 7] = ["ipc", "http", "timer", "event-trigger", "js", "gui", "compositor"];
 
 /// The categories that a filter may ask for.
-const KINDS: &str = "task, microtask, ipc, handover, gui, blocked, phase, schedule, cancel, console, process, crash";
+const KINDS: &str =
+    "task, microtask, ipc, handover, gui, blocked, phase, schedule, cancel, console, process, crash, stage";
 
 /// An empty list admits all.
 pub struct Filter {
@@ -225,6 +226,7 @@ fn label(trace: &Trace, event: &Event, language: Language) -> String {
         Kind::Phase => say!("show.phase-because", name, why = line(&event.words().text(language), 80)),
         Kind::Schedule => say!("show.schedules", name),
         Kind::Cancel => say!("show.cancels", name = task()),
+        Kind::Stage => return line(&event.words().text(language), 300),
         Kind::Console => return format!("{name}: {text}"),
         Kind::Process | Kind::Crash => return line(&trace.fate(event).text(language), 300),
         _ => return name,
