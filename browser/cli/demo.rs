@@ -166,7 +166,8 @@ impl Player {
         let browser = self.browser(Settings { hang_timeout: lessons::HANG_TIMEOUT, ..Settings::default() }, true);
         let mut session = Session::new(browser, Some(COMMAND_TIMEOUT));
         session.messages_to = (Stream::Out, COLUMNS);
-        for beat in lessons::beats(&lesson.code) {
+        let playground = Playground::new(&lesson.program(false))?;
+        for beat in playground.beats(&lesson.code) {
             match beat {
                 Beat::Say(words) => {
                     self.pause(say!("demo.go-on"));

@@ -2,6 +2,7 @@
 //! server of its own, which also answers `/api/delay`. A page may ask for two tabs, or bring a Node server.
 
 use crate::commands::Line;
+use crate::lessons::{self, Beat};
 use crate::plan::PlanArguments;
 use crate::trial::{self, Trials};
 use axum::extract::Query;
@@ -18,6 +19,7 @@ use tabscope_words::{Language, Phrase, say};
 
 const TWO_TABS: &str = r#"<meta name="tabs" content="2""#;
 const SERVER_START: &str = r#"<script type="server">"#;
+const PAGE: &str = "<!doctype html><title>A page</title><h1>Hello</h1>";
 const LONGEST_DELAY_MS: f64 = 60_000.0;
 /// Someone is waiting for it.
 const SEARCH_TIME: Duration = Duration::from_secs(10);
@@ -45,6 +47,7 @@ pub struct Program {
 }
 
 pub struct Playground {
+    origin: String,
     targets: Vec<Target>,
     plan: PlanArguments,
     /// The first command that is not one. The plan has those before it.
@@ -110,7 +113,7 @@ impl Playground {
                 let path = folder.path().join(file);
                 std::fs::write(&path, &code)?;
                 let mut script = Target::node(&path.to_string_lossy(), Vec::new(), program.node10)?;
-                script.extra_env.push(("PLAYGROUND".into(), origin));
+                script.extra_env.push(("PLAYGROUND".into(), origin.clone()));
                 Target::Node(script)
             }
             (None, _) => Target::Page(Page {
@@ -122,8 +125,16 @@ impl Playground {
         };
         let targets = vec![target; if is_html && code.contains(TWO_TABS) { 2 } else { 1 }];
         let source = get(move || std::future::ready(([(CONTENT_TYPE, content_type)], code.clone())));
-        let router = axum::Router::new().route(&format!("/{file}"), source).route("/api/delay", any(delay));
-        Ok(Playground { targets, plan, unparsable, server: serve(listener, router)?, _folder: folder })
+        let router = axum::Router::new()
+            .route(&format!("/{file}"), source)
+            .route("/api/delay", any(delay))
+            .route("/api/page", get(axum::response::Html(PAGE)));
+        Ok(Playground { origin, targets, plan, unparsable, server: serve(listener, router)?, _folder: folder })
+    }
+
+    /// The beats of a lesson for the shell, in which `$SERVER` is this playground's origin.
+    pub fn beats(&self, code: &str) -> Vec<Beat> {
+        lessons::beats(&code.replace("$SERVER", &self.origin))
     }
 
     pub fn has_several_tabs(&self) -> bool {

@@ -53,6 +53,7 @@ impl Browser {
         let (document, process) = (&state.document, &state.document.process);
         process.update(|state| plan.commands.iter().for_each(|(id, command)| state.expect_reply(*id, command)));
         document.set_root(plan.root);
+        let outer = trace::set_cause(prepared.cause);
         let history = (state.position as u32, (state.history.len() - state.position - 1) as u32);
         let (start, events) = prepared.into_message(navigable.describe(state), group, history, self.steered_plan(plan));
         if process.state().documents.is_empty() {
@@ -74,6 +75,7 @@ impl Browser {
         if is_shared {
             document.disturb();
         }
+        trace::set_cause(outer);
         self.activity.fetch_add(1, Relaxed);
     }
 

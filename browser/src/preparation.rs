@@ -7,12 +7,12 @@ use crate::process::{Kind, Process, supervisor};
 use crate::{Browser, Document, Event, Page, Result, Target};
 use std::sync::Arc;
 use tabscope_network::{AddressSpace, Client, Loaded};
-use tabscope_protocol::Bytes;
 use tabscope_protocol::frames::{FrameNavigation, NavigableInfo, Placement};
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::{BrowserToRenderer, DocumentInit, Finding, Navigation, NodeScript, RunPlan};
 use tabscope_protocol::net::Head;
 use tabscope_protocol::text::{clip, file_name, without_url_passwords};
+use tabscope_protocol::{Bytes, Id, trace};
 use tabscope_words::{Phrase, say};
 use url::Origin;
 
@@ -31,6 +31,8 @@ pub(crate) struct Prepared {
     pub body: Vec<u8>,
     pub referrer: String,
     pub events: Vec<Event>,
+    /// For traces: the message that brought it.
+    pub cause: Id,
 }
 
 impl Prepared {
@@ -139,11 +141,21 @@ impl Browser {
                 let kind = if script.foreground { Kind::ForegroundNode } else { Kind::Node };
                 let (spare, principal) = (Some(supervisor::spawn(self, kind).wait()?), Principal::of(Client::node()));
                 let (content_type, body, referrer, events) = Default::default();
-                return Ok(Prepared { spare, target, principal, content_type, body, referrer, events });
+                return Ok(Prepared {
+                    spare,
+                    target,
+                    principal,
+                    content_type,
+                    body,
+                    referrer,
+                    events,
+                    cause: trace::cause(),
+                });
             }
         };
         let starting = needs_a_process.then(|| supervisor::spawn(self, Kind::Renderer));
-        let loaded = self.load(&page, post, asker, placing);
+        let (asked_by, loaded) = (trace::cause(), self.load(&page, post, asker, placing));
+        let cause = trace::set_cause(asked_by);
         let spare = starting.map(|starting| starting.wait()).transpose()?;
         let mut events = Vec::new();
         let loaded = match (loaded, &placing.parent) {
@@ -171,6 +183,7 @@ impl Browser {
             body,
             referrer: asker.referrer_for(&url).unwrap_or_default(),
             events,
+            cause,
             target: Target::Page(Page { url, ..page }),
         })
     }

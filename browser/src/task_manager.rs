@@ -46,7 +46,7 @@ impl ProcessListing {
             (Kind::Renderer, None) => (Job::Spare, None),
             _ => (Job::Node, None),
         };
-        let tabs = documents.iter().map(|document| document.tab_id).filter(|tab| !tab.is_hidden()).collect();
+        let tabs = documents.iter().map(|document| document.tab_id).collect();
         ProcessListing { site, tabs, ..ProcessListing::new(process.pid, kind, sandbox) }
     }
 }

@@ -114,10 +114,9 @@ impl Tunnel {
     ) {
         let (mut reader, mut writer) = tokio::io::split(far);
         let up = async {
-            let mut bytes = Vec::new();
-            while let Ok(1..) = reader.read_buf(&mut bytes).await {
-                (self.post)(id, Wire::Data(Bytes(std::mem::take(&mut bytes))), trail.get());
-                bytes.reserve(64 << 10);
+            let mut bytes = vec![0; 64 << 10];
+            while let Ok(length @ 1..) = reader.read(&mut bytes).await {
+                (self.post)(id, Wire::Data(Bytes(bytes[..length].into())), trail.get());
             }
             (self.post)(id, Wire::End, trail.get());
         };

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tabscope_browser::{Event, Result};
 use tabscope_protocol::TabId;
 use tabscope_protocol::messages::Level;
-use tabscope_protocol::text::printable;
+use tabscope_protocol::text::{file_name, printable};
 use tabscope_words::{Language, Phrase, say};
 
 /// Only what a tab can say without end makes it wait for the output.

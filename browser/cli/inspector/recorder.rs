@@ -97,7 +97,7 @@ pub fn record(program: &Program) -> Result<Recording> {
     let (played, filled, program, origin) = (browser.clone(), shared.clone(), program.clone(), attachment.origin);
     std::thread::Builder::new().name("recording".into()).spawn(move || {
         stop.send(if program.kind == Kind::Shell {
-            play(&played, &program.code, &filled, origin)
+            play(&played, &program, &filled, origin)
         } else {
             run(&played, &program, &filled)
         })
@@ -121,9 +121,10 @@ fn run(browser: &Arc<Browser>, program: &Program, shared: &Shared) -> Result<()>
     browser.check_schedule_was_used().filter(|_| ended_well).map_or(Ok(()), Err)
 }
 
-fn play(browser: &Arc<Browser>, code: &str, shared: &Shared, origin: u64) -> Result<()> {
+fn play(browser: &Arc<Browser>, program: &Program, shared: &Shared, origin: u64) -> Result<()> {
     let session = Session::new(browser.clone(), Some(TIME));
-    for beat in lessons::beats(code).into_iter().take_while(|_| collector::is_watched(browser.id)) {
+    let playground = Playground::new(program)?;
+    for beat in playground.beats(&program.code).into_iter().take_while(|_| collector::is_watched(browser.id)) {
         let ts = (tabscope_protocol::os::now() - origin) as f64 / 1e3;
         let entry = match beat {
             Beat::Say(words) => json!({ "ts": ts, "say": words }),
