@@ -81,7 +81,7 @@ impl Sink for MessagesSink {
         let args = &event.args;
         match (event.phase, event.category, args.id) {
             (Phase::Metadata, ..) if args.kind == Some("network") => self.network = Some(event.pid),
-            (Phase::Metadata, ..) => self.tabs.extend(args.tab.map(|tab| (event.pid, tab))),
+            (Phase::Metadata, ..) if args.kind.is_some() => self.tabs.extend(args.tab.map(|tab| (event.pid, tab))),
             (_, Category::Process | Category::Crash, _) => {
                 let what = format!("{} {}", event.name, args.detail.or(args.reason).unwrap_or_default());
                 self.lines

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use tabscope_protocol::trace::{self, Ring};
-use tabscope_protocol::{BrowserId, ProcessId, TabId, os};
-use tabscope_trace::{Assembler, Event, Phase, ProcessKind, Sink};
+use tabscope_protocol::{BrowserId, DocumentId, ProcessId, TabId, os};
+use tabscope_trace::{Assembler, Event, HostedDocument, Phase, ProcessKind, Sink};
 use tabscope_words::{Phrase, say};
 
 const TICK: Duration = Duration::from_millis(10);
@@ -135,11 +135,10 @@ pub fn attach(browser: BrowserId, sink: impl Sink + 'static) -> Result<Attachmen
     let mut attached = [Attached { number, browser, origin, sink: Box::new(sink) }];
     let children =
         collector.children.values().filter(|(process, _)| process.browser == browser).map(|(_, assembler)| assembler);
-    collector
-        .own
-        .iter()
-        .chain(children)
-        .for_each(|assembler| assembler.introduce(&mut |event| deliver(&mut attached, None, event)));
+    for assembler in collector.own.iter().chain(children) {
+        assembler.introduce(&mut |event| deliver(&mut attached, None, event));
+        assembler.introduce_documents(&mut |event| deliver(&mut attached, None, event));
+    }
     collector.sinks.extend(attached);
     collector.set_recording();
     WANTED.notify_one();
@@ -194,6 +193,20 @@ pub(crate) fn label(pid: u32, tab: TabId, url: &str) {
     if let Some((process, assembler)) = children.get_mut(&pid) {
         assembler.assign(tab, url);
         assembler.introduce(&mut |event| deliver(sinks, Some(process.browser), event));
+    }
+}
+
+pub(crate) fn add_document(pid: u32, id: DocumentId, document: HostedDocument) {
+    let Collector { children, sinks, .. } = &mut *COLLECTOR.lock();
+    if let Some((process, assembler)) = children.get_mut(&pid) {
+        assembler.add_document(id, document, &mut |event| deliver(sinks, Some(process.browser), event));
+    }
+}
+
+pub(crate) fn remove_document(pid: u32, id: DocumentId) {
+    let Collector { children, sinks, .. } = &mut *COLLECTOR.lock();
+    if let Some((process, assembler)) = children.get_mut(&pid) {
+        assembler.remove_document(id, &mut |event| deliver(sinks, Some(process.browser), event));
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::navigable::Navigable;
 use crate::principal::Principal;
 use crate::process::{Kind, Process, State};
-use crate::{Browser, COMMAND_TIMEOUT, Event, Exit, Result, Tab};
+use crate::{Browser, COMMAND_TIMEOUT, Event, Exit, Result, Tab, collector};
 use nix::sys::signal::Signal;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -202,6 +202,7 @@ impl Document {
 
     pub(crate) fn mark_unloaded(&self) {
         self.process.update(|_| self.is_unloaded.store(true, Relaxed));
+        collector::remove_document(self.pid(), self.id);
         self.end_passed_commands(&Ok(Reply::Done));
     }
 

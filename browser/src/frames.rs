@@ -104,6 +104,7 @@ impl Browser {
     fn add_blank(&self, tree: &mut Tree, navigable: &Arc<Navigable>) -> NavigableInfo {
         let document = navigable.document();
         navigable.state.lock().shows_initial_document = true;
+        navigable.state.lock().trace_document();
         document.is_loaded.store(true, Relaxed);
         document.set_root(navigable.root);
         document.process.host(document.clone());

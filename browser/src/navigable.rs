@@ -2,7 +2,7 @@
 //! the document that is current.
 
 use crate::navigation::Move;
-use crate::{Document, Target};
+use crate::{Document, Target, collector};
 use parking_lot::{Condvar, Mutex};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,6 +10,7 @@ use tabscope_protocol::NavigableId;
 use tabscope_protocol::frames::{NavigableInfo, Sandboxing};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::Name;
+use tabscope_trace::HostedDocument;
 use url::{Origin, Url};
 
 /// As in Chromium.
@@ -62,6 +63,20 @@ impl State {
 
     pub fn address(&self) -> String {
         self.history[self.position].address()
+    }
+
+    /// Tells recordings which process has its document.
+    pub fn trace_document(&self) {
+        let document = &self.document;
+        let hosted = HostedDocument {
+            tab: document.tab_id,
+            navigable: document.navigable,
+            parent: document.parent.as_ref().map(|parent| parent.navigable),
+            opener: self.opener,
+            url: self.address(),
+            site: document.is_page().then(|| document.site.clone()),
+        };
+        collector::add_document(document.pid(), document.id, hosted);
     }
 
     /// Makes that entry current. A new one takes the place of all that lay ahead.

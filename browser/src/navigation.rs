@@ -59,6 +59,7 @@ impl Browser {
         if process.state().documents.is_empty() {
             collector::label(process.pid, document.tab_id, &state.address());
         }
+        state.trace_document();
         events.into_iter().for_each(|event| document.tell(event));
         let is_shared = !process.state().documents.is_empty();
         let (pid, site) = (process.pid, document.site());

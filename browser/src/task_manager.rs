@@ -1,11 +1,13 @@
-//! What `ps` shows of a process.
+//! What `ps` shows of a process, and how the user ends one.
 
-use crate::process::{Kind, Process, supervisor};
-use crate::{Browser, os};
+use crate::process::{Kind, Process, is_deadly, supervisor};
+use crate::{Browser, Result, os};
+use nix::sys::signal::Signal;
 use serde::Serialize;
 use std::collections::BTreeSet;
 use tabscope_protocol::TabId;
 use tabscope_protocol::messages::Sandbox;
+use tabscope_words::say;
 
 #[derive(Clone, Copy, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
@@ -30,13 +32,15 @@ pub struct ProcessListing {
     pub memory: u64,
     /// Seconds of processor time, since it started.
     pub cpu: f64,
+    pub threads: Vec<String>,
     pub sandbox: Vec<&'static str>,
 }
 
 impl ProcessListing {
     fn new(pid: u32, kind: Job, sandbox: Sandbox) -> ProcessListing {
         let (memory, cpu) = (os::memory_of(pid).unwrap_or(0), os::cpu_seconds_of(pid).unwrap_or(0.0));
-        ProcessListing { pid, kind, site: None, tabs: BTreeSet::new(), memory, cpu, sandbox: sandbox.layers() }
+        let (threads, sandbox) = (os::threads_of(pid), sandbox.layers());
+        ProcessListing { pid, kind, site: None, tabs: BTreeSet::new(), memory, cpu, threads, sandbox }
     }
 
     fn of_child(process: &Process) -> ProcessListing {
@@ -52,6 +56,20 @@ impl ProcessListing {
 }
 
 impl Browser {
+    /// Signals a renderer, a script or the network process, and never a process that is not this browser's.
+    pub fn kill_process(&self, pid: u32, signal: Signal) -> Result<()> {
+        let network = &self.options.network_process;
+        if network.listing().is_some_and(|(own, _)| own == pid) {
+            return network.kill(signal);
+        }
+        let process = supervisor::processes_of(self.id).into_iter().find(|process| process.pid == pid);
+        let process = process.ok_or_else(|| say!("shell.no-process", pid))?;
+        if process.signal(signal) && is_deadly(signal) {
+            process.wait_until_gone();
+        }
+        Ok(())
+    }
+
     /// All that are running, from this one on.
     pub fn processes(&self) -> Vec<ProcessListing> {
         let own = ProcessListing::new(std::process::id(), Job::Browser, Sandbox::default());

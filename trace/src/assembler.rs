@@ -2,16 +2,18 @@
 //! with what was said of it when it was scheduled. A child can write anything into its ring, so
 //! all that is kept here is bounded.
 
+use crate::documents::HostedDocument;
 use crate::event::{Args, Category, Event, Frame, Metadata, Phase};
 use crate::narration::name_of;
 use crate::provisional::Sites;
 use crate::secrets;
 use base64::Engine;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::text::{clip, file_name};
 use tabscope_protocol::trace::{Activity, Entry, Fate, Inherited, PollReason, Record, Ring, Source};
-use tabscope_protocol::{Id, ProcessId, TabId, codec, os};
+use tabscope_protocol::{DocumentId, Id, ProcessId, TabId, codec, os};
 use tabscope_words::Language;
 
 const SCHEDULED: usize = 1 << 20;
@@ -61,6 +63,7 @@ pub struct Assembler {
     pid: u32,
     kind: ProcessKind,
     tab: Option<(TabId, String)>,
+    documents: BTreeMap<DocumentId, HostedDocument>,
     threads: FxHashMap<u32, Thread>,
     scheduled: FxHashMap<Id, About>,
     sites: Sites,
@@ -73,11 +76,29 @@ fn id(id: Id) -> Option<u64> {
 impl Assembler {
     pub fn new(pid: u32, kind: ProcessKind) -> Assembler {
         let (threads, scheduled, sites) = Default::default();
-        Assembler { pid, kind, tab: None, threads, scheduled, sites }
+        Assembler { pid, kind, tab: None, documents: BTreeMap::new(), threads, scheduled, sites }
     }
 
     pub fn assign(&mut self, tab: TabId, url: &str) {
         self.tab = Some((tab, clip(&secrets::hide(url), 4096).into_owned()));
+    }
+
+    pub fn add_document(&mut self, id: DocumentId, mut document: HostedDocument, out: Out) {
+        let url = clip(&secrets::hide(&document.url), 4096).into_owned();
+        document.url = url;
+        out(&mut document.event(Metadata::DocumentEntered, self.pid));
+        self.documents.insert(id, document);
+    }
+
+    pub fn remove_document(&mut self, id: DocumentId, out: Out) {
+        if let Some(document) = self.documents.remove(&id) {
+            out(&mut document.event(Metadata::DocumentLeft, self.pid));
+        }
+    }
+
+    /// For a recording that starts after they came.
+    pub fn introduce_documents(&self, out: Out) {
+        self.documents.values().for_each(|document| out(&mut document.event(Metadata::DocumentEntered, self.pid)));
     }
 
     pub fn reset(&mut self) {

@@ -68,6 +68,8 @@ pub enum Metadata {
     ThreadName,
     Source,
     DroppedEvents,
+    DocumentEntered,
+    DocumentLeft,
 }
 
 /// Times are those of `os::now` until the event is written.
@@ -125,6 +127,9 @@ args! {
     url: &'a str,
     pid: u32,
     tab: u32,
+    navigable: u32,
+    parent: u32,
+    opener: u32,
     detail: &'a str,
     words: Both,
     code: i32,

@@ -5,6 +5,7 @@
 //! inspector shows it at a step.
 
 mod assembler;
+mod documents;
 mod event;
 pub mod explain;
 pub mod folding;
@@ -15,5 +16,6 @@ pub mod secrets;
 mod sink;
 
 pub use assembler::{Assembler, ProcessKind};
+pub use documents::HostedDocument;
 pub use event::{Args, Category, Event, Metadata, Phase};
 pub use sink::{FileSink, Sink};

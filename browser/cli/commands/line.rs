@@ -45,6 +45,7 @@ pub enum Command {
     Tab(TabId, TabCommand),
     List,
     KillNetwork(Signal),
+    KillProcess(u32, Signal),
     Messages(bool),
     StartTrace(PathBuf),
     StopTrace,
@@ -164,6 +165,11 @@ impl Line {
         let command = if (name, Words(words.0).next()) == ("kill", Some("network")) {
             words.next();
             Some(Command::KillNetwork(words.next().map_or(Ok(Signal::SIGKILL), signal)?))
+        } else if (name, Words(words.0).next()) == ("kill", Some("pid")) {
+            words.next();
+            let pid = words.next().and_then(|pid| pid.parse::<u32>().ok());
+            let pid = pid.ok_or_else(|| say!("shell.usage", name, arguments = "pid PID [SIGNAL]"))?;
+            Some(Command::KillProcess(pid, words.next().map_or(Ok(Signal::SIGKILL), signal)?))
         } else if arguments.starts_with("TAB") {
             let given =
                 |word: &str| word.parse().map(TabId).map_err(|_| say!("shell.not-a-tab", word, usage = usage()));

@@ -74,6 +74,7 @@ impl Session {
                 ));
             }
             Command::KillNetwork(signal) => self.browser.options.network_process.kill(signal)?,
+            Command::KillProcess(pid, signal) => self.browser.kill_process(pid, signal)?,
             Command::Messages(on) => {
                 let mut messages = self.messages.lock();
                 messages.take().map(collector::detach).transpose()?;

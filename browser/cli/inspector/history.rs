@@ -18,6 +18,8 @@ const TEXT_BYTES: usize = 16 << 10;
 pub enum Topic {
     /// By pid: the trace events that name a process and its threads, and tell of its start and end.
     Process(u32),
+    /// By pid: the trace events for documents that enter and leave it.
+    Documents(u32),
     /// All other trace events.
     Trace,
     /// By tab: the shell's events for lines of output.
@@ -30,7 +32,7 @@ impl Topic {
     /// Entries and bytes.
     fn limits(self) -> (usize, usize) {
         match self {
-            Topic::Process(_) => (4096, 1 << 20),
+            Topic::Process(_) | Topic::Documents(_) => (4096, 1 << 20),
             Topic::Trace => (100_000, 48 << 20),
             Topic::Console(_) => (1000, 4 << 20),
             Topic::Tab(_) => (200, 1 << 20),
@@ -117,6 +119,7 @@ impl History {
         ended.push_back(pid);
         for oldest in ended.drain(..ended.len().saturating_sub(ENDED_PROCESSES)) {
             logs.remove(&Topic::Process(oldest));
+            logs.remove(&Topic::Documents(oldest));
         }
     }
 
@@ -145,7 +148,9 @@ impl History {
             let first = log.entries.partition_point(|(number, _)| *number < cursor.next_number);
             let entries = log.entries.range(first..).cloned();
             match topic {
-                Topic::Process(_) | Topic::Trace => unread.trace_events.extend(entries.map(|(_, json)| json)),
+                Topic::Process(_) | Topic::Documents(_) | Topic::Trace => {
+                    unread.trace_events.extend(entries.map(|(_, json)| json))
+                }
                 Topic::Console(_) | Topic::Tab(_) => shell_events.extend(entries),
             }
         }

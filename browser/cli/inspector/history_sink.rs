@@ -52,8 +52,11 @@ impl Sink for HistorySink {
         match (event.phase, event.category, event.name.parse()) {
             (Phase::Metadata, _, Ok(Metadata::ProcessName | Metadata::ThreadName)) => {
                 self.add(Topic::Process(event.pid), event);
-                // A process is named as it gets its document: after the old one's last line, before its own first.
-                if let Some(tab) = args.tab {
+            }
+            (Phase::Metadata, _, Ok(change @ (Metadata::DocumentEntered | Metadata::DocumentLeft))) => {
+                self.add(Topic::Documents(event.pid), event);
+                // It comes after the old document's last line, and before the new one's first.
+                if let (Some(tab), None, Metadata::DocumentEntered) = (args.tab, args.parent, change) {
                     let document = json!({ "event": "document", "tab": tab, "pid": event.pid, "url": args.url });
                     self.history.announce(Topic::Tab(TabId(tab)), document);
                 }
