@@ -7,6 +7,8 @@ mod common;
 
 #[path = "distrust/clone_fuzz.rs"]
 mod clone_fuzz;
+#[path = "distrust/frames.rs"]
+mod frames;
 #[path = "distrust/lies.rs"]
 mod lies;
 #[path = "distrust/requests.rs"]
@@ -24,7 +26,8 @@ fn main() -> ExitCode {
     if arguments.first().is_some_and(|first| first == "child") {
         return stand_in::main(&arguments);
     }
-    let trials = [lies::trials(), requests::trials(), clone_fuzz::trials()].into_iter().flatten().collect();
+    let trials =
+        [lies::trials(), requests::trials(), frames::trials(), clone_fuzz::trials()].into_iter().flatten().collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 

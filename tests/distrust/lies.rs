@@ -15,7 +15,7 @@ use tabscope_protocol::{Bytes, CommandId, DocumentId, Id, Private, QuestionId, R
 const ID: Id = Id(1);
 const NO_DOCUMENT: Option<DocumentId> = None;
 
-type Lie = fn(&mut Scene) -> Order;
+pub type Lie = fn(&mut Scene) -> Order;
 
 fn say(message: Message) -> Order {
     Order::Send(vec![message])
@@ -122,7 +122,7 @@ pub fn trials() -> Vec<Trial> {
     fatal.chain(odd).chain(others).collect()
 }
 
-fn check_fatal(lie: Lie) {
+pub fn check_fatal(lie: Lie) {
     let mut scene = Scene::new(&[]);
     let order = lie(&mut scene);
     assert_eq!(scene.order(&order)["ok"], false, "the browser listened on after the lie");
@@ -134,7 +134,7 @@ fn check_fatal(lie: Lie) {
     scene.assert_no_one_else_is_harmed();
 }
 
-fn check_odd(lie: Lie) {
+pub fn check_odd(lie: Lie) {
     let mut scene = Scene::new(&[]);
     let order = lie(&mut scene);
     scene.order(&order);

@@ -41,7 +41,7 @@ fn fetch(scene: &mut Scene, request: Request) -> Option<String> {
 }
 
 #[track_caller]
-fn ask(scene: &mut Scene, question: Question) -> Answer {
+pub fn ask(scene: &mut Scene, question: Question) -> Answer {
     match scene.exchange(RendererToBrowser::Ask(QuestionId::next(), question)).pop() {
         Some(BrowserToRenderer::Answer(_, answer)) => answer,
         other => panic!("{other:?} answers no question"),

@@ -20,7 +20,14 @@ const WITNESS: &str = "<script>
     const start = () => (timer = setInterval(() => channel.postMessage(sent++), 10));
     </script>";
 /// It listens to the witnesses, so they always send to tabs that are stopped, hung or dying.
-const VICTIM: &str = "<script>const channel = new BroadcastChannel('count'); channel.onmessage = () => {}</script>";
+const VICTIM: &str = "<body><script>
+    const channel = new BroadcastChannel('count');
+    channel.onmessage = ({ data }) => frames[0]?.postMessage(data, '*');
+    onmessage = ({ data, source }) => source === parent && top !== self && parent.postMessage(data, '*');
+    const embed = (src) => new Promise((resolve) => {
+        document.body.replaceChildren(Object.assign(document.createElement('iframe'), { src, onload: () => resolve() }));
+    });
+    </script>";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stall {
@@ -173,7 +180,7 @@ impl Storm {
             Some(_) if !reported && index < 2 => return None,
             Some(_) if !reported => self.random.u8(..3),
             Some(_) => self.random.u8(..6),
-            None => self.random.u8(..16),
+            None => self.random.u8(..20),
         };
         let (fault, victim) = match roll {
             0 | 1 => ("kill", self.kill(tab, "SIGKILL", Some(format!("kill {tab}")))),
@@ -202,6 +209,7 @@ impl Storm {
                 self.pause();
                 ("kill in mid-message", self.kill(tab, "SIGKILL", None))
             }
+            16.. => (self.strike_a_frame(tab), self.victims[index]),
             _ => {
                 self.flood(tab, 10);
                 ("flood", self.victims[index])
@@ -238,6 +246,32 @@ impl Storm {
             self.shell.crash_reason(tab);
         }
         self.load(&format!("goto {tab}"))
+    }
+
+    /// Adds a frame of another site, to which the tab keeps posting.
+    fn strike_a_frame(&mut self, tab: Tab) -> &'static str {
+        let url = self.server.url("/victim").replace("127.0.0.1", "localhost");
+        self.eval(tab, &format!("embed('{url}')"));
+        let pid = self.shell.listed(tab)["frames"][0]["pid"].as_i64().unwrap() as i32;
+        assert_ne!(pid, tab.pid);
+        self.pause();
+        let fault = match self.random.u8(..3) {
+            0 => {
+                self.shell.events.retain(|event| event["event"] != "frame-crashed");
+                proc::signal(pid, Signal::SIGKILL);
+                assert_mentions(self.shell.event(tab, "frame-crashed")["reason"].as_str().unwrap(), "SIGKILL");
+                "kill a frame"
+            }
+            1 => {
+                proc::signal(pid, Signal::SIGSTOP);
+                self.eval(tab, "document.querySelector('iframe').remove()");
+                proc::wait_until_gone(pid);
+                "stop and remove a frame"
+            }
+            _ => "leave a frame to the next fault",
+        };
+        assert_eq!(self.shell.listed(tab)["pid"], tab.pid);
+        fault
     }
 
     fn flood(&mut self, tab: Tab, bytes: usize) {

@@ -5,6 +5,7 @@
 
 use super::{Value, ctx, qjs, raw_context};
 use std::ffi::c_void;
+use std::ops::Range;
 
 /// The start of the engine's `JSObject`.
 #[repr(C)]
@@ -24,8 +25,9 @@ struct Contents {
     _properties: usize,
 }
 
-/// The global object is well within this many words of the start of a `JSContext`.
-const CONTEXT_WORDS: usize = 128;
+/// The global object is among these words of a `JSContext`. The first two link the context into the collector's list,
+/// where its neighbour may be that same object.
+const CONTEXT_WORDS: Range<usize> = 2..128;
 
 /// Makes `successor` the current realm's global object, with all the properties of the present one. That one becomes
 /// what `successor` was, which must be a Proxy. No script of the realm may be running.
@@ -37,7 +39,7 @@ pub fn replace_global_object(successor: &Value) {
     unsafe {
         let [old, new] = [&present, successor].map(|object| qjs::JS_VALUE_GET_PTR(object.as_raw()));
         let words = raw_context().cast::<*mut c_void>();
-        let slot = (0..CONTEXT_WORDS).map(|index| words.add(index)).find(|slot| **slot == old);
+        let slot = CONTEXT_WORDS.map(|index| words.add(index)).find(|slot| **slot == old);
         *slot.expect("a context holds its global object") = new;
         let [old, new] = [old, new].map(|object| object.cast::<ObjectHead>());
         std::ptr::swap(&raw mut (*old).contents, &raw mut (*new).contents);
