@@ -1,6 +1,6 @@
 //! Lies about frames and popups. The browser process owns the tree, and knows each document's origin.
 
-use crate::common::{Folder, Server};
+use crate::common::{Folder, Server, assert_mentions};
 use crate::lies::{Lie, check_fatal, check_odd};
 use crate::requests::ask;
 use crate::scene::Scene;
@@ -132,8 +132,7 @@ fn a_file_in_a_frame() {
     folder.write("secret.html", "secret");
     let frame = frame(&mut scene);
     scene.order(&order([FrameRequest::Navigate(frame, to(&folder.url("secret.html")))]));
-    scene.shell.event(scene.liar, "notice");
-    assert_eq!(scene.shell.listed(scene.liar)["frames"][0]["url"], "about:blank");
+    assert_mentions(scene.shell.event(scene.liar, "notice")["text"].as_str().unwrap(), "may not load files");
     scene.assert_no_one_else_is_harmed();
 }
 

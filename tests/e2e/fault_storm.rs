@@ -270,7 +270,7 @@ impl Storm {
             }
             _ => "leave a frame to the next fault",
         };
-        assert_eq!(self.shell.listed(tab)["pid"], tab.pid);
+        assert_eq!(self.eval(tab, "top === window"), true);
         fault
     }
 
