@@ -221,6 +221,10 @@ impl Browser {
                 tab.is_hidden.store(is_hidden, Relaxed);
                 tree.announce(&FrameNews::Hidden(sender.navigable, is_hidden), Some(sender.process.id));
             }
+            FrameRequest::Blur(id) => {
+                let Some(frame) = own_frame(tab, sender, id)? else { return Ok(()) };
+                frame.document().notify(FrameNews::Frame(id, FrameEvent::Blurred));
+            }
             FrameRequest::Focus => sender.tell_parent(FrameEvent::Focused),
             FrameRequest::TraverseJointHistory(delta) if !sender.sandboxing.has(Sandboxing::TOP_NAVIGATION) => {
                 self.traverse_joint_history(tab, delta)

@@ -1,12 +1,14 @@
 //! `postMessage` between processes. A port's id is good only in the process that was given it.
 
 use crate::inbound::{Checked, require};
-use crate::{Browser, Document, Tab};
+use crate::{Browser, Document, Event, Tab};
 use std::sync::Arc;
 use tabscope_protocol::frames::{FrameNews, Origin, Parcel};
 use tabscope_protocol::limits::{PAYLOAD_BYTES, REMOTE_PORTS};
 use tabscope_protocol::messages::BrowserToRenderer;
+use tabscope_protocol::text::clip;
 use tabscope_protocol::{Id, NavigableId};
+use tabscope_words::say;
 
 /// Joins each port that leaves the sender to a new id in the receiver.
 fn bridge(sender: &Document, receiver: &Document, parcel: &mut Parcel) -> Checked {
@@ -34,9 +36,12 @@ impl Browser {
         mut parcel: Parcel,
     ) -> Checked {
         let receiver = tab.group.tree.lock().find(target).map(|navigable| navigable.document());
-        let Some(receiver) = receiver.filter(|it| wanted.is_none_or(|wanted| wanted == it.origin)) else {
+        let Some(receiver) = receiver else { return Ok(()) };
+        if let Some(wanted) = wanted.filter(|wanted| *wanted != receiver.origin) {
+            let (wanted, actual) = (clip(&wanted.text, 200), &receiver.origin.text);
+            sender.tell(Event::Notice(say!("frames.other-origin", wanted, actual)));
             return Ok(());
-        };
+        }
         bridge(sender, &receiver, &mut parcel)?;
         let (size, origin) = (parcel.tokens.0.len(), sender.origin.text.clone());
         let news = FrameNews::Message { source: sender.navigable, origin, cause: sender.root(), parcel };

@@ -148,6 +148,8 @@ pub enum FrameRequest {
     SetHidden(bool),
     /// The sender's document has taken the focus.
     Focus,
+    /// The focus has left that frame of the sender's.
+    Blur(NavigableId),
     /// For whichever document is there when it arrives, if that has the origin. The browser process adds the sender's.
     PostMessage(NavigableId, Option<Origin>, Parcel),
     PostToPort(Id, Parcel),
@@ -167,6 +169,8 @@ pub enum FrameEvent {
     /// No `load` event is to be waited for: the navigation was dropped, or the process has hung or died.
     Stopped,
     Focused,
+    /// Unlike the others, this is for the frame's own document.
+    Blurred,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]

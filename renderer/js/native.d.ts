@@ -88,7 +88,7 @@ export interface PageHooks {
   /** With no ports, the message could not be read. */
   windowMessage(source: number, origin: string, data?: unknown, ports?: object[]): void;
   /** News of one of the document's frames. */
-  frameEvent(frame: number, event: "loaded" | "stopped" | "focused"): void;
+  frameEvent(frame: number, event: "loaded" | "stopped" | "focused" | "blurred"): void;
   /** Another process has changed the document's own navigable, perhaps its size. */
   navigableChanged(): void;
   /** Move by that many of the document's own history entries. */
@@ -600,6 +600,8 @@ export function traverseJointHistory(delta: number): void;
 export function notifyTraversed(delta: number): void;
 /** For a parent in another process. */
 export function notifyFocused(): void;
+/** For a frame in another process. */
+export function blurFrame(frame: number): void;
 /** Has a frame carry out an input command: at a selector, at a point, or with neither where its focus is. */
 export function passCommand(
   command: number,

@@ -8,6 +8,13 @@ const attempt = (code) =>
   `(() => { try { return String(${code}); } catch (error) { return error.name; } })()`;
 
 for (const place of ["same site", "another site"]) {
+  test(`a frame of ${place} gets no message that is meant for another origin`, async (t) => {
+    const { shell, tab, places } = await openSites(t, { "/frame": OBEDIENT });
+    await tab.eval(`(await embed("${places[place]}/frame")).contentWindow.postMessage("heard = 1", origin)`);
+    await shell.event(({ text }) => text?.includes("was dropped"));
+    assert.equal(await ask(tab, "frames[0]", "typeof heard"), "undefined");
+  });
+
   test(`a frame of ${place} shows only the short list, and none of its objects`, async (t) => {
     const { tab, places } = await openSites(t, { "/frame": OBEDIENT });
     await tab.eval(`void (await embed("${places[place]}/frame"))`);

@@ -9,7 +9,7 @@ import { OBEDIENT, PLACES, ask, openSites } from "./support.mjs";
 const PAGES = {
   "/frame": `${OBEDIENT}<style>html { background: lime; height: 1000px } @media (width: 200px) { html { background: blue } }</style>
     <button style="width: 100px; height: 50px" onclick="console.log('click', event.clientX, event.clientY, event.isTrusted)"></button>
-    <input>`,
+    <input onblur="console.log('blur')">`,
 };
 
 for (const place of PLACES) {
@@ -62,6 +62,8 @@ for (const place of PLACES) {
       ["abc", 40, true],
     );
     assert.match((await shell.send(`click ${tab.number} "iframe >>> #nothing"`)).error, /#nothing/);
+    await shell.command(`mouse ${tab.number} 5 5`);
+    await logged("blur");
     assert.match((await shell.send(`click ${tab.number} "body >>> button"`)).error, /not an <iframe>/);
   });
 

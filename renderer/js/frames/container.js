@@ -123,6 +123,7 @@ function awaitLoad(id) {
 
 /** @type {import("renderer/native").PageHooks["frameEvent"]} */
 function frameEvent(id, event) {
+  if (event === "blurred") return require("renderer/html/focus").blurThisFrame();
   const frame = frameWithId(id);
   if (!frame || state.isUnloaded) return;
   if (event === "focused") return require("renderer/html/focus").moveFocus(frame.element);

@@ -53,8 +53,9 @@ function fireAtWindow(type) {
 function fireForFrame(element, type) {
   if (type === "focus") return fireAtWindow("blur");
   const id = require("renderer/frames/container").frameOf(element)?.id;
-  if (id !== undefined)
-    native.callIn(native.describeNavigable(id)?.document, "renderer/html/focus", "blurThisFrame");
+  const content = id === undefined ? undefined : native.describeNavigable(id);
+  if (content?.isLocal) native.callIn(content.document, "renderer/html/focus", "blurThisFrame");
+  else if (id !== undefined) native.blurFrame(id);
   fireAtWindow("focus");
 }
 

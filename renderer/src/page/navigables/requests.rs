@@ -8,7 +8,7 @@ use crate::threads::gui;
 use tabscope_protocol::frames::{Aim, FrameNavigation, FrameRequest, Hole, Origin, Sandboxing, may_navigate};
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::limits::{DOCUMENT_BYTES, FRAME_SIDE, NAME_BYTES};
-use tabscope_protocol::messages::{Answer, Question, RendererToBrowser};
+use tabscope_protocol::messages::{Answer, Level, Question, RendererToBrowser};
 use tabscope_protocol::text::{clip, file_name};
 use tabscope_protocol::trace::{Blocker, Source};
 use tabscope_protocol::{Bytes, CommandId, NavigableId};
@@ -18,7 +18,8 @@ use tabscope_runtime::event_loop::{self, Plan};
 use tabscope_runtime::messaging::{remote, serialize};
 use tabscope_runtime::network::blocked_on;
 use tabscope_runtime::scheduler::{Lane, scheduler};
-use tabscope_runtime::{browser, object};
+use tabscope_runtime::{browser, console, object};
+use tabscope_words::say;
 
 fn request(request: FrameRequest) {
     browser::send(RendererToBrowser::Frames(request));
@@ -93,10 +94,13 @@ fn post_message(target: u32, target_origin: String, value: Value, transfer: Opti
     }
     let steps = move || {
         let receiver = entry(target).map(|entry| entry.info).filter(|_| realm_of(target).is_some());
-        match receiver.filter(|info| wanted.is_none_or(|wanted| wanted == info.origin)) {
-            Some(info) if document::switch_to(info.document) => news::deliver(source, &origin.text, message),
-            _ => Ok(()),
+        let Some(info) = receiver.filter(|info| document::switch_to(info.document)) else { return Ok(()) };
+        if let Some(wanted) = wanted.filter(|wanted| *wanted != info.origin) {
+            let warning = say!("frames.other-origin", wanted = wanted.text, actual = info.origin.text);
+            console::print(Level::Warn, warning.text(browser::settings().language));
+            return Ok(());
         }
+        news::deliver(source, &origin.text, message)
     };
     let plan = Plan::new(Source::PostedMessage, Kind::WindowMessage);
     event_loop::send_to_self(&agent().inbox, plan, Lane::Source(Source::PostedMessage), steps);
@@ -149,6 +153,7 @@ pub(super) fn install(natives: &Natives) {
     });
     natives.add("notifyTraversed", |delta: i32| request(FrameRequest::Traversed(delta)));
     natives.add("notifyFocused", || request(FrameRequest::Focus));
+    natives.add("blurFrame", |id: u32| request(FrameRequest::Blur(NavigableId(id))));
     natives.add("passCommand", pass_command);
     natives.add("placeFrames", place_frames);
     natives.add("setViewport", |width: f64, height: f64| {
