@@ -77,3 +77,14 @@ test("a sandboxed frame neither opens a tab nor navigates its own", async (t) =>
     [`${origin}/`],
   );
 });
+
+test("a window changes hands safely whenever the collector has run", async (t) => {
+  const { tab, places } = await openSites(t, { "/frame": OBEDIENT });
+  await tab.eval(`void (frame = await embed("frame"))`);
+  for (let round = 0; round < 6; round++) {
+    const place = places[round % 2 ? "same origin" : "same site"];
+    await tab.eval(`for (let i = 0; i < 50_000; i++) { const cycle = [i]; cycle.push(cycle); }`);
+    await tab.eval(`frame.src = "${place}/frame"; void (await next("load", frame))`);
+    assert.equal(await ask(tab, "frames[0]", "origin"), place);
+  }
+});

@@ -61,7 +61,7 @@ for (const place of PLACES) {
       await ask(tab, "frames[0]", "[document.querySelector('input').value, scrollY, document.hasFocus()]"),
       ["abc", 40, true],
     );
-    assert.match((await shell.send(`click ${tab.number} "iframe >>> #nothing"`)).error, /#nothing/);
+    assert.match((await shell.send(`type ${tab.number} "iframe >>> :::" x`)).error, /:::/);
     await shell.command(`mouse ${tab.number} 5 5`);
     await logged("blur");
     assert.match((await shell.send(`click ${tab.number} "body >>> button"`)).error, /not an <iframe>/);

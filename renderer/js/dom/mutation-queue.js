@@ -7,7 +7,7 @@ const { privateSymbol, runCallback } = require("runtime/native");
 const { fireEvent } = require("runtime/events/dispatch");
 const { filter, find, includes, indexOf, splice } = require("renderer/dom/infra");
 const { createRecord } = require("renderer/dom/mutation-record");
-const { setWatchers } = require("renderer/dom/watchers");
+const { setWatchers, watchers } = require("renderer/dom/watchers");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Change } from "renderer/dom/mutation-record" */
@@ -61,9 +61,16 @@ function register(node, registration) {
   node[REGISTRATIONS] = registrations;
 }
 
+function countObserver() {
+  if (observing++ === 0) setWatchers({ observers: module.exports });
+}
+
 /** @type {(observer: Observer, node: Node, options: Options) => void} */
 function observe(observer, node, options) {
-  if (observer.link === null && observing++ === 0) setWatchers({ observers: module.exports });
+  if (observer.link === null) countObserver();
+  // Another window makes the changes to its own nodes, so from now on it looks for observers too.
+  if (watchers.realms)
+    native.callIn(native.foreignOwner(node), "renderer/dom/mutation-queue", "countObserver");
   const link = (observer.link ??= { observer });
   const existing = find(node[REGISTRATIONS] ?? NONE, (registration) => registration.link === link);
   if (existing) existing.options = options;
@@ -224,6 +231,7 @@ function notifyMutationObservers() {
 
 module.exports = {
   addTransientObservers,
+  countObserver,
   disconnect,
   observe,
   queueAttributeRecord,

@@ -10,6 +10,7 @@ const { canRun, stopWaiting, waitForScript } = require("renderer/loading/blocker
 const { fireContentLoadedThenLoad, updateReadiness } = require("renderer/loading/load-event");
 const { executeScript, prepareParserScript, prepareTargetScript } = require("renderer/loading/scripts");
 const { resumeRendering } = require("renderer/rendering/update");
+const { state } = require("renderer/window/document-state");
 
 /** @import { DocumentInit, ParseStep } from "renderer/native" */
 /** @import { PendingScript } from "renderer/loading/scripts" */
@@ -69,7 +70,7 @@ class Parser {
 
   /** Parses until the input ends or a script has to be waited for. */
   run() {
-    while (!this.#aborted) {
+    while (!this.#aborted && !state.isUnloaded) {
       if (this.#blockingScript) return this.#waitFor(this.#blockingScript);
       const point = this.#point ?? this.#openEnd;
       const step = point ? this.#parseHeldText(point) : native.parse(wantsInsertions());
