@@ -19,7 +19,7 @@ pub trait Host: Send + Sync {
         false
     }
 
-    /// The running agent has queued this task for a message to one of its own ports.
+    /// The running agent has queued this task for a message to one of its own ports or broadcast channels.
     fn note_own_message(&self, _port: Id, _task: &Plan) {}
 
     fn show(&self, document: Option<DocumentId>, level: Level, text: String) {

@@ -66,7 +66,7 @@ pub fn run((timeout, reason): (Option<u64>, PollReason)) {
     let (_phase, poll) = (Span::of(Activity::Poll(timeout, reason)), &the_loop().poll);
     let start_of_phase = Id::next();
     let has_waited = turns::park(poll, timeout).unwrap_or_else(|| poll.run_with_workers(timeout));
-    crate::own_messages::deliver(start_of_phase);
+    crate::own_messages::deliver_after_the_pool(start_of_phase);
     poll.waits.set(poll.waits.get() + u64::from(has_waited));
 }
 
@@ -126,7 +126,6 @@ impl Poller for Poll {
     }
 
     fn perform(&self, task: Task) {
-        the_loop().own_messages.change(|messages| messages.note_task(task.plan.id));
-        callbacks::perform(task);
+        crate::own_messages::perform(task);
     }
 }

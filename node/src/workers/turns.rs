@@ -5,7 +5,7 @@
 
 use crate::phases::poll::Poll;
 use crate::state::the_loop;
-use crate::{callbacks, tcp};
+use crate::tcp;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 use parking_lot::Mutex;
 use std::cell::Cell;
@@ -211,7 +211,7 @@ pub fn park(poll: &Poll, timeout: Option<u64>) -> Option<bool> {
         match seat.orders.recv() {
             Ok(Order::Gather) => has_to_report = true,
             Ok(Order::Run(task)) => {
-                callbacks::perform(task);
+                poll.perform(task);
                 return Some(timeout != Some(0));
             }
             Ok(Order::End) | Err(_) => return Some(false),

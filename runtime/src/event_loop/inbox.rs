@@ -129,8 +129,21 @@ impl Inbox {
         queue.remove(position).inspect(|_| self.note_length(plan.source, queue.len()))
     }
 
+    /// What is queued now, oldest first. Each stays queued until its turn, so one task can still take another.
+    pub(crate) fn take_those_ready(&self) -> impl Iterator<Item = Task> {
+        let count: usize = self.queues.lock().by_source.iter().map(VecDeque::len).sum();
+        let now = os::now();
+        (0..count).map_while(move |_| {
+            let mut queues = self.queues.lock();
+            let heads = queues.by_source.iter().filter_map(VecDeque::front).filter(|task| task.ready <= now);
+            let source = heads.min_by_key(|task| (task.ready, task.plan.id))?.plan.source;
+            let queue = &mut queues.by_source[source as usize];
+            queue.pop_front().inspect(|_| self.note_length(source, queue.len()))
+        })
+    }
+
     /// All that is queued now, oldest first.
-    pub(crate) fn take_all(&self) -> Vec<Task> {
+    fn take_all(&self) -> Vec<Task> {
         let mut tasks = Vec::new();
         for queue in self.queues.lock().by_source.iter_mut().filter(|queue| !queue.is_empty()) {
             self.note_length(queue[0].plan.source, 0);

@@ -67,6 +67,7 @@ fn post(Handle(sender): Handle, value: Value) -> Js<()> {
         let (plan, message) = (Plan::new(Source::PostedMessage, || Kind::Broadcast.about(&channel)), message.clone());
         let (lane, steps) = (Lane::Source(Source::DomManipulation), move || receive(member, message));
         if Arc::ptr_eq(&inbox, &agent.inbox) {
+            crate::host::host().note_own_message(member, &plan);
             event_loop::send_to_self(&inbox, plan, lane, steps);
         } else {
             event_loop::send(&inbox, plan, Wait::Message, lane, steps);

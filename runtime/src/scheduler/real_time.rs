@@ -52,7 +52,7 @@ impl Scheduler for RealTime {
     fn poll(&self, io: &dyn Poller, timeout: Option<Duration>) -> bool {
         let inbox = agent().inbox.clone();
         io.wait(if inbox.is_empty() { timeout } else { Some(Duration::ZERO) });
-        inbox.take_all().into_iter().for_each(|task| io.perform(task));
+        inbox.take_those_ready().for_each(|task| io.perform(task));
         for socket in io.ready_sockets() {
             let events = std::iter::from_fn(|| io.next_event(socket)).take(io.events_per_turn(socket));
             events.for_each(|(plan, steps)| io.run(&plan, steps));
