@@ -68,7 +68,10 @@ impl Browser {
                 true => say!("stage.shared-process", pid, site),
                 false => say!("stage.new-process", pid, site),
             });
-            trace::stage(Stage::Commit, trace::cause(), || say!("stage.commit", tab = document.tab_id));
+            trace::stage(Stage::Commit, trace::cause(), || match document.parent {
+                Some(_) => say!("stage.commit-frame", tab = document.tab_id),
+                None => say!("stage.commit", tab = document.tab_id),
+            });
         }
         self.start_steering(document);
         process.host(document.clone());

@@ -43,7 +43,7 @@ impl HistorySink {
 
 /// The page's own requests for pictures are not what it came to see.
 fn is_about_a_picture(event: &Event) -> bool {
-    matches!(event.args.variant, Some("Picture" | "Png"))
+    matches!(event.args.variant, Some("Picture" | "Png" | "Surface"))
 }
 
 impl Sink for HistorySink {
