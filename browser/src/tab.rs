@@ -193,7 +193,9 @@ impl Tab {
             let document = self.navigable.settled_document(Deadline::NEVER);
             let asked = document.is_page().then(|| document.command(Command::WaitIdle));
             let ended_well = document.process.wait_for_ever(|state| {
-                let is_done = asked.is_some_and(|id| state.take_reply(id).is_some() || document.has_finished());
+                // A document that has left a process which lives on will never reply.
+                let is_over = document.has_finished() || (document.is_unloaded() && !state.dismissed);
+                let is_done = asked.is_some_and(|id| state.take_reply(id).is_some() || is_over);
                 let is_lost = state.gone || (give_up_on_hang && state.is_unresponsive());
                 (is_done || is_lost).then_some(is_done || (state.gone && state.crash.is_none()))
             });

@@ -59,3 +59,11 @@ test("a trace follows a message from another process back to its cause", async (
   const { file } = await record(t, "run", `${origin}/?${elsewhere}`);
   assert.match(await why(file, "heard"), /setTimeout[^]*frame:\d+/);
 });
+
+test("a run ends although it was waiting for a popup that has closed", async (t) => {
+  const { origin } = await serveSites(t, {
+    "/": `<script>open("popup")</script>`,
+    "/popup": `<script>setInterval(() => {}, 10); setTimeout(() => close(), 200)</script>`,
+  });
+  assert.equal((await runTabscope("run", "--timeout", "60", origin)).code, 0);
+});
