@@ -133,8 +133,9 @@ impl Playground {
     }
 
     /// The beats of a lesson for the shell, in which `$SERVER` is this playground's origin.
+    /// It goes by name, so that a lesson can show the look-up.
     pub fn beats(&self, code: &str) -> Vec<Beat> {
-        lessons::beats(&code.replace("$SERVER", &self.origin))
+        lessons::beats(&code.replace("$SERVER", &self.origin.replace("127.0.0.1", "localhost")))
     }
 
     pub fn has_several_tabs(&self) -> bool {
