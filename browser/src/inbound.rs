@@ -53,7 +53,9 @@ pub(crate) fn handle(process: &Process, named: Option<DocumentId>, message: Mess
         (None, Some(_)) => return Err(format!("{} for a document that is not its own", message.name())),
     };
     let Some(browser) = document.browser.upgrade() else { return Ok(()) };
-    match (message, document.tab.upgrade()) {
+    // A closed tab's realm can still be current in a process that lives on, which must get its answers.
+    let tab = document.tab.upgrade().or_else(|| process.documents().iter().find_map(|other| other.tab.upgrade()));
+    match (message, tab) {
         // Its process waits for the receipt, even if the tab has closed.
         (Message::Call(call), _) => browser.serve_call(&document, *call),
         (message, Some(tab)) => Sender { browser, tab, document, process }.handle(message),
@@ -254,6 +256,11 @@ impl Sender<'_> {
             }
             (Question::HistoryLength, _) => Answer::Number(tab.history_length()),
             (_, None) => Answer::Denied,
+            (Question::StorageKeys(area) | Question::StorageGet(area, _) | Question::StorageSet(area, ..), _)
+                if area == Area::Session && tab.id != document.tab_id =>
+            {
+                Answer::Denied
+            }
             (Question::Cookies, _) => Answer::Text(Some(Private(cookies.for_script(&client)))),
             (Question::SetCookie(cookie), _) => {
                 cookies.set_from_script(&client, &cookie.0);

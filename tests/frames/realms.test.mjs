@@ -40,3 +40,10 @@ test("a frame that removes itself is parsed no further", async (t) => {
   await tab.wait();
   assert.equal(tab.console.length, 1);
 });
+
+test("a closed popup's objects can still be used", async (t) => {
+  const { shell, tab } = await openSites(t, {});
+  await tab.eval(`localStorage.kept = 1; popup = open(); storage = popup.localStorage; popup.close()`);
+  await shell.event(({ text }) => text?.includes("closed"));
+  assert.deepEqual(await tab.eval("[popup.closed, storage.kept]"), [true, "1"]);
+});
