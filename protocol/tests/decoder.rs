@@ -83,6 +83,7 @@ fn samples() -> Vec<RendererToBrowser> {
         )),
         Message::Broadcast("news".into(), bytes),
         Message::Offer(Offer {
+            is_waiting: false,
             round: 1,
             now: 1 << 40,
             enabled: vec![Enabled {

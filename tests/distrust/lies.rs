@@ -65,7 +65,9 @@ const FATAL: &[(&str, Lie)] = &[
     ("a request without a transaction", |_| {
         ask_of_a_database(DatabaseRequest::Operate { transaction: ID, store: 1, operation: Operation::DeleteStore })
     }),
-    ("an offer on real time", |_| say(Message::Offer(Offer { round: 0, now: 0, enabled: Vec::new() }))),
+    ("an offer on real time", |_| {
+        say(Message::Offer(Offer { is_waiting: false, round: 0, now: 0, enabled: Vec::new() }))
+    }),
     ("the title of another tab", |_| {
         Order::SendBytes(codec::encode(&(ID, Some(DocumentId(1)), Message::Title("a".into()))))
     }),
