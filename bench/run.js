@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { filesOf, listen } from "../tests/support/server.mjs";
+import { app } from "./parts/app.js";
 import { churn } from "./parts/churn.js";
 import { compare } from "./parts/compare.js";
 import { explore } from "./parts/explore.js";
@@ -24,7 +25,7 @@ import { describeMachine, findPrograms } from "./support/machine.js";
  */
 
 /** @type {Record<string, (setup: Setup) => Promise<string>>} */
-const PARTS = { compare, quickjs, supervision, scaling, churn, tracing, explore, races };
+const PARTS = { compare, quickjs, supervision, scaling, churn, tracing, explore, app, races };
 
 const USAGE = `usage: npm run bench -- [OPTION...]
   --only NAME,...    some of: ${Object.keys(PARTS).join(", ")}

@@ -150,8 +150,15 @@ impl Document {
 
     /// None if the deadline comes first.
     pub(crate) fn ask(&self, command: Command, deadline: Deadline) -> Option<Result<Reply>> {
-        let id = self.command(command);
-        self.process.wait(deadline, |state| state.take_reply(id).or_else(|| self.obstacle(state).map(Err)))
+        // An input takes several tasks, and none runs once the run has ended.
+        let is_input = matches!(
+            command,
+            Command::Click(_) | Command::Type(..) | Command::Press(_) | Command::Mouse(..) | Command::Wheel(..)
+        );
+        let (id, cut_off) =
+            (self.command(command), || (is_input && self.has_finished()).then(|| say!("run.ended-first")));
+        self.process
+            .wait(deadline, |state| state.take_reply(id).or_else(|| self.obstacle(state).or_else(cut_off).map(Err)))
     }
 
     /// Asks for what needs no `js`, such as pixels. With `fresh`, a document that is not busy first draws what has changed.

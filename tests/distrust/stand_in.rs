@@ -12,7 +12,8 @@ use tabscope_protocol::messages::{BrowserToRenderer, Command, RendererToBrowser,
 use tabscope_protocol::{Bytes, DocumentId, Id, Private, ProcessId, codec};
 
 pub const TITLE: &str = "stand-in";
-const PROCESS: ProcessId = ProcessId(2);
+/// After the honest tab's renderer and the network process.
+const PROCESS: ProcessId = ProcessId(3);
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {

@@ -180,7 +180,7 @@ impl Storm {
             Some(_) if !reported && index < 2 => return None,
             Some(_) if !reported => self.random.u8(..3),
             Some(_) => self.random.u8(..6),
-            None => self.random.u8(..20),
+            None => self.random.u8(..22),
         };
         let (fault, victim) = match roll {
             0 | 1 => ("kill", self.kill(tab, "SIGKILL", Some(format!("kill {tab}")))),
@@ -209,6 +209,7 @@ impl Storm {
                 self.pause();
                 ("kill in mid-message", self.kill(tab, "SIGKILL", None))
             }
+            20.. => (self.strike_the_network(tab), self.victims[index]),
             16.. => (self.strike_a_frame(tab), self.victims[index]),
             _ => {
                 self.flood(tab, 10);
@@ -232,10 +233,17 @@ impl Storm {
 
     /// Kills one that no tab had before this reload: the tab's next renderer, or the zygote.
     fn kill_at_start_up(&mut self, tab: Tab) -> Victim {
+        let network = self.network_pid();
         self.shell.send(&format!("reload {tab}"));
         self.pause();
-        let known: Vec<i32> =
-            self.victims.iter().map(|victim| victim.tab).chain(self.witnesses).map(|tab| tab.pid).collect();
+        let known: Vec<i32> = self
+            .victims
+            .iter()
+            .map(|victim| victim.tab)
+            .chain(self.witnesses)
+            .map(|tab| tab.pid)
+            .chain(network)
+            .collect();
         let newborn: Vec<i32> =
             proc::children(self.shell.pid()).into_iter().filter(|pid| !known.contains(pid)).collect();
         let target = self.random.choice(newborn).filter(|pid| kill(Pid::from_raw(*pid), Signal::SIGKILL).is_ok());
@@ -246,6 +254,26 @@ impl Storm {
             self.shell.crash_reason(tab);
         }
         self.load(&format!("goto {tab}"))
+    }
+
+    fn network_pid(&mut self) -> Option<i32> {
+        let reply = self.shell.ok("ps");
+        let network = reply["processes"].as_array().unwrap().iter().find(|process| process["kind"] == "network")?;
+        Some(network["pid"].as_i64()? as i32)
+    }
+
+    /// In the middle of the tab's requests. A witness then gets an answer through the next network process.
+    fn strike_the_network(&mut self, tab: Tab) -> &'static str {
+        self.eval(tab, "void (async () => { for (let i = 0; i < 50; i++) await fetch('/victim') })().catch(() => {})");
+        self.pause();
+        let is_stopped_first = self.random.bool();
+        if is_stopped_first {
+            self.shell.ok("kill network STOP");
+            self.pause();
+        }
+        self.shell.ok("kill network");
+        assert_eq!(self.eval(self.witnesses[0], "fetch('/witness').then((response) => response.status)"), 200);
+        if is_stopped_first { "stop and kill the network process" } else { "kill the network process" }
     }
 
     /// Adds a frame of another site, to which the tab keeps posting.

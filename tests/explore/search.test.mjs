@@ -127,3 +127,11 @@ test("a read that overlaps a later write is left out only if the write changes i
     assert.deepEqual([(await explore([origin])).kinds, count], [kinds, 1]);
   }
 });
+
+test("a click that --for cuts in two fails the run, and does not hold it up", async (t) => {
+  const spin = `buy.onmousedown = () => { while (performance.now() < 1500); };`;
+  const cwd = folderWith(t, { "page.html": page(spin) });
+  const options = ["--for", "1", "--do", "click #buy", "--do", "click #buy", "--hang-timeout", "60"];
+  const { code, stderr } = await run(BINARY, ["run", "--lang", "en", ...options, "page.html"], { cwd });
+  assert.deepEqual([code, /gave up/.test(stderr)], [1, false]);
+});
