@@ -78,8 +78,10 @@ pub fn serve(listener: std::net::TcpListener, router: axum::Router) -> Result<to
     Ok(runtime.spawn(axum::serve(listener, router).into_future()).abort_handle())
 }
 
-fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
-    Some(text.split_once(start)?.1.split_once(end)?.0.trim_start_matches('\n'))
+/// The text of a page's server script. Its lines keep the numbers that they have in the page.
+fn server_in(page: &str) -> Option<String> {
+    let (before, rest) = page.split_once(SERVER_START)?;
+    Some("\n".repeat(before.matches('\n').count()) + rest.split_once("</script>")?.0)
 }
 
 impl Playground {
@@ -97,7 +99,7 @@ impl Playground {
         let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
         let (origin, code) = (format!("http://{}", listener.local_addr()?), program.code.clone());
         let is_html = program.kind == Kind::Html;
-        let own_server = between(&code, SERVER_START, "</script>").filter(|_| is_html).map(String::from);
+        let own_server = server_in(&code).filter(|_| is_html);
         let folder = (program.kind == Kind::Node || own_server.is_some())
             .then(|| tempfile::tempdir().or_else(|_| tempfile::tempdir_in("/tmp")))
             .transpose()?;
