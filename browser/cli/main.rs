@@ -12,6 +12,7 @@ mod inspector;
 mod lessons;
 mod messages;
 mod node;
+mod observer;
 mod options;
 mod output;
 mod plan;

@@ -160,6 +160,9 @@ impl Sender<'_> {
             Message::TurnTaken(round) if is_steered => {
                 _ = browser.steer_for(document, |steering, tab| steering.note_turn_taken(tab, round))
             }
+            Message::Compiled(key, code) if browser.options.settings.is_trial => {
+                browser.options.compiled.keep(document.site(), key, code)
+            }
             Message::Finding(finding) => self.note(finding),
             message => return Err(format!("{} out of turn", message.name())),
         }
@@ -230,6 +233,9 @@ impl Sender<'_> {
             (Question::Choose(options), _) => {
                 require(!options.is_empty(), "a choice among nothing")?;
                 Answer::Number(browser.steer_for(document, |steering, tab| steering.choose(tab, options)).unwrap_or(0))
+            }
+            (Question::Compiled(key), _) => {
+                browser.options.compiled.get(document.site(), key).map_or(Answer::Denied, Answer::Bytes)
             }
             (Question::Permit(effect), _) => {
                 if self.permit(effect) {

@@ -7,6 +7,7 @@
 //! so only they ever block on it. A front end that wants something of a child waits on its state, with a deadline.
 
 pub mod collector;
+mod compiled;
 mod descendants;
 mod document;
 mod frames;
@@ -31,12 +32,13 @@ mod tab;
 mod target;
 mod task_manager;
 
+pub use compiled::CompiledScripts;
 pub use descendants::become_node;
 pub use document::Document;
 pub use listing::{Condition, FrameListing, Listing};
 pub use navigation::Move;
-pub use process::supervisor::{become_child, kill_all_children, run_other_program, suspend_with_children};
-pub use process::{Exit, NetworkProcess, Zygote};
+pub use process::supervisor::{kill_all_children, run_other_program, suspend_with_children};
+pub use process::{Exit, NetworkProcess, Zygote, become_child};
 pub use tab::{COMMAND_TIMEOUT, Tab};
 pub use target::{Page, Target};
 pub use task_manager::ProcessListing;
@@ -97,6 +99,7 @@ pub struct Options {
     /// Browsers with the same settings may share one.
     pub zygote: Arc<Zygote>,
     pub network_process: Arc<NetworkProcess>,
+    pub compiled: Arc<CompiledScripts>,
     /// Answers requests in place of the network.
     pub recording: Option<Arc<Recording>>,
 }

@@ -11,6 +11,7 @@ mod run;
 mod search;
 mod simplify;
 pub mod token;
+mod workers;
 
 pub use report::{Reader, Report, Stop, Verdict};
 pub use run::{Choice, Course, FailedCommand, Limits, Program, Run, Seen};

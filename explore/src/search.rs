@@ -1,4 +1,4 @@
-//! Runs the frontier's trials on every core, and groups them by outcome.
+//! Spends a budget on the frontier's trials, and groups them by outcome.
 
 use crate::explanation::obscurity;
 use crate::frontier::{Frontier, Trial};
@@ -6,7 +6,8 @@ use crate::omissions;
 use crate::report::{Outcome, Report, Stop};
 use crate::run::{Course, Limits, Program, Run};
 use crate::simplify::simplify;
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use crate::workers;
+use parking_lot::Mutex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 use tabscope_protocol::left_out::{Effect, LeftOut, LeftOutKind};
@@ -15,9 +16,6 @@ use tabscope_protocol::schedule::Schedule;
 use tabscope_scheduler::policy::{Lateness, Priorities, Rule};
 use tabscope_words::Phrase;
 
-/// A run with more steps than this never goes idle, unless something else will end it.
-const STEPS: usize = 10_000;
-const STEPS_WITH_AN_END: usize = 200_000;
 /// Once a check has both held and failed, only a small search is still seen to its end.
 const AFTER_BOTH_VERDICTS: Duration = Duration::from_secs(2);
 /// Each outcome is simplified for this long, or for as long as that many runs take.
@@ -56,9 +54,9 @@ pub struct Found {
     pub count: usize,
 }
 
-struct Search<'a> {
-    frontier: Frontier,
-    budget: &'a Budget,
+pub(crate) struct Search<'a> {
+    pub frontier: Frontier,
+    pub budget: &'a Budget,
     start: Instant,
     /// The run that follows the real times of the responses, until it is handed out.
     as_answered: Option<Trial>,
@@ -66,18 +64,18 @@ struct Search<'a> {
     usual: usize,
     handed_out: usize,
     random_runs: u64,
-    found: Vec<Found>,
-    runs: usize,
-    under_way: usize,
+    pub found: Vec<Found>,
+    pub runs: usize,
+    pub under_way: usize,
     deepest: usize,
     left_out: BTreeSet<LeftOut>,
     unexplored: usize,
     unrepeatable: usize,
-    deadline: Deadline,
+    pub deadline: Deadline,
     is_in_overtime: bool,
-    failure: Option<Failure>,
+    pub failure: Option<Failure>,
     /// Set when the search was cut short.
-    stop: Option<Stop>,
+    pub stop: Option<Stop>,
 }
 
 impl Search<'_> {
@@ -85,7 +83,7 @@ impl Search<'_> {
         self.start.elapsed() / self.runs.max(1) as u32
     }
 
-    fn has_trials(&self) -> bool {
+    pub fn has_trials(&self) -> bool {
         let is_open = self.frontier.has_trials() || self.as_answered.is_some() || self.wants_a_random_run();
         is_open && self.handed_out < self.budget.runs
     }
@@ -94,17 +92,17 @@ impl Search<'_> {
     /// once its depth cannot be finished.
     fn wants_a_random_run(&self) -> bool {
         let (depth, trials) = self.frontier.level().unwrap_or((usize::MAX, 0));
-        let is_out_of_reach = trials > self.budget.runs - self.handed_out
-            || self.time_per_run() * trials as u32 > 4 * self.deadline.left();
-        let (dropped, is_late) = (self.frontier.dropped_depth(), self.start.elapsed() > self.budget.time / 2);
-        let shares = (dropped.is_some() || (is_late && trials > 0)) && self.handed_out.is_multiple_of(2);
+        let (needed, left, dropped) =
+            (self.time_per_run() * trials as u32, self.deadline.left(), self.frontier.dropped_depth());
+        let is_out_of_reach = trials > self.budget.runs - self.handed_out || needed > 4 * left;
+        let shares = (dropped.is_some() || needed > left) && self.handed_out.is_multiple_of(2);
         self.budget.depth.is_none()
             && !self.found.is_empty()
             && depth > 1
             && (shares || is_out_of_reach || dropped.is_some_and(|dropped| dropped <= depth))
     }
 
-    fn next_trial(&mut self) -> Option<Trial> {
+    pub fn next_trial(&mut self) -> Option<Trial> {
         if !self.has_trials() {
             return None;
         }
@@ -133,7 +131,7 @@ impl Search<'_> {
     }
 
     /// At the deadline.
-    fn start_overtime(&mut self) -> bool {
+    pub fn start_overtime(&mut self) -> bool {
         let has_no_verdict = matches!(&self.found[..], [only] if !only.run.seen.has_failed());
         let Some((1, trials)) = self.frontier.level().filter(|_| has_no_verdict && !self.is_in_overtime) else {
             return false;
@@ -145,7 +143,7 @@ impl Search<'_> {
         self.is_in_overtime
     }
 
-    fn record(&mut self, trial: Trial, run: Run) {
+    pub fn record(&mut self, trial: Trial, run: Run) {
         let is_first = self.runs == 0;
         self.runs += 1;
         if trial.free_from.is_none() {
@@ -215,73 +213,12 @@ impl Search<'_> {
         place
     }
 
-    fn has_both_verdicts(&self) -> bool {
+    pub fn has_both_verdicts(&self) -> bool {
         self.found.len() == 2 && self.found[0].run.seen.check.is_some()
     }
 
-    fn goes_on(&self) -> bool {
+    pub fn goes_on(&self) -> bool {
         self.stop.is_none() && self.failure.is_none()
-    }
-}
-
-struct Shared<'a> {
-    search: Mutex<Search<'a>>,
-    change: Condvar,
-    program: &'a dyn Program,
-}
-
-impl Shared<'_> {
-    fn run(&self, search: &mut MutexGuard<Search>, trial: Trial) {
-        let steps = match search.found.first().filter(|_| trial.free_from.is_none()) {
-            Some(natural) => Limits::near(&natural.run).steps,
-            None if self.program.has_an_end() => STEPS_WITH_AN_END,
-            None => STEPS,
-        };
-        let limits = Limits { steps, is_first: search.runs == 0 };
-        match MutexGuard::unlocked(search, || self.program.run(&trial.course, limits)) {
-            Ok(Some(run)) if trial.depth == 0 && run.endless => search.failure = Some(Failure::NeverIdle(steps)),
-            Ok(Some(run)) => search.record(trial, run),
-            Ok(None) => {
-                search.frontier.drop_at(trial.depth);
-                search.stop.get_or_insert(Stop::Interrupted);
-            }
-            Err(error) => search.failure = Some(Failure::CannotRun(error)),
-        }
-    }
-
-    /// The first worker starts with the natural order, which counts as under way from the start.
-    fn work(&self, mut first: Option<Trial>) {
-        let mut search = self.search.lock();
-        while first.is_some() || search.goes_on() {
-            let is_counted = first.is_some();
-            match first.take().or_else(|| search.next_trial()) {
-                Some(trial) => {
-                    search.under_way += usize::from(!is_counted);
-                    self.run(&mut search, trial);
-                    search.under_way -= 1;
-                    self.change.notify_all();
-                }
-                None if search.under_way == 0 => return,
-                None => self.change.wait(&mut search),
-            }
-        }
-    }
-
-    /// Shows progress, and keeps the time.
-    fn oversee(&self, progress: Progress) {
-        let mut search = self.search.lock();
-        while search.under_way > 0 || (search.goes_on() && search.has_trials()) {
-            progress(search.runs, search.found.len());
-            if search.stop.is_none() && search.deadline.has_passed() && !search.start_overtime() {
-                search.stop = Some(if search.has_both_verdicts() { Stop::Check } else { Stop::Timeout });
-                MutexGuard::unlocked(&mut search, || self.program.halt(true));
-            } else if search.stop.is_some() {
-                self.change.wait(&mut search);
-            } else {
-                let left = search.deadline.left();
-                self.change.wait_for(&mut search, left);
-            }
-        }
     }
 }
 
@@ -327,17 +264,7 @@ pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Re
         failure: None,
         stop: None,
     };
-    let shared = Shared { search: Mutex::new(search), change: Condvar::new(), program };
-    std::thread::scope(|scope| {
-        for job in 0..budget.jobs {
-            let shared = &shared;
-            scope.spawn(move || shared.work((job == 0).then(Trial::natural)));
-        }
-        shared.oversee(progress);
-    });
-    program.halt(false);
-
-    let mut search = shared.search.into_inner();
+    let mut search = workers::run_all(search, program, progress);
     if let Some(failure) = search.failure.take() {
         return Err(failure);
     }

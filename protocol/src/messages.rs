@@ -138,6 +138,8 @@ pub enum RendererToBrowser {
     Offer(Offer),
     /// The task of that round's `Turn` is starting.
     TurnTaken(u32),
+    /// Bytecode for the later runs of an exploration, with its key.
+    Compiled(u64, Bytes),
     /// Something that an exploration must know of the run.
     Finding(Finding),
     /// About a frame or a popup.
@@ -377,6 +379,8 @@ pub enum Question {
     Choose(Vec<(Arc<Event>, u64)>),
     /// In an explored run: may this happen?
     Permit(Effect),
+    /// In an explored run: the bytecode with this key, if an earlier run has left it.
+    Compiled(u64),
     /// From a Node script: where do the scripts that it starts find the browser process?
     AdoptChildren,
     /// With its name and its `sandbox` attribute. Its first document is in the asker's process.
@@ -407,6 +411,7 @@ pub enum Answer {
     Text(Option<Private<String>>),
     Keys(Vec<String>),
     Number(usize),
+    Bytes(Bytes),
     Navigable(Box<NavigableInfo>),
     Granted,
     /// The document's origin is opaque, or the effect may not happen again.

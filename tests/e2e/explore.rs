@@ -103,7 +103,7 @@ fn one_harmful_race_is_found_among_twenty_harmless_requests() {
 fn explore_node(script: &str) -> Value {
     let folder = Folder::new();
     let path = folder.write("script.js", format!("const fs = require('fs'), file = `${{__dirname}}/data`; {script}"));
-    let report = run(&["explore", "--json", "--jobs", "1", "--node", &path]).json();
+    let report = run(&["explore", "--json", "--jobs", "1", "--timeout", "80", "--node", &path]).json();
     assert_eq!(report["exhausted"], true, "{report}");
     report
 }

@@ -135,3 +135,23 @@ test("a click that --for cuts in two fails the run, and does not hold it up", as
   const { code, stderr } = await run(BINARY, ["run", "--lang", "en", ...options, "page.html"], { cwd });
   assert.deepEqual([code, /gave up/.test(stderr)], [1, false]);
 });
+
+test("later runs get the same results from the scripts that the first has compiled", async (t) => {
+  const padding = `\n// ${"x".repeat(20_000)}`;
+  const tell = `console.log(named, new Error().stack.split("\\n")[1].replace(/.*\\//, ""), String(() => 1 + 1));`;
+  const cwd = folderWith(t, {
+    "page.html": `<script src="classic.js"></script><script type="module" src="a.js"></script>`,
+    "classic.js": `let named = "classic"; ${tell}${padding}`,
+    "a.js": `import { b } from "./b.js"; export function a() { return "a"; } const named = b; ${tell}${padding}`,
+    "b.js": `import { a } from "./a.js"; import c from "./c.json" with { type: "json" }; export const b = a() + c;${padding}`,
+    "c.json": "3",
+  });
+  const { outcomes, runs } = await explore(["--no-prune", "page.html"], { cwd });
+  const { stdout } = await run(BINARY, ["run", "page.html"], { cwd });
+  assert.ok(runs > 1);
+  assert.match(stdout, /^classic classic\.js:1:\d+.* \(\) => 1 \+ 1\na3 a\.js:1/);
+  assert.deepEqual(
+    outcomes.map((outcome) => [outcome.console, outcome.errors]),
+    [[stdout.trimEnd().split("\n"), []]],
+  );
+});

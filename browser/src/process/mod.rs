@@ -1,10 +1,12 @@
 //! One child process, as the browser process knows it.
 
+mod child;
 mod network;
 mod state;
 pub mod supervisor;
 mod zygote;
 
+pub use child::become_child;
 pub use network::NetworkProcess;
 pub use state::{Dialog, Exit, State};
 pub use zygote::Zygote;

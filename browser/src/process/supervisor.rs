@@ -4,15 +4,14 @@ use super::{Exit, Kind, Process, Zygote};
 use crate::{Browser, Result, collector, os};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use nix::fcntl::{FcntlArg, FdFlag, fcntl};
-use nix::sys::signal::{SigSet, Signal, kill};
+use nix::sys::signal::{Signal, kill};
 use nix::sys::wait::{Id as Waited, WaitPidFlag, waitid};
 use nix::unistd::Pid;
 use parking_lot::{Condvar, Mutex};
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
@@ -23,7 +22,6 @@ use tabscope_network::Network;
 use tabscope_protocol::settings::Settings;
 use tabscope_protocol::trace::Ring;
 use tabscope_protocol::{BrowserId, ProcessId};
-use tabscope_runtime::browser::Inheritance;
 use tabscope_trace::ProcessKind;
 use tabscope_words::{Phrase, say};
 
@@ -33,10 +31,10 @@ const RENDERER_VARIABLES: &str = "HOME TZ RUST_LOG TABSCOPE_GLUE_DIR FONTCONFIG_
 /// The same for the network process: proxies, certificates and the resolver.
 const NETWORK_VARIABLES: &str = "RUST_LOG TABSCOPE_GLUE_DIR http_proxy https_proxy all_proxy no_proxy HTTP_PROXY \
     HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR LOCALDOMAIN RES_OPTIONS";
-const NETWORK: &str = "network";
-const UNCONFINED: &str = "unconfined";
+pub(super) const NETWORK: &str = "network";
+pub(super) const UNCONFINED: &str = "unconfined";
 /// The word on a zygote's command line. Its forks show the same one, so it follows "renderer".
-const FORKING: &str = "forking";
+pub(super) const FORKING: &str = "forking";
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -222,44 +220,6 @@ fn keep_only(command: &mut Command, variables: &str) {
 fn detach(command: &mut Command) {
     command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null());
     command.stderr(if std::env::var_os("RUST_LOG").is_some() { Stdio::inherit() } else { Stdio::null() });
-}
-
-/// The other side of `command`. It takes the arguments after `child`.
-pub fn become_child(arguments: &[OsString]) -> ! {
-    let Err(error) = run_child(&arguments.iter().filter_map(|word| word.to_str()).collect::<Vec<_>>());
-    tabscope_runtime::browser::give_up(error)
-}
-
-fn run_child(words: &[&str]) -> Result<Infallible> {
-    SigSet::empty().thread_set_mask().map_err(Phrase::verbatim)?;
-    os::name_this_process();
-    let numbers: Vec<i32> = words.iter().filter_map(|word| word.parse().ok()).collect();
-    let ended = match (words, &numbers[..]) {
-        ([_, FORKING, _], &[parent]) => tabscope_renderer::zygote::main(parent),
-        ([kind, ..], &[parent, id, socket @ (0..), ring @ (0..)]) => {
-            // SAFETY: the parent left these descriptors open for us, and nothing else owns them.
-            let [socket, ring] = [socket, ring].map(|number| unsafe { OwnedFd::from_raw_fd(number) });
-            let inheritance = Inheritance { parent, id: ProcessId(id as u32), socket, ring };
-            if *kind == NETWORK {
-                return run_network(inheritance, !words.contains(&UNCONFINED));
-            } else if *kind == Kind::Renderer.name() {
-                tabscope_renderer::main(inheritance)
-            } else {
-                tabscope_node::main(inheritance)
-            }
-        }
-        _ => return Err(say!("process.not-a-command")),
-    };
-    Ok(ended?)
-}
-
-fn run_network(Inheritance { parent, id, socket, ring }: Inheritance, is_sandboxed: bool) -> Result<Infallible> {
-    tabscope_runtime::os::close_inherited_descriptors(&[&socket, &ring]);
-    tabscope_runtime::os::die_with(parent)?;
-    tabscope_protocol::Id::use_range_of(id);
-    tabscope_protocol::trace::install(Ring::open(ring)?);
-    tabscope_network::process::main(socket.into(), is_sandboxed)?;
-    tabscope_runtime::os::exit(0)
 }
 
 impl Child {

@@ -146,7 +146,7 @@ pub(super) fn paint() {
     dom().changes(document().root).wants_frame = false;
     // An explored run makes no picture, and without style sheets its frames cause no events.
     if !settings().is_trial || crate::rendering::has_style(&dom(), document().root) {
-        lend(Blocker::Frame, Freshness::Picture, |_, _| ());
+        lend(Blocker::Frame, if settings().is_trial { Freshness::Layout } else { Freshness::Picture }, |_, _| ());
     }
 }
 

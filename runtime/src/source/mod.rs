@@ -1,6 +1,7 @@
 //! The user's source: running it, and pointing back into it.
 
 mod callees;
+mod compiled;
 mod inline;
 mod instrument;
 pub mod maps;

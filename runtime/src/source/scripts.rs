@@ -1,6 +1,6 @@
 //! Classic scripts and function bodies.
 
-use super::registry;
+use super::{compiled, registry};
 use crate::engine::{Js, Natives, Text, Value, owned, qjs, raw_context};
 use crate::event_loop::enter_page;
 use std::ffi::CString;
@@ -20,7 +20,16 @@ pub(crate) fn evaluate(source: &str, url: &str, line: u32, flags: u32) -> Js<Val
 }
 
 pub(super) fn evaluate_raw(source: &str, url: &str, line: u32, flags: u32) -> Js<qjs::JSValue> {
-    evaluate_in(raw_context(), source, url, line, flags)
+    let compile = |flags| evaluate_in(raw_context(), source, url, line, flags);
+    if !compiled::is_worth_keeping(source) {
+        return compile(flags);
+    }
+    let code = compiled::get_or(source, (url, line, flags), || compile(flags | qjs::JS_EVAL_FLAG_COMPILE_ONLY))?;
+    // SAFETY: `code` is ours, and running it uses it up.
+    Ok(unsafe {
+        let is_done = flags & qjs::JS_EVAL_FLAG_COMPILE_ONLY != 0 || qjs::JS_IsException(code);
+        if is_done { code } else { qjs::JS_EvalFunction(raw_context(), code) }
+    })
 }
 
 fn evaluate_in(context: *mut qjs::JSContext, source: &str, url: &str, line: u32, flags: u32) -> Js<qjs::JSValue> {
