@@ -19,16 +19,15 @@ const COLUMNS: usize = 80;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A name from --list
-    #[arg(default_value = "crash-isolation")]
-    name: String,
+    /// A name from --list [default: crash-isolation]
+    name: Option<String>,
     /// List the lessons
     #[arg(long)]
     list: bool,
     /// Wait for Enter before each part
     #[arg(long)]
     step: bool,
-    /// Write all the lessons, recorded, as a static site
+    /// Write that lesson, or with no name all of them, recorded, as a static site
     #[arg(long, value_name = "FOLDER")]
     export: Option<PathBuf>,
     #[command(flatten)]
@@ -78,7 +77,14 @@ struct Player {
 }
 
 pub fn main(arguments: Arguments) -> Result<i32> {
-    let (lessons, language) = (lessons::all(), arguments.language.adopt());
+    let (mut lessons, language) = (lessons::all(), arguments.language.adopt());
+    let is_played = arguments.export.is_none() && !arguments.list;
+    if let Some(name) = arguments.name.as_deref().or(is_played.then_some("crash-isolation")) {
+        lessons.retain(|lesson| lesson.is_called(name));
+        if lessons.is_empty() {
+            return exit::for_usage(say!("demo.no-lesson", name));
+        }
+    }
     if let Some(folder) = arguments.export {
         let page = inspector::page::export(&lessons, &folder, arguments.language.chosen())?;
         show(Style::Plain, &say!("demo.wrote", path = page.display()).text(language));
@@ -86,10 +92,8 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         lessons
             .iter()
             .for_each(|lesson| show(Style::Plain, &format!("{:<23}{}", lesson.name, lesson.title.get(language))));
-    } else if let Some(lesson) = lessons.iter().find(|lesson| lesson.is_called(&arguments.name)) {
-        Player { language, step: arguments.step }.play(lesson)?;
     } else {
-        return exit::for_usage(say!("demo.no-lesson", name = arguments.name));
+        Player { language, step: arguments.step }.play(&lessons[0])?;
     }
     Ok(0)
 }

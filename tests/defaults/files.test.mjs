@@ -83,7 +83,7 @@ test("demo --export replaces its own page, and leaves the folder's other files",
   const page = path.join(cwd, "site/index.html");
   const ownPage = (await run(BINARY, ["trace", "html", "old.trace"], { cwd })).stdout;
   writeFileSync(page, ownPage);
-  const { code, stderr } = await run(BINARY, ["demo", "--export", "site"], { cwd });
+  const { code, stderr } = await run(BINARY, ["demo", "await", "--export", "site"], { cwd });
   assert.equal(code, 0, stderr);
   assert.match(readFileSync(page, "utf8"), /"mode":"site"/);
   assert.equal(readFileSync(path.join(cwd, "site/CNAME"), "utf8"), "mine");

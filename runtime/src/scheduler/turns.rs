@@ -50,6 +50,11 @@ struct Expected {
 }
 
 impl Expected {
+    /// And not the timer at which one gives up.
+    fn is_a_command(&self) -> bool {
+        self.plan.source == Source::Command && self.ticket.is_none()
+    }
+
     fn start_work(&mut self) {
         if let Some(start) = self.work.take() {
             self.issued = Instant::now();
@@ -317,7 +322,7 @@ impl State {
 
     fn is_available(&self, entry: &Entry) -> bool {
         !self.running.contains_key(&entry.agent)
-            && (!self.is_finished || self.expected[&entry.id].plan.source == Source::Command)
+            && (!self.is_finished || self.expected[&entry.id].is_a_command())
             && self.awaited_until(entry).is_none_or(|end| end > Instant::now())
     }
 
