@@ -15,7 +15,8 @@ text.zh: `scheduler.postTask` 让页面决定下一个取哪个队列。只要�
   任务前面。所以紧急的工作能插进来，其余的不能。
 */
 function post(priority) {
-  scheduler.postTask(() => console.log(priority), { priority });
+  const task = () => console.log(priority);
+  scheduler.postTask(task, { priority });
 }
 
 post("background");

@@ -15,22 +15,26 @@ text.zh: IndexedDB 事务只在两种任务里接受请求：创建它的任务�
   定时器之后才继续，换成 `fetch` 也一样。应该先拿到需要的数据，再开始事务。
 */
 const success = (request) =>
-  new Promise((resolve) => (request.onsuccess = resolve));
+  new Promise((done) => (request.onsuccess = done));
 
 async function save(database) {
-  const transaction = database.transaction("notes", "readwrite");
-  transaction.oncomplete = () => console.log("committed");
+  const transaction =
+    database.transaction("notes", "readwrite");
+  transaction.oncomplete = () =>
+    console.log("committed");
   const notes = transaction.objectStore("notes");
 
   await success(notes.put("one", 1));
   notes.put("two", 2);
   console.log("still active");
 
-  await new Promise((resolve) => setTimeout(resolve, 500));
+  await new Promise((done) => setTimeout(done, 500));
   notes.put("three", 3);
 }
 
 const opening = indexedDB.open("lesson");
-opening.onupgradeneeded = () => opening.result.createObjectStore("notes");
+opening.onupgradeneeded = () =>
+  opening.result.createObjectStore("notes");
 opening.onsuccess = () =>
-  save(opening.result).catch((error) => console.log(error.name));
+  save(opening.result)
+    .catch((error) => console.log(error.name));

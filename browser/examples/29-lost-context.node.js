@@ -16,7 +16,8 @@ text.zh: `AsyncLocalStorage` 存储的值会跟随你交给事件循环的工作
   `AsyncResource.bind` 把函数固定在绑定时的上下文里。
   `tabscope node --explain` 会指出上下文丢失的位置。
 */
-const { AsyncLocalStorage, AsyncResource } = require("async_hooks");
+const { AsyncLocalStorage, AsyncResource } =
+  require("async_hooks");
 const { EventEmitter } = require("events");
 const request = new AsyncLocalStorage();
 const pool = new EventEmitter();
@@ -26,7 +27,8 @@ function say(what) {
 
 request.run("A", async () => {
   pool.on("free", () => say("listener"));
-  pool.on("free", AsyncResource.bind(() => say("bound")));
+  const bound = AsyncResource.bind(() => say("bound"));
+  pool.on("free", bound);
   await null;
   say("after await");
 });

@@ -19,15 +19,16 @@ const { pbkdf2 } = require("crypto");
 const { Worker, threadId } = require("worker_threads");
 
 const worker = new Worker(`
-  const { parentPort, threadId } = require("worker_threads");
-  parentPort.once("message", (n) => setImmediate(() => {
-    parentPort.postMessage("thread " + threadId + " got " + n * n);
+  const { parentPort: port, threadId: id } =
+    require("worker_threads");
+  port.once("message", (n) => setImmediate(() => {
+    port.postMessage("thread " + id + " got " + n * n);
   }));
 `, { eval: true });
 
 pbkdf2("key", "salt", 1000, 32, "sha256", () => {
-  console.log(`the pool's callback is on thread ${threadId}`);
+  console.log(`pool callback on thread ${threadId}`);
   worker.postMessage(12);
 });
 worker.on("message", (text) => console.log(text));
-worker.on("exit", () => console.log("its loop has ended"));
+worker.on("exit", () => console.log("its loop ended"));
