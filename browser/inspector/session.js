@@ -15,6 +15,8 @@ export class Run {
   constructor(recording, program) {
     this.recording = recording;
     this.program = program;
+    /** Whether stepping follows every process. Those of one program belong together; those of a saved trace may not. */
+    this.showsAllProcesses = program !== undefined;
   }
 
   get trace() {

@@ -135,6 +135,21 @@ interface ListedTab {
   state: string;
   memory: number;
   threads: string[];
+  hidden: boolean;
+  opener?: number;
+  frames: { url: string; site: string; pid: number; state: string }[];
+}
+
+interface ListedProcess {
+  pid: number;
+  kind: "browser" | "network" | "renderer" | "node" | "zygote" | "spare";
+  site: string | null;
+  tabs: number[];
+  memory: number;
+  /** In seconds, since it started. */
+  cpu: number;
+  threads: string[];
+  sandbox: string[];
 }
 
 /** One screen. It is built when it is opened, and `signal` aborts when it is left. */

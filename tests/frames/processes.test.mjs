@@ -42,6 +42,17 @@ test("a frame's process dies alone, leaves a grey box, and the frame can load ag
   assert.ok(!shell.events.some(({ event }) => event === "crashed"));
 });
 
+test("`kill pid` ends a frame's process, and refuses the browser's own", async (t) => {
+  const { shell, tab, elsewhere, frames } = await openSites(t, PAGES);
+  await tab.eval(`void (await embed("${elsewhere}/frame"))`);
+  const [browser] = (await shell.command("ps")).processes;
+  assert.match((await shell.send(`kill pid ${browser.pid}`)).error, /is not a renderer/);
+  assert.match((await shell.send("kill pid")).error, /usage: kill pid PID/);
+  await shell.command(`kill pid ${(await frames())[0].pid}`);
+  assert.equal((await frames())[0].state, "crashed");
+  assert.equal(await tab.eval("1 + 1"), 2);
+});
+
 test("a frame that hangs holds up neither its parent nor a screenshot, and can be removed", async (t) => {
   const { shell, tab, elsewhere, frames } = await openSites(t, PAGES, "--hang-timeout", "1");
   await tab.eval(`void (await embed("${elsewhere}/frame"))`);

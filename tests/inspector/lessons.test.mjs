@@ -26,8 +26,8 @@ function lessonsOf(page) {
 
 async function pick(page, lines) {
   for (const line of lines) {
-    const offered = await texts(page, ".choices button");
-    await (await page.$$(".choices button"))[offered.indexOf(line)].click();
+    const offered = await texts(page, ".choices button:enabled");
+    await (await page.$$(".choices button:enabled"))[offered.indexOf(line)].click();
   }
 }
 
@@ -202,6 +202,7 @@ function geometry() {
   const { scrollWidth, scrollHeight } = document.documentElement;
   const isCut = (part) => part.scrollHeight > part.clientHeight + 1;
   return {
+    process: document.querySelector(".machine")?.dataset.pid ?? "",
     places: boxes.map(({ x, y, width, height }) => [x, y, width, height].map(Math.round).join()).join(" "),
     fits:
       scrollWidth <= innerWidth &&
@@ -227,10 +228,12 @@ for (const [width, height] of [
       for (const { name } of lessons) {
         await goTo(page, `lessons/${name}`);
         const steps = await atEachStep(page, geometry);
-        const expected = { places: steps[0].places, fits: true, cut: [] };
-        steps.forEach((step, index) =>
-          assert.deepEqual(step, expected, `${name} in ${language}, step ${index + 1}`),
-        );
+        steps.forEach((step, index) => {
+          // Each process has its own threads and queues.
+          const { process, places } = steps.find((first) => first.process === step.process);
+          const expected = { process, places, fits: true, cut: [] };
+          assert.deepEqual(step, expected, `${name} in ${language}, step ${index + 1}`);
+        });
       }
       await click(page, "#language");
     }

@@ -196,5 +196,5 @@ test("a slow address shows that it is loading, and Enter again opens no second t
   held[0].setHeader("content-type", "text/html").end("<title>slow</title>");
   await page.waitForSelector(".opening", { hidden: true });
   await waitForText(page, ".title", "slow");
-  assert.deepEqual(await texts(page, ".title"), ["quick", "slow"]);
+  assert.deepEqual(await texts(page, "[data-tab] .title"), ["quick", "slow"]);
 });

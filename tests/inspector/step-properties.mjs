@@ -13,13 +13,15 @@ async function readScreens(program, everything) {
   const { Listing } = await import("inspector/code/listing.js");
   const { record } = await import("inspector/server.js");
   const { Run } = await import("inspector/session.js");
-  const { steppableProcesses, Story } = await import("inspector/steps/moments.js");
+  const { JointStory } = await import("inspector/steps/joint-story.js");
+  const { steppableProcesses } = await import("inspector/steps/moments.js");
   const { Stage } = await import("inspector/steps/stage.js");
 
   const run = new Run(await record(program, new AbortController().signal), program);
-  const story = new Story(run, steppableProcesses(run.trace)[0].pid, everything);
+  const joint = new JointStory(run, steppableProcesses(run.trace).slice(0, 1), everything);
+  const [story] = joint.stories;
   const code = new CodePane(new Listing(program.code));
-  const stage = new Stage(run, story, code);
+  const stage = new Stage(run, joint, code);
   const all = (root, selector) => [...root.querySelectorAll(selector)];
   const screens = story.moments.map((moment, index) => {
     stage.show(index, false);

@@ -1,6 +1,6 @@
 import { Listing } from "inspector/code/listing.js";
 import { fill, h } from "inspector/dom.js";
-import { fileName, isPlayground } from "inspector/trace/sites.js";
+import { fileName, isPlayground, sourceLine } from "inspector/trace/sites.js";
 
 /** @import { Site } from "inspector/trace/sites.js" */
 /** @import { Trace } from "inspector/trace/trace.js" */
@@ -19,7 +19,10 @@ export class CodePane {
 
   /** @param {Trace} trace @param {Site | undefined} site @param {"current" | "error"} [style] */
   mark(trace, site, style) {
-    const inMain = this.main && site && isPlayground(site.url);
+    // A page's server runs as a file of its own, whose lines keep their numbers.
+    const isEmbedded = (/** @type {Site} */ place) =>
+      place.url.endsWith("/server.js") && this.main?.textOf(place.line) === sourceLine(trace, place);
+    const inMain = this.main && site && (isPlayground(site.url) || isEmbedded(site));
     const other = site && !inMain && trace.sources.has(site.url) ? site : undefined;
     if (other) this.showFile(trace, other.url);
     else if (this.main) this.#other.hidden = true;

@@ -18,6 +18,11 @@ export class Listing {
     this.draw(field ? text : text.replace(/\r\n?/g, "\n").trimEnd());
   }
 
+  /** @param {number} line */
+  textOf(line) {
+    return this.#lines.children[line - 1]?.textContent;
+  }
+
   /** @param {string} text */
   draw(text) {
     const lines = [h("div", "line")];

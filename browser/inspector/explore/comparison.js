@@ -6,7 +6,8 @@ import { partingOf } from "inspector/explore/parting.js";
 import { say } from "inspector/language.js";
 import { record } from "inspector/server.js";
 import { Run } from "inspector/session.js";
-import { steppableProcesses, Story } from "inspector/steps/moments.js";
+import { JointStory } from "inspector/steps/joint-story.js";
+import { steppableProcesses } from "inspector/steps/moments.js";
 import { Stage } from "inspector/steps/stage.js";
 import { button, icon } from "inspector/widgets/controls.js";
 import { limitNotices } from "inspector/widgets/run-notices.js";
@@ -36,10 +37,10 @@ export function comparison(outer, program, { outcomes }, pair, back) {
   }
 
   slot.load(say("steps.replaying"), replayBoth, (runs, signal) => {
-    const stories = runs.map((run) => new Story(run, steppableProcesses(run.trace)[0]?.pid ?? 0, false));
+    const stories = runs.map((run) => new JointStory(run, steppableProcesses(run.trace), false));
     const partings = partingOf(stories);
     const origin = Math.max(...partings);
-    const after = Math.max(...stories.map((story, side) => story.moments.length - partings[side]));
+    const after = Math.max(...stories.map((story, side) => story.turns.length - partings[side]));
     const sides = runs.map((run, side) => {
       const code = new CodePane(new Listing(program.code));
       const stage = new Stage(run, stories[side], code);
@@ -59,7 +60,7 @@ export function comparison(outer, program, { outcomes }, pair, back) {
       both.classList.toggle("parting", index === origin);
       sides.forEach(({ stage }, side) => {
         const own = index - origin + partings[side];
-        stage.show(Math.max(0, Math.min(stories[side].moments.length - 1, own)), adjacent);
+        stage.show(Math.max(0, Math.min(stories[side].turns.length - 1, own)), adjacent);
       });
     }
 

@@ -1,6 +1,6 @@
 import { describeFailure } from "inspector/code/editor.js";
 import { h } from "inspector/dom.js";
-import { markupDifference, Pictures } from "inspector/explore/page-preview.js";
+import { hasContent, markupDifference, Pictures } from "inspector/explore/page-preview.js";
 import { formatCount, shorten, withoutShellAdvice } from "inspector/format.js";
 import { say, translated } from "inspector/language.js";
 import { consoleList, drawConsole } from "inspector/widgets/console.js";
@@ -56,7 +56,9 @@ export function outcomeList(program, found, compare, signal) {
       ),
       endingOf(outcome),
       outputOf(outcome, outcomes[0]),
-      dom && (otherDom || program.kind === "html" || outcome.controls.length > 0) && pictures.of(outcome),
+      dom &&
+        (otherDom || (program.kind === "html" && hasContent(dom)) || outcome.controls.length > 0) &&
+        pictures.of(outcome),
       dom && otherDom && markupDifference(dom, otherDom),
       controlsOf(outcome, outcomes),
       h("details", "token", h("summary", {}, say("outcomes.token")), h("code", {}, outcome.schedule)),

@@ -62,6 +62,11 @@ export function markupDifference(html, other) {
   );
 }
 
+/** A page of nothing but scripts has no picture worth showing. @param {string} html */
+export function hasContent(html) {
+  return wordsOf(html.replace(/<meta\b[^>]*>/gi, "")).length > 0;
+}
+
 /** Scripts and the document's frame are the same in every run, and would crowd out the rest. @param {string} html */
 function wordsOf(html) {
   const content = html.replace(/<script\b[^]*?<\/script>|<\/?(html|head|body)>|<!doctype html>/gi, "");

@@ -1,21 +1,22 @@
 /** @import { Job } from "inspector/steps/jobs.js" */
+/** @import { JointStory } from "inspector/steps/joint-story.js" */
 /** @import { Story } from "inspector/steps/moments.js" */
 
 /**
  * The moments that tell one order from another, named so that they mean the same in both runs.
  * Hand-overs and frames are left out: they drift with the real clock even when the order is the same.
- * @param {Story} story
+ * @param {JointStory} joint
  */
-function landmarks(story) {
+function landmarks({ stories, turns }) {
   /** @type {Map<Job | undefined, string>} */
   const jobNames = new Map();
   const counts = new Map();
-  for (const job of story.jobs.toSorted((a, b) => a.scheduled - b.scheduled)) {
-    const name = `${job.source} ${job.site?.line}:${job.site?.column}`;
+  for (const job of stories.flatMap(({ jobs }) => jobs).sort((a, b) => a.scheduled - b.scheduled)) {
+    const name = `${job.thread.process.tab} ${job.source} ${job.site?.line}:${job.site?.column}`;
     counts.set(name, (counts.get(name) ?? 0) + 1);
     jobNames.set(job, `${name} #${counts.get(name)}`);
   }
-  return story.moments.flatMap(({ type, job, site, event, effects, thread }, index) => {
+  return turns.flatMap(({ moment: { type, job, site, event, effects, thread } }, index) => {
     if (thread && thread.name !== "js") return [];
     if (type === "task") return [{ index, name: jobNames.get(job) }];
     if (type === "step")
@@ -31,7 +32,7 @@ function printed(effects, index) {
     .map(({ event }) => ({ index, name: event?.args.text }));
 }
 
-/** For each story, the index of the first moment that the other does not share. @param {Story[]} stories */
+/** For each story, the index of the first moment that the other does not share. @param {JointStory[]} stories */
 export function partingOf(stories) {
   const [a, b] = stories.map(landmarks);
   const position = a.findIndex((mark, index) => mark.name !== b[index]?.name);

@@ -9,6 +9,7 @@ import { canPredict, prediction } from "inspector/lessons/prediction.js";
 import { programOf, progressOf } from "inspector/lessons/progress.js";
 import { playTranscript } from "inspector/lessons/transcript.js";
 import { recall, remember } from "inspector/preferences.js";
+import { steppableProcesses } from "inspector/steps/moments.js";
 import { play } from "inspector/steps/player.js";
 import { button, icon, prose, setToggle, toggle } from "inspector/widgets/controls.js";
 import { Slot } from "inspector/widgets/slot.js";
@@ -37,7 +38,14 @@ export function lessonPage(lesson, signal) {
   // A phone has room for the explanation or for the panels. It opens on the first, and a step turns to the second.
   const reading = toggle(say("lesson.explanation"), true, () => {}, "reading");
 
+  const toMap = h(
+    "a",
+    { class: "button to-map", href: "#processes/run", hidden: true },
+    say("lesson.process-map"),
+  );
+
   function start() {
+    toMap.hidden = true;
     // The explanation would give the answer away.
     text.hidden = wantsPrediction();
     code.main?.mark(undefined);
@@ -67,11 +75,12 @@ export function lessonPage(lesson, signal) {
   /** @param {Run} run @param {AbortSignal} stop */
   function step(run, stop) {
     text.hidden = false;
+    toMap.hidden = isShell || steppableProcesses(run.trace).length < 2;
     if (isShell) playTranscript(transcript, slot.element, run, stop);
-    else play(slot.element, run, code, stop);
+    else play(slot.element, run, code, stop, { offersProcesses: false });
   }
 
-  const tools = h("div", "bar tools", reading, !isShell && toolsFor(lesson, progress, start));
+  const tools = h("div", "bar tools", reading, !isShell && toolsFor(lesson, progress, start, toMap));
   const left = h("div", "column", heading(lesson), text, isShell ? transcript : code.element, tools);
   const onstep = (/** @type {CustomEvent<number>} */ { detail: index }) => setToggle(reading, index === 0);
   start();
@@ -97,8 +106,8 @@ function heading(lesson) {
   );
 }
 
-/** @param {Lesson} lesson @param {Progress} progress @param {() => void} restart */
-function toolsFor(lesson, progress, restart) {
+/** @param {Lesson} lesson @param {Progress} progress @param {() => void} restart @param {HTMLElement} toMap */
+function toolsFor(lesson, progress, restart, toMap) {
   const isLive = boot.mode === "live";
   const predict = (/** @type {boolean} */ on) => {
     remember("predict", on);
@@ -118,6 +127,7 @@ function toolsFor(lesson, progress, restart) {
     lesson.compare && toggle("Node 10", progress.node10, compare, "node10"),
     commands.length > 0 && h("span", "faint after-load", say("lesson.after-load"), commands),
     h("span", "spacer"),
+    toMap,
     explorable &&
       h("a", { class: "button primary", href: `#explore/${lesson.name}` }, say("controls.explore")),
     isLive && button(say("lesson.edit"), edit, { class: "edit" }),

@@ -5,7 +5,8 @@ import { say, translated } from "inspector/language.js";
 import { Replay } from "inspector/processes/replay.js";
 import { focusOn } from "inspector/session.js";
 import { bisect } from "inspector/trace/trace.js";
-import { stateName } from "inspector/trace/words.js";
+import { processName, stateName } from "inspector/trace/words.js";
+import { prose } from "inspector/widgets/controls.js";
 import { Transport } from "inspector/widgets/transport.js";
 
 /** @import { Run } from "inspector/session.js" */
@@ -45,7 +46,7 @@ export function playTranscript(list, host, run, signal) {
 
 /** @param {TranscriptEntry} entry @param {boolean} answered */
 function item({ say: words, command, reply }, answered) {
-  if (words) return h("li", "say", translated(words));
+  if (words) return h("li", "say", prose(translated(words)));
   const answer = answered && reply && h("samp", reply.ok ? "" : "failed", describeReply(reply));
   return h("li", "command", h("code", {}, command), answer);
 }
@@ -55,10 +56,15 @@ function describeReply(reply) {
   /** @type {ListedTab[] | undefined} */
   const tabs = reply.tabs;
   if (!reply.ok) return reply.words ? translated(reply.words) : reply.error;
-  if (tabs)
-    return tabs
-      .map(({ tab, pid, state, title }) => `${tab}  pid ${pid}  ${stateName(state)}  ${title}`)
-      .join("\n");
+  if (tabs) {
+    /** @type {ListedProcess[]} */
+    const processes = reply.processes;
+    const network = processes.filter(({ kind }) => kind === "network");
+    return [
+      ...tabs.map(({ tab, pid, state, title }) => `${tab}  pid ${pid}  ${stateName(state)}  ${title}`),
+      ...network.map(({ kind, pid }) => `   pid ${pid}  ${processName({ kind })}`),
+    ].join("\n");
+  }
   if ("value" in reply) return JSON.stringify(reply.value);
   return reply.pid ? say("lesson.opened", { tab: reply.tab, pid: reply.pid }) : "";
 }

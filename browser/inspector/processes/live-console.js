@@ -1,6 +1,7 @@
 // A live tab's console: in its card, and enlarged below the map.
 
 import { fill, h } from "inspector/dom.js";
+import { shorten } from "inspector/format.js";
 import { say } from "inspector/language.js";
 import { live } from "inspector/processes/live.js";
 import { wordsOf } from "inspector/server.js";
@@ -28,6 +29,10 @@ function linesFor(message) {
       return [
         { level: "notice", text: say("console.crashed", { reason: wordsOf(message, message.reason) }) },
       ];
+    case "frame-crashed": {
+      const values = { url: shorten(message.url, 80), reason: wordsOf(message, message.reason) };
+      return [{ level: "notice", text: say("console.frame-crashed", values) }];
+    }
     case "exited":
       return [{ level: "notice", text: say("console.exited", { code: message.code }) }];
     default:

@@ -1,12 +1,18 @@
-// Keeps a process map in step with the running browser.
+// Keeps a process map and a task manager in step with the running browser.
 
+import { keyOf } from "inspector/processes/facts.js";
 import { EnlargedConsole } from "inspector/processes/live-console.js";
+import { liveFacts } from "inspector/processes/live-facts.js";
+import { LiveProcess } from "inspector/processes/live-process.js";
 import { LiveTab } from "inspector/processes/live-tab.js";
 import { live } from "inspector/processes/live.js";
 import { ProcessMap } from "inspector/processes/map.js";
-import { wordsOf } from "inspector/server.js";
+import { TaskManager } from "inspector/processes/task-manager.js";
+import { isAboutADocument } from "inspector/trace/documents.js";
 import { messageName } from "inspector/trace/words.js";
 
+/** @import { ProcessCard } from "inspector/processes/card.js" */
+/** @import { Facts } from "inspector/processes/facts.js" */
 /** @import { LiveEvent } from "inspector/processes/live.js" */
 
 // Memory is read from the OS, and no event tells of it.
@@ -17,6 +23,11 @@ const AFTERGLOW_MS = 120;
 export class LiveMap {
   map = new ProcessMap();
   enlarged = new EnlargedConsole();
+  manager = new TaskManager(() => this.list());
+  /** By pid. @type {Map<number, {card: ProcessCard, facts: Facts}>} */
+  #children = new Map();
+  /** For the cards with no tab. @type {WeakMap<ProcessCard, LiveProcess>} */
+  #controls = new WeakMap();
   /** @type {Map<number, LiveTab>} */
   #tabs = new Map();
   /** When each `pid thread` last worked. @type {Map<string, number>} */
@@ -43,32 +54,44 @@ export class LiveMap {
     return (this.#nextListing ??= Promise.resolve(this.#listing).then(async () => {
       [this.#listing, this.#nextListing] = [this.#nextListing, undefined];
       const reply = await live.send("ps");
-      if (reply.ok && live.state === "open") this.#show(reply.tabs);
+      if (reply.ok && live.state === "open") this.#show(reply.tabs, reply.processes);
     }));
   }
 
-  /** @param {ListedTab[]} listed */
-  #show(listed) {
-    const facts = listed.map((tab) => ({
-      ...tab,
-      title: tab.title || tab.url,
-      state: tab.dialog && tab.state === "running" ? "waiting" : tab.state,
-      reason: tab.reason && wordsOf(tab, tab.reason),
-    }));
-    this.map.update(live.pid, facts);
-    for (const tab of this.#tabs.keys()) {
-      if (this.map.cards.has(tab)) continue;
-      this.#tabs.delete(tab);
-      live.forget(tab);
+  /** @param {ListedTab[]} listed @param {ListedProcess[]} processes */
+  #show(listed, processes) {
+    const children = liveFacts(listed, processes);
+    this.map.update(live.pid, children);
+    this.manager.update(processes);
+    this.#children.clear();
+    for (const [number, tab] of this.#tabs) {
+      if (listed.some((listing) => listing.tab === number)) continue;
+      tab.remove();
+      this.#tabs.delete(number);
+      live.forget(number);
     }
-    for (const listing of listed) {
-      const card = this.map.cards.get(listing.tab);
-      const tab = this.#tabs.get(listing.tab) ?? (card && new LiveTab(card, listing, this));
-      if (tab) this.#tabs.set(listing.tab, tab.update(listing));
+    for (const facts of children) {
+      const card = this.map.cards.get(keyOf(facts));
+      if (!card) continue;
+      this.#children.set(facts.pid, { card, facts });
+      const own = listed.filter(({ pid }) => pid === facts.pid);
+      for (const listing of own) this.#showTab(card, listing, listing !== own[0]);
+      if (own.length > 0) continue;
+      const controls = this.#controls.get(card) ?? new LiveProcess(card, () => this.list());
+      this.#controls.set(card, controls);
+      controls.update(facts);
     }
     this.enlarged.keepAmong([...this.#tabs.keys()]);
     this.#onListed(listed.length);
     if (this.#timer === undefined) this.#draw();
+  }
+
+  /** A popup moves to another card when it goes to another site. @param {ProcessCard} card @param {ListedTab} listing @param {boolean} isGuest */
+  #showTab(card, listing, isGuest) {
+    const known = this.#tabs.get(listing.tab);
+    if (known?.card !== card) known?.remove();
+    const tab = known?.card === card ? known : new LiveTab(card, listing, this, isGuest);
+    this.#tabs.set(listing.tab, tab.update(listing));
   }
 
   /** @param {LiveEvent} message */
@@ -87,14 +110,16 @@ export class LiveMap {
 
   /** @param {TraceEvent[]} events */
   #onTrace(events) {
-    const tabs = new Map([...this.#tabs.values()].map((tab) => [tab.listing.pid, tab]));
     const now = performance.now();
+    if (events.some(isAboutADocument)) this.list();
     for (const event of events.filter(({ ph }) => ph !== "M")) {
-      const tab = tabs.get(event.pid);
+      const { card, facts } = this.#children.get(event.pid) ?? {};
       this.#worked.set(event.pid === live.pid ? "browser" : lampOf(event), now);
-      if (event.cat === "ipc") tab?.card.carry(messageName(event), event.args.direction === "receive", false);
-      else if (event.cat === "gui" && /^(paint|scroll)$/.test(event.name)) tab?.screen?.refresh();
-      else if (event.cat === "process") this.list();
+      if (event.cat === "ipc") card?.carry(messageName(event), event.args.direction === "receive", false);
+      else if (event.cat === "process" || event.cat === "crash") this.list();
+      else if (event.cat === "gui" && /^(paint|scroll)$/.test(event.name)) {
+        for (const { tab } of facts?.documents ?? []) this.#tabs.get(tab)?.screen?.refresh();
+      }
     }
   }
 
@@ -105,8 +130,10 @@ export class LiveMap {
     const working = new Set(live.trace.open.filter(({ cat }) => cat !== "phase").map(lampOf));
     const works = (/** @type {string} */ key) => this.#worked.has(key) || working.has(key);
     this.map.browser.classList.toggle("active", works("browser"));
-    for (const { card, console, listing, screen } of this.#tabs.values()) {
-      card.light((name) => listing.state !== "crashed" && works(`${listing.pid} ${name}`));
+    for (const [pid, { card, facts }] of this.#children) {
+      card.light((name) => facts.state !== "crashed" && works(`${pid} ${name}`));
+    }
+    for (const { console, listing, screen } of this.#tabs.values()) {
       console.catchUp();
       screen?.followWhile(() => live.trace.open.some((slice) => lampOf(slice) === `${listing.pid} js`));
     }

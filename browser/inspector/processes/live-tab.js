@@ -2,20 +2,27 @@
 
 import { h, setText } from "inspector/dom.js";
 import { say } from "inspector/language.js";
+import { remarksOn, titleOf } from "inspector/processes/card.js";
 import { TabDialog } from "inspector/processes/dialog.js";
 import { LiveConsole } from "inspector/processes/live-console.js";
 import { live } from "inspector/processes/live.js";
 import { TabScreen } from "inspector/processes/tab-screen.js";
 import { wordsOf } from "inspector/server.js";
+import { processName } from "inspector/trace/words.js";
+import { consoleList } from "inspector/widgets/console.js";
 import { button, iconButton } from "inspector/widgets/controls.js";
 
 /** @import { LiveMap } from "inspector/processes/live-map.js" */
-/** @import { ProcessCard } from "inspector/processes/map.js" */
+/** @import { ProcessCard } from "inspector/processes/card.js" */
 
 export class LiveTab {
   /** @type {TabScreen | undefined} */
   screen;
   #owner;
+  /** For a tab in the process of another, whose name the card has. @type {HTMLElement | undefined} */
+  #guest;
+  #title = h("span", "title");
+  #visibility = button("", () => this.#act(this.listing.hidden ? "show" : "hide"));
   #notice = h("p", { class: "notice warning", role: "status", hidden: true });
   #problem = h("p", { class: "notice error", role: "alert", hidden: true });
   #caption = h("p", { class: "caption", hidden: true });
@@ -24,18 +31,20 @@ export class LiveTab {
   #pending = new Set();
   #buttons = [
     this.#button("reload", say("processes.reload"), say("processes.reload-hint")),
+    this.#visibility,
     this.#button("hang", say("processes.hang"), say("processes.hang-hint")),
     this.#button("crash", say("processes.crash"), say("processes.crash-hint")),
     this.#button("kill", say("processes.kill"), say("processes.kill-hint")),
   ];
 
-  /** @param {ProcessCard} card @param {ListedTab} listing @param {LiveMap} owner */
-  constructor(card, listing, owner) {
+  /** @param {ProcessCard} card @param {ListedTab} listing @param {LiveMap} owner @param {boolean} isGuest */
+  constructor(card, listing, owner, isGuest) {
     const { tab, kind } = listing;
     this.card = card;
     this.listing = listing;
     this.#owner = owner;
-    this.console = new LiveConsole(tab, card.console);
+    const lines = isGuest ? consoleList() : card.console;
+    this.console = new LiveConsole(tab, lines);
     if (kind === "renderer") {
       this.screen = new TabScreen(tab, (verb, text) => this.#sendInput(verb, text));
       this.screen.refresh();
@@ -44,21 +53,35 @@ export class LiveTab {
     const enlarge = iconButton("enlarge", say("console.enlarge"), () => owner.enlarged.toggle(tab), {
       class: "quiet",
     });
-    card.box.querySelector("header")?.append(close);
-    card.box.append(
+    const pane = h(
+      "div",
+      "tab-pane",
       this.#notice,
       this.#problem,
-      this.screen ? h("div", "tab-window", this.screen.element, this.#caption, this.#dialog.element) : "",
-      h("div", "tab-console", card.console, enlarge),
+      this.screen && h("div", "tab-window", this.screen.element, this.#caption, this.#dialog.element),
+      h("div", "tab-console", lines, enlarge),
       h("div", "bar actions", this.#buttons),
     );
+    (card.box.querySelector(".tab-panes") ?? card.box.appendChild(h("div", "tab-panes"))).append(pane);
+    if (!isGuest) card.box.querySelector("header")?.append(close);
+    else {
+      pane.prepend(h("header", {}, h("h2", {}, processName(listing)), this.#title, close));
+      pane.dataset.tab = `${tab}`;
+      this.#guest = pane;
+    }
+  }
+
+  /** Any other goes with its card. */
+  remove() {
+    this.#guest?.remove();
   }
 
   /** @param {ListedTab} listing */
   update(listing) {
     const before = this.listing;
     this.listing = listing;
-    if (listing.pid !== before.pid) this.screen?.refresh();
+    if (processesOf(listing) !== processesOf(before)) this.screen?.refresh();
+    setText(this.#title, [titleOf(listing), ...remarksOn(listing)].filter(Boolean).join(" · "));
     if (listing.pid !== before.pid || listing.state !== before.state) showText(this.#problem, "");
     if (listing.state === "crashed") this.screen?.keepPictureOf(listing.pid);
     const { notice } = live.logOf(listing.tab);
@@ -69,14 +92,18 @@ export class LiveTab {
   }
 
   #showState() {
-    const { state, kind } = this.listing;
+    const { state, kind, hidden } = this.listing;
     const hasEnded = state === "crashed" || state === "exited";
     /** @type {Record<string, string | undefined>} */
     const captions = { crashed: say("processes.is-crashed"), unresponsive: say("processes.is-unresponsive") };
-    showText(this.#caption, this.#pending.has("reload") ? say("processes.loading") : (captions[state] ?? ""));
+    const caption = captions[state] ?? (hidden ? say("processes.is-hidden") : "");
+    showText(this.#caption, this.#pending.has("reload") ? say("processes.loading") : caption);
+    setText(this.#visibility, hidden ? say("processes.show") : say("processes.hide"));
+    this.#visibility.title = hidden ? say("processes.show-hint") : say("processes.hide-hint");
+    this.#visibility.dataset.command = hidden ? "show" : "hide";
     for (const action of this.#buttons) {
       const verb = action.dataset.command ?? "";
-      action.hidden = verb === "hang" && kind !== "renderer";
+      action.hidden = ["hang", "hide"].includes(verb) && kind !== "renderer";
       action.disabled = hasEnded && verb !== "reload";
     }
   }
@@ -105,6 +132,11 @@ export class LiveTab {
     const isExplained = this.listing.dialog || this.listing.state !== "running";
     showText(this.#problem, isExplained ? "" : wordsOf(reply, reply.error ?? ""));
   }
+}
+
+/** A tab's picture changes when one of these does. @param {ListedTab} listing */
+function processesOf({ pid, frames }) {
+  return [pid, ...frames.map((frame) => `${frame.pid} ${frame.state}`)].join();
 }
 
 /** Hides the element when there is no text. @param {HTMLElement} element @param {string} text */

@@ -1,5 +1,6 @@
 // The latest part of the running browser's trace.
 
+import { isAboutADocument } from "inspector/trace/documents.js";
 import { Trace } from "inspector/trace/trace.js";
 
 const EVENTS_KEPT = 100_000;
@@ -7,9 +8,11 @@ const EVENTS_KEPT = 100_000;
 export class LiveTrace {
   /** Knows the processes and threads, and no events. */
   names = new Trace([]);
+  /** The pid of the one that started last. @type {number | undefined} */
+  lastNetworkProcess;
   /** The slices that have begun and not ended. @type {TraceEvent[]} */
   open = [];
-  /** A process's names, start and end outlast its other events, or it would seem to run for ever. @type {TraceEvent[]} */
+  /** A process's names, documents, start and end outlast its other events, or it would seem to run for ever. @type {TraceEvent[]} */
   #lasting = [];
   /** @type {TraceEvent[]} */
   #events = [];
@@ -26,6 +29,13 @@ export class LiveTrace {
     for (const event of events) (isLasting(event) ? this.#lasting : this.#events).push(event);
     if (this.#events.length > EVENTS_KEPT * 1.5) this.#trim();
     if (events.some(isName)) this.names = new Trace(this.#lasting.filter(isName));
+    const starts = events.filter(({ name, args }) => name === "spawn" && args.detail === "network");
+    this.lastNetworkProcess = starts.sort((a, b) => a.ts - b.ts).at(-1)?.args.pid ?? this.lastNetworkProcess;
+  }
+
+  /** @param {number} pid */
+  crashOf(pid) {
+    return this.#lasting.findLast(({ cat, args }) => cat === "crash" && args.pid === pid);
   }
 
   /** @param {number} tab @param {number} pid */
@@ -61,12 +71,12 @@ export class LiveTrace {
 
 /** @param {TraceEvent} event */
 function isName({ ph, name }) {
-  return ph === "M" && name !== "dropped_events";
+  return ph === "M" && (name === "process_name" || name === "thread_name");
 }
 
 /** @param {TraceEvent} event */
 function isLasting(event) {
-  return isName(event) || event.cat === "process" || event.cat === "crash";
+  return isName(event) || isAboutADocument(event) || event.cat === "process" || event.cat === "crash";
 }
 
 /** The pid of the process that a lasting event tells of. @param {TraceEvent} event @returns {number} */

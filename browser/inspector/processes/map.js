@@ -1,96 +1,16 @@
-// The browser process on top, a wire down to each child, and the threads inside each.
+// The browser process on top, a wire down to each child, and a card for each child.
 
-import { fill, h, mayAnimate, setText, svg } from "inspector/dom.js";
-import { formatBytes } from "inspector/format.js";
+import { h, setText, svg } from "inspector/dom.js";
 import { say } from "inspector/language.js";
+import { ProcessCard } from "inspector/processes/card.js";
+import { keyOf } from "inspector/processes/facts.js";
 import { drawWires } from "inspector/processes/wires.js";
-import { compareThreadNames, roleOf } from "inspector/trace/trace.js";
-import { processName, stateName, threadJob } from "inspector/trace/words.js";
-import { consoleList } from "inspector/widgets/console.js";
+import { processName } from "inspector/trace/words.js";
 
-/**
- * @typedef {object} Facts
- * @property {string} kind
- * @property {number} [tab]
- * @property {number} pid
- * @property {string} title
- * @property {string} state
- * @property {string} [reason]
- * @property {number} [memory]
- * @property {string[]} threads
- */
-
-const RENDERER_THREADS = ["http", "timer", "event-trigger", "js", "gui", "compositor"];
-
-export class ProcessCard {
-  #name = h("h2");
-  #title = h("span", "title");
-  #state = h("span", "state");
-  #numbers = h("span", "numbers");
-  #threads = h("ul", { class: "threads small", "aria-label": say("processes.threads") });
-  /** @type {Map<string, HTMLElement>} */
-  #lamps = new Map();
-  #wire = h("div", { class: "wire", "aria-hidden": "true" });
-  console = consoleList();
-  box = h(
-    "div",
-    "panel process",
-    h("header", {}, this.#name, this.#title, this.#state),
-    this.#numbers,
-    this.#threads,
-    this.console,
-  );
-  element = h("li", "child", this.#wire, this.box);
-
-  /** @param {Facts} facts */
-  update(facts) {
-    const { kind, tab, pid, title, state, reason, memory, threads } = facts;
-    Object.assign(this.element.dataset, { state, tab });
-    setText(this.#name, processName(facts));
-    setText(this.#title, title);
-    setText(this.#state, state === "waiting" ? say("processes.waiting") : stateName(state));
-    const numbers = [`pid ${pid}`, memory ? formatBytes(memory) : "", reason];
-    setText(this.#numbers, numbers.filter(Boolean).join(" · "));
-    const extra = threads.filter((name) => /^(worker|pool)-/.test(name)).sort(compareThreadNames);
-    const names = [...(kind === "node" ? ["js"] : RENDERER_THREADS), ...extra];
-    if (names.join() === [...this.#lamps.keys()].join()) return;
-    const lamp = (/** @type {string} */ name) =>
-      h(
-        "li",
-        { class: "thread", "data-role": roleOf(name), title: threadJob(name) },
-        h("b", {}, name),
-        h("small", {}, threadJob(name)),
-      );
-    this.#lamps = new Map(names.map((name) => [name, lamp(name)]));
-    fill(this.#threads, [...this.#lamps.values()]);
-  }
-
-  /** @param {(threadName: string) => boolean} isWorking */
-  light(isWorking) {
-    for (const [name, lamp] of this.#lamps) lamp.classList.toggle("active", isWorking(name));
-  }
-
-  /** Sends a label along the wire. @param {string} name @param {boolean} down @param {boolean} stays */
-  carry(name, down, stays) {
-    const side = down ? "down" : "up";
-    if (this.#wire.querySelector(`.${side}`)) return;
-    const label = h("span", `message ${side}`, down ? `↓ ${name}` : `${name} ↑`);
-    const top = down ? ["0%", "55%"] : ["55%", "0%"];
-    this.#wire.append(label);
-    const trip = label.animate(
-      { top: mayAnimate() ? top : [top[1], top[1]] },
-      { duration: 600, fill: "forwards" },
-    );
-    if (!stays) trip.onfinish = () => label.remove();
-  }
-
-  clearWire() {
-    fill(this.#wire);
-  }
-}
+/** @import { Facts } from "inspector/processes/facts.js" */
 
 export class ProcessMap {
-  /** By tab. @type {Map<number, ProcessCard>} */
+  /** By `keyOf`. @type {Map<string, ProcessCard>} */
   cards = new Map();
   #pid = h("span", "numbers");
   #children = h("ol", "children");
@@ -124,7 +44,8 @@ export class ProcessMap {
       this.#resizes.observe(card.element);
     });
     this.#resizes.observe(this.element);
-    this.element.style.setProperty("--cards", `${children.length}`);
+    const wide = this.#children.querySelectorAll(".child[data-shared]").length;
+    this.element.style.setProperty("--cards", `${children.length + wide}`);
     this.#drawWires();
   }
 
@@ -133,9 +54,4 @@ export class ProcessMap {
     const stretches = /** @type {HTMLElement[]} */ ([...this.#children.querySelectorAll(".wire")]);
     drawWires(this.#wires, stretches, parseFloat(getComputedStyle(this.#children).columnGap));
   }
-}
-
-/** A tab keeps its card through a reload. @param {{tab?: number, pid: number}} process */
-export function keyOf({ tab, pid }) {
-  return tab || -pid;
 }

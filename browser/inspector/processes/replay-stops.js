@@ -1,5 +1,6 @@
 // Which moments of a trace a replay stops at.
 
+import { navigationsOf } from "inspector/trace/navigations.js";
 import { isJob } from "inspector/trace/trace.js";
 
 /** @import { Trace } from "inspector/trace/trace.js" */
@@ -33,7 +34,8 @@ export function stopsOfTrace(trace, { threads, ticks }) {
   const hidden = ticks ? new Set() : tickingEvents(trace);
   const fates = new Set(fatesOf(trace));
   const isStop = (/** @type {TraceEvent} */ event) =>
-    fates.has(event) || ((isSend(event) || (threads && isThreadWork(event))) && !hidden.has(event));
+    fates.has(event) ||
+    ((isSend(event) || event.cat === "stage" || (threads && isThreadWork(event))) && !hidden.has(event));
   return [...trace.events.filter(isStop).map(stopAt), { time: trace.end }];
 }
 
@@ -41,8 +43,12 @@ export function stopsOfTrace(trace, { threads, ticks }) {
 export function stopsOfLesson(trace, entries) {
   // A lesson follows a lone timer through the threads. A ticking one would drown out its story.
   const timers = [...trace.jobs.values()].filter((job) => job.args.source === "timer");
+  const stages = new Set(
+    navigationsOf(trace).flatMap((navigation) => (navigation.isFetched ? navigation.stages : [])),
+  );
   const isStop = (/** @type {TraceEvent} */ event) => {
     const { cat, name, dur = 0, args } = event;
+    if (stages.has(event)) return true;
     if (cat === "ipc") return isSend(event) && !ROUTINE_MESSAGES.includes(name);
     if (isFate(event)) return name !== "exit";
     if (timers.length === 1 && (args.task ?? args.id) === timers[0].args.id) return true;
@@ -84,6 +90,7 @@ function tickingEvents(trace) {
   for (const event of trace.events) {
     const { cat, pid, args } = event;
     if (cat === "gui" && jsTicks.get(pid)) ticking.add(event);
+    if (cat === "stage" && ids.has(args.cause)) ticking.add(event);
     if (!isJob(event) && !isSend(event)) continue;
     const followsFrame =
       args.source === "rendering" && (trace.jobs.get(args.cause) ?? event).args.source === "rendering";

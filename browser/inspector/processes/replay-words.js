@@ -5,6 +5,7 @@ import { formatBytes, formatDuration, shorten } from "inspector/format.js";
 import { say, translated } from "inspector/language.js";
 import { wordsOf } from "inspector/server.js";
 import { categoryName, eventName, processName } from "inspector/trace/words.js";
+import { prose } from "inspector/widgets/controls.js";
 
 /** @import { Stop } from "inspector/processes/replay-stops.js" */
 /** @import { Trace } from "inspector/trace/trace.js" */
@@ -12,10 +13,16 @@ import { categoryName, eventName, processName } from "inspector/trace/words.js";
 /** @param {Trace} trace @param {Stop} stop */
 export function describeStop(trace, { entry, event }) {
   if (entry)
-    return entry.say ? [translated(entry.say)] : [say("replay.command"), h("code", {}, entry.command)];
+    return entry.say
+      ? prose(translated(entry.say))
+      : [say("replay.command"), h("code", {}, shorten(entry.command ?? "", 90))];
   if (!event) return [say("replay.end")];
   if (event.cat === "ipc") return describeMessage(trace, event);
   if (event.cat === "process" || event.cat === "crash") return describeFate(trace, event);
+  if (event.cat === "stage") {
+    const who = processName(trace.process(event.pid));
+    return [say("replay.stage", { who, what: wordsOf(event.args, event.args.detail) })];
+  }
   const thread = trace.threadOf(event);
   return [
     `${processName(thread.process)} · ${thread.name} · ${categoryName(event.cat)} `,
@@ -41,7 +48,7 @@ function describeMessage(trace, { name, pid, ts, args }) {
 function describeFate(trace, { name, args }) {
   const who = processName(trace.process(args.pid));
   const sentence = {
-    spawn: say("replay.spawn", { pid: args.pid }),
+    spawn: say(args.detail === "network" ? "replay.spawn-network" : "replay.spawn", { pid: args.pid }),
     signal: say("replay.signal", { who }),
     stop: say("replay.stop", { who }),
     continue: say("replay.continue", { who }),

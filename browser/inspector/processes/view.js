@@ -20,12 +20,12 @@ const SAMPLES = ["about:ticker", "about:fetch", "about:worker"];
 /** The live tabs as they were paused. It outlives a change of view or language. @type {Run | undefined} */
 let paused;
 
-/** @type {View} */
-export function processesView(signal) {
+/** `#processes/run` replays the last run even where there are live tabs. @type {View} */
+export function processesView(signal, subject) {
   const slot = new Slot(signal, h("div", "view"));
   slot.element.addEventListener("click", ignoreSecondClick, { capture: true });
-  if (boot.mode === "live") session.prefersLive = true;
-  const run = boot.mode === "live" ? paused : session.run;
+  if (boot.mode === "live") session.prefersLive = subject !== "run" || !session.run;
+  const run = session.prefersLive ? paused : session.run;
   if (run) replay(slot, run);
   else if (boot.mode === "live") watch(slot);
   else fill(slot.element, noRunYet());
@@ -62,6 +62,9 @@ function watch(slot) {
     replay(slot, (paused = new Run(live.trace.snapshot())));
     document.querySelector("main")?.focus({ preventScroll: true });
   };
+  const showManager = (/** @type {boolean} */ on) => (tabs.manager.element.hidden = !on);
+  const switchManager = (/** @type {boolean} */ on) => (remember("task-manager", on), showManager(on));
+  showManager(recall("task-manager", false));
   const { form, banners } = addressBar();
   const bar = h(
     "div",
@@ -69,9 +72,10 @@ function watch(slot) {
     form,
     SAMPLES.map((sample) => button(h("code", {}, sample), () => openTab(sample), { class: "quiet" })),
     h("span", "spacer"),
+    toggle(say("manager.name"), recall("task-manager", false), switchManager, "task-manager"),
     button([icon("pause"), say("processes.pause")], pause, { class: "pause" }),
   );
-  fill(slot.element, bar, banners, tabs.map.element, tabs.enlarged.element);
+  fill(slot.element, bar, banners, tabs.manager.element, tabs.map.element, tabs.enlarged.element);
   showConnection();
 }
 
@@ -101,6 +105,9 @@ function replay(slot, run) {
     option("threads", say("replay.threads")),
     option("ticks", say("replay.ticks")),
     run === paused && button(say("replay.back-to-live"), () => watch(slot), { class: "resume" }),
+    run !== paused &&
+      boot.mode === "live" &&
+      h("a", { class: "button", href: "#processes" }, say("replay.back-to-live")),
   );
   fill(slot.element, h("div", "dock", bar, replayed.narration), replayed.map.element);
   if (run === paused) run.time ??= stops[lastAction(stops)].time;

@@ -18,6 +18,8 @@ import { panel } from "inspector/widgets/controls.js";
 
 const RENDERER_THREADS = ["http", "timer", "event-trigger", "js", "gui"];
 const NODE_QUEUES = ["timer", "pending", "io", "immediate", "close"];
+const URGENT_QUEUES = ["user-blocking-yield", "user-blocking", "user-visible-yield"];
+const LATE_QUEUES = ["background-yield", "background", "rendering", "frame-callback"];
 const FRAMES_SHOWN = 30;
 
 export class Machine {
@@ -35,8 +37,13 @@ export class Machine {
   /** @type {Map<string, TraceEvent[]>} */
   #byCategory = new Map();
 
-  /** @param {Story} story @param {boolean | undefined} node10 */
-  constructor(story, node10) {
+  /** @param {Story} story @param {boolean | undefined} node10 @param {Story[]} all Those that are told with it. They share one console. */
+  constructor(story, node10, all) {
+    const lines = all.flatMap(({ events }) => events.filter(({ cat }) => cat === "console"));
+    this.#byCategory.set(
+      "console",
+      lines.sort((a, b) => a.ts - b.ts),
+    );
     this.#story = story;
     this.#node10 = node10;
     const isNode = (this.#isNode = story.process.kind === "node");
@@ -51,7 +58,7 @@ export class Machine {
     const screenTitle = isNode ? say("steps.phases") : say("steps.screen");
     this.element = h(
       "div",
-      `machine ${hasScreen ? "" : "no-screen"}`,
+      { class: `machine ${hasScreen ? "" : "no-screen"}`, "data-pid": story.process.pid },
       this.#threads,
       panel("stack", say("steps.call-stack"), this.#stack),
       panel("waiting", say("steps.waiting"), this.#waiting),
@@ -160,9 +167,14 @@ export class Machine {
   }
 
   /** @param {Moment} moment */
-  #drawScreen({ time, passed }) {
+  #drawScreen({ time, passed, thread }) {
     if (this.#isNode) {
-      return fill(this.#screen, phaseRing(this.#openAt("phase", time).at(-1)?.name, passed, this.#node10));
+      // A worker has a loop of its own.
+      const loop = thread && roleOf(thread.name) === "worker" ? thread.name : "js";
+      const phase = this.#openAt("phase", time).findLast(
+        (it) => this.#story.trace.threadOf(it).name === loop,
+      );
+      return fill(this.#screen, phaseRing(phase?.name, passed, this.#node10));
     }
     const png = this.#until("picture", time).at(-1)?.args.png;
     const src = png && `data:image/png;base64,${png}`;
@@ -176,9 +188,10 @@ export class Machine {
 /** The queues that a story uses. Each thread has its own. @param {Story} story */
 function queuesOf({ jobs, process }) {
   const isNode = process.kind === "node";
-  const order = ["tick", "microtask", ...(isNode ? NODE_QUEUES : ["rendering", "frame-callback"])];
-  // Other tasks stand between the microtasks and the next frame.
-  const rank = (/** @type {string} */ source) => (order.includes(source) ? order.indexOf(source) : 1.5);
+  const order = ["tick", "microtask", ...(isNode ? NODE_QUEUES : [...URGENT_QUEUES, ...LATE_QUEUES])];
+  // Other tasks stand between the urgent ones and the late ones.
+  const ordinary = 1.5 + (isNode ? 0 : URGENT_QUEUES.length);
+  const rank = (/** @type {string} */ source) => (order.includes(source) ? order.indexOf(source) : ordinary);
   const waiting = jobs.filter(isSeenWaiting);
   const always = [isNode && "tick", "microtask", waiting.every(isMicrotask) && "timer"].filter(
     (it) => it !== false,

@@ -45,8 +45,8 @@ export class Story {
   #stacks = new CallStacks();
   /** @type {Map<Thread, Job[]>} */
   #open = new Map();
-  /** @type {string[]} */
-  #passed = [];
+  /** Each thread has a loop of its own. @type {Map<Thread | undefined, string[]>} */
+  #passed = new Map();
   /** What `js` last lent the DOM for. @type {TraceEvent | undefined} */
   #loan;
   /** Whether the user's code has started. */
@@ -64,7 +64,7 @@ export class Story {
     this.everything = everything;
     this.hasWorkers = this.process.threads.some(({ name }) => roleOf(name) === "worker");
     const events = trace.events.filter(
-      (event) => (event.cat === "crash" ? event.args.pid : event.pid) === pid,
+      (event) => (event.cat === "crash" ? event.args.pid : event.pid) === pid && !isInCondition(event),
     );
     this.events = events;
     this.drawsPage = everything || this.#usesPage();
@@ -75,7 +75,10 @@ export class Story {
     this.jobs = [...this.#jobsById.values()].filter((job) => this.#shows(job));
     const delayed = delayOvertakenJobs(trace, this.jobs);
     this.jobs.sort((a, b) => a.queued - b.queued || a.scheduled - b.scheduled);
-    this.#starts = this.jobs.map((job) => job.start).sort((a, b) => a - b);
+    this.#starts = Map.groupBy(
+      this.jobs.toSorted((a, b) => a.start - b.start),
+      (job) => job.thread,
+    );
 
     this.#add("start", (events[0]?.ts ?? 0) - 1, {});
     for (const mark of this.#marks(delayed)) this.#visit(mark);
@@ -131,7 +134,7 @@ export class Story {
     if (startsJob(event)) return job && this.#beginJob(job, event);
     if (cat === "step") return this.#step(event, thread, stop);
     if (EFFECTS.includes(cat)) return this.#effect(event, thread, job, stop);
-    if (cat === "phase") return this.#enterPhase(event, stop);
+    if (cat === "phase") return this.#enterPhase(event, thread, stop);
     // A timer that was cancelled on its way never counts as queued.
     if (cat === "handover" && job && job.cancelled <= time) return;
     if (cat === "blocked") this.#loan = event;
@@ -248,12 +251,17 @@ export class Story {
     if (hasRunCode && job && !isMicrotask(job)) this.#add("returned", time, { thread, job });
   }
 
-  /** @param {TraceEvent} phase @param {() => void} stop */
-  #enterPhase(phase, stop) {
-    const hasWork = this.#starts[bisect(this.#starts, (start) => start >= phase.ts)] <= endOf(phase);
+  /** @param {TraceEvent} phase @param {Thread} thread @param {() => void} stop */
+  #enterPhase(phase, thread, stop) {
+    const jobs = this.#starts.get(thread) ?? [];
+    const hasWork = jobs[bisect(jobs, ({ start }) => start >= phase.ts)]?.start <= endOf(phase);
     const waits = phase.name === "poll" && phase.args.timeout !== 0;
-    if (this.everything || hasWork || waits) stop();
-    else this.#passed.push(phase.name);
+    // Node's own work for a socket turns the loop too, which then goes back to waiting.
+    const last = this.moments.findLast((moment) => moment.thread === thread);
+    const wasWaiting = last?.type === "phase" && last.event?.name === "poll";
+    if (this.everything || hasWork || (waits && !wasWaiting)) stop();
+    else if (waits) this.#passed.delete(thread);
+    else this.#passed.set(thread, [...(this.#passed.get(thread) ?? []), phase.name]);
   }
 
   /** A statement and what it does are one moment. @param {Moment} effect */
@@ -270,13 +278,19 @@ export class Story {
 
   /** @param {string} type @param {number} time @param {Partial<Moment>} details */
   #add(type, time, details) {
-    const passed = type === "phase" || type === "end" ? this.#passed.splice(0) : [];
+    const loop = type === "end" ? this.process.threads.find(({ name }) => name === "js") : details.thread;
+    const passed = ((type === "phase" || type === "end") && this.#passed.get(loop)?.splice(0)) || [];
     /** @type {Moment} */
     const moment = { type, time, effects: [], passed, stacks: this.#stacks.all, ...details };
     this.#begun ||= type === "step" || type === "task" || type === "console" || this.everything;
     this.moments.push(moment);
     return moment;
   }
+}
+
+/** The shell's `wait` tries its condition after every task, which is no part of the program. @param {TraceEvent} event */
+function isInCondition({ cat, args }) {
+  return cat === "step" && parseSite(args.stack?.at(-1)?.site ?? args.site)?.url === "condition";
 }
 
 /**

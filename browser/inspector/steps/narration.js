@@ -52,11 +52,13 @@ export function narrate(story, moment) {
   const words = sentence(story, moment);
   if (isDeed(moment)) return [where, actor(story, moment), ...words];
   if (job && type === "microtask") return [where, ...words, remarkOnStart(job)];
-  if (job && type === "task") return [...words, remarkOnStart(job)];
+  if (job && type === "task")
+    return [story.process.kind === "node" ? where : "", ...words, remarkOnStart(job)];
   if (job && event?.name === "enqueue" && moment.stacks.has(job.thread)) {
     return [...words, say("steps.must-wait", { thread: job.thread.name })];
   }
-  return [passing(moment.passed), moment.site ? actor(story, moment) : "", ...words];
+  if (type === "phase") return [where, passing(moment.passed), ...words];
+  return [moment.site ? actor(story, moment) : "", ...words];
 }
 
 /** Whether the moment's sentence needs a subject. @param {Moment} moment */

@@ -38,6 +38,7 @@ export function legend() {
     "handover",
     "ipc",
     "phase",
+    "stage",
     "process",
     "console",
   ];
@@ -96,6 +97,7 @@ export function facts(trace, event) {
     [say("timeline.at"), formatTime(ts)],
     [say("timeline.took"), dur !== undefined && formatDuration(dur) + unfinished],
     [say("timeline.waited"), args.ready !== undefined && formatDuration(Math.max(0, ts - args.ready))],
+    [say("timeline.schedule"), args.held && say("timeline.held")],
     [say("timeline.queue"), args.source && queueName(args.source)],
     [say("timeline.timeout"), args.timeout !== undefined && limit],
     [say("timeline.size"), args.size !== undefined && formatBytes(args.size)],

@@ -26,16 +26,20 @@ export class Lanes {
   constructor(trace) {
     /** @type {Map<Thread, {slices: TraceEvent[][], instants: TraceEvent[]}>} */
     const byThread = new Map();
+    const lanesOfThreads = new Map([...trace.processes.values()].flatMap(sharedLanes));
     for (const event of trace.events) {
-      const thread = trace.threadOf(event);
+      const own = trace.threadOf(event);
+      const thread = lanesOfThreads.get(own) ?? own;
       const sorted = byThread.get(thread) ?? { slices: [], instants: [] };
       byThread.set(thread, sorted);
       if (event.ph === "i") sorted.instants.push(event);
       else rowFor(sorted.slices, event).push(event);
     }
-    const rank = (/** @type {Process} */ { kind, tab }) => (kind === "browser" ? -1 : (tab ?? 0));
+    const rank = (/** @type {Process} */ { kind, tab }) => ({ browser: -2, network: -1 })[kind] ?? tab ?? 0;
     for (const process of [...trace.processes.values()].sort((a, b) => rank(a) - rank(b))) {
-      const threads = process.threads.filter((thread) => byThread.has(thread));
+      const threads = [...new Set(process.threads.map((own) => lanesOfThreads.get(own) ?? own))].filter(
+        (thread) => byThread.has(thread),
+      );
       if (threads.length) this.#add(process, undefined, []);
       for (const thread of threads) {
         const { slices = [], instants = [] } = byThread.get(thread) ?? {};
@@ -54,6 +58,20 @@ export class Lanes {
     this.rows.push(...rows);
     this.height += height;
   }
+}
+
+/**
+ * The browser process has threads for each child and each navigation. Those with one job share a lane, or they would
+ * push the other processes off the screen.
+ * @param {Process} process
+ * @returns {[Thread, Thread][]}
+ */
+function sharedLanes({ kind, threads }) {
+  const byJob = Map.groupBy(kind === "browser" ? threads : [], ({ name }) => name.replace(/-\d+$/, ""));
+  return [...byJob].flatMap(([name, all]) => {
+    const lane = { ...all[0], name };
+    return all.map((thread) => /** @type {[Thread, Thread]} */ ([thread, lane]));
+  });
 }
 
 /** @param {TraceEvent[][]} rows @param {TraceEvent} slice */

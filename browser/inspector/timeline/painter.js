@@ -24,6 +24,7 @@ export const COLOURS = {
   blocked: "faint",
   crash: "danger",
   process: "trigger",
+  stage: "accent",
   console: "ink",
 };
 

@@ -1,11 +1,12 @@
 import { boot } from "inspector/boot.js";
 import { fill, h } from "inspector/dom.js";
 import { formatCount } from "inspector/format.js";
-import { say } from "inspector/language.js";
+import { language, say } from "inspector/language.js";
 import { live } from "inspector/processes/live.js";
 import { Run, session } from "inspector/session.js";
 import { Chart } from "inspector/timeline/chart.js";
 import { causeList, facts, legend } from "inspector/timeline/details.js";
+import { navigationList, stageList } from "inspector/timeline/navigation-list.js";
 import { chainOf, liveChainOf } from "inspector/trace/notes.js";
 import { eventName } from "inspector/trace/words.js";
 import { busy, button, iconButton, placeholder, select } from "inspector/widgets/controls.js";
@@ -61,7 +62,8 @@ function timeline(run, controls, signal) {
     const how = say("timeline.empty-hint");
     return [h("div", "bar", controls), placeholder(say("timeline.empty"), boot.mode === "live" && how)];
   }
-  const details = h("aside", "panel details", legend());
+  const navigations = navigationList(trace, ({ stages }) => (choose(stages[0]), chart.frame(stages)));
+  const details = h("aside", "panel details", legend(), navigations);
   const chart = new Chart(trace, choose, signal);
   const causes = new Slot(signal, h("div", "contents"));
 
@@ -72,10 +74,10 @@ function timeline(run, controls, signal) {
     chart.selected = event;
     chart.chain = [];
     chart.redraw();
-    if (!event) return fill(details, legend());
+    if (!event) return fill(details, legend(), navigations);
     run.moveTo(event.ts, event.pid);
     chart.bringIntoView(event);
-    fill(details, facts(trace, event), causes.element);
+    fill(details, facts(trace, event), stageList(trace, event, choose), causes.element);
     if (run.recording.notes) showChain(chainOf(trace, event));
     else causes.load(say("timeline.following"), (stop) => liveChainOf(trace, event, stop), showChain);
   }
@@ -137,7 +139,7 @@ function searchBox(events, value, chart, choose) {
   function find() {
     const query = field.value.trim().toLowerCase();
     const all = (texts ??= events.map((event) =>
-      `${event.name} ${eventName(event)} ${event.args.summary ?? ""}`.toLowerCase(),
+      `${event.name} ${eventName(event)} ${event.args.summary ?? event.args.words?.[language] ?? ""}`.toLowerCase(),
     ));
     found = query ? events.filter((_, index) => all[index].includes(query)) : [];
     position = -1;

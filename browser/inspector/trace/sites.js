@@ -15,7 +15,7 @@ export function siteOfError({ args }) {
 
 /** Whether this is the file that was typed into the editor. @param {string} url */
 export function isPlayground(url) {
-  return /\/playground\.(html|[cm]?js)$/.test(url);
+  return /\/playground\.(html|[cm]?js)([?#].*)?$/.test(url);
 }
 
 /** @param {string} url */

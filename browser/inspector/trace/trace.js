@@ -1,11 +1,14 @@
 // A trace's events, sorted and indexed by the ids that join them.
 
+import { staysOf } from "inspector/trace/documents.js";
+
 /**
  * @typedef {object} Process
  * @property {number} pid
- * @property {string} kind `browser`, `renderer` or `node`
+ * @property {string} kind `browser`, `network`, `renderer` or `node`
  * @property {number} [tab]
  * @property {string} [url]
+ * @property {"frame" | "descendant"} [role] It was started for a frame of that tab, or by that tab's script.
  * @property {Thread[]} threads
  *
  * @typedef {{tid: number, name: string, process: Process}} Thread
@@ -16,6 +19,7 @@
 const THREAD_ORDER = [
   "browser",
   "ipc",
+  "network",
   "http",
   "timer",
   "pool",
@@ -89,6 +93,8 @@ export class Trace {
       if (event.ph === "M") this.#readMetadata(event);
       else if (event.ph === "X" || event.ph === "i") this.events.push(event);
     }
+    this.stays = staysOf(events);
+    this.#findRoles();
     this.events.sort((a, b) => a.ts - b.ts || (b.dur ?? 0) - (a.dur ?? 0));
     this.start = this.events[0]?.ts ?? 0;
     for (const event of this.events) this.#index(event);
@@ -118,6 +124,16 @@ export class Trace {
     return this.events
       .slice(from, to)
       .find((it) => it.tid === tid && it.cat === cat && it.args.id === args.id);
+  }
+
+  /** A trace from before there were frames tells of no documents, and each of its children is a tab's own. */
+  #findRoles() {
+    const firsts = new Map(this.stays.toReversed().map((stay) => [stay.pid, stay]));
+    for (const process of this.processes.values()) {
+      const first = firsts.get(process.pid);
+      if (first?.isFrame) process.role = "frame";
+      else if (!first && firsts.size > 0 && process.kind === "node") process.role = "descendant";
+    }
   }
 
   /** @param {TraceEvent} event @param {Note} note */

@@ -10,6 +10,7 @@ import { roleOf } from "inspector/trace/trace.js";
 const THREAD_JOBS = {
   browser: "names.thread-browser",
   ipc: "names.thread-ipc",
+  network: "names.thread-network",
   http: "names.thread-http",
   timer: "names.thread-timer",
   pool: "names.thread-pool",
@@ -35,9 +36,20 @@ const CATEGORIES = {
   crash: "names.category-crash",
   step: "names.category-step",
   picture: "names.category-picture",
+  stage: "names.category-stage",
+};
+
+const STAGES = {
+  request: "names.stage-request",
+  dns: "names.stage-dns",
+  connection: "names.stage-connection",
+  response: "names.stage-response",
+  process: "names.stage-process",
+  commit: "names.stage-commit",
 };
 
 const STATES = {
+  waiting: "processes.waiting",
   running: "names.state-running",
   unresponsive: "names.state-unresponsive",
   crashed: "names.state-crashed",
@@ -56,11 +68,16 @@ function nameOf(area, word) {
   return key in boot.words ? say(key) : word;
 }
 
-/** @param {Pick<Process, "kind" | "tab">} process */
-export function processName({ kind, tab }) {
+/** @param {Pick<Process, "kind" | "tab" | "role">} process */
+export function processName({ kind, tab, role }) {
   if (kind === "browser") return say("names.process-browser");
-  if (kind === "node") return tab ? `Node ${tab}` : "Node";
-  return tab ? say("names.process-tab", { tab }) : say("names.process-renderer");
+  if (kind === "network") return say("names.process-network");
+  if (kind === "node") {
+    const name = tab === 0 ? say("names.process-server") : `Node ${tab ?? ""}`.trim();
+    return role ? say("names.process-descendant", { name }) : name;
+  }
+  if (!tab) return say("names.process-renderer");
+  return role ? say("names.process-frame", { tab }) : say("names.process-tab", { tab });
 }
 
 /** @param {string} threadName */
@@ -87,6 +104,7 @@ export function stateName(state) {
 export function eventName({ cat, name, args }) {
   if (cat === "console") return args.text ?? "";
   if (cat === "crash") return wordsOf(args, args.reason ?? name);
+  if (cat === "stage") return lookUp(STAGES, name);
   if (cat === "step") return args.stack?.[0]?.name || categoryName(cat);
   if (cat === "frame-callback") return "requestAnimationFrame";
   if (cat === "cancel" || cat === "picture") return categoryName(cat);
