@@ -20,7 +20,7 @@ pub struct Observer {
     pub is_live: bool,
     pub has_server: bool,
     pub listens: bool,
-    pub writes_after_reads: Vec<[String; 2]>,
+    pub writes_beside_reads: Vec<[String; 2]>,
     pub output_bytes: usize,
     pub is_over: bool,
 }
@@ -59,7 +59,7 @@ impl Observer {
             Event::Finding(Finding::TestFailed(name)) => {
                 run.seen.failed_tests.get_or_insert_default().insert(name.clone());
             }
-            Event::Finding(Finding::WriteAfterRead(pair)) => self.writes_after_reads.push(pair.clone()),
+            Event::Finding(Finding::WriteBesideRead(pair)) => self.writes_beside_reads.push(pair.clone()),
             Event::Finding(Finding::Listens) => self.listens = true,
             Event::Finding(Finding::LeftOut(what)) => _ = run.left_out.insert(what.clone()),
             Event::Finding(Finding::Stuck) if self.has_server => self.end(say!("explore.unanswered")),

@@ -198,7 +198,7 @@ impl Trials {
         if let Some(replayer) = &browser.network.replayer {
             run.unanswered = replayer.unanswered();
             let matter =
-                observed.writes_after_reads.into_iter().filter(|[_, read]| !browser.network.answers_as_before(read));
+                observed.writes_beside_reads.into_iter().filter(|[_, read]| !browser.network.answers_as_before(read));
             run.left_out.extend(matter.map(LeftOut::OverlappingWrites));
         }
         run.latencies = browser.network.latencies();

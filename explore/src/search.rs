@@ -85,7 +85,8 @@ impl Search<'_> {
 
     pub fn has_trials(&self) -> bool {
         let is_open = self.frontier.has_trials() || self.as_answered.is_some() || self.wants_a_random_run();
-        is_open && self.handed_out < self.budget.runs
+        let is_worth_overtime = self.found.len() == 1 && self.frontier.level().is_some_and(|(depth, _)| depth <= 1);
+        is_open && self.handed_out < self.budget.runs && (!self.is_in_overtime || is_worth_overtime)
     }
 
     /// Past the first depth, random runs get every other turn once the search cannot be exhausted, and all of them
@@ -174,10 +175,6 @@ impl Search<'_> {
                 Some(Rule::Random { .. }) => _ = self.add_outcome(run.schedule(), run),
                 None => _ = self.add_outcome(trial.course.schedule, run),
             }
-        }
-        if self.is_in_overtime && (self.found.len() > 1 || self.frontier.level().is_none_or(|(depth, _)| depth > 1)) {
-            // The runs that are under way may finish.
-            self.stop.get_or_insert(Stop::Timeout);
         }
         if self.has_both_verdicts() {
             self.deadline = self.deadline.min(Deadline::after(AFTER_BOTH_VERDICTS));
@@ -270,7 +267,11 @@ pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Re
     }
     let (wanted, untried) = (budget.depth.unwrap_or(1), search.frontier.least_untried_depth());
     let is_deep_enough = untried.is_none_or(|untried| untried > wanted);
-    let out_of_trials = if budget.depth.is_some() && is_deep_enough { Stop::Depth } else { Stop::Runs };
+    let out_of_trials = match budget.depth {
+        Some(_) if is_deep_enough => Stop::Depth,
+        _ if search.is_in_overtime => Stop::Timeout,
+        _ => Stop::Runs,
+    };
     let time = if search.stop == Some(Stop::Effect) {
         Duration::ZERO
     } else {

@@ -212,8 +212,8 @@ pub enum Finding {
     RunsTests,
     /// With the test's name, after those of its suites.
     TestFailed(String),
-    /// A request that may change the server was sent before the answer to one that only reads, which is the second.
-    WriteAfterRead([String; 2]),
+    /// A request that may change the server and one that only reads, which is the second, were on their way at once.
+    WriteBesideRead([String; 2]),
     LeftOut(LeftOut),
 }
 

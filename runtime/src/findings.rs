@@ -15,7 +15,7 @@ const MOST_FINDINGS: usize = 200;
 pub fn note(finding: Finding) {
     static TOLD: Mutex<BTreeSet<Finding>> = Mutex::new(BTreeSet::new());
     let is_new = |told: &mut BTreeSet<Finding>| {
-        let is_detail = matches!(finding, Finding::LeftOut(_) | Finding::WriteAfterRead(_));
+        let is_detail = matches!(finding, Finding::LeftOut(_) | Finding::WriteBesideRead(_));
         (told.len() < MOST_FINDINGS || !is_detail) && told.insert(finding.clone())
     };
     let is_wanted =

@@ -167,7 +167,9 @@ impl Narrator {
                 return self.open.push(Open::Phase(None));
             }
             Activity::Blocked(Blocker::Parse) => !std::mem::replace(&mut self.has_told_of_parsing, true),
-            Activity::Gui(work) => matches!(work, GuiWork::Layout | GuiWork::Paint | GuiWork::Scroll | GuiWork::Composite),
+            Activity::Gui(work) => {
+                matches!(work, GuiWork::Layout | GuiWork::Paint | GuiWork::Scroll | GuiWork::Composite)
+            }
             Activity::Blocked(blocker) => matches!(blocker, Blocker::ForcedLayout | Blocker::Network),
         };
         if is_told {

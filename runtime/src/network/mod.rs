@@ -79,10 +79,15 @@ impl Requests {
         let [mut writes, mut reads] = self.unanswered.each_ref().map(RefCell::borrow_mut);
         let is_write = may_change_server(&request.method);
         if let Some(write) = writes.values().next() {
-            findings::leave_out(LeftOut::OverlappingWrites([write.clone(), name.clone()]));
+            let pair = [write.clone(), name.clone()];
+            findings::note(if is_write {
+                Finding::LeftOut(LeftOut::OverlappingWrites(pair))
+            } else {
+                Finding::WriteBesideRead(pair)
+            });
         }
         for read in reads.values().take(if is_write { OVERLAPS_TOLD } else { 0 }) {
-            findings::note(Finding::WriteAfterRead([name.clone(), read.clone()]));
+            findings::note(Finding::WriteBesideRead([name.clone(), read.clone()]));
         }
         if is_write { &mut writes } else { &mut reads }.insert(id, name);
     }
