@@ -29,7 +29,7 @@ request.run("A", async () => {
   pool.on("free", () => say("listener"));
   const bound = AsyncResource.bind(() => say("bound"));
   pool.on("free", bound);
-  await null;
+  await Promise.resolve();
   say("after await");
 });
 request.run("B", () => setTimeout(() => {
