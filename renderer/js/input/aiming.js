@@ -11,7 +11,7 @@ const { guarded, routeInput } = require("renderer/input/routing");
 const { scrollIntoView } = require("renderer/rendering/scrolling");
 const { state } = require("renderer/window/document-state");
 const { whenTrue } = require("renderer/window/task-watch");
-const { elementsAt, measure } = require("renderer/rendering/forced-layout");
+const { computedValue, elementsAt, measure } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
 /** @import { Point } from "renderer/input/mouse" */
@@ -94,6 +94,18 @@ const afterEachTask = (look) =>
 
 /** @param {Point} point */
 const elementAt = ([x, y]) => pointerTarget(elementsAt(x, y)[0] ?? null);
+
+/**
+ * Whether a transform has taken the element from under the point, as when a menu's opening animation starts.
+ * @type {(element: Node, point: Point) => boolean}
+ */
+function isCarriedOff(element, [x, y]) {
+  const box = isInPage(element) ? measure(element) : null;
+  if (!box || (x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height)) return false;
+  for (let node = /** @type {Node | null} */ (element); node; node = flatParentElement(node))
+    if (computedValue(node, "transform") !== "none") return true;
+  return false;
+}
 
 /**
  * @typedef {object} Aim
@@ -215,4 +227,4 @@ function aimAt(label, selector, steps, refuse) {
   else send(aim);
 }
 
-module.exports = { aimAt, elementAt, pointerTarget };
+module.exports = { aimAt, elementAt, isCarriedOff, pointerTarget };

@@ -12,7 +12,7 @@ const { isPasswordField, isTextField } = require("renderer/html/forms/control-va
 const { setSelection } = require("renderer/html/forms/text-selection");
 const { flatMap, push } = require("renderer/html/lists");
 const { guarded, routeInput } = require("renderer/input/routing");
-const { aimAt, elementAt, pointerTarget } = require("renderer/input/aiming");
+const { aimAt, elementAt, isCarriedOff, pointerTarget } = require("renderer/input/aiming");
 const { isInPage, moveMouse, pressButton, releaseButton, turnWheel } = require("renderer/input/mouse");
 const { state } = require("renderer/window/document-state");
 
@@ -38,7 +38,9 @@ function clickAt(label, target, point, done, fail) {
   const pressed = isInPage(target) ? target : (elementAt(point) ?? target);
   pressButton(pressed);
   // The element under the pointer is looked for again only if the press changed the tree.
-  const under = version === native.treeVersion() ? pressed : elementAt(point);
+  // A click on a selector follows its element, as a hand would.
+  const stays = version === native.treeVersion() || (label[0] === "click" && isCarriedOff(pressed, point));
+  const under = stays ? pressed : elementAt(point);
   routeInput(label, null, fail, () => {
     releaseButton(under && isInPage(under) ? under : (elementAt(point) ?? pressed));
     done();
