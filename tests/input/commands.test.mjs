@@ -207,7 +207,7 @@ test("selectors reach into open shadow roots, and not into closed ones", async (
 
 test("a click follows an element that a transform takes away as it is pressed", async (t) => {
   const open = "this.style.transform = 'scale(0)'; document.body.append('opening')";
-  const tab = await openPage(t, `<div onmousedown="${open}"><b onclick="hit = true">item</b></div>`);
-  await tab.click("b");
+  const tab = await openPage(t, `<div onmousedown="${open}"><p onclick="hit = true">item</p></div>`);
+  await tab.click("p");
   assert.equal(await tab.eval("window.hit"), true);
 });
