@@ -26,6 +26,11 @@ const settings = {
    */
   navigationTiming: undefined,
   /**
+   * Only a driven page has it. "init" is for `document.open()`, after which the other two come again.
+   * @type {((name: "init" | "DOMContentLoaded" | "load") => void) | undefined}
+   */
+  onLifecycle: undefined,
+  /**
    * Takes an error that no listener canceled. A worker passes it on to its parent.
    * @type {(error: UncaughtError) => void}
    */

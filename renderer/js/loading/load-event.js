@@ -4,6 +4,7 @@
 const { queueTask } = require("runtime/native");
 const { mainDocument, notifyLoaded, querySelectorAll } = require("renderer/native");
 const { indexOf } = require("runtime/intrinsics");
+const { settings } = require("runtime/settings");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
 const { Event } = require("runtime/events/event");
 const { activateLateOnload } = require("renderer/html/handlers");
@@ -47,6 +48,7 @@ function loadUnlessDelayed() {
   dispatchTrusted(globalThis, new Event("load"), mainDocument());
   reachStage("loadEventEnd");
   if (!state.completelyLoaded) firePageTransition("pageshow");
+  settings.onLifecycle?.("load");
   completelyFinishLoading("loaded");
 }
 
@@ -63,6 +65,7 @@ function completelyFinishLoading(outcome) {
 /** For `document.open()`. Few pages close what they open, so the tab does not wait for that `load`. */
 function restartLoading() {
   loadIsDue = false;
+  settings.onLifecycle?.("init");
   updateReadiness("loading");
   if (!state.completelyLoaded)
     queueTask("dom-manipulation", "loading-abandoned", () => completelyFinishLoading("stopped"));
@@ -73,6 +76,7 @@ function fireContentLoadedThenLoad() {
   reachStage("domContentLoadedEventStart");
   fireEvent(mainDocument(), "DOMContentLoaded", { bubbles: true });
   reachStage("domContentLoadedEventEnd");
+  settings.onLifecycle?.("DOMContentLoaded");
   if (indexOf(state.url, "#") >= 0) require("renderer/window/fragments").scrollToFragment();
   // A listener may have opened and closed the document, which has then had its `load`.
   loadIsDue = state.readyState !== "complete";
