@@ -10,6 +10,12 @@
  * @property {string} text What to print for it.
  */
 
+/**
+ * @typedef {object} Driver
+ * @property {(text: string, error: unknown, frames?: import("runtime/errors/stack").Frame[]) => void} [exception]
+ * @property {(level: string, text: string) => void} [message] One of the browser's own, such as a failed load.
+ */
+
 const settings = {
   /** The URL of the document or of the worker's script. */
   url: () => "about:blank",
@@ -35,6 +41,8 @@ const settings = {
    * @type {(error: UncaughtError) => void}
    */
   onUncaughtError: (error) => require("runtime/native").printUncaught(error.text),
+  /** @type {Driver} Empty unless a client of the DevTools protocol drives the browser. */
+  driver: {},
 };
 
 module.exports = { settings };

@@ -2,6 +2,7 @@
 
 const { printUncaught, queueTask } = require("runtime/native");
 const { Error, WeakMap, filter, push } = require("runtime/intrinsics");
+const { settings } = require("runtime/settings");
 const { isInMutedScript } = require("runtime/errors/muted");
 const { traceOf } = require("runtime/errors/stack");
 
@@ -62,6 +63,7 @@ function notifyRejections() {
       if (rejection.handled) continue;
       const { promise, reason, isMuted } = rejection;
       if (isMuted || fire("unhandledrejection", promise, reason)) {
+        settings.driver.exception?.("Uncaught (in promise)", reason);
         printUncaught(`Uncaught (in promise) ${describeThrown(reason)}${detailsOf(reason)}`);
       }
       if (!rejection.handled && !isMuted) unhandled.set(promise, "outstanding");

@@ -50,9 +50,9 @@ function detailsOf(error, frames = framesOf(error)) {
 
 /**
  * Fires `error` at the global object, and passes the error on unless a listener cancels it.
- * @type {(uncaught: UncaughtError, error: unknown) => void}
+ * @type {(uncaught: UncaughtError, error: unknown, tellDriver?: () => void) => void}
  */
-function announce(uncaught, error) {
+function announce(uncaught, error, tellDriver) {
   if (!isReporting) {
     const { message, filename, lineno, colno } = uncaught;
     const event = new ErrorEvent("error", { cancelable: true, message, filename, lineno, colno, error });
@@ -63,6 +63,7 @@ function announce(uncaught, error) {
       isReporting = false;
     }
   }
+  tellDriver?.();
   settings.onUncaughtError(uncaught);
 }
 
@@ -74,10 +75,11 @@ function reportException(error) {
   if (frames.length === 0) frames = currentFrames();
   const message = `Uncaught ${describeThrown(error)}`;
   const text = message + detailsOf(error, frames);
+  const tellDriver = () => settings.driver.exception?.("Uncaught", error, frames);
   if (isInMutedScript(() => [...throwSites, ...(traceOf(error)?.sites ?? traceOf(new Error())?.sites ?? [])]))
-    return announce({ message: "Script error.", filename: "", lineno: 0, colno: 0, text }, null);
+    return announce({ message: "Script error.", filename: "", lineno: 0, colno: 0, text }, null, tellDriver);
   const { url = settings.url(), line = 0, column = 0 } = frames[0] ?? {};
-  announce({ message, filename: url, lineno: line, colno: column, text }, error);
+  announce({ message, filename: url, lineno: line, colno: column, text }, error, tellDriver);
 }
 
 /**

@@ -1,0 +1,5 @@
+// https://chromedevtools.github.io/devtools-protocol/tot/Runtime/
+
+require("renderer/devtools/worlds");
+
+module.exports = require("runtime/devtools/domain");
