@@ -12,8 +12,8 @@
 
 /**
  * @typedef {object} Driver
- * @property {(text: string, error: unknown, frames?: import("runtime/errors/stack").Frame[]) => void} [exception]
- * @property {(level: string, text: string) => void} [message] One of the browser's own, such as a failed load.
+ * @property {(text: string, error: unknown, frames?: import("runtime/errors/stack").Frame[]) => void} exception
+ * @property {(level: string, text: string) => void} message One of the browser's own, such as a failed load.
  */
 
 const settings = {
@@ -41,8 +41,8 @@ const settings = {
    * @type {(error: UncaughtError) => void}
    */
   onUncaughtError: (error) => require("runtime/native").printUncaught(error.text),
-  /** @type {Driver} Empty unless a client of the DevTools protocol drives the browser. */
-  driver: {},
+  /** @type {Driver | undefined} Set when a client of the DevTools protocol drives the browser. */
+  driver: undefined,
 };
 
 module.exports = { settings };

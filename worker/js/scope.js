@@ -123,7 +123,7 @@ function setUpGlobal({ name, type }, { Scope, events, members }) {
 
 /** @param {WorkerInit} init */
 function start(init) {
-  const { url, source } = init;
+  const { url } = init;
   settings.url = settings.baseUrl = () => url;
   settings.language = init.language;
   settings.startTime = init.startTime;
@@ -133,9 +133,16 @@ function start(init) {
     ? require("worker/shared-scope").shared(init, firstConnection)
     : dedicated(init);
   setUpGlobal(init, variety);
+  if (init.driver) require("worker/devtools/scope").serve(init.driver, () => runScript(init, variety));
+  else runScript(init, variety);
+}
 
-  // Only now are the messages that the parent has sent delivered, so none misses its listener.
-  const { receiveMessages, fail } = variety;
+/**
+ * Only then are the messages that the parent has sent delivered, so none misses its listener.
+ * @type {(init: WorkerInit, variety: Variety) => void}
+ */
+function runScript(init, { receiveMessages, fail }) {
+  const { url, source } = init;
   if (init.type === "classic") {
     native.runScript(provideFor(withoutTypes(source, url).source), url);
     return receiveMessages();
@@ -145,6 +152,7 @@ function start(init) {
     if (name === null) return fail();
     runModule(name, (error) => {
       const { describeThrown, detailsOf } = require("runtime/errors/report");
+      settings.driver?.exception("Uncaught", error);
       native.printUncaught(`Uncaught ${describeThrown(error)}${detailsOf(error)}`);
       fail();
     });

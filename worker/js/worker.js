@@ -26,6 +26,7 @@ const { fetchWorkerScript, labelOf, toScriptUrl, toWorkerOptions } = require("wo
  * @property {number} startTime
  * @property {object} messages
  * @property {object} [errors] A dedicated worker has this.
+ * @property {import("worker/devtools/parent").DriverLink} [driver] A dedicated worker has this in a driven browser.
  * @property {object[]} [firstConnection] A shared worker has this, and its `messages` are the later connections.
  *
  * @typedef {WorkerOptions & WorkerScript} WorkerInit
@@ -88,6 +89,9 @@ class Worker extends EventTarget {
     const { 0: outerErrors, 1: innerErrors } = native.createPortPair();
     const messages = adoptPort(innerMessages);
     const errors = adoptPort(innerErrors);
+    const target = settings.driver
+      ? require("worker/devtools/parent").announceWorker(url, options.name)
+      : undefined;
     /** @type {WorkerInit} */
     const init = {
       ...options,
@@ -97,15 +101,19 @@ class Worker extends EventTarget {
       startTime: this.#startTime,
       messages,
       errors,
+      driver: target?.link,
     };
+    const ports = target ? [messages, errors, target.link.port] : [messages, errors];
     try {
-      const worker = spawnWorker(labelOf(options.name, url), init, [messages, errors]);
+      const worker = spawnWorker(labelOf(options.name, url), init, ports);
       this.#stop = () => {
         native.closePort(outerErrors);
         terminateWorker(worker);
+        target?.end();
       };
     } catch (error) {
       native.closePort(outerErrors);
+      target?.end();
       return this.#fail(`${url}: ${/** @type {Error} */ (error).message}`);
     }
     const fail = () => this.#fail(`${url}: its modules did not load`);

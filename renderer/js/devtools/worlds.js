@@ -10,7 +10,7 @@ const { installBindings } = require("runtime/devtools/bindings");
 const { addContext, contexts } = require("runtime/devtools/contexts");
 const { UNNAMED } = require("runtime/devtools/evaluation");
 const { host } = require("runtime/devtools/host");
-const { createReportingConsole } = require("runtime/devtools/reports");
+const { installReportingConsole } = require("runtime/devtools/reports");
 const { captureStacksOf } = require("runtime/errors/capture");
 const { LISTENERS } = require("runtime/events/slots");
 const { ProtocolError, emit } = require("renderer/devtools/channel");
@@ -65,8 +65,7 @@ function addWorld(name, world) {
     origin: isDefault ? (origin === "null" ? "://" : origin) : "",
     auxData: { isDefault, type: isDefault ? "default" : "isolated", frameId: `${state.navigable}` },
   };
-  const value = createReportingConsole(context);
-  defineProperty(world.global, "console", { value, writable: true, configurable: true });
+  installReportingConsole(context);
   installBindings(context);
   addContext(context);
   return context;
@@ -113,6 +112,7 @@ function addScriptToEvaluateOnNewDocument({ source, worldName, runImmediately },
   return {};
 }
 
+host.id = `${state.document}`;
 host.emit = emit;
 host.protocolError = (message) => new ProtocolError(message);
 host.describeNode = describeNode;

@@ -1,7 +1,7 @@
 // What a client hears without asking: console calls, uncaught errors and the browser's own messages.
 
 const { print, timeOrigin, timeStamp } = require("runtime/native");
-const { apply, indexOf, map, push, shift, slice } = require("runtime/intrinsics");
+const { apply, defineProperty, indexOf, map, push, shift, slice } = require("runtime/intrinsics");
 const { createConsole } = require("runtime/console/console");
 const { settings } = require("runtime/settings");
 const { contexts } = require("runtime/devtools/contexts");
@@ -73,10 +73,10 @@ const TYPES_OF_TEXT = {
 };
 
 /**
- * A console that prints as usual, and also reports each call.
+ * Gives the context a console that prints as usual, and also reports each call.
  * @param {Context} context
  */
-function createReportingConsole(context) {
+function installReportingConsole(context) {
   /** @type {string | undefined} */
   let typeOfText;
   const console = createConsole((level, text) => {
@@ -98,19 +98,21 @@ function createReportingConsole(context) {
       },
     }[name];
   }
-  return console;
+  defineProperty(context.global, "console", { value: console, writable: true, configurable: true });
 }
 
-settings.driver.exception = (text, error, frames) =>
-  report("Runtime.exceptionThrown", () => {
+settings.driver = {
+  exception(text, error, frames) {
     const { toExceptionDetails } = require("runtime/devtools/exceptions");
-    return { exceptionDetails: toExceptionDetails(text, error, contexts[0], "console", frames) };
-  });
-
-settings.driver.message = (level, text) => {
-  const source = slice(text, 0, 14) === "Failed to load" ? "network" : "other";
-  const entry = { source, level: level === "warn" ? "warning" : level, text, timestamp: wallClock() };
-  host.emit("Log.entryAdded", { entry });
+    report("Runtime.exceptionThrown", () => ({
+      exceptionDetails: toExceptionDetails(text, error, contexts[0], "console", frames),
+    }));
+  },
+  message(level, text) {
+    const source = slice(text, 0, 14) === "Failed to load" ? "network" : "other";
+    const entry = { source, level: level === "warn" ? "warning" : level, text, timestamp: wallClock() };
+    host.emit("Log.entryAdded", { entry });
+  },
 };
 
-module.exports = { createReportingConsole, startReporting };
+module.exports = { installReportingConsole, startReporting };

@@ -63,7 +63,7 @@ function notifyRejections() {
       if (rejection.handled) continue;
       const { promise, reason, isMuted } = rejection;
       if (isMuted || fire("unhandledrejection", promise, reason)) {
-        settings.driver.exception?.("Uncaught (in promise)", reason);
+        settings.driver?.exception("Uncaught (in promise)", reason);
         printUncaught(`Uncaught (in promise) ${describeThrown(reason)}${detailsOf(reason)}`);
       }
       if (!rejection.handled && !isMuted) unhandled.set(promise, "outstanding");

@@ -75,7 +75,7 @@ function reportException(error) {
   if (frames.length === 0) frames = currentFrames();
   const message = `Uncaught ${describeThrown(error)}`;
   const text = message + detailsOf(error, frames);
-  const tellDriver = () => settings.driver.exception?.("Uncaught", error, frames);
+  const tellDriver = () => settings.driver?.exception("Uncaught", error, frames);
   if (isInMutedScript(() => [...throwSites, ...(traceOf(error)?.sites ?? traceOf(new Error())?.sites ?? [])]))
     return announce({ message: "Script error.", filename: "", lineno: 0, colno: 0, text }, null, tellDriver);
   const { url = settings.url(), line = 0, column = 0 } = frames[0] ?? {};
