@@ -13,6 +13,7 @@ const { fireEvent } = require("runtime/events/dispatch");
 const { defineEventHandlers } = require("runtime/events/handlers");
 const { adoptPort } = require("runtime/messaging/ports");
 const { Client, errorOf, escapeName } = require("runtime/services");
+const { print } = require("runtime/console/browser-messages");
 const { fetchWorkerScript, labelOf, toScriptUrl, toWorkerOptions } = require("worker/script");
 
 /** @import { Fetched, WorkerOptions } from "worker/script" */
@@ -53,7 +54,7 @@ class SharedWorker extends EventTarget {
 
     /** @param {string} why */
     const fail = (why) => {
-      native.print("error", `Failed to start the shared worker ${url}: ${why}`);
+      print("error", `Failed to start the shared worker ${url}: ${why}`);
       fireEvent(this, "error");
     };
     fetchOnce(key, url, options, (script) => {

@@ -14,6 +14,7 @@ const { defineEventHandlers } = require("runtime/events/handlers");
 const { transferListOf } = require("runtime/messaging/clone");
 const { receiversFor } = require("runtime/messaging/message-event");
 const { adoptPort } = require("runtime/messaging/ports");
+const { print } = require("runtime/console/browser-messages");
 const { fetchWorkerScript, labelOf, toScriptUrl, toWorkerOptions } = require("worker/script");
 
 /** @import { WorkerOptions } from "worker/script" */
@@ -122,7 +123,7 @@ class Worker extends EventTarget {
 
   /** @param {string} why */
   #fail(why) {
-    native.print("error", `Failed to start the worker ${why}`);
+    print("error", `Failed to start the worker ${why}`);
     this.#terminate();
     fireEvent(this, "error");
   }

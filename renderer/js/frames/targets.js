@@ -4,6 +4,7 @@
 const runtime = require("runtime/native");
 const native = require("renderer/native");
 const { domException, failedTo } = require("runtime/webidl");
+const { print } = require("runtime/console/browser-messages");
 const { asciiLowercase, find } = require("renderer/dom/infra");
 const { describe, isClosed, noteRelatives, topOf, windowOf } = require("renderer/frames/relatives");
 const { resolveUrl, state } = require("renderer/window/document-state");
@@ -125,7 +126,7 @@ function navigateTarget(name, href, { noopener = false, ...options }) {
   if (chosen === undefined)
     return openTab(asciiLowercase(name) === "_blank" ? "" : name, href, noopener, options);
   const refusal = refusalToNavigate(chosen);
-  if (refusal) runtime.print("error", refusal);
+  if (refusal) print("error", refusal);
   else if (href !== undefined && chosen === state.navigable) navigate(href, options);
   else if (href !== undefined) navigateTo(chosen, href, options);
   return refusal ? undefined : chosen;
@@ -166,7 +167,7 @@ function open(url = "", target = "_blank", features = "") {
 function closeNavigable(id) {
   const { parent, isPopup, isRemoved } = describe(id);
   if (parent !== undefined || isRemoved) return;
-  if (!isPopup) runtime.print("warn", "Scripts may close only the windows that were opened by them.");
+  if (!isPopup) print("warn", "Scripts may close only the windows that were opened by them.");
   else if (native.mayNavigate(id)) native.closePopup(id);
 }
 

@@ -1,10 +1,10 @@
 // document.open, write and close.
 // https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html
 
-const { print } = require("runtime/native");
 const native = require("renderer/native");
 const { domException, failedTo } = require("runtime/webidl");
 const { eraseListeners } = require("runtime/events/listeners");
+const { print } = require("runtime/console/browser-messages");
 const { replaceAll } = require("renderer/dom/mutation");
 const { following } = require("renderer/dom/traversal");
 const { restartLoading } = require("renderer/loading/load-event");

@@ -12,6 +12,7 @@ const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
 const { isInMainDocument } = require("renderer/loading/metadata");
 const { isJavaScriptType } = require("runtime/modules/script-response");
+const { print } = require("runtime/console/browser-messages");
 const { isSandboxed, resolveUrl, state } = require("renderer/window/document-state");
 
 /** @import { DocumentInit, Node } from "renderer/native" */
@@ -131,7 +132,7 @@ function timingOf({ element, type, external }, parser) {
 
 /** @type {(element: Node, cause: string) => undefined} */
 function failLater(element, cause) {
-  runtime.print("error", `Failed to load a script: ${cause}.`);
+  print("error", `Failed to load a script: ${cause}.`);
   runtime.queueTask("dom-manipulation", "script-error", () => fireEvent(element, "error"));
 }
 

@@ -1,10 +1,11 @@
 // The sheets of <style> and <link>: loading them, what waits for them, and handing them to `gui`.
 // https://html.spec.whatwg.org/multipage/links.html#link-type-stylesheet
 
-const { print, privateSymbol, queueTask } = require("runtime/native");
+const { privateSymbol, queueTask } = require("runtime/native");
 const native = require("renderer/native");
 const { find, indexOf, push, shift } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
+const { print } = require("runtime/console/browser-messages");
 const { tellListsOfAttribute } = require("renderer/dom/lists/changes");
 const { childTextContent } = require("renderer/dom/traversal");
 const { blockScripts } = require("renderer/loading/blockers");

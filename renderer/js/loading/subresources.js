@@ -5,6 +5,7 @@ const { isQuirksMode, mainDocument } = require("renderer/native");
 const { create, exec, find, toLowerCase, trim } = require("runtime/intrinsics");
 const { mimeTypeOf } = require("runtime/net/mime-type");
 const { urlForDisplay } = require("runtime/url/for-display");
+const { print } = require("runtime/console/browser-messages");
 const { state } = require("renderer/window/document-state");
 
 /** @import { Failure, WholeResponse } from "runtime/native" */
@@ -51,7 +52,7 @@ function causeOfFailure(result, destination) {
 
 /** @type {(url: string, destination: Destination, cause: string) => void} */
 function reportFailure(url, destination, cause) {
-  native.print("error", `Failed to load the ${destination} ${urlForDisplay(url)}: ${cause}`);
+  print("error", `Failed to load the ${destination} ${urlForDisplay(url)}: ${cause}`);
 }
 
 /**

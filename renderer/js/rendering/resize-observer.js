@@ -1,10 +1,11 @@
 // https://drafts.csswg.org/resize-observer/
 
-const { print, runCallback } = require("runtime/native");
+const { runCallback } = require("runtime/native");
 const { parent } = require("renderer/native");
 const { Map, Set, freeze } = require("runtime/intrinsics");
 const { defineInterface, illegalConstructor, toCallback, toDictionary, toEnum } = require("runtime/webidl");
 const { dispatchTrusted } = require("runtime/events/dispatch");
+const { print } = require("runtime/console/browser-messages");
 const { measure } = require("renderer/rendering/forced-layout");
 const { DOMRectReadOnly } = require("renderer/rendering/geometry");
 const { defineRecord, requireElement } = require("renderer/rendering/observer-support");

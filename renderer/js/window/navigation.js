@@ -4,6 +4,7 @@
 const runtime = require("runtime/native");
 const native = require("renderer/native");
 const { urlForDisplay } = require("runtime/url/for-display");
+const { print } = require("runtime/console/browser-messages");
 const { isSandboxed, resolveUrl, state } = require("renderer/window/document-state");
 const { fragmentOf, percentDecode, withoutFragment } = require("renderer/window/fragments");
 const { fireBeforeUnload, isUnloading } = require("renderer/window/page-transitions");
@@ -88,9 +89,9 @@ function followHyperlink(element) {
   const attribute = native.getAttribute(element, "href");
   if (attribute === null || native.documentOf(element) !== native.mainDocument()) return;
   const href = resolveUrl(attribute);
-  if (href === undefined) return runtime.print("warn", `The link '${attribute}' is not a valid URL.`);
+  if (href === undefined) return print("warn", `The link '${attribute}' is not a valid URL.`);
   if (native.getAttribute(element, "download") !== null) {
-    return runtime.print(
+    return print(
       "warn",
       `Skipped the download of ${urlForDisplay(href)}: tabscope saves no files for pages.`,
     );

@@ -6,6 +6,7 @@ const { domException, failedTo, isObject, requireArguments } = require("runtime/
 const { dispatch } = require("runtime/events/dispatch");
 const { transferListOf } = require("runtime/messaging/clone");
 const { createMessageEvent } = require("runtime/messaging/message-event");
+const { print } = require("runtime/console/browser-messages");
 const { state } = require("renderer/window/document-state");
 
 const WHERE = "Window.postMessage";
@@ -26,7 +27,7 @@ function postToSelf(wanted, message, transfer) {
   const deliverable = wanted === "*" || wanted === "/" || (wanted === ownOrigin && wanted !== "null");
   native.queueTask("posted-message", "window-message", () => {
     if (deliverable) dispatch(window, createMessageEvent("message", data, ports, ownOrigin, window));
-    else native.print("warn", `postMessage to '${wanted}' was dropped: this window is '${ownOrigin}'.`);
+    else print("warn", `postMessage to '${wanted}' was dropped: this window is '${ownOrigin}'.`);
   });
 }
 

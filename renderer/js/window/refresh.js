@@ -1,7 +1,8 @@
 // <meta http-equiv="refresh" content="5; url=next.html">
 // https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps
 
-const { print, queueTaskAfter } = require("runtime/native");
+const { queueTaskAfter } = require("runtime/native");
+const { print } = require("runtime/console/browser-messages");
 const { whenCompletelyLoaded } = require("renderer/loading/load-event");
 const { resolveUrl, state } = require("renderer/window/document-state");
 const { navigate, reload } = require("renderer/window/navigation");

@@ -37,6 +37,7 @@ let inlineCount = 0;
 /** @type {(error: unknown) => void} */
 const report = (error) => require("runtime/errors/report").reportException(error);
 const { urlForDisplay } = require("runtime/url/for-display");
+const { print } = require("runtime/console/browser-messages");
 
 /** @type {(name: string, type: ModuleScript["type"], source: string, baseUrl: string, line?: number) => ModuleScript} */
 function createScript(name, type, text, baseUrl, line) {
@@ -55,7 +56,7 @@ function moduleTypeOf(attribute) {
 /** @type {(url: string, type: ModuleScript["type"], response: WholeResponse | Failure) => ModuleScript | null} */
 function addToModuleMap(url, type, response) {
   const fault = faultOfScript(response, type);
-  if (fault !== undefined) native.print("error", `Failed to load the module ${urlForDisplay(url)}: ${fault}`);
+  if (fault !== undefined) print("error", `Failed to load the module ${urlForDisplay(url)}: ${fault}`);
   let script = null;
   if (fault === undefined && response.error === undefined) {
     const source = native.decode(response.bytes);

@@ -1,6 +1,6 @@
 // What a module specifier means. https://html.spec.whatwg.org/multipage/webappapis.html#import-maps
 
-const { print, resolveUrl } = require("runtime/native");
+const { resolveUrl } = require("runtime/native");
 const {
   SyntaxError,
   TypeError,
@@ -11,6 +11,7 @@ const {
   parseJson,
   sort,
 } = require("runtime/intrinsics");
+const { print } = require("runtime/console/browser-messages");
 
 /** @typedef {Record<string, string | null>} SpecifierMap Null blocks a specifier. */
 

@@ -1,9 +1,10 @@
 // A page may not learn why a request failed, so the cause goes to the console, as in Chromium.
 // Node does not hide it, and gives it as the error's `cause`.
 
-const { print, scope } = require("runtime/native");
+const { scope } = require("runtime/native");
 const { Error, TypeError, exec } = require("runtime/intrinsics");
 const { urlForDisplay } = require("runtime/url/for-display");
+const { print } = require("runtime/console/browser-messages");
 
 /** @type {Record<string, RegExp>} What Node scripts look for in `error.cause.code`. */
 const SYSTEM_CODES = {

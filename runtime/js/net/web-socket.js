@@ -14,6 +14,7 @@ const { blobBytes, createBlob, isBlob } = require("runtime/files/blob");
 const { CloseEvent } = require("runtime/net/close-event");
 const { isToken } = require("runtime/net/http-syntax");
 const { urlForDisplay } = require("runtime/url/for-display");
+const { print } = require("runtime/console/browser-messages");
 
 const CONNECTING = 0;
 const OPEN = 1;
@@ -111,8 +112,7 @@ class WebSocket extends EventTarget {
     }
     this.#bufferedAmount += (typeof message === "string" ? native.encodeUtf8(message) : message).length;
     if (this.#state === OPEN) native.sendToSocket(this.#socket, message);
-    else if (native.scope !== "node")
-      native.print("error", "WebSocket is already in CLOSING or CLOSED state.");
+    else if (native.scope !== "node") print("error", "WebSocket is already in CLOSING or CLOSED state.");
   }
 
   /** @type {(code?: number, reason?: string) => void} */
@@ -169,7 +169,7 @@ class WebSocket extends EventTarget {
       return;
     }
     if (native.scope !== "node")
-      native.print("error", `WebSocket connection to '${urlForDisplay(this.#url.href)}' failed: ${failure}`);
+      print("error", `WebSocket connection to '${urlForDisplay(this.#url.href)}' failed: ${failure}`);
     fireEvent(this, "error");
     dispatchTrusted(this, new CloseEvent("close", { code: ABNORMAL_CLOSURE }));
   }

@@ -1,6 +1,6 @@
 // https://xhr.spec.whatwg.org/#interface-xmlhttprequest
 
-const { print, resolveUrl, scope, setUrlPart } = require("runtime/native");
+const { resolveUrl, scope, setUrlPart } = require("runtime/native");
 const { exec, split, toLowerCase } = require("runtime/intrinsics");
 const { settings } = require("runtime/settings");
 const { INTERFACE, INTERNAL, defineInterface, domException, failedTo, isObject } = require("runtime/webidl");
@@ -13,6 +13,7 @@ const { parseMimeType, withCharset } = require("runtime/net/mime-type");
 const { setPair } = require("runtime/net/pair-list");
 const { XMLHttpRequestEventTarget, XMLHttpRequestUpload } = require("runtime/net/xhr-event-target");
 const { STATES, Transfer } = require("runtime/net/xhr-transfer");
+const { print } = require("runtime/console/browser-messages");
 
 const { UNSENT, OPENED, LOADING, DONE } = STATES;
 const RESPONSE_TYPE = /^(?:|arraybuffer|blob|document|json|text)$/;

@@ -1,6 +1,6 @@
 // https://w3c.github.io/performance-timeline/#the-performanceobserver-interface
 
-const { print, queueTask, runCallback } = require("runtime/native");
+const { queueTask, runCallback } = require("runtime/native");
 const { TypeError, filter, freeze, includes, push } = require("runtime/intrinsics");
 const {
   INTERNAL,
@@ -14,6 +14,7 @@ const {
   toSequence,
 } = require("runtime/webidl");
 const { bufferedEntries, onEntry, selectEntries } = require("runtime/performance/timeline");
+const { print } = require("runtime/console/browser-messages");
 
 /** @import { PerformanceEntry } from "runtime/performance/timeline" */
 

@@ -1,9 +1,10 @@
 // https://html.spec.whatwg.org/multipage/form-elements.html#the-select-element
 
 const native = require("renderer/native");
-const { print, privateSymbol } = require("runtime/native");
+const { privateSymbol } = require("runtime/native");
 const { TypeError } = require("runtime/intrinsics");
 const { defineInterface, domException, requireArguments } = require("runtime/webidl");
+const { print } = require("runtime/console/browser-messages");
 const { HTMLCollection, collectionOver, itemsOf } = require("renderer/dom/collections");
 const { makeIterable } = require("renderer/dom/indexed-object");
 const { thoseThat } = require("renderer/dom/lists/groups");

@@ -5,13 +5,13 @@ const {
   cancelTask,
   encode,
   encodingName,
-  print,
   privateSymbol,
   queueTask,
   serializeUrlEncoded,
   setUrlPart,
 } = require("runtime/native");
 const { dispatchTrusted } = require("runtime/events/dispatch");
+const { print } = require("runtime/console/browser-messages");
 const { documentState } = require("renderer/dom/document-state");
 const { filter, find, includes, join, map } = require("renderer/dom/infra");
 const { controlsOf, formOwner, isDisabled, isSubmitButton } = require("renderer/html/forms/association");

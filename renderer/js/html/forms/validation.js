@@ -1,10 +1,11 @@
 // https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#the-constraint-validation-api
 
 const { getAttribute, localName } = require("renderer/native");
-const { print, privateSymbol } = require("runtime/native");
+const { privateSymbol } = require("runtime/native");
 const { create, defineProperty } = require("runtime/intrinsics");
 const { defineInterface, illegalConstructor } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
+const { print } = require("runtime/console/browser-messages");
 const { filter } = require("renderer/dom/infra");
 const { focusElement } = require("renderer/html/focus");
 const { CUSTOM_CONTROL, controlsOf } = require("renderer/html/forms/association");
