@@ -8,7 +8,7 @@ const { setPrototypeOf } = require("runtime/intrinsics");
 const { provideFor } = require("runtime/built-ins/install");
 const { installBindings } = require("runtime/devtools/bindings");
 const { addContext, contexts } = require("runtime/devtools/contexts");
-const { UNNAMED } = require("runtime/devtools/evaluation");
+const { evaluateIn } = require("runtime/devtools/evaluation");
 const { host } = require("runtime/devtools/host");
 const { installReportingConsole } = require("runtime/devtools/reports");
 const { captureStacksOf } = require("runtime/errors/capture");
@@ -108,7 +108,7 @@ const createIsolatedWorld = ({ worldName = "" }) => ({ executionContextId: isola
 function addScriptToEvaluateOnNewDocument({ source, worldName, runImmediately }, isAtStart) {
   if (!isAtStart && !runImmediately) return {};
   const context = worldName ? isolatedWorld(worldName) : contexts[0];
-  if (source) runtime.runCallback(context.evaluate, undefined, source, UNNAMED);
+  if (source) runtime.runCallback(evaluateIn, undefined, context, source);
   return {};
 }
 

@@ -12,6 +12,7 @@ const { hasSheetBlockingScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
 const { isInMainDocument } = require("renderer/loading/metadata");
 const { isJavaScriptType } = require("runtime/modules/script-response");
+const { noteSourceUrl } = require("runtime/errors/source-url");
 const { print } = require("runtime/console/browser-messages");
 const { isSandboxed, resolveUrl, state } = require("renderer/window/document-state");
 
@@ -76,8 +77,10 @@ function markAsReady(script, run) {
 }
 
 /** @type {(source: string, url: string, line?: number) => void} */
-const runClassicScript = (source, url, line = 1) =>
+function runClassicScript(source, url, line = 1) {
+  noteSourceUrl(source, url, line);
   runtime.runScript(provideFor(withoutTypes(source, url).source), url, line);
+}
 
 /** @type {(script: PendingScript) => (name: string | null) => void} */
 const whenGraphArrives = (script) => (name) =>

@@ -7,6 +7,7 @@ const { toJson } = require("runtime/devtools/by-value");
 const { contextFor, handleFor } = require("runtime/devtools/contexts");
 const { host } = require("runtime/devtools/host");
 const { toRemoteObject } = require("runtime/devtools/remote-object");
+const { sourceUrlOf } = require("runtime/errors/source-url");
 
 /** @import { Context } from "runtime/devtools/contexts" */
 /** @import { Wrapping } from "runtime/devtools/remote-object" */
@@ -15,6 +16,9 @@ const { toRemoteObject } = require("runtime/devtools/remote-object");
 
 /** What stacks call a source that has no name. */
 const UNNAMED = "<anonymous>";
+
+/** @type {(context: Context, source: string, code?: string) => any} `code` is the source with what wraps it. */
+const evaluateIn = (context, source, code = source) => context.evaluate(code, sourceUrlOf(source) ?? UNNAMED);
 
 /** @type {Record<number, { promise: object | undefined, reject(error: unknown): void }>} */
 const awaited = create(null);
@@ -104,7 +108,7 @@ function run(context, options, code) {
 function evaluate(params) {
   if (typeof params.expression !== "string") throw host.protocolError("Invalid parameters");
   const context = contextFor(params.contextId ?? params.uniqueContextId);
-  return run(context, params, () => context.evaluate(params.expression, UNNAMED));
+  return run(context, params, () => evaluateIn(context, params.expression));
 }
 
 /** @typedef {{ value?: unknown, unserializableValue?: string, objectId?: string }} CallArgument */
@@ -134,7 +138,7 @@ function callFunctionOn(params) {
   params.objectGroup ??= receiver?.group;
   let isFunction = true;
   const answer = run(context, params, () => {
-    const callee = context.evaluate(`(${params.functionDeclaration}\n)`, UNNAMED);
+    const callee = evaluateIn(context, params.functionDeclaration, `(${params.functionDeclaration}\n)`);
     isFunction = typeof callee === "function";
     return isFunction ? apply(callee, receiver ? receiver.value : context.global, values) : undefined;
   });
@@ -150,4 +154,4 @@ function awaitPromise(params) {
   return whenSettled(value, context, { ...params, objectGroup: group });
 }
 
-module.exports = { UNNAMED, awaitPromise, callFunctionOn, collectAwaited, evaluate };
+module.exports = { awaitPromise, callFunctionOn, collectAwaited, evaluate, evaluateIn };

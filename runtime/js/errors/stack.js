@@ -4,6 +4,7 @@ const { classOf, locate, sourceLine } = require("runtime/native");
 const { Error, exec, filter, indexOf, join, map, push, slice, uncurry } = require("runtime/intrinsics");
 const { isObject } = require("runtime/webidl");
 const { TRACE, headerOf } = require("runtime/errors/capture");
+const { declaredNames } = require("runtime/errors/source-url");
 
 /** @import { Trace } from "runtime/errors/capture" */
 
@@ -15,6 +16,7 @@ const { TRACE, headerOf } = require("runtime/errors/capture");
  * @property {number} line
  * @property {number} column
  * @property {boolean} isConstructor
+ * @property {{ url: string, line: number }} [declared] Its place under the name that its script gives itself.
  */
 
 const isPrototypeOf = uncurry(Object.prototype.isPrototypeOf);
@@ -43,6 +45,7 @@ function framesFromSites(sites, limit, followSourceMap) {
     if (file === "<input>" && !site.getFunction()) continue;
     const place = locate(file, site.getLineNumber(), site.getColumnNumber() || 1, followSourceMap);
     const name = site.getFunctionName() ?? "";
+    const own = withoutInlineSuffix(file) === withoutInlineSuffix(place[0]) ? declaredNames[file] : undefined;
     push(frames, {
       name: name === "<eval>" || name === "<anonymous>" ? "" : name,
       url: withoutInlineSuffix(place[0]),
@@ -50,6 +53,7 @@ function framesFromSites(sites, limit, followSourceMap) {
       line: place[1],
       column: frames.length === 0 ? columnOfNew(place[0], place[1], place[2]) : place[2],
       isConstructor: site.isConstructor(),
+      declared: own && { url: own.name, line: site.getLineNumber() - own.firstLine + 1 },
     });
   }
   return frames;
@@ -171,7 +175,10 @@ function stackOf(error) {
 
   const prepare = /** @type {any} */ (Error).prepareStackTrace;
   if (typeof prepare !== "function" || isPreparing) {
-    return (trace.stack = (trace.header ?? headerOf(trace.error)) + formatFrames(framesOf(error)));
+    const frames = map(framesOf(error), (frame) =>
+      frame.declared ? { ...frame, ...frame.declared } : frame,
+    );
+    return (trace.stack = (trace.header ?? headerOf(trace.error)) + formatFrames(frames));
   }
   // Such a function may apply source maps itself, so it gets positions in the code that ran.
   const sites = map(framesFromSites(trace.sites, trace.limit, false), (frame) => new CallSite(frame));
