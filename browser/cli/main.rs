@@ -1,10 +1,11 @@
 //! The one binary: the front ends over `tabscope_browser`, and the start of each child.
 //!
-//! The front ends are `shell`, `run`, `node`, `explore`, `traces`, `inspector` and `demo`. The other modules are
+//! The front ends are `shell`, `run`, `node`, `explore`, `traces`, `inspector`, `devtools` and `demo`. The other modules are
 //! what they share, and import none of them.
 
 mod commands;
 mod demo;
+mod devtools;
 mod exit;
 mod explore;
 mod files;
@@ -41,7 +42,10 @@ Try:
   tabscope demo                    one tab crashes, one hangs, the rest go on
   tabscope about:worker            a prompt, with a built-in page open
   tabscope run --explain app.js    narrate the event loop
-  tabscope inspect                 see it all in your own browser";
+  tabscope inspect                 see it all in your own browser
+
+With --remote-debugging-pipe or --remote-debugging-port=N it starts as Chromium does, so Playwright and Puppeteer
+can launch it as their executablePath.";
 
 /// A small, real multiprocess browser that you can see inside
 #[derive(Parser)]
@@ -67,6 +71,8 @@ enum Command {
     Inspect(inspector::Arguments),
     /// Run pages or a Node script in every order that the platform allows
     Explore(explore::Arguments),
+    /// Serve the DevTools protocol on loopback, for Playwright and Puppeteer, and print its address
+    Serve(devtools::Arguments),
     /// Read a saved trace
     Trace(traces::Arguments),
     /// Print a script that completes tabscope's arguments in your shell
@@ -90,6 +96,7 @@ impl Cli {
             Command::Trace(arguments) => traces::main(arguments),
             Command::Demo(arguments) => demo::main(arguments),
             Command::Inspect(arguments) => inspector::main(arguments),
+            Command::Serve(arguments) => devtools::main(arguments),
             Command::Explore(arguments) => explore::main(arguments),
             Command::Completions { shell } => output::report(|out| {
                 let mut script = Vec::new();
@@ -111,18 +118,18 @@ fn main() {
     if arguments.get(1).is_some_and(|first| first == "child") {
         tabscope_browser::become_child(&arguments[2..]);
     }
+    let words: Vec<String> = arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let has_no_command = || words.first().is_none_or(|first| Cli::command().find_subcommand(first).is_none());
+    let is_chromium = devtools::launch::is_wanted(&words) && has_no_command();
     // Among the descendants of a Node script, this binary is `process.execPath`.
-    if let Some(lineage) = tabscope_node::Lineage::inherited() {
-        let words: Vec<String> = arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-        if words.first().is_none_or(|first| Cli::command().find_subcommand(first).is_none()) {
-            tabscope_browser::become_node(lineage, words);
-        }
+    if let Some(lineage) = tabscope_node::Lineage::inherited().filter(|_| !is_chromium && has_no_command()) {
+        tabscope_browser::become_node(lineage, words);
     }
-    let cli = Cli::parse();
+    let cli = (!is_chromium).then(Cli::parse);
     exit::catch_signals();
     output::on_failure(exit::for_output_failure);
     os::raise_descriptor_limit();
-    exit::finish(cli.run().unwrap_or_else(|error| {
+    exit::finish(cli.map_or_else(|| devtools::launch::main(&words), Cli::run).unwrap_or_else(|error| {
         output::complain(&error);
         exit::FAILED
     }))

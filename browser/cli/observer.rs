@@ -71,7 +71,7 @@ impl Observer {
                 run.left_out.insert(LeftOut::Hang);
                 self.end(say!("explore.hung"));
             }
-            Event::Responsive | Event::Notice(_) | Event::Warning(_) | Event::Effect(_) => {}
+            Event::Responsive | Event::Notice(_) | Event::Warning(_) | Event::Effect(_) | Event::Driving(..) => {}
         }
         if self.run.choices.len() > self.step_limit || self.output_bytes > OUTPUT_BYTES {
             self.run.endless = true;

@@ -19,7 +19,7 @@ pub enum Semantics {
     Node10,
 }
 
-fn viewport(text: &str) -> Result<(u32, u32), String> {
+pub fn viewport(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.parse().ok().filter(|pixels| (1..=8192).contains(pixels));
     let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     size.ok_or_else(|| "give it as WIDTHxHEIGHT, each between 1 and 8192".into())

@@ -3,7 +3,7 @@
 use crate::navigable::Navigable;
 use crate::principal::Principal;
 use crate::process::{Kind, Process, State};
-use crate::{Browser, COMMAND_TIMEOUT, Event, Exit, Result, Tab, collector};
+use crate::{Browser, COMMAND_TIMEOUT, Driving, Event, Exit, Result, Tab, collector};
 use nix::sys::signal::Signal;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -38,6 +38,8 @@ pub struct Document {
     inherits_origin: bool,
     /// Its origin never changes, but its URL can.
     client: Mutex<Client>,
+    /// None for the `about:blank` that a frame or a popup begins with.
+    pub(crate) first_url: OnceLock<String>,
     pub(crate) title: Mutex<String>,
     /// These three change within `Process::update`, so whoever waits on the process sees it.
     pub(crate) is_loaded: AtomicBool,
@@ -55,14 +57,20 @@ pub struct Document {
 /// Where a new document stands.
 #[derive(Clone)]
 pub(crate) struct Placing {
+    /// The id that it will have.
+    pub document: DocumentId,
     pub navigable: NavigableId,
     pub parent: Option<Arc<Document>>,
     pub sandboxing: Sandboxing,
 }
 
 impl Placing {
+    pub fn new(navigable: NavigableId, parent: Option<Arc<Document>>, sandboxing: Sandboxing) -> Placing {
+        Placing { document: DocumentId::next(), navigable, parent, sandboxing }
+    }
+
     pub fn in_a_new_tab(sandboxing: Sandboxing) -> Placing {
-        Placing { navigable: NavigableId::next(), parent: None, sandboxing }
+        Placing::new(NavigableId::next(), None, sandboxing)
     }
 }
 
@@ -72,10 +80,10 @@ impl Document {
         (tab, tab_id): (Weak<Tab>, TabId),
         process: Arc<Process>,
         Principal { client, origin, site, is_inherited }: Principal,
-        Placing { navigable, parent, sandboxing }: Placing,
+        Placing { document: id, navigable, parent, sandboxing }: Placing,
     ) -> Arc<Document> {
         Arc::new(Document {
-            id: DocumentId::next(),
+            id,
             process,
             browser: Arc::downgrade(browser),
             tab,
@@ -87,6 +95,7 @@ impl Document {
             sandboxing,
             inherits_origin: is_inherited,
             client: Mutex::new(client),
+            first_url: OnceLock::new(),
             title: Mutex::default(),
             is_loaded: AtomicBool::new(false),
             is_finished: AtomicBool::new(false),
@@ -114,6 +123,11 @@ impl Document {
     /// Whether `--until` or `--for` was met.
     pub fn has_finished(&self) -> bool {
         self.is_finished.load(Relaxed)
+    }
+
+    /// Whether its process has ended.
+    pub fn has_ended(&self) -> bool {
+        self.process.state().exit.is_some()
     }
 
     /// False if its process is gone.
@@ -207,10 +221,11 @@ impl Document {
         !self.is_unloaded() && !self.process.state().dismissed
     }
 
-    pub(crate) fn mark_unloaded(&self) {
+    pub(crate) fn mark_unloaded(self: &Arc<Self>) {
         self.process.update(|_| self.is_unloaded.store(true, Relaxed));
         collector::remove_document(self.pid(), self.id);
         self.end_passed_commands(&Ok(Reply::Done));
+        self.tell_driver(Driving::Left);
     }
 
     /// False if it may not have that URL.

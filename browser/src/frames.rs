@@ -60,7 +60,7 @@ impl Browser {
         check_room_beside(parent)?;
         let sandboxing = attribute.and(parent.sandboxing);
         let principal = Principal::inherited_from(parent).placed(Some(parent), sandboxing);
-        let placing = Placing { navigable: NavigableId::next(), parent: Some(parent.clone()), sandboxing };
+        let placing = Placing::new(NavigableId::next(), Some(parent.clone()), sandboxing);
         let document = Document::new(self, (Arc::downgrade(tab), tab.id), parent.process.clone(), principal, placing);
         let frame = Navigable::new(document, blank_page(parent), parent.name_for_a_child(), name, attribute);
         Ok(Some(self.add_blank(&mut tree, &Arc::new(frame))))

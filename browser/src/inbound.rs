@@ -5,7 +5,7 @@ use crate::joint_history::Step;
 use crate::navigation::Move;
 use crate::process::{Dialog, Process};
 use crate::storage::OverQuota;
-use crate::{Browser, Document, Event, Tab, frames};
+use crate::{Browser, Document, Driving, Event, Tab, frames};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Once};
 use tabscope_protocol::frames::{FrameEvent, Sandboxing};
@@ -163,6 +163,7 @@ impl Sender<'_> {
             Message::Compiled(key, code) if browser.options.settings.is_trial => {
                 browser.options.compiled.keep(document.site(), key, code)
             }
+            Message::Driver(news) if browser.options.settings.is_driven => document.tell_driver(Driving::Said(news)),
             Message::Finding(finding) => self.note(finding),
             message => return Err(format!("{} out of turn", message.name())),
         }
@@ -259,6 +260,11 @@ impl Sender<'_> {
             (Question::OpenPopup(name), _) => {
                 frames::check_name(&name)?;
                 frames::answer(document, browser.open_popup((tab, document), name))
+            }
+            (Question::DriverSetup, _) => {
+                require(browser.options.settings.is_driven, "DriverSetup with no driver")?;
+                document.tell_driver(Driving::Started(id));
+                return Ok(());
             }
             (Question::HistoryLength, _) => Answer::Number(tab.history_length()),
             (_, None) => Answer::Denied,

@@ -10,6 +10,7 @@ pub mod collector;
 mod compiled;
 mod descendants;
 mod document;
+mod driving;
 mod frames;
 mod group;
 mod inbound;
@@ -35,10 +36,11 @@ mod task_manager;
 pub use compiled::CompiledScripts;
 pub use descendants::become_node;
 pub use document::Document;
+pub use driving::{Driving, Place};
 pub use listing::{Condition, FrameListing, Listing};
 pub use navigation::Move;
 pub use process::supervisor::{kill_all_children, run_other_program, suspend_with_children};
-pub use process::{Exit, NetworkProcess, Zygote, become_child};
+pub use process::{Dialog, Exit, NetworkProcess, Zygote, become_child};
 pub use tab::{COMMAND_TIMEOUT, Tab};
 pub use target::{Page, Target};
 pub use task_manager::ProcessListing;
@@ -59,6 +61,7 @@ use tabscope_words::{Phrase, say};
 pub type Result<T> = std::result::Result<T, Phrase>;
 
 /// What happens in a tab. Subscribers get it on the thread that reads from the tab's process.
+#[derive(Clone)]
 pub enum Event {
     Console(Level, String),
     Dialog(DialogKind, String),
@@ -83,6 +86,8 @@ pub enum Event {
     Finding(Finding),
     /// A trial is about to do this, or has been refused it.
     Effect(Effect),
+    /// Only for a test driver.
+    Driving(Arc<Document>, Driving),
 }
 
 #[derive(Default)]

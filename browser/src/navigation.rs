@@ -53,6 +53,7 @@ impl Browser {
         let (document, process) = (&state.document, &state.document.process);
         process.update(|state| plan.commands.iter().for_each(|(id, command)| state.expect_reply(*id, command)));
         document.set_root(plan.root);
+        document.first_url.get_or_init(|| state.address());
         let outer = trace::set_cause(prepared.cause);
         let history = (state.position as u32, (state.history.len() - state.position - 1) as u32);
         let (start, events) = prepared.into_message(navigable.describe(state), group, history, self.steered_plan(plan));
@@ -147,7 +148,11 @@ impl Browser {
 
     /// Navigates for the user, and drops whatever the page has asked for.
     pub fn navigate(self: &Arc<Self>, tab: &Arc<Tab>, to: Move) -> Result<()> {
-        tab.navigable.state.lock().queued = None;
+        self.navigate_for_user(tab, &tab.navigable, to)
+    }
+
+    pub(crate) fn navigate_for_user(self: &Arc<Self>, tab: &Arc<Tab>, navigable: &Navigable, to: Move) -> Result<()> {
+        navigable.state.lock().queued = None;
         let _held = self.hold_clock();
         match to {
             Move::Traverse(delta) if tab.has_steps_in_frames(delta) => {
@@ -155,7 +160,7 @@ impl Browser {
                 tab.frames().iter().for_each(|frame| _ = frame.settled_document(Deadline::NEVER));
                 Ok(())
             }
-            to => self.perform(tab, &tab.navigable, to, Asker::User),
+            to => self.perform(tab, navigable, to, Asker::User),
         }
     }
 
@@ -199,7 +204,7 @@ impl Browser {
         let state = navigable.state.lock();
         let (first, here, parent) = (state.document.id, state.position, navigable.parent.clone());
         let sandboxing = state.sandboxing.and(parent.as_ref().map(|it| it.sandboxing).unwrap_or_default());
-        let placing = Placing { navigable: navigable.id, parent, sandboxing };
+        let placing = Placing::new(navigable.id, parent, sandboxing);
         let ((target, post, client), position, is_new) = match to {
             Move::Go(target) => ((target, None, Client::user()), here + 1, true),
             Move::Follow(asked) => {

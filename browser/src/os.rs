@@ -112,3 +112,11 @@ pub fn next_child_status(changes: nix::sys::wait::WaitPidFlag) -> Option<(u32, S
     };
     (pid != 0).then_some((pid, status))
 }
+
+/// A descriptor that the parent process has left open for this one. Children do not inherit it.
+pub fn take_descriptor(number: std::os::fd::RawFd) -> std::io::Result<std::fs::File> {
+    // SAFETY: the call only sets a flag, and fails if no such descriptor is open.
+    nix::errno::Errno::result(unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) })?;
+    // SAFETY: it is open, and it came from the parent, so nothing else here owns it.
+    Ok(unsafe { std::os::fd::FromRawFd::from_raw_fd(number) })
+}

@@ -143,6 +143,8 @@ kinds! {
     Hang = "hang",
     Paint = "paint",
     Snapshot = "snapshot",
+    Driver = "driver's call {}",
+    Action = "test's action {}",
     GiveUp = "give up on {}",
     EndOfRun = "the end of --for",
     MouseDown = "mouse down on {}",

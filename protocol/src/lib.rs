@@ -2,6 +2,7 @@
 
 pub mod clone;
 pub mod codec;
+pub mod driver;
 pub mod exchange;
 pub mod frames;
 mod id;

@@ -2,6 +2,7 @@
 //!
 //! Traces show the start of each message, so whatever may be a cookie, a stored value or typed text is `Private`.
 
+use crate::driver::{DriverCall, DriverNews, Method};
 use crate::frames::{FrameNews, FrameRequest, NavigableInfo, Placement, Sandboxing, Surface};
 use crate::left_out::{Effect, LeftOut};
 use crate::net::{Head, Request, SocketData, SocketEvent, Wire};
@@ -74,6 +75,8 @@ pub enum BrowserToRenderer {
     Turn(Turn),
     /// About a frame or a popup.
     Frames(FrameNews),
+    /// From a test driver. Answered by `Driver`.
+    Driver(Box<DriverCall>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
@@ -144,6 +147,8 @@ pub enum RendererToBrowser {
     Finding(Finding),
     /// About a frame or a popup.
     Frames(FrameRequest),
+    /// For a test driver.
+    Driver(DriverNews),
 }
 
 impl RendererToBrowser {
@@ -180,6 +185,7 @@ impl Message for RendererToBrowser {
             RendererToBrowser::Reply(_, Ok(reply)) => Some(reply.into()),
             RendererToBrowser::Ask(_, question) => Some(question.into()),
             RendererToBrowser::Frames(request) => Some(request.into()),
+            RendererToBrowser::Driver(news) => Some(news.into()),
             _ => None,
         }
     }
@@ -389,6 +395,8 @@ pub enum Question {
     OpenPopup(String),
     /// Of the history that the tab shares with its frames.
     HistoryLength,
+    /// From a new document: what a test driver wants done before it runs.
+    DriverSetup,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
@@ -413,6 +421,7 @@ pub enum Answer {
     Number(usize),
     Bytes(Bytes),
     Navigable(Box<NavigableInfo>),
+    Calls(Vec<Method>),
     Granted,
     /// The document's origin is opaque, or the effect may not happen again.
     Denied,

@@ -14,6 +14,8 @@ pub struct Settings {
     /// Whether this is one run of an exploration. Its changes to files then stay in memory, it asks before any other
     /// effect, and frames that cannot matter are not laid out.
     pub is_trial: bool,
+    /// Whether a test driver is attached, which then sets up each document.
+    pub is_driven: bool,
     pub instrument: Instrument,
     pub explain: bool,
     pub language: Language,
@@ -28,6 +30,7 @@ impl Default for Settings {
             viewport: (800, 600),
             policy: Policy::RealTime,
             is_trial: false,
+            is_driven: false,
             instrument: Instrument::Off,
             explain: false,
             language: Language::English,

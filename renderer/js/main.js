@@ -40,6 +40,7 @@ function start({ script, until, language, previousWindow, ...facts }) {
   if (script?.sharedWorker) require("worker/shared-host").hostSharedWorker();
   if (native.allNavigables().length > 1 || native.describeNavigable(state.navigable)?.isPopup)
     require("renderer/frames/arrival").arrive(previousWindow);
+  if (native.isDriven()) require("renderer/devtools/dispatch").setUp();
   if (state.isInitial) require("renderer/frames/arrival").populateInitialDocument();
   else startParsing(script);
 }

@@ -623,3 +623,12 @@ export function callIn(document: number | undefined, module: string, name: strin
 export function withCaller(name: string, length: number, steps: (caller: number, ...rest: any[]) => any): any;
 /** The node's document, if that is shown by another realm's window. */
 export function foreignOwner(node: Node): number | undefined;
+
+// A test driver
+
+export function isDriven(): boolean;
+/** The methods that outlive a document, with the JSON of their parameters. It waits for the driver. */
+export function standingCalls(): [method: string, params: string][];
+export function answerDriver(id: number, json: string): void;
+export function refuseDriver(id: number, message: string): void;
+export function tellDriver(method: string, json: string): void;

@@ -6,7 +6,7 @@ mod limits;
 
 use std::ffi::c_int;
 use tabscope_runtime::engine::{Js, Natives, Text, Value, borrowed, into_raw, owned, qjs, range_error};
-use tabscope_runtime::engine::{raw_context, raw_runtime, undefined};
+use tabscope_runtime::engine::{raw_context, raw_runtime, set_global_object, undefined};
 use tabscope_runtime::event_loop::{microtasks, own_queues};
 use tabscope_runtime::object;
 use tabscope_runtime::source::scripts;
@@ -37,21 +37,6 @@ fn evaluator_of(context: *mut qjs::JSContext) -> Js<Value> {
     unsafe { owned(qjs::JS_NewCFunction2(context, Some(evaluate), c"evaluate".as_ptr(), 4, kind, 0)) }
 }
 
-/// The engine has no API for this, so the field is found by its value.
-///
-/// # Safety
-/// `context` is live, and `old` is its global object.
-unsafe fn replace_global(context: *mut qjs::JSContext, old: &Value, new: &Value) {
-    // SAFETY: the search ends at that field, inside the context, which trades one reference for another.
-    unsafe {
-        let mut word = context.cast::<usize>();
-        while *word != qjs::JS_VALUE_GET_PTR(old.as_raw()).addr() {
-            word = word.add(1);
-        }
-        qjs::JS_FreeValue(context, word.cast::<qjs::JSValue>().replace(qjs::JS_DupValue(context, new.as_raw())));
-    }
-}
-
 fn create_context(global: Value) -> Js<Value> {
     // SAFETY: the runtime is this thread's. Our reference to the context is given up once a function holds one.
     let (built_ins, evaluator) = unsafe {
@@ -61,7 +46,7 @@ fn create_context(global: Value) -> Js<Value> {
         }
         let (built_ins, evaluator) = (owned(qjs::JS_GetGlobalObject(context))?, evaluator_of(context));
         if global.is_object() {
-            replace_global(context, &built_ins, &global);
+            set_global_object(context, &global);
         }
         qjs::JS_FreeContext(context);
         (built_ins, evaluator?)

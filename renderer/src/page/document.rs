@@ -3,7 +3,7 @@
 //! All that belongs to one document. Each has a realm of its own; the nodes of all are in one arena.
 //! Its parser and its view stay on `gui`, under its id.
 
-use super::{commands, frames, loading, navigables, services};
+use super::{commands, driver, frames, loading, navigables, services};
 use crate::bindings::{self, wrappers::Prototypes};
 use crate::dom::{NodeId, dom};
 use std::cell::{Cell, OnceCell};
@@ -69,6 +69,7 @@ fn create_realm_behind(window: Option<Value>) -> Js<()> {
     bindings::install(&natives)?;
     loading::install(&natives);
     commands::install(&natives);
+    driver::install(&natives);
     frames::install(&natives);
     services::install(&natives);
     navigables::install(&natives);

@@ -2,6 +2,7 @@
 
 pub mod commands;
 mod document;
+mod driver;
 pub mod frames;
 mod loading;
 pub mod navigables;
@@ -82,6 +83,7 @@ pub fn receive(inbox: &Arc<Inbox>, id: DocumentId, message: BrowserToRenderer) {
             command(Kind::NavigationFailed.into(), Box::new(in_its_realm(Box::new(services::stay))))
         }
         BrowserToRenderer::Frames(news) => navigables::receive(inbox, id, news),
+        BrowserToRenderer::Driver(call) => driver::receive(inbox, id, *call),
         BrowserToRenderer::Unload => command(Kind::Unload.into(), Box::new(services::unload)),
         other => tracing::warn!(?other, "a message that is not for a renderer"),
     }

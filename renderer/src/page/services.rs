@@ -62,7 +62,7 @@ fn ask(blocker: Blocker, question: Question) -> Js<Value> {
     let _blocked = blocked_on(blocker);
     match browser::ask(question) {
         Answer::Text(text) => to_js(OrNull(text.map(|text| text.0))),
-        Answer::Number(_) | Answer::Bytes(_) | Answer::Navigable(_) | Answer::Granted => {
+        Answer::Number(_) | Answer::Bytes(_) | Answer::Navigable(_) | Answer::Calls(_) | Answer::Granted => {
             Ok(tabscope_runtime::engine::undefined())
         }
         Answer::Keys(keys) => to_js(keys),

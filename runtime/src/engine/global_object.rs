@@ -29,22 +29,33 @@ struct Contents {
 /// where its neighbour may be that same object.
 const CONTEXT_WORDS: Range<usize> = 2..128;
 
+/// The engine has no API for this, so the field is found by its value.
+///
+/// # Safety
+/// `context` is live, and none of its scripts is running.
+pub unsafe fn set_global_object(context: *mut qjs::JSContext, object: &Value) {
+    // SAFETY: the search stops at the context's own reference, which is traded for another.
+    unsafe {
+        let present = qjs::JS_GetGlobalObject(context);
+        let mut words = CONTEXT_WORDS.map(|index| context.cast::<*mut c_void>().add(index));
+        let slot = words.find(|slot| **slot == qjs::JS_VALUE_GET_PTR(present));
+        let slot = slot.expect("a context holds its global object").cast::<qjs::JSValue>();
+        qjs::JS_FreeValue(context, slot.replace(qjs::JS_DupValue(context, object.as_raw())));
+        qjs::JS_FreeValue(context, present);
+    }
+}
+
 /// Makes `successor` the current realm's global object, with all the properties of the present one. That one becomes
 /// what `successor` was, which must be a Proxy. No script of the realm may be running.
 pub fn replace_global_object(successor: &Value) {
     assert!(successor.is_proxy());
     let present = ctx().globals().into_value();
     // SAFETY: both objects are live and have this layout, nothing else points at their contents, and no collection can
-    // run meanwhile. The search stops at the context's own reference, which passes from one object to the other.
+    // run meanwhile.
     unsafe {
-        let [old, new] = [&present, successor].map(|object| qjs::JS_VALUE_GET_PTR(object.as_raw()));
-        let words = raw_context().cast::<*mut c_void>();
-        let slot = CONTEXT_WORDS.map(|index| words.add(index)).find(|slot| **slot == old);
-        *slot.expect("a context holds its global object") = new;
-        let [old, new] = [old, new].map(|object| object.cast::<ObjectHead>());
+        set_global_object(raw_context(), successor);
+        let [old, new] = [&present, successor].map(|it| qjs::JS_VALUE_GET_PTR(it.as_raw()).cast::<ObjectHead>());
         std::ptr::swap(&raw mut (*old).contents, &raw mut (*new).contents);
         std::ptr::swap(&raw mut (*old).opaque, &raw mut (*new).opaque);
-        qjs::JS_DupValue(raw_context(), successor.as_raw());
-        qjs::JS_FreeValue(raw_context(), present.as_raw());
     }
 }

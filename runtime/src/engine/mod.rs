@@ -10,7 +10,7 @@ mod private_symbols;
 pub(crate) mod promises;
 mod values;
 
-pub use global_object::replace_global_object;
+pub use global_object::{replace_global_object, set_global_object};
 pub(crate) use jobs::{Job, JobWatcher, TakenJob};
 pub use natives::{Arguments, Natives, function, getter};
 pub use rquickjs::qjs;

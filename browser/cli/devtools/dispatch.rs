@@ -1,0 +1,25 @@
+//! Which file answers each domain.
+
+use super::call::{Call, Reply};
+use super::server::Server;
+use super::session::{Session, Target};
+use super::{browser, dom, emulation, input, navigation, network, runtime, targets};
+use serde_json::value::{RawValue, to_raw_value};
+use std::rc::Rc;
+
+pub async fn dispatch(server: &Rc<Server>, session: &Rc<Session>, call: &Call) -> Reply<Box<RawValue>> {
+    let result = match (call.domain(), &session.target) {
+        _ if call.method == "Runtime.runIfWaitingForDebugger" => targets::release(session),
+        ("Target", _) => targets::handle(server, session, call).await,
+        ("Browser", _) => browser::handle(server, session, call).await,
+        // A page's values pass through as text, however deep or large they are.
+        ("Runtime" | "Log", Target::Page(page)) => return runtime::handle(page, session, call).await,
+        ("Page", Target::Page(page)) => navigation::handle(server, page, session, call).await,
+        ("DOM", Target::Page(page)) => dom::handle(page, call).await,
+        ("Input", Target::Page(page)) => input::handle(page, call).await,
+        ("Emulation", Target::Page(page)) => emulation::handle(page, call).await,
+        ("Network", Target::Page(_)) => network::handle(session, call),
+        _ => call.unknown(),
+    };
+    Ok(to_raw_value(&result?).expect("its keys are strings"))
+}

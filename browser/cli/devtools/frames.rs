@@ -1,0 +1,179 @@
+//! Turns what happens to documents into the protocol's events. What a document says is not trusted.
+
+use super::call::Error;
+use super::page::{Frame, Page, WORLDS_IN_A_DOCUMENT};
+use super::server::Server;
+use super::targets;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use std::rc::Rc;
+use std::sync::Arc;
+use tabscope_browser::{Document, Driving, Event};
+use tabscope_protocol::driver::{DriverNews, Method};
+use tabscope_protocol::{BrowserId, QuestionId, TabId, os};
+
+/// In seconds, on a clock that never goes back.
+pub fn timestamp() -> f64 {
+    os::now() as f64 / 1e9
+}
+
+pub fn describe(frame: &Frame) -> Value {
+    let url = frame.url.borrow();
+    let (before, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
+    let mut described = json!({
+        "id": frame.id(),
+        "loaderId": frame.loader_id(),
+        "name": frame.place.name,
+        "url": before,
+        "urlFragment": fragment,
+        "securityOrigin": frame.document.origin(),
+    });
+    if let Some(parent) = frame.place.parent {
+        described["parentId"] = parent.0.to_string().into();
+    }
+    described
+}
+
+pub fn lifecycle_event(frame: &Frame, name: &str) -> Value {
+    json!({ "frameId": frame.id(), "loaderId": frame.loader_id(), "name": name, "timestamp": timestamp() })
+}
+
+pub fn note(server: &Server, key: (BrowserId, TabId), event: Event) {
+    let page = server.pages.borrow().get(&key).cloned();
+    match (event, page) {
+        (Event::Driving(document, Driving::Started(setup)), page) => start(server, key, page, document, setup),
+        (Event::Driving(document, what), Some(page)) => {
+            let Ok(frame) = page.frame_with_document(document.id().0.into()) else { return };
+            match what {
+                Driving::Said(DriverNews::Result(id, result)) => {
+                    frame.end_call(id, result.map(|json| json.0).map_err(Error::new))
+                }
+                Driving::Said(DriverNews::Event(event)) if frame.is_live() => pass_on(&page, &frame, event),
+                Driving::Left => leave(server, &page, &frame),
+                _ => {}
+            }
+        }
+        (Event::Dialog(..), Some(page)) => announce_dialog(&page),
+        (Event::Crashed(_), Some(page)) => {
+            page.frames().iter().for_each(|frame| frame.end_calls());
+            page.sessions.borrow().iter().for_each(|session| session.emit("Inspector.targetCrashed", &json!({})));
+        }
+        (Event::FrameCrashed { .. }, Some(page)) => {
+            page.frames().iter().filter(|frame| frame.document.has_ended()).for_each(|frame| end(&page, frame))
+        }
+        _ => {}
+    }
+}
+
+fn start(server: &Server, key: (BrowserId, TabId), page: Option<Rc<Page>>, document: Arc<Document>, setup: QuestionId) {
+    let context = server.contexts.borrow().get(&key.0).cloned();
+    let (Some(place), Some(tab), Some(context)) = (document.place(), document.tab(), context) else {
+        return document.set_up(setup, Vec::new());
+    };
+    let frame = Frame::new(document, place, setup);
+    let Some(page) = page else {
+        let page = Page::new(context, tab, frame);
+        server.pages.borrow_mut().insert(key, page.clone());
+        targets::announce(server, &page);
+        return page.start_documents();
+    };
+    let place = page.frames.borrow().iter().position(|old| old.place.frame == frame.place.frame);
+    match place {
+        Some(place) => {
+            let old = std::mem::replace(&mut page.frames.borrow_mut()[place], frame.clone());
+            end(&page, &old);
+        }
+        None => {
+            page.frames.borrow_mut().push(frame.clone());
+            let parent = frame.place.parent.map(|parent| parent.0.to_string());
+            page.emit("Page.frameAttached", &json!({ "frameId": frame.id(), "parentFrameId": parent }));
+        }
+    }
+    if !frame.place.is_initial {
+        page.emit("Page.frameStartedLoading", &json!({ "frameId": frame.id() }));
+        page.emit("Page.lifecycleEvent", &lifecycle_event(&frame, "init"));
+        page.emit("Page.frameNavigated", &json!({ "frame": describe(&frame), "type": "Navigation" }));
+    }
+    if frame.is_main() {
+        targets::announce_change(server, &page);
+    }
+    page.start_documents();
+}
+
+fn end(page: &Page, frame: &Frame) {
+    frame.end_calls();
+    frame.setup.take().into_iter().for_each(|question| frame.document.set_up(question, Vec::new()));
+    for world in frame.worlds.take() {
+        let ids = json!({ "executionContextId": world["id"], "executionContextUniqueId": world["uniqueId"] });
+        page.emit("Runtime.executionContextDestroyed", &ids);
+    }
+}
+
+fn leave(server: &Server, page: &Rc<Page>, frame: &Rc<Frame>) {
+    end(page, frame);
+    if frame.document.place().is_some() {
+        return;
+    }
+    if frame.is_main() {
+        return targets::remove(server, page);
+    }
+    page.frames.borrow_mut().retain(|other| !Rc::ptr_eq(other, frame));
+    page.emit("Page.frameDetached", &json!({ "frameId": frame.id(), "reason": "remove" }));
+}
+
+fn announce_dialog(page: &Page) {
+    let Some((dialog, frame)) = page.frames().into_iter().find_map(|it| Some((it.document.dialog()?, it))) else {
+        return;
+    };
+    let event = json!({
+        "url": *frame.url.borrow(),
+        "frameId": frame.id(),
+        "message": dialog.message,
+        "type": dialog.kind,
+        "hasBrowserHandler": false,
+        "defaultPrompt": dialog.default,
+    });
+    page.emit("Page.javascriptDialogOpening", &event);
+}
+
+fn pass_on(page: &Page, frame: &Frame, Method { name, params }: Method) {
+    let value = || serde_json::from_str::<Value>(&params.0).ok().filter(Value::is_object).unwrap_or_else(|| json!({}));
+    match &*name {
+        "Runtime.executionContextCreated" => add_world(page, frame, value()["context"].take()),
+        "Page.lifecycleEvent" => reach_stage(page, frame, value()["name"].as_str().unwrap_or_default()),
+        "Runtime.bindingCalled" | "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => {
+            serde_json::from_str::<&RawValue>(&params.0).into_iter().for_each(|params| page.emit(&name, params))
+        }
+        "Page.fileChooserOpened" => {
+            let mut params = value();
+            params["frameId"] = frame.id().into();
+            page.emit(&name, &params);
+        }
+        _ => {}
+    }
+}
+
+fn add_world(page: &Page, frame: &Frame, world: Value) {
+    let is_its_own = world["id"].as_u64().map(|id| id / WORLDS_IN_A_DOCUMENT) == Some(frame.document.id().0.into());
+    let is_new = frame.worlds.borrow().iter().all(|known| known["id"] != world["id"]);
+    if is_its_own && is_new && world["auxData"]["frameId"] == frame.id() {
+        page.emit("Runtime.executionContextCreated", &json!({ "context": world }));
+        frame.worlds.borrow_mut().push(world);
+    }
+}
+
+fn reach_stage(page: &Page, frame: &Frame, name: &str) {
+    let fired = match name {
+        "init" => None,
+        "DOMContentLoaded" => Some("Page.domContentEventFired"),
+        "load" => Some("Page.loadEventFired"),
+        _ => return,
+    };
+    frame.stages.borrow_mut().retain(|earlier| name != "init" && earlier != name);
+    frame.stages.borrow_mut().push(name.into());
+    fired.filter(|_| frame.is_main()).into_iter().for_each(|it| page.emit(it, &json!({ "timestamp": timestamp() })));
+    page.emit("Page.lifecycleEvent", &lifecycle_event(frame, name));
+    if name == "load" {
+        page.emit("Page.frameStoppedLoading", &json!({ "frameId": frame.id() }));
+    }
+}

@@ -1,0 +1,41 @@
+//! A start as Chromium's, which is what `launch({ executablePath })` gives. Its other flags are about parts of
+//! Chromium that tabscope lacks. `--no-sandbox` is for Chromium's own sandbox, so ours stays on.
+
+use super::server::Server;
+use super::{pipe, port};
+use crate::options::LanguageArguments;
+use crate::output::{self, Speaker, Stream};
+use tabscope_browser::Result;
+use tabscope_protocol::settings::Settings;
+use tabscope_words::say;
+
+const PIPE: &str = "--remote-debugging-pipe";
+const PORT: &str = "--remote-debugging-port=";
+
+pub fn is_wanted(words: &[String]) -> bool {
+    words.iter().take_while(|word| *word != "--").any(|word| word == PIPE || word.starts_with(PORT))
+}
+
+pub fn main(words: &[String]) -> Result<i32> {
+    let value_of = |flag: &str| words.iter().rev().find_map(|word| word.strip_prefix(flag));
+    let size = value_of("--window-size=").and_then(|size| crate::options::viewport(&size.replace(',', "x")).ok());
+    let mut settings = Settings { language: LanguageArguments::default().adopt(), ..Settings::default() };
+    settings.viewport = size.unwrap_or(settings.viewport);
+    let (server, inbound) = Server::new(settings);
+    if words.iter().any(|word| word == PIPE) {
+        pipe::connect(server.inbox.clone())?;
+    }
+    if let Some(text) = value_of(PORT) {
+        let Ok(number) = text.parse() else {
+            return crate::exit::for_usage(say!("devtools.bad-port", text));
+        };
+        // Clients look for this very line.
+        let line = format!("DevTools listening on {}", port::listen(number, server.inbox.clone())?);
+        output::line(Speaker::Shell, Stream::Err, &line);
+    }
+    let mut pages: Vec<String> = words.iter().filter(|word| !word.starts_with('-')).cloned().collect();
+    if pages.is_empty() && !words.iter().any(|word| word == "--no-startup-window") {
+        pages.push("about:blank".into());
+    }
+    server.run(inbound, pages)
+}

@@ -1,0 +1,192 @@
+//! The contexts, pages and sessions, and the loop that takes all that happens to them in order.
+
+use super::call::{Call, Error, Reply, off_thread};
+use super::client::{Client, ClientId};
+use super::page::Page;
+use super::session::{Session, Target};
+use super::{dispatch, frames, targets};
+use crate::output;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+use tabscope_browser::{Browser, CompiledScripts, Event, NetworkProcess, Options, Result, Zygote};
+use tabscope_protocol::settings::Settings;
+use tabscope_protocol::{BrowserId, TabId};
+use tokio::sync::Notify;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::task::{LocalSet, spawn_local};
+
+/// How long the last answers may take to leave.
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub enum Inbound {
+    Connected(Client),
+    Message(ClientId, String),
+    Gone(ClientId),
+    Event(BrowserId, TabId, Event),
+    Quit,
+}
+
+pub type Inbox = UnboundedSender<Inbound>;
+
+/// A set of pages that share cookies and storage.
+pub struct Context {
+    pub id: String,
+    pub browser: Arc<Browser>,
+    /// It ends with this client's connection.
+    pub owner: Option<ClientId>,
+}
+
+pub struct Server {
+    pub inbox: Inbox,
+    pub settings: Settings,
+    zygote: Arc<Zygote>,
+    network_process: Arc<NetworkProcess>,
+    compiled: Arc<CompiledScripts>,
+    default_context: OnceCell<Rc<Context>>,
+    pub contexts: RefCell<BTreeMap<BrowserId, Rc<Context>>>,
+    pub pages: RefCell<BTreeMap<(BrowserId, TabId), Rc<Page>>>,
+    pub sessions: RefCell<Vec<Rc<Session>>>,
+    changed: Notify,
+}
+
+impl Server {
+    pub fn new(settings: Settings) -> (Rc<Server>, UnboundedReceiver<Inbound>) {
+        let (inbox, inbound) = unbounded_channel();
+        let server = Server {
+            inbox,
+            settings: Settings { is_driven: true, ..settings },
+            zygote: Arc::default(),
+            network_process: Arc::default(),
+            compiled: Arc::default(),
+            default_context: OnceCell::new(),
+            contexts: RefCell::default(),
+            pages: RefCell::default(),
+            sessions: RefCell::default(),
+            changed: Notify::new(),
+        };
+        (Rc::new(server), inbound)
+    }
+
+    /// Opens those pages, and serves until it is told to quit. Gives the exit code.
+    pub fn run(self: Rc<Self>, mut inbound: UnboundedReceiver<Inbound>, pages: Vec<String>) -> Result<i32> {
+        let serve = async {
+            for page in pages {
+                let (context, target) = (self.default_context(), tabscope_browser::Target::parse(&page)?);
+                context.browser.open(target, Default::default())?;
+            }
+            while let Some(next) = inbound.recv().await.filter(|next| !matches!(next, Inbound::Quit)) {
+                self.take(next);
+                self.changed.notify_waiters();
+                // The tasks that this has woken speak before the next event does.
+                tokio::task::yield_now().await;
+                let stalled = self.connections().into_iter().filter(|session| session.client.has_stalled());
+                stalled.for_each(|session| self.disconnect(session.client.id));
+            }
+            for session in self.connections() {
+                tokio::time::timeout(FLUSH_TIMEOUT, session.client.flush()).await.ok();
+            }
+            Ok(0)
+        };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+        let code = LocalSet::new().block_on(&runtime, serve);
+        runtime.shutdown_background();
+        code
+    }
+
+    fn take(self: &Rc<Self>, next: Inbound) {
+        match next {
+            Inbound::Connected(client) => {
+                self.sessions.borrow_mut().push(Session::new(None, Rc::new(client), None, Target::Browser))
+            }
+            Inbound::Message(client, text) => self.receive(client, &text),
+            Inbound::Gone(client) => self.disconnect(client),
+            Inbound::Event(_, _, Event::Warning(warning)) => output::complain(&warning),
+            Inbound::Event(browser, tab, event) => frames::note(self, (browser, tab), event),
+            Inbound::Quit => {}
+        }
+    }
+
+    fn receive(self: &Rc<Self>, client: ClientId, text: &str) {
+        let find = |id: &Option<String>| self.sessions().into_iter().find(|it| it.client.id == client && it.id == *id);
+        let Some(connection) = find(&None) else { return };
+        let call: Call = match serde_json::from_str(text) {
+            Ok(call) => call,
+            Err(why) => return connection.answer(0, Err(Error { code: -32700, message: why.to_string() })),
+        };
+        let Some(session) = find(&call.session_id) else {
+            let message = "Session with given id not found.".into();
+            return connection.answer(call.id, Err(Error { code: -32001, message }));
+        };
+        let server = self.clone();
+        spawn_local(async move { session.answer(call.id, dispatch::dispatch(&server, &session, &call).await) });
+    }
+
+    fn disconnect(self: &Rc<Self>, client: ClientId) {
+        let connections = self.connections().into_iter().filter(|session| session.client.id == client);
+        connections.for_each(|session| targets::detach(self, &session));
+        let owned: Vec<_> = self.contexts.borrow().values().filter(|it| it.owner == Some(client)).cloned().collect();
+        for context in owned {
+            let server = self.clone();
+            spawn_local(async move { server.dispose(&context).await });
+        }
+    }
+
+    pub fn sessions(&self) -> Vec<Rc<Session>> {
+        self.sessions.borrow().clone()
+    }
+
+    fn connections(&self) -> Vec<Rc<Session>> {
+        self.sessions.borrow().iter().filter(|session| session.id.is_none()).cloned().collect()
+    }
+
+    pub fn pages(&self) -> Vec<Rc<Page>> {
+        self.pages.borrow().values().cloned().collect()
+    }
+
+    /// Looks again after each event.
+    pub async fn until<T>(&self, mut find: impl FnMut() -> Option<T>) -> T {
+        loop {
+            match find() {
+                Some(found) => return found,
+                None => self.changed.notified().await,
+            }
+        }
+    }
+
+    pub fn create_context(&self, owner: Option<ClientId>) -> Rc<Context> {
+        let browser = Browser::new(Options {
+            settings: self.settings.clone(),
+            attended: true,
+            zygote: self.zygote.clone(),
+            network_process: self.network_process.clone(),
+            compiled: self.compiled.clone(),
+            ..Options::default()
+        });
+        let inbox = self.inbox.clone();
+        browser.subscribe(move |browser, tab, event| _ = inbox.send(Inbound::Event(browser.id, tab, event.clone())));
+        let context = Rc::new(Context { id: format!("context-{}", browser.id.0), browser, owner });
+        self.contexts.borrow_mut().insert(context.browser.id, context.clone());
+        context
+    }
+
+    pub fn default_context(&self) -> Rc<Context> {
+        self.default_context.get_or_init(|| self.create_context(None)).clone()
+    }
+
+    /// With no id, the default one.
+    pub fn context(&self, id: Option<&str>) -> Reply<Rc<Context>> {
+        let Some(id) = id else { return Ok(self.default_context()) };
+        let found = self.contexts.borrow().values().find(|context| context.id == id).cloned();
+        found.ok_or_else(|| Error::new(format!("Failed to find browser context for id {id}")))
+    }
+
+    pub async fn dispose(&self, context: &Context) {
+        let browser = context.browser.clone();
+        self.contexts.borrow_mut().remove(&browser.id);
+        self.pages().iter().filter(|page| page.context.id == context.id).for_each(|page| targets::remove(self, page));
+        off_thread(move || browser.kill_all()).await;
+    }
+}

@@ -1,0 +1,65 @@
+// Finds the function for each of a test driver's calls, and sends back what it gives.
+
+const native = require("renderer/native");
+const runtime = require("runtime/native");
+const { parseJson, then } = require("runtime/intrinsics");
+const { describeThrown } = require("runtime/errors/report");
+const { ProtocolError, toJson } = require("renderer/devtools/channel");
+
+// This file is loaded before any of the page's scripts has run.
+const { hasOwn } = Object;
+const exec = RegExp.prototype.exec.bind(/^(\w+)\.(\w+)$/);
+
+/** @type {Record<string, () => Record<string, any>>} */
+const DOMAINS = {
+  Page: () => require("renderer/devtools/page"),
+  Runtime: () => require("renderer/devtools/runtime"),
+  DOM: () => require("renderer/devtools/dom"),
+  Input: () => require("renderer/devtools/input"),
+  Emulation: () => require("renderer/devtools/emulation"),
+};
+
+/** @type {(method: string, params: string, isAtStart: boolean) => unknown} */
+function perform(method, params, isAtStart) {
+  const parts = exec(method);
+  const domain = parts && hasOwn(DOMAINS, parts[1]) ? DOMAINS[parts[1]]() : {};
+  if (!parts || !hasOwn(domain, parts[2])) throw new ProtocolError(`'${method}' wasn't found`);
+  return domain[parts[2]](parseJson(params), isAtStart);
+}
+
+/** @type {(id: number, method: string, params: string) => void} */
+function dispatch(id, method, params) {
+  /** @param {unknown} error */
+  const refuse = (error) =>
+    native.refuseDriver(id, error instanceof ProtocolError ? error.message : describeThrown(error));
+  /** @param {unknown} result */
+  const answer = (result) => {
+    try {
+      native.answerDriver(id, toJson(result ?? {}));
+    } catch (error) {
+      refuse(error);
+    }
+  };
+  try {
+    const result = perform(method, params, false);
+    if (runtime.classOf(Object(result)) === "Promise") then(result, answer, refuse);
+    else answer(result);
+  } catch (error) {
+    refuse(error);
+  }
+}
+
+/** Carries out the calls that outlive a document. One that fails has failed before, and its caller was told. */
+function setUp() {
+  require("renderer/devtools/page");
+  const calls = native.standingCalls();
+  for (let index = 0; index < calls.length; index++) {
+    try {
+      perform(calls[index][0], calls[index][1], true);
+    } catch (error) {
+      if (!(error instanceof ProtocolError)) runtime.printUncaught(describeThrown(error));
+    }
+  }
+}
+
+module.exports = { dispatch, setUp };
