@@ -14,6 +14,8 @@ const exec = RegExp.prototype.exec.bind(/^(\w+)\.(\w+)$/);
 const DOMAINS = {
   Page: () => require("renderer/devtools/page"),
   Runtime: () => require("renderer/devtools/runtime"),
+  HeapProfiler: () => require("renderer/devtools/heap-profiler"),
+  Worker: () => require("worker/devtools/parent"),
   DOM: () => require("renderer/devtools/dom"),
   Input: () => require("renderer/devtools/input"),
   Emulation: () => require("renderer/devtools/emulation"),
@@ -52,6 +54,7 @@ function dispatch(id, method, params) {
 /** Carries out the calls that outlive a document. One that fails has failed before, and its caller was told. */
 function setUp() {
   require("renderer/devtools/page");
+  require("renderer/devtools/worlds");
   const calls = native.standingCalls();
   for (let index = 0; index < calls.length; index++) {
     try {
