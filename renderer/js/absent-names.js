@@ -186,7 +186,7 @@ module.exports = {
     GPUUncapturedErrorEvent GPUValidationError GainNode Gamepad GamepadButton GamepadEvent
     GamepadHapticActuator Geolocation GeolocationCoordinates GeolocationPosition GeolocationPositionError
     GravitySensor Gyroscope HID HIDConnectionEvent HIDDevice HIDInputReportEvent HTMLAllCollection
-    HTMLCameraElement HTMLDirectoryElement HTMLFencedFrameElement HTMLFrameElement HTMLFrameSetElement
+    HTMLCameraElement HTMLDirectoryElement HTMLFencedFrameElement
     HTMLGeolocationElement HTMLMarqueeElement HTMLMicrophoneElement
     HTMLSelectedContentElement HTMLUserMediaElement Highlight HighlightRegistry IIRFilterNode
     IdentityCredential IdentityCredentialError IdentityProvider IdleDetector ImageBitmapRenderingContext

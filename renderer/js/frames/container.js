@@ -1,4 +1,4 @@
-// An <iframe> in this document, and the navigable that it holds.
+// An <iframe> or <frame> in this document, and the navigable that it holds.
 // https://html.spec.whatwg.org/multipage/iframe-embed-object.html#process-the-iframe-attributes
 
 const runtime = require("runtime/native");

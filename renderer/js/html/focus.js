@@ -76,7 +76,7 @@ const documentHasFocus = () => state.visibilityState === "visible" && (!state.is
 
 /** @type {(element: Node, type: string, bubbles: boolean, relatedTarget: Node | null) => void} */
 function fireFocusEvent(element, type, bubbles, relatedTarget) {
-  if (native.localName(element) === "iframe") return void (bubbles || fireForFrame(element, type));
+  if (native.matches(element, "iframe, frame")) return void (bubbles || fireForFrame(element, type));
   const { FocusEvent } = require("renderer/input/events/ui-event");
   const event = new FocusEvent(type, { bubbles, composed: true, relatedTarget, view: globalThis });
   require("runtime/events/dispatch").dispatchTrusted(element, event);

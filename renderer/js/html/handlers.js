@@ -48,7 +48,8 @@ const isInPage = (node) => native.documentOf(node) === native.mainDocument();
  */
 function handlerNamed(element, attribute) {
   const isNamed = (/** @type {string} */ type) => `on${toLowerCase(type)}` === attribute;
-  const windowType = native.localName(element) === "body" && find(BODY_TYPES, isNamed);
+  const name = native.localName(element);
+  const windowType = (name === "body" || name === "frameset") && find(BODY_TYPES, isNamed);
   if (windowType) return isInPage(element) ? { target: globalThis, type: windowType } : undefined;
   const type = find(GLOBAL_TYPES, isNamed) ?? find(ATTRIBUTE_ONLY_TYPES, isNamed);
   return type ? { target: element, type } : undefined;

@@ -17,6 +17,8 @@ const WRITTEN = {
   HTMLDialogElement: ["html/elements/dialog", "dialog"],
   HTMLFieldSetElement: ["html/forms/fieldset", "fieldset"],
   HTMLFormElement: ["html/forms/form", "form"],
+  HTMLFrameElement: ["frames/frame-element", "frame"],
+  HTMLFrameSetElement: ["frames/frame-element", "frameset"],
   HTMLIFrameElement: ["frames/iframe-element", "iframe"],
   HTMLImageElement: ["loading/image-element", "img"],
   HTMLInputElement: ["html/forms/input", "input"],

@@ -65,14 +65,16 @@ function installElementSteps() {
     attributeChanged: updateBaseUrl,
   });
 
-  addElementSteps("iframe", {
-    inserted: (iframe, byParser) => byParser && container().connect(iframe),
-    connected: (iframe) => container().connect(iframe),
-    removed: (iframe) => container().disconnect(iframe),
-    attributeChanged: (iframe, name, _, value) => container().attributeChanged(iframe, name, value),
-  });
+  for (const name of ["iframe", "frame"]) {
+    addElementSteps(name, {
+      inserted: (element, byParser) => byParser && container().connect(element),
+      connected: (element) => container().connect(element),
+      removed: (element) => container().disconnect(element),
+      attributeChanged: (element, name, _, value) => container().attributeChanged(element, name, value),
+    });
+  }
 
-  for (const name of ["frame", "object", "embed"]) {
+  for (const name of ["object", "embed"]) {
     const noticeFrame = (/** @type {Node} */ element) =>
       require("renderer/loading/embedded-documents").noticeFrame(element);
     addElementSteps(name, { inserted: noticeFrame, attributeChanged: noticeFrame });

@@ -1,4 +1,4 @@
-// Only an <iframe> loads a document. The browser process is told of each <frame>, <object> and <embed> that would
+// Only frames load a document. The browser process is told of each <object> and <embed> that would
 // have one, so that it can say what was left out.
 
 const { noteFrame } = require("runtime/native");
@@ -8,8 +8,7 @@ const { isInMainDocument } = require("renderer/loading/metadata");
 /** @import { Node } from "renderer/native" */
 
 /** An `<object>` or `<embed>` has a document unless it has no source, or shows a bitmap. */
-const HAS_DOCUMENT = `frame,
-  :is(object[data]:not([data=""]), embed[src]:not([src=""])):is(:not([type^="image/" i]), [type^="image/svg" i])`;
+const HAS_DOCUMENT = `:is(object[data]:not([data=""]), embed[src]:not([src=""])):is(:not([type^="image/" i]), [type^="image/svg" i])`;
 
 /** @param {Node} element */
 function noticeFrame(element) {

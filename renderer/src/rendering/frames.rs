@@ -41,7 +41,7 @@ impl View {
     fn fill(&mut self, twin: TwinId, shade: Option<u8>) {
         let image = |shade: u8| ImageData::Raster(RasterImageData::new(1, 1, Arc::new(vec![shade, shade, shade, 255])));
         let element = self.document.get_node_mut(twin).and_then(|node| node.element_data_mut());
-        if let Some(element) = element.filter(|element| &*element.name.local == "iframe") {
+        if let Some(element) = element.filter(|element| matches!(&*element.name.local, "iframe" | "frame")) {
             element.special_data =
                 shade.map_or(SpecialElementData::None, |shade| SpecialElementData::Image(Box::new(image(shade))));
         }

@@ -218,6 +218,7 @@ impl Update<'_> {
             }
         }
         controls::adapt(self.dom, node, &mut all);
+        super::framesets::adapt(self.dom, node, &mut all);
         all.extend(super::top_layer::attribute(self.dom, node));
         all
     }

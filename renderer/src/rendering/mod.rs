@@ -11,6 +11,7 @@ mod effects;
 mod ellipsis;
 pub mod fonts;
 mod frames;
+mod framesets;
 mod geometry;
 mod hit_test;
 mod inline_svg;
