@@ -369,6 +369,8 @@ export function load(init: RequestInit, onLoad: (response: WholeResponse | Failu
 export function loadSync(init: RequestInit): WholeResponse | Failure;
 /** No callback of the request runs afterwards. Also frees a body that will never be read. */
 export function abortRequest(request: number): void;
+/** Fails each of this realm's requests that is still under way. */
+export function stopRequests(): void;
 export function registerBlobUrl(url: string, bytes: Uint8Array, type: string): void;
 export function revokeBlobUrl(url: string): void;
 export interface MimeType {

@@ -278,6 +278,12 @@ pub(crate) fn install(natives: &Natives) {
         event_loop::cancel(open.task);
         host().network(Job::Abort(RequestId(id)));
     });
+    natives.add("stopRequests", || {
+        let open = agent().requests.open.borrow().clone();
+        open.iter()
+            .filter(|(_, open)| open.realm == realm::current())
+            .for_each(|(id, _)| host().network(Job::Stop(*id)));
+    });
     natives.add("parseMimeType", parse_mime_type);
     local::install(natives);
     sockets::install(natives);

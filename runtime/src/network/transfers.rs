@@ -44,6 +44,8 @@ pub enum Job {
     },
     Read(RequestId, Want, Reader),
     Abort(RequestId),
+    /// Unlike `Abort`, this gives its reader a failure.
+    Stop(RequestId),
     Listen(RequestId, sockets::Listener),
     /// Signals each arrival for a socket or a response, and what has arrived already, until its end.
     Watch(RequestId, Sender<()>),
@@ -107,6 +109,11 @@ impl Transfers {
             Job::Read(id, _, reader) if !self.transfers.contains_key(&id) => reader(Err("the request is over".into())),
             Job::Read(id, want, reader) => self.update(id, |transfer| transfer.reader = Some((want, reader))),
             Job::Abort(id) => self.abort(id),
+            Job::Stop(id) if self.under_way.remove(&id) => {
+                browser::send(RendererToBrowser::AbortRequest(id));
+                self.update(id, |transfer| transfer.end = Some(Err(in_words(&say!("network.stopped")))));
+            }
+            Job::Stop(_) => {}
             Job::Listen(id, listener) => drop(self.sockets.insert(id, listener)),
             Job::Watch(id, watcher) => match self.sockets.get_mut(&id) {
                 Some(listener) => listener.watch(watcher),
