@@ -2,6 +2,7 @@
 
 use crate::AddressSpace;
 use crate::cookies::SameSite;
+use crate::watch::Place;
 use url::{Origin, Position, Url};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +37,10 @@ pub struct Client {
     pub is_opaque: bool,
     /// For a navigation with `noreferrer`.
     pub hides_referrer: bool,
+    /// For a navigation: the referrer that a test driver has given it.
+    pub referrer: Option<String>,
+    /// Only requests with a place are watched.
+    pub place: Option<Place>,
     /// For a navigation: the origins in the tab's history, to which even a public page may return it, as a log-in does.
     visited: Vec<Origin>,
 }
@@ -49,6 +54,8 @@ impl Client {
             embedding: Embedding::TopLevel,
             is_opaque: false,
             hides_referrer: false,
+            referrer: None,
+            place: None,
             visited: Vec::new(),
         }
     }
@@ -122,6 +129,9 @@ impl Client {
 
     /// The default policy, `strict-origin-when-cross-origin`.
     pub fn referrer_for(&self, url: &Url) -> Option<String> {
+        if self.referrer.is_some() {
+            return self.referrer.clone();
+        }
         let is_downgrade = self.url.scheme() == "https" && url.scheme() != "https";
         let path = if self.is_same_origin(url) { &self.url[Position::BeforePath..Position::AfterQuery] } else { "/" };
         (self.is_web() && !is_downgrade && !self.is_opaque && !self.hides_referrer).then(|| self.origin_header() + path)

@@ -27,16 +27,16 @@ enum Api {
 }
 
 #[derive(Clone)]
-struct Cookie {
-    name: String,
-    value: String,
-    domain: String,
-    is_host_only: bool,
-    path: String,
-    expires: Option<SystemTime>,
-    is_secure: bool,
-    is_http_only: bool,
-    same_site: SameSite,
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    pub domain: String,
+    pub is_host_only: bool,
+    pub path: String,
+    pub expires: Option<SystemTime>,
+    pub is_secure: bool,
+    pub is_http_only: bool,
+    pub same_site: SameSite,
 }
 
 /// A `Set-Cookie` header, with where it came from and in which context.
@@ -52,6 +52,28 @@ fn is_within_domain(host: &str, domain: &str) -> bool {
 
 fn is_within_path(path: &str, start: &str) -> bool {
     path.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || start.ends_with('/'))
+}
+
+fn is_forbidden(character: char) -> bool {
+    character.is_ascii_control() && character != '\t'
+}
+
+/// In place of the one that it replaces, and within the limits.
+fn store(jar: &mut Vec<Cookie>, mut cookie: Cookie) {
+    cookie.expires = cookie.expires.map(|time| time.min(SystemTime::now() + LONGEST_LIFE));
+    // A cookie keeps its place only if its value stays, as in Chromium.
+    let replaced = jar.iter().position(|old| cookie.replaces(old));
+    let place = replaced.filter(|place| jar.remove(*place).value == cookie.value).unwrap_or(jar.len());
+    let domain = cookie.domain.clone();
+    if cookie.is_fresh() {
+        jar.insert(place, cookie);
+    }
+    let of_domain: Vec<usize> = (0..jar.len()).filter(|index| jar[*index].domain == domain).collect();
+    if of_domain.len() > COOKIES_OF_A_DOMAIN {
+        jar.remove(of_domain[0]);
+    } else if jar.len() > COOKIES_IN_ALL {
+        jar.remove(0);
+    }
 }
 
 impl Cookie {
@@ -95,28 +117,33 @@ impl Cookie {
                 _ => SameSite::Lax,
             },
         };
-        let has_valid_size = (1..=COOKIE_BYTES).contains(&(cookie.name.len() + cookie.value.len()));
-        (has_valid_size
-            && !text.contains(|c: char| c.is_ascii_control() && c != '\t')
-            && cookie.has_valid_attributes(url))
+        (cookie.is_well_formed()
+            && !text.contains(is_forbidden)
+            && cookie.may_be_kept()
+            && (!cookie.is_secure || is_trustworthy(url)))
         .then_some(cookie)
     }
 
-    fn has_valid_attributes(&self, url: &Url) -> bool {
+    pub fn is_well_formed(&self) -> bool {
         // If a cookie has no name, a server reads the start of its value as the name.
         let start = if self.name.is_empty() { &self.value } else { &self.name }.to_ascii_lowercase();
         let may_have_prefix = self.is_secure && !self.name.is_empty();
-        (!start.starts_with("__secure-") || may_have_prefix)
+        (1..=COOKIE_BYTES).contains(&(self.name.len() + self.value.len()))
+            && !self.name.contains(|c| is_forbidden(c) || c == ';' || c == '=')
+            && !self.value.contains(|c| is_forbidden(c) || c == ';')
+            && (!start.starts_with("__secure-") || may_have_prefix)
             && (!start.starts_with("__host-") || (may_have_prefix && self.is_host_only && self.path == "/"))
-            && (self.same_site != SameSite::None || self.is_secure)
-            && (!self.is_secure || is_trustworthy(url))
+    }
+
+    fn may_be_kept(&self) -> bool {
+        self.same_site != SameSite::None || self.is_secure
     }
 
     fn is_fresh(&self) -> bool {
         self.expires.is_none_or(|time| time > SystemTime::now())
     }
 
-    fn goes_to(&self, url: &Url) -> bool {
+    pub fn goes_to(&self, url: &Url) -> bool {
         let host = url.host_str().unwrap_or_default();
         (if self.is_host_only { host == self.domain } else { is_within_domain(host, &self.domain) })
             && is_within_path(url.path(), &self.path)
@@ -161,22 +188,27 @@ impl CookieJar {
             (api == Api::Script && old.is_http_only && cookie.replaces(old))
                 || (old.is_secure && !is_trustworthy(url) && cookie.shadows(old))
         };
-        if jar.iter().any(is_protected) {
-            return;
+        if !jar.iter().any(is_protected) {
+            store(&mut jar, cookie);
         }
-        // A cookie keeps its place only if its value stays, as in Chromium.
-        let replaced = jar.iter().position(|old| cookie.replaces(old));
-        let place = replaced.filter(|place| jar.remove(*place).value == cookie.value).unwrap_or(jar.len());
-        let domain = cookie.domain.clone();
-        if cookie.is_fresh() {
-            jar.insert(place, cookie);
+    }
+
+    /// Oldest first.
+    pub fn all(&self) -> Vec<Cookie> {
+        self.0.lock().iter().filter(|cookie| cookie.is_fresh()).cloned().collect()
+    }
+
+    /// For the user, who may set a cookie of any site. False if no jar keeps such a cookie.
+    pub fn insert(&self, cookie: Cookie) -> bool {
+        let is_kept = cookie.is_well_formed() && cookie.may_be_kept();
+        if is_kept {
+            store(&mut self.0.lock(), cookie);
         }
-        let of_domain: Vec<usize> = (0..jar.len()).filter(|index| jar[*index].domain == domain).collect();
-        if of_domain.len() > COOKIES_OF_A_DOMAIN {
-            jar.remove(of_domain[0]);
-        } else if jar.len() > COOKIES_IN_ALL {
-            jar.remove(0);
-        }
+        is_kept
+    }
+
+    pub fn remove_where(&self, is_removed: impl Fn(&Cookie) -> bool) {
+        self.0.lock().retain(|cookie| !is_removed(cookie));
     }
 
     pub(crate) fn copy(&self) -> CookieJar {

@@ -1,14 +1,15 @@
 //! `file:` URLs, and which of them a local page may have.
 
-use crate::body::Body;
+use crate::body::Source;
 use crate::content_type::{self, is_javascript};
+use crate::failure::named_after;
 use crate::{Client, Network, Result, Role};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use tabscope_protocol::limits::DOCUMENT_BYTES;
 use tabscope_protocol::net::{Destination, Head, Mode, Request, ResponseType};
-use tabscope_words::say;
+use tabscope_words::{Phrase, say};
 use url::Url;
 
 /// Guesses the type from the file's extension. A file with no known extension is treated as HTML.
@@ -26,7 +27,7 @@ fn path_of(url: &Url) -> Result<PathBuf> {
 
 fn open(url: &Url) -> Result<(Head, File, u64)> {
     let path = path_of(url)?;
-    let metadata = path.metadata()?;
+    let metadata = path.metadata().map_err(|error| named_after(Phrase::of(&error), &error))?;
     if metadata.is_dir() {
         return Err(say!("network.folder"));
     } else if !metadata.is_file() {
@@ -76,7 +77,7 @@ pub fn read_document(client: &Client, url: &Url) -> Result<(Head, Vec<u8>)> {
 
 /// As in Chromium, a local page may use a script, a style sheet, an image or a font from anywhere, without
 /// seeing into it. Unlike there, it may read its own folder, and then reaches only loopback.
-pub fn fetch(network: &Network, client: &Client, request: &Request) -> Result<(Head, Body)> {
+pub fn fetch(network: &Network, client: &Client, request: &Request) -> Result<(Head, Source)> {
     use Destination::*;
     let Request { url, method, destination, .. } = request;
     let is_inside = match (client.role, destination) {
@@ -102,5 +103,5 @@ pub fn fetch(network: &Network, client: &Client, request: &Request) -> Result<(H
     } else if *destination != SourceMap && (!is_inside || (*destination == Script && !is_javascript(&given))) {
         head.kind = ResponseType::Opaque;
     }
-    Ok((head, Body::File(file, if method == "HEAD" { 0 } else { length })))
+    Ok((head, Source::File(file, if method == "HEAD" { 0 } else { length })))
 }

@@ -3,6 +3,7 @@
 
 mod about;
 mod address;
+mod authentication;
 mod body;
 mod client;
 mod content_type;
@@ -10,6 +11,7 @@ mod cookie_date;
 mod cookies;
 mod cors;
 mod document;
+mod failure;
 mod fetch;
 mod files;
 mod http;
@@ -20,11 +22,15 @@ mod socket;
 mod trail;
 mod transfers;
 mod tunnel;
+pub mod watch;
 
 pub use address::AddressSpace;
 pub use client::{Client, Embedding, Role};
+pub use cookies::{Cookie, SameSite};
 pub use document::Loaded;
+pub use failure::{error_name, named as with_error_name};
 pub use files::content_type as content_type_of_file;
+pub use http::{Hop, from_header_value, to_header_value};
 pub use line::Line;
 pub use replay::{Recording, Replayer};
 pub use transfers::{Room, Transfers};
@@ -56,6 +62,10 @@ pub struct Network {
     /// The first file that a local page read and that Chromium would have refused it.
     file_read: OnceLock<String>,
     latencies: Mutex<BTreeMap<String, Duration>>,
+    watcher: OnceLock<watch::Watcher>,
+    log_ins: authentication::LogIns,
+    /// The watched documents that are on their way.
+    loads: Mutex<Vec<(watch::Place, tokio::task::AbortHandle)>>,
 }
 
 impl Network {
@@ -63,7 +73,9 @@ impl Network {
     pub fn new(line: LineToProcess, replayer: Option<Replayer>, in_turns: bool) -> Network {
         let shared = replayer.as_ref().map(|replayer| replayer.recording.turn.clone());
         let (cookies, tunnel, file_read, latencies) = Default::default();
-        Network { line, cookies, replayer, tunnel, turn: shared.or(in_turns.then(Arc::default)), file_read, latencies }
+        let (watcher, log_ins, loads) = Default::default();
+        let turn = shared.or(in_turns.then(Arc::default));
+        Network { line, cookies, replayer, tunnel, turn, file_read, latencies, watcher, log_ins, loads }
     }
 
     fn tunnel_to(&self, url: &url::Url) -> Option<&Arc<Tunnel>> {

@@ -4,7 +4,7 @@
 //! answers only the same request, with the same cookies, after the same such requests. Any other is sent for real if the
 //! real server is at that point, and otherwise leaves the run unexplored.
 
-use crate::body::Body;
+use crate::body::Source;
 use crate::cookies::{CookieJar, SetCookie};
 use crate::fetch::{self, Fetched};
 use crate::{AddressSpace, Client, Network, Result, runtime};
@@ -189,7 +189,7 @@ pub fn fetch(network: Arc<Network>, client: Client, request: Request) -> impl Fu
                 let recording =
                     tokio::spawn(async move { slot.get_or_init(|| sending.record(&recorder)).await.clone() });
                 let (head, bytes, address_space, cookies) = recording.await.map_err(Phrase::verbatim)??;
-                Fetched { head, body: Body::Whole(bytes), address_space, cookies }
+                Fetched { head, body: Source::Whole(bytes).into(), address_space, cookies }
             }
         };
         if sets_cookies_itself {

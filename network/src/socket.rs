@@ -1,8 +1,10 @@
 //! <https://websockets.spec.whatwg.org/>
 
-use crate::http::{Response, from_header_value, outgoing, to_header_value};
+use crate::body::Source;
+use crate::http::{Hop, Response, from_header_value, to_header_value};
 use crate::line::{Exchange, out_of_turn};
 use crate::transfers::{Downlink, Misuse, Transfers};
+use crate::watch::{News, Purpose, Watch};
 use crate::{Client, Network, Result, Role};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -33,19 +35,22 @@ impl Transfers {
         let (sender, mut outbound) = mpsc::unbounded_channel();
         self.start(id, Some(sender), |downlink| async move {
             let (transfers, network) = (&downlink.transfers, &*downlink.transfers.network);
+            let mut watch = network.watch(&client, Purpose::Socket);
             let converse = async {
                 let too_many = |_| say!("network.socket-limit", most = SOCKETS);
                 let _socket = transfers.sockets.try_acquire().map_err(too_many)?;
                 let (exchange, protocol) = tokio::select! {
-                    connected = connect(network, &client, &mut url, protocols) => connected?,
+                    connected = connect(network, &client, &mut url, protocols, watch.as_ref()) => connected?,
                     _ = outbound.recv() => return Err(say!("network.socket-closed-early")),
                 };
                 downlink.send(Socket(id, SocketEvent::Open { protocol }), 0).await;
                 // The page may read a file while the socket is open.
                 let check = || network.check_reach(&client, &url);
-                relay(exchange, outbound, &downlink, check).await
+                relay(exchange, outbound, &downlink, watch.as_ref(), check).await
             };
-            let closed = match converse.await {
+            let outcome: Result<(u16, String)> = converse.await;
+            watch.iter_mut().for_each(|watch| watch.end(outcome.as_ref().err()));
+            let closed = match outcome {
                 Ok((code, reason)) => SocketEvent::Closed { code, reason, error: None },
                 Err(why) => {
                     SocketEvent::Closed { code: 1006, reason: String::new(), error: Some(why.text(transfers.language)) }
@@ -62,6 +67,7 @@ async fn connect(
     client: &Client,
     url: &mut Url,
     protocols: Vec<String>,
+    watch: Option<&Watch>,
 ) -> Result<(Exchange, String)> {
     let scheme = match url.scheme() {
         "ws" => "http",
@@ -82,7 +88,7 @@ async fn connect(
     ];
     let headers =
         headers.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.into(), value)).collect();
-    let Response { head, exchange, .. } = network.send(client, outgoing(client, "GET", url, headers, None)).await?;
+    let Response { head, source, .. } = network.send_single(client, Hop::new("GET", url, headers), watch).await?;
     let answer = head.headers;
     for (_, cookie) in answer.iter().filter(|(name, _)| is_page && name == "set-cookie") {
         network.cookies.set_from_response(url, &from_header_value(cookie), context);
@@ -96,6 +102,7 @@ async fn connect(
     if protocol.as_ref().map_or(!protocols.is_empty(), |chosen| !protocols.contains(chosen)) {
         return Err(say!("network.socket-protocol"));
     }
+    let Source::Http(exchange) = source else { return Err(out_of_turn()) };
     Ok((exchange, protocol.unwrap_or_default()))
 }
 
@@ -104,6 +111,7 @@ async fn relay(
     mut exchange: Exchange,
     mut outbound: mpsc::UnboundedReceiver<Outbound>,
     downlink: &Downlink,
+    watch: Option<&Watch>,
     check: impl Fn() -> Result<()>,
 ) -> Result<(u16, String)> {
     let (mut unsent, mut heard) = (VecDeque::new(), None::<SocketData>);
@@ -117,6 +125,7 @@ async fn relay(
                 exchange.post(match next {
                     Outbound::Data(data, room) => {
                         unsent.push_back(room);
+                        watch.iter().for_each(|watch| watch.tell(News::FrameSent(data.clone())));
                         BrowserToNetwork::SendFrame(exchange.id, data)
                     }
                     Outbound::Close(code, reason) => BrowserToNetwork::SendClose(exchange.id, code, reason),
@@ -125,6 +134,7 @@ async fn relay(
             }
             () = downlink.wait_for_credit(size.unwrap_or(0) + SOCKET_MESSAGE_COST), if size.is_some() => {
                 let Some(data) = heard.take() else { continue };
+                watch.iter().for_each(|watch| watch.tell(News::FrameReceived(data.clone())));
                 downlink.send(Socket(downlink.id, SocketEvent::Data(data)), size.unwrap_or(0)).await;
             }
             report = exchange.next(), if size.is_none() => match report? {

@@ -6,7 +6,7 @@ use crate::net::{Headers, SocketData, SocketEvent};
 use crate::{Bytes, RequestId, text};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::net::IpAddr;
+use std::net::SocketAddr;
 use strum::IntoStaticStr;
 use tabscope_words::Phrase;
 use url::Url;
@@ -33,15 +33,18 @@ pub struct Outgoing {
     pub retries: bool,
     /// The response goes to a page of another origin, with no CORS.
     pub is_opaque: bool,
+    /// A test driver has asked to trust any certificate.
+    pub ignores_certificates: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Incoming {
     pub status: u16,
     pub status_text: String,
     pub headers: Headers,
     /// None through a proxy.
-    pub server: Option<IpAddr>,
+    pub server: Option<SocketAddr>,
+    pub is_http2: bool,
 }
 
 // Traces show these, and headers hold cookies.

@@ -17,6 +17,7 @@ pub struct Request {
     pub credentials: Credentials,
     pub redirect: Redirect,
     pub destination: Destination,
+    pub initiator: Initiator,
     /// A Node script asks a server of its own, so no recording may answer.
     pub is_to_itself: bool,
     /// The cookies of its response wait for `ResponseTaken`.
@@ -36,6 +37,7 @@ impl Request {
             credentials: Credentials::Include,
             redirect: Redirect::Follow,
             destination,
+            initiator: Initiator::Other,
             is_to_itself: false,
             holds_cookies: false,
             blocks: false,
@@ -95,6 +97,15 @@ pub enum Destination {
     Document,
     /// No script sees it.
     SourceMap,
+}
+
+/// The API that asks, where the destination does not tell. It is only shown, and decides nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Initiator {
+    Xhr,
+    EventSource,
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -336,6 +336,8 @@ export interface RequestInit {
   redirect?: "follow" | "error" | "manual";
   /** Default "fetch". Only scripts, styles and images get the body of an opaque response. */
   destination?: "fetch" | "script" | "module" | "json-module" | "worker" | "style" | "image" | "font";
+  /** For test drivers, which tell these from `fetch()`. */
+  initiator?: "xhr" | "event-source";
 }
 export interface ResponseHead {
   error?: undefined;

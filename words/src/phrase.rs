@@ -112,6 +112,15 @@ impl Phrase {
         self
     }
 
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// In English.
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.values.iter().find(|(known, _)| known == name).map(|(_, value)| value.en.as_str())
+    }
+
     /// Text that has no translation: a page's own, or a library's.
     pub fn verbatim(text: impl fmt::Display) -> Phrase {
         say!("common.verbatim", text = text.to_string())

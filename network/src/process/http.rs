@@ -27,6 +27,7 @@ struct Pool {
     /// Reading the system's certificates takes milliseconds, so only the first https: request does.
     is_secure: bool,
     only_http1: bool,
+    ignores_certificates: bool,
 }
 
 impl Pool {
@@ -54,6 +55,7 @@ impl Pool {
                 connection
             }))
             .pool_max_idle_per_host(IDLE_CONNECTIONS)
+            .tls_danger_accept_invalid_certs(self.ignores_certificates)
             .tcp_user_timeout(None)
             .http1_title_case_headers()
             .http1_max_headers(MOST_HEADERS)
@@ -78,9 +80,9 @@ pub fn status_text(response: &reqwest::Response) -> String {
 }
 
 pub async fn send(outgoing: Outgoing, tunnel: Option<&Arc<Tunnel>>) -> Result<reqwest::Response> {
-    let Outgoing { method, url, headers, body, route, retries, .. } = outgoing;
+    let Outgoing { method, url, headers, body, route, retries, ignores_certificates, .. } = outgoing;
     let only_http1 = headers.iter().any(|(name, _)| name == "upgrade");
-    let pool = Pool { route, is_secure: url.scheme() == "https", only_http1 };
+    let pool = Pool { route, is_secure: url.scheme() == "https", only_http1, ignores_certificates };
     let method = method.parse().map_err(|_| say!("network.bad-method", method))?;
     let mut request = pool.client()?.request(method, url);
     for (name, value) in headers {

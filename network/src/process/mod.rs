@@ -31,5 +31,6 @@ pub fn main(socket: UnixStream, is_sandboxed: bool) -> Result<(), Phrase> {
 
 /// The innermost cause, which is the one that people can act on.
 pub(crate) fn explain(error: &(dyn std::error::Error + 'static)) -> Phrase {
-    Phrase::of(std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error))
+    let innermost = std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error);
+    crate::failure::named_after(Phrase::of(innermost), error)
 }

@@ -103,8 +103,10 @@ impl Service {
         let (status, headers) = (response.status().as_u16(), http::headers_of(&response));
         trace::stage(Stage::Response, to.trail.get(), || say!("stage.response", status, place));
 
-        let server = response.remote_addr().filter(|_| route != Route::Proxy).map(|server| server.ip());
-        let head = Incoming { status, status_text: http::status_text(&response), headers: headers.clone(), server };
+        let server = response.remote_addr().filter(|_| route != Route::Proxy);
+        let is_http2 = response.version() == reqwest::Version::HTTP_2;
+        let head =
+            Incoming { status, status_text: http::status_text(&response), headers: headers.clone(), server, is_http2 };
         to.send(NetworkToBrowser::GotHead(to.id, Box::new(head))).await;
         if status == 101 && wants_a_socket {
             return frames::converse(response, outbound, to).await;

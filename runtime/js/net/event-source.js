@@ -72,8 +72,9 @@ class EventSource extends EventTarget {
       headers[1] = ["last-event-id", isomorphicDecode(native.encodeUtf8(this.#lastEventId))];
     const credentials = this.#withCredentials ? "include" : "same-origin";
     this.#reconnection = undefined;
-    this.#request = native.request({ url: this.#url, headers, credentials }, (head) =>
-      this.#receiveHead(head),
+    this.#request = native.request(
+      { url: this.#url, headers, credentials, initiator: "event-source" },
+      (head) => this.#receiveHead(head),
     );
   }
 

@@ -37,7 +37,7 @@ class Transfer {
    * @param {Client} client
    */
   constructor(init, client) {
-    this.#init = init;
+    this.#init = { ...init, initiator: /** @type {const} */ ("xhr") };
     this.#client = client;
     this.#isUploading = init.body !== undefined;
   }

@@ -23,7 +23,7 @@ use std::time::Duration;
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::{Finding, RendererToBrowser};
-use tabscope_protocol::net::{Credentials, Destination, Mode, Redirect, Request, may_change_server};
+use tabscope_protocol::net::{Credentials, Destination, Initiator, Mode, Redirect, Request, may_change_server};
 use tabscope_protocol::trace::{Activity, Blocker, Handover, Record, Source, Span};
 use tabscope_protocol::{Bytes, DocumentId, Id, RequestId, text, trace};
 use transfers::{Reader, Want};
@@ -116,6 +116,7 @@ fn read_request(init: &Object) -> Js<Request> {
         credentials: keyword(init, "credentials", Credentials::SameOrigin)?,
         redirect: keyword(init, "redirect", Redirect::Follow)?,
         destination: keyword(init, "destination", Destination::Fetch)?,
+        initiator: keyword(init, "initiator", Initiator::Other)?,
     })
 }
 
