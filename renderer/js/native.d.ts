@@ -383,6 +383,8 @@ export interface Box {
 }
 /** Not rounded. Null for an element that is not rendered. */
 export function measure(element: Node): Box | null;
+/** The matrix from a rendered element's border box to the viewport. An inline element or a row has none. */
+export function placement(element: Node): number[] | undefined;
 /** The resolved value; "" for an unknown property or an element outside the document. */
 export function computedValue(element: Node, property: string, pseudoElement?: string): string;
 export function computedPropertyNames(): string[];

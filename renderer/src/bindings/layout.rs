@@ -85,6 +85,9 @@ pub(super) fn install(natives: &Natives) {
             is_connected(node).then(|| frames::ask(Freshness::Layout, move |view, dom| view.measure(dom, node)));
         OrNull(measures.flatten().map(describe))
     });
+    natives.add("placement", move |node| {
+        is_connected(node).then(|| frames::ask(Freshness::Layout, move |view, dom| view.placement(dom, node))).flatten()
+    });
     natives.add("computedValue", move |node, Text(name), pseudo: Option<String>| {
         // Blitz makes the nodes of pseudo-elements as it lays out.
         let freshness =

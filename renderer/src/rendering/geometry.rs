@@ -1,9 +1,10 @@
 //! <https://drafts.csswg.org/cssom-view/>: where things are, and scrolling.
 
-use super::{Freshness, View};
+use super::{Freshness, View, boxes};
 use crate::dom::{Dom, NodeId};
 use blitz_dom::{BoundingRect, Node, Point, ScrollBehavior};
 use html5ever::local_name;
+use kurbo::Affine;
 use style::computed_values::position::T as Position;
 use style::values::specified::box_::DisplayInside;
 
@@ -27,6 +28,10 @@ fn rect(rect: BoundingRect) -> Rect {
 /// Chromium lays out in 64ths of a pixel.
 fn snap(length: f64) -> f64 {
     (length * 64.0).round() / 64.0
+}
+
+fn snapped(area: kurbo::Rect) -> Rect {
+    [area.x0, area.y0, area.width(), area.height()].map(snap)
 }
 
 /// Blitz resolves `width` and `height` from the box that it paints, which is rounded to whole pixels.
@@ -88,8 +93,10 @@ impl View {
         };
         measures.rects = vec![measures.bounds];
         if twin.is_non_atomic_inline() {
-            measures.bounds = document.get_client_bounding_rect(twin.id).map(rect).unwrap_or_default();
-            measures.rects = document.node_client_rects(twin.id).into_iter().map(rect).collect();
+            let lines = self.line_fragments(twin).unwrap_or_default();
+            measures.bounds =
+                lines.iter().copied().reduce(|all, line| all.union(line)).map(snapped).unwrap_or_default();
+            measures.rects = lines.into_iter().map(snapped).collect();
             (measures.client, measures.content, measures.scroll) = Default::default();
         } else if is_row_or_row_group(twin) {
             let table = self.offset_parent(twin).map(|table| self.bounds(table)).unwrap_or_default();
@@ -136,25 +143,38 @@ impl View {
             return parts.reduce(BoundingRect::union).map(rect).unwrap_or_default();
         }
         let size = twin.unrounded_layout().size.map(f64::from);
-        let mut corners = [(0.0, 0.0), (size.width, 0.0), (0.0, size.height), (size.width, size.height)];
-        let mut scroll = self.document.viewport_scroll();
-        for node in std::iter::successors(Some(twin), |node| self.document.get_node(node.containing_block()?)) {
-            let [a, b, c, d, e, f] =
-                node.transform().as_deref().map_or([1.0, 0.0, 0.0, 1.0, 0.0, 0.0], |matrix| matrix.as_coeffs());
+        snapped(self.box_to_viewport(twin).transform_rect_bbox(kurbo::Rect::new(0.0, 0.0, size.width, size.height)))
+    }
+
+    /// From the coordinates of its border box.
+    fn box_to_viewport(&self, twin: &Node) -> Affine {
+        let (mut matrix, mut scroll) = (Affine::IDENTITY, self.document.viewport_scroll());
+        for node in boxes::containing_blocks(twin) {
             let place = node.unrounded_layout().location.map(f64::from);
+            let own = node.transform().as_deref().copied().unwrap_or_default();
             let scrolled = if node.id == twin.id { Point::ZERO } else { *node.scroll_offset() };
-            corners = corners
-                .map(|(x, y)| (x - scrolled.x, y - scrolled.y))
-                .map(|(x, y)| (a * x + c * y + e + place.x, b * x + d * y + f + place.y));
-            if node.primary_styles().is_some_and(|style| style.clone_position() == Position::Fixed) {
+            matrix = Affine::translate((place.x, place.y)) * own * Affine::translate(-boxes::vector(scrolled)) * matrix;
+            if boxes::position(node) == Position::Fixed {
                 scroll = Point::ZERO;
             }
         }
-        let span =
-            |along: [f64; 4]| (along.into_iter().fold(f64::MAX, f64::min), along.into_iter().fold(f64::MIN, f64::max));
-        let ((left, right), (top, bottom)) =
-            (span(corners.map(|corner| corner.0)), span(corners.map(|corner| corner.1)));
-        [left - scroll.x, top - scroll.y, right - left, bottom - top].map(snap)
+        matrix.then_translate(-boxes::vector(scroll))
+    }
+
+    /// The part of an inline element on each line, in the viewport.
+    fn line_fragments(&self, twin: &Node) -> Option<Vec<kurbo::Rect>> {
+        let block = twin.inline_root_ancestor()?;
+        let matrix = self.box_to_viewport(block) * Affine::translate(-boxes::vector(*block.scroll_offset()));
+        let parts = twin.inline_fragment_boxes()?.map(|part| part.map(f64::from));
+        let parts = parts.map(|part| kurbo::Rect::new(part.left, part.top, part.right, part.bottom));
+        Some(parts.map(|part| matrix.transform_rect_bbox(part)).collect())
+    }
+
+    /// Where the element's border box is put, with all transforms. None if it has no box of its own.
+    pub fn placement(&self, dom: &Dom, node: NodeId) -> Option<Vec<f64>> {
+        let twin = self.document.get_node(dom[node].mirror?)?;
+        let has_box = twin.has_boxes() && !twin.is_non_atomic_inline() && !is_row_or_row_group(twin);
+        has_box.then(|| self.box_to_viewport(twin).as_coeffs().to_vec())
     }
 
     /// Topmost first.
