@@ -8,7 +8,9 @@ fn main() {
     println!("cargo::rerun-if-changed=examples");
     println!("cargo::rerun-if-changed=inspector");
     // Every process reads the whole table of relocations as it starts: 1.6 MB, or 30 KB when packed.
-    if env::var("HOST") == env::var("TARGET") && glibc_minor_version() >= Some(36) {
+    // A linker of one's own, such as Zig for a release, may aim at a C library that is too old to unpack them.
+    let is_for_this_system = env::var("HOST") == env::var("TARGET") && env::var_os("RUSTC_LINKER").is_none();
+    if is_for_this_system && glibc_minor_version() >= Some(36) {
         println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
     }
 }

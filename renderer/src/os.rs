@@ -15,8 +15,9 @@ use tabscope_sandbox::{Reach, restrict_calls, restrict_files};
 /// # Safety
 /// No other thread holds a lock, since it would never let go in the new process.
 pub unsafe fn fork_sibling() -> std::io::Result<Option<u32>> {
-    // SAFETY: with no new stack and nothing shared, this is `fork`.
-    let pid = Errno::result(unsafe { libc::syscall(libc::SYS_clone, libc::CLONE_PARENT | libc::SIGCHLD, 0, 0, 0, 0) })?;
+    let (flags, none) = (libc::c_long::from(libc::CLONE_PARENT | libc::SIGCHLD), 0_usize);
+    // SAFETY: with no new stack and nothing shared, this is `fork`. Each argument fills its register, as the kernel reads it.
+    let pid = Errno::result(unsafe { libc::syscall(libc::SYS_clone, flags, none, none, none, none) })?;
     if pid == 0 {
         nix::unistd::setpgid(Pid::from_raw(0), Pid::from_raw(0))?;
     }

@@ -3,7 +3,7 @@
 use nix::sys::signal::{SigHandler, Signal, signal};
 use std::ffi::c_void;
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 
 /// Has the kernel kill this process when its parent goes, however that happens.
 pub fn die_with(parent: i32) -> io::Result<()> {
@@ -42,13 +42,12 @@ pub unsafe fn allocation_size(block: *mut c_void) -> usize {
     unsafe { libc::malloc_usable_size(block) }
 }
 
-/// A page must not get the descriptors that the user's shell left open.
+/// A page must not get the descriptors that the user's shell left open. `close_range` would need Linux 5.9.
 pub fn close_inherited_descriptors(keep: &[&OwnedFd]) {
-    let mut kept: Vec<libc::c_uint> = keep.iter().map(|file| file.as_raw_fd() as _).collect();
-    kept.sort();
-    let firsts = std::iter::once(3).chain(kept.iter().map(|kept| kept + 1));
-    for (first, last) in firsts.zip(kept.iter().map(|kept| kept - 1).chain([libc::c_uint::MAX])) {
-        // SAFETY: this is the first thing that the process does, so nothing owns these.
-        unsafe { libc::syscall(libc::SYS_close_range, first, last, 0) };
+    let listing = std::fs::read_dir("/proc/self/fd").expect("this process was started through /proc");
+    let open: Vec<RawFd> = listing.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+    for number in open.into_iter().filter(|number| *number > 2 && keep.iter().all(|kept| kept.as_raw_fd() != *number)) {
+        // SAFETY: this is the first thing that the process does, so nothing owns these. The listing's own is closed already.
+        unsafe { libc::close(number) };
     }
 }

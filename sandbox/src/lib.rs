@@ -54,6 +54,7 @@ const HARMLESS: &[libc::c_long] = {
         SYS_clock_gettime, SYS_clock_nanosleep, SYS_gettimeofday, SYS_getrandom,
         SYS_getpid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
         // What older C libraries call in place of some of those.
+        SYS_nanosleep,
         #[cfg(target_arch = "x86_64")] SYS_access,
         #[cfg(target_arch = "x86_64")] SYS_readlink,
         #[cfg(target_arch = "x86_64")] SYS_stat,
