@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 use tabscope_browser::{Result, collector, os};
 use tabscope_words::{Phrase, say};
 
@@ -15,6 +16,9 @@ pub const USAGE: i32 = 2;
 pub const CRASHED: i32 = 3;
 /// Time ran out, or a search did not cover enough.
 pub const INCOMPLETE: i32 = 4;
+
+/// `npx` and the npm package's launcher get Ctrl-C too, and pass it on. Those copies are no second Ctrl-C.
+const COPY_DELAY: Duration = Duration::from_millis(500);
 
 /// True if it has dealt with the signal, and the process goes on.
 type Handler = Arc<dyn Fn(Signal) -> bool + Send + Sync>;
@@ -35,7 +39,13 @@ pub fn catch_signals() {
             .filter(|signal| !os::is_ignored(*signal))
             .collect();
     let wait = move || {
-        while let Ok(signal) = signals.wait() {
+        let mut typed: Option<(Signal, Instant)> = None;
+        while let Ok((signal, is_typed)) = os::wait_for_signal(&signals) {
+            if is_typed {
+                typed = Some((signal, Instant::now()));
+            } else if typed.is_some_and(|(last, time)| last == signal && time.elapsed() < COPY_DELAY) {
+                continue;
+            }
             let handler = HANDLER.lock().clone();
             if signal == Signal::SIGTSTP {
                 tabscope_browser::suspend_with_children();
@@ -79,7 +89,7 @@ pub fn finish(code: i32) -> ! {
 /// Exits soon, even if no one reads the output.
 fn abandon(code: i32) -> ! {
     let code = clean_up(code);
-    output::flush(Some(std::time::Duration::from_millis(300)));
+    output::flush(Some(Duration::from_millis(300)));
     std::process::exit(code)
 }
 

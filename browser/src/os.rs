@@ -57,6 +57,21 @@ pub fn is_ignored(signal: Signal) -> bool {
     }
 }
 
+/// Waits for one of these, which this thread blocks. Also tells whether a terminal sent it, and not a process.
+pub fn wait_for_signal(signals: &SigSet) -> nix::Result<(Signal, bool)> {
+    loop {
+        // SAFETY: zeros are a valid `siginfo_t`, and the call only fills it in.
+        let (number, info) = unsafe {
+            let mut info: libc::siginfo_t = std::mem::zeroed();
+            (libc::sigwaitinfo(signals.as_ref(), &mut info), info)
+        };
+        match nix::Error::result(number) {
+            Err(nix::Error::EINTR) => {}
+            number => return Ok((Signal::try_from(number?)?, info.si_code == libc::SI_KERNEL)),
+        }
+    }
+}
+
 /// Lets SIGTSTP, which this thread blocks, do what it does by default.
 pub(crate) fn stop_this_process() {
     let stop = SigSet::from(Signal::SIGTSTP);
