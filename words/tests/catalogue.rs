@@ -22,8 +22,9 @@ fn sources(folder: &Path) -> Vec<String> {
 }
 
 fn all_sources() -> String {
-    let crates = "browser explore network node protocol renderer runtime scheduler trace words worker".split(' ');
-    crates.flat_map(|name| sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name))).collect()
+    let folders =
+        "browser explore network node protocol release renderer runtime scheduler trace words worker".split(' ');
+    folders.flat_map(|name| sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name))).collect()
 }
 
 #[test]
