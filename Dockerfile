@@ -1,15 +1,18 @@
 # For macOS and Windows: see "Windows and macOS" in README.md.
+# A release puts a folder of finished binaries in the place of this stage: see .github/workflows/release.yml.
 FROM rust:1.95-slim-bookworm AS build
 RUN apt-get update && apt-get install -y --no-install-recommends python3
 COPY . /source
-RUN cargo install --locked --path /source/browser --root /usr/local
+ARG TARGETARCH
+RUN cargo install --locked --path /source/browser --root /out/$TARGETARCH
 
 FROM debian:bookworm-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates fontconfig fonts-liberation fonts-noto-cjk \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home learner
-COPY --from=build /usr/local/bin/tabscope /usr/local/bin/
+ARG TARGETARCH
+COPY --from=build /out/$TARGETARCH/bin/tabscope /usr/local/bin/
 USER learner
 WORKDIR /home/learner
 ENV LANG=C.UTF-8
