@@ -24,6 +24,8 @@ const { resolveUrl } = require("renderer/window/document-state");
  */
 
 const REQUEST = /** @type {any} */ (privateSymbol("image request"));
+/** In pixels. An empty `alt` marks an image as decoration, and then it takes no room. */
+const BROKEN_IMAGE_SIDE = "16";
 
 /** @type {Record<string, Size | undefined>} The "list of available images". */
 const available = create(null);
@@ -72,9 +74,11 @@ function sourceOf(image) {
  * `gui` draws `src` by itself, and is told of any other choice.
  * @type {(image: Node, request: ImageRequest) => void}
  */
-function show(image, { url, size, density }) {
+function show(image, { url, size, density, state }) {
   const src = native.getAttribute(image, "src");
-  if (size && (density !== 1 || !src || resolveUrl(src) !== url))
+  if (state === "broken" && (native.getAttribute(image, "alt") ?? src))
+    native.setImageSource(image, BROKEN_IMAGE_SIDE, "");
+  else if (size && (density !== 1 || !src || resolveUrl(src) !== url))
     native.setImageSource(image, `${size[0] / density}`, url);
   else native.setImageSource(image, null);
 }

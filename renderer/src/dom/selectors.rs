@@ -118,8 +118,15 @@ impl<'a> Candidate<'a> {
 
     fn is_disabled(&self) -> bool {
         let group = if self.is(&["option", "optgroup"]) { "optgroup" } else { "fieldset" };
-        self.can_be_disabled()
-            && (self.has("disabled") || self.lineage().any(|outer| outer.is(&[group]) && outer.has("disabled")))
+        let disables = |(child, outer): (Candidate, Candidate)| {
+            outer.is(&[group]) && outer.has("disabled") && !child.is_first_legend()
+        };
+        self.can_be_disabled() && (self.has("disabled") || self.lineage().zip(self.lineage().skip(1)).any(disables))
+    }
+
+    fn is_first_legend(&self) -> bool {
+        let mut before = std::iter::successors(self.prev_sibling_element(), Candidate::prev_sibling_element);
+        self.is(&["legend"]) && !before.any(|sibling| sibling.is(&["legend"]))
     }
 
     fn is_checked(&self) -> bool {

@@ -4,12 +4,26 @@ use crate::dom::{Dom, Element, NodeId, State};
 use blitz_dom::Attribute;
 use html5ever::{LocalName, QualName, local_name, ns};
 
+/// On the twin of a `select` that shows its options in rows.
+pub const LIST_BOX: &str = "tabscope-list-box";
+
 /// These are drawn from their state at creation, so any change makes their twins anew.
 pub fn is_drawn_whole(element: &Element) -> bool {
-    matches!(
-        element.name.local,
-        local_name!("input") | local_name!("select") | local_name!("textarea") | local_name!("progress")
-    )
+    is_drop_down(element)
+        || matches!(element.name.local, local_name!("input") | local_name!("textarea") | local_name!("progress"))
+}
+
+pub fn is_drop_down(element: &Element) -> bool {
+    element.name.local == local_name!("select") && list_box_rows(element).is_none()
+}
+
+/// None for anything but a list box.
+pub fn list_box_rows(element: &Element) -> Option<u32> {
+    if element.name.local != local_name!("select") {
+        return None;
+    }
+    let size = element.attribute("size").and_then(|size| size.trim().parse::<u32>().ok()).filter(|size| *size > 0);
+    if element.attribute("multiple").is_some() { size.or(Some(4)) } else { size.filter(|size| *size > 1) }
 }
 
 /// Text in a closed `details`, which no selector can hide.
@@ -30,11 +44,12 @@ fn shown(dom: &Dom, node: NodeId, field: &Element) -> (String, bool) {
     }
 }
 
-/// The text that stands in for the element's children.
+/// The text that the element shows before its children, or in their place.
 pub fn label(dom: &Dom, node: NodeId) -> Option<String> {
     let element = dom[node].element()?;
     match element.name.local {
-        local_name!("select") => {
+        local_name!("optgroup") => element.attribute("label").map(String::from),
+        local_name!("select") if is_drop_down(element) => {
             Some(dom.chosen_option(node).map_or("".into(), |option| dom.text_content(option).trim().into()))
         }
         local_name!("textarea") => Some(shown(dom, node, element).0),
@@ -43,9 +58,11 @@ pub fn label(dom: &Dom, node: NodeId) -> Option<String> {
 }
 
 pub fn adapt(dom: &Dom, node: NodeId, attributes: &mut Vec<Attribute>) {
-    let Some(element) = dom[node].element().filter(|it| is_drawn_whole(it) || it.is_html(local_name!("table"))) else {
-        return;
+    let is_adapted = |it: &&Element| {
+        is_drawn_whole(it)
+            || matches!(it.name.local, local_name!("table") | local_name!("select") | local_name!("option"))
     };
+    let Some(element) = dom[node].element().filter(is_adapted) else { return };
     let mut set = |name: &str, value: Option<String>| {
         attributes.retain(|attribute| &*attribute.name.local != name);
         attributes
@@ -55,7 +72,13 @@ pub fn adapt(dom: &Dom, node: NodeId, attributes: &mut Vec<Attribute>) {
     let with_variable =
         |variable: String| Some(format!("{variable};{}", element.attribute("style").unwrap_or_default()));
     match element.name.local {
-        local_name!("select") => {}
+        local_name!("select") => {
+            if let Some(rows) = list_box_rows(element) {
+                set(LIST_BOX, Some(String::new()));
+                set("style", with_variable(format!("--tabscope-rows:{rows}")));
+            }
+        }
+        local_name!("option") => set("tabscope-selected", element.has(State::Checked).then(String::new)),
         local_name!("table") => {
             let variable = |name| number(name).map(|pixels| format!("--tabscope-{name}:{pixels}px"));
             let variables: Vec<String> = ["cellspacing", "cellpadding"].into_iter().filter_map(variable).collect();

@@ -25,7 +25,14 @@ struct Test<'a> {
 fn takes_hits(node: &Node) -> bool {
     node.primary_styles().is_some_and(|style| {
         style.clone_visibility() == Visibility::Visible && style.clone_pointer_events() != PointerEvents::None
-    })
+    }) && !is_inert(node)
+}
+
+/// A modal dialog escapes the `inert` of its ancestors.
+fn is_inert(node: &Node) -> bool {
+    let has_attribute = |node: &Node| node.attrs().unwrap_or_default().iter().any(|it| &*it.name.local == "inert");
+    let mut lineage = std::iter::successors(Some(node), |node| node.tree().get(node.parent?));
+    lineage.find(|outer| has_attribute(outer) || top_layer::is_modal(outer)).is_some_and(has_attribute)
 }
 
 /// Glue finds out whether the point is on one of them.

@@ -122,9 +122,10 @@ impl Update<'_> {
         let is_svg = |node: &NodeId| self.dom[*node].name().is_some_and(|name| name.ns == ns!(svg));
         let outermost_svg =
             self.dom.ancestors(node).skip_while(|inner| self.dom[*inner].text().is_some()).take_while(is_svg).last();
-        let has_toggled = dirty.own && self.dom[node].is_html(local_name!("details"));
-        let is_whole = has_toggled || self.dom[node].element().is_some_and(is_drawn_whole);
-        if let Some(whole) = outermost_svg.or(is_whole.then_some(node)) {
+        let control = self.dom.ancestors(node).find(|outer| self.dom[*outer].element().is_some_and(is_drawn_whole));
+        let has_toggled =
+            dirty.own && (self.dom[node].is_html(local_name!("details")) || self.becomes_list_box(node, twin));
+        if let Some(whole) = outermost_svg.or(control).or(has_toggled.then_some(node)) {
             return self.rebuild(whole);
         }
         if let Some(text) = self.dom[node].text() {
@@ -137,6 +138,12 @@ impl Update<'_> {
         if dirty.children {
             self.add_new_children(node);
         }
+    }
+
+    fn becomes_list_box(&self, node: NodeId, twin: TwinId) -> bool {
+        let attributes = self.blitz.doc.get_node(twin).and_then(|twin| twin.attrs()).unwrap_or_default();
+        self.dom[node].element().and_then(controls::list_box_rows).is_some()
+            && attributes.iter().all(|attribute| &*attribute.name.local != controls::LIST_BOX)
     }
 
     fn rebuild(&mut self, node: NodeId) {
@@ -181,16 +188,28 @@ impl Update<'_> {
         };
         (self.dom[node].mirror, self.dom[node].dirty) = (Some(twin), Dirty::default());
         self.mirror.twins_made += 1;
+        if let Some(label) = controls::label(self.dom, node) {
+            let label = self.blitz.create_text_node(&label);
+            self.blitz.append_children(twin, &[label]);
+        }
         if self.dom[node].element().is_some() {
             self.mirror.elements.insert(twin, node);
             self.update_states(node, twin);
             self.add_new_children(node);
         }
-        if let Some(label) = controls::label(self.dom, node) {
-            let label = self.blitz.create_text_node(&label);
-            self.blitz.append_children(twin, &[label]);
+        if self.dom[node].element().is_some_and(controls::is_drop_down) {
+            self.add_closed_picker(node, twin);
         }
         Some(twin)
+    }
+
+    /// The options of a drop-down have no boxes, but scripts read their styles.
+    fn add_closed_picker(&mut self, select: NodeId, twin: TwinId) {
+        let picker = self.blitz.create_element(QualName::new(None, ns!(html), "tabscope-picker".into()), Vec::new());
+        let children: Vec<NodeId> = self.dom.children(select).collect();
+        let options: Vec<TwinId> = children.into_iter().filter_map(|child| self.build(child)).collect();
+        self.blitz.append_children(picker, &options);
+        self.blitz.append_children(twin, &[picker]);
     }
 
     fn attributes(&self, node: NodeId) -> Vec<Attribute> {
@@ -215,6 +234,8 @@ impl Update<'_> {
             all.extend(url.parse().ok().map(|url| named(local_name!("src"), self.resources.expect(url))));
             if element.attribute("width").or(element.attribute("height")).is_none() {
                 all.push(named(local_name!("width"), width.clone()));
+                // With no URL, it is the square that stands for a broken image.
+                all.extend(url.is_empty().then(|| named(local_name!("height"), width.clone())));
             }
         }
         controls::adapt(self.dom, node, &mut all);
