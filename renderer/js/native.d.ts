@@ -629,6 +629,9 @@ export function foreignOwner(node: Node): number | undefined;
 // A test driver
 
 export function isDriven(): boolean;
+/** A new global object with only the language's built-ins, and the way to run a classic script there. */
+export function createWorld(): { global: any; evaluate(source: string, url: string): any };
+export function collectGarbage(): void;
 /** The methods that outlive a document, with the JSON of their parameters. It waits for the driver. */
 export function standingCalls(): [method: string, params: string][];
 export function answerDriver(id: number, json: string): void;

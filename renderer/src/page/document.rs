@@ -73,6 +73,7 @@ fn create_realm_behind(window: Option<Value>) -> Js<()> {
     frames::install(&natives);
     services::install(&natives);
     navigables::install(&natives);
+    super::worlds::install(&natives);
     glue::require("renderer/main").map(drop)
 }
 

@@ -9,6 +9,7 @@ pub mod navigables;
 mod services;
 mod sniffing;
 mod visibility;
+mod worlds;
 
 pub use document::{create_realm, document};
 
