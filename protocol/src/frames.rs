@@ -197,18 +197,35 @@ pub enum FrameNews {
     CommandEnded(CommandId, Result<Reply, Phrase>),
 }
 
+/// Which part of a document to draw, and how large.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shot {
+    /// In the viewport.
+    pub origin: (f64, f64),
+    /// In the picture's pixels. None for all of the viewport, which is scaled down if it would be too large.
+    pub size: Option<(u32, u32)>,
+    pub scale: f64,
+}
+
+impl Shot {
+    pub fn viewport(scale: f64) -> Shot {
+        Shot { origin: (0.0, 0.0), size: None, scale }
+    }
+}
+
 /// A document's pixels with its frames left black. A renderer never sees the pixels of a frame.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Surface {
     pub size: (u32, u32),
-    pub rgb: Bytes,
+    /// Premultiplied.
+    pub rgba: Bytes,
     pub holes: Vec<Hole>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hole {
     pub frame: NavigableId,
-    /// The left, top, width and height of the frame's content in its parent's viewport.
+    /// The left, top, width and height of the frame's content in its parent's viewport or surface.
     pub area: [f64; 4],
     /// For each of `points`: how much of the frame shows there, from 0 to 255.
     pub coverage: Bytes,

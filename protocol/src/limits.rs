@@ -48,6 +48,10 @@ pub const FRAMES: usize = 200;
 pub const FRAME_DEPTH: usize = 16;
 /// The longest side of a frame's viewport, in pixels.
 pub const FRAME_SIDE: u32 = 4096;
+/// The longest side of a viewport that a driver asks for.
+pub const VIEWPORT_SIDE: u32 = 16_384;
+/// The pixels of a driver's screenshot.
+pub const SCREENSHOT_PIXELS: u64 = 1 << 27;
 /// The frames in view of one document that a picture shows.
 pub const PAINTED_FRAMES: usize = 32;
 /// Renderers of a tab, its popups and their frames.

@@ -3,7 +3,7 @@
 //! Traces show the start of each message, so whatever may be a cookie, a stored value or typed text is `Private`.
 
 use crate::driver::{DriverCall, DriverNews, Method};
-use crate::frames::{FrameNews, FrameRequest, NavigableInfo, Placement, Sandboxing, Surface};
+use crate::frames::{FrameNews, FrameRequest, NavigableInfo, Placement, Sandboxing, Shot, Surface};
 use crate::left_out::{Effect, LeftOut};
 use crate::net::{Head, Request, SocketData, SocketEvent, Wire};
 use crate::schedule::{Event, Name, Offer, Turn};
@@ -322,8 +322,8 @@ pub enum Command {
     Paint,
     /// The last frame. `gui` answers, so this works while `js` is busy.
     Picture,
-    /// The same for a tab that has frames.
-    Surface,
+    /// The same for a tab that has frames, or for a driver.
+    Surface(Shot),
     /// What keeps the tab from being idle.
     ListPending,
     /// The document as it stands, with the values of its form controls.

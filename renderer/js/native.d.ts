@@ -395,6 +395,17 @@ export function caretPositionAt(field: Node, x: number, y: number): number | nul
 export function scrollTo(element: Node | null, x: number, y: number): boolean;
 /** The query as serialised, and whether it matches. */
 export function matchMedia(query: string): [media: string, matches: boolean];
+/** What media queries are told from now on. `features` has the values of those that take keywords. */
+export function emulateMedia(
+  isPrint: boolean,
+  features: Record<string, string>,
+  screen?: [width: number, height: number, pixelRatio: number],
+): void;
+export function resizeTab(width: number, height: number): void;
+/** For `Date`, in the whole process. Undefined for the machine's own. */
+export function emulateTimeZone(name: string | undefined): void;
+/** Brings the picture up to date, even in a run that makes none. */
+export function drawFrame(): void;
 export function supportsCondition(condition: string): boolean;
 
 // ---- Frames: a change to the main document asks for one by itself ----

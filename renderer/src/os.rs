@@ -1,7 +1,8 @@
-//! A renderer's sandbox, and forking.
+//! A renderer's sandbox, forking, and its time zone.
 
 use nix::errno::Errno;
 use nix::unistd::Pid;
+use parking_lot::RwLock;
 use std::ffi::{CStr, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -87,4 +88,32 @@ fn readable_paths() -> Vec<PathBuf> {
     let glue = glue
         .flat_map(|checkout| ["runtime/js", "worker/js", "renderer/js", "words/catalogue"].map(|it| checkout.join(it)));
     [fonts, links, settings, caches, glue.collect()].concat()
+}
+
+/// The zone that a driver emulates. As in Chromium, it holds for the whole process.
+static TIME_ZONE: RwLock<Option<String>> = RwLock::new(None);
+
+pub fn set_time_zone(name: Option<String>) {
+    *TIME_ZONE.write() = name;
+}
+
+/// Takes the place of the C library's, which is where the engine's `Date` gets its offsets. The engine has no hook
+/// for that, and in the sandbox the C library cannot read another zone's rules.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn localtime_r(time: *const libc::time_t, result: *mut libc::tm) -> *mut libc::tm {
+    type Original = unsafe extern "C" fn(*const libc::time_t, *mut libc::tm) -> *mut libc::tm;
+    static ORIGINAL: LazyLock<Original> = LazyLock::new(|| {
+        // SAFETY: the C library has that function, of that type.
+        unsafe {
+            std::mem::transmute::<*mut libc::c_void, Original>(libc::dlsym(libc::RTLD_NEXT, c"localtime_r".as_ptr()))
+        }
+    });
+    // SAFETY: the caller gives pointers that are valid, as the C library requires.
+    unsafe {
+        let offset = TIME_ZONE.read().as_ref().and_then(|zone| tabscope_intl::zones::offset(zone, *time as f64 * 1e3));
+        let Some(offset) = offset else { return (*ORIGINAL)(time, result) };
+        let filled = libc::gmtime_r(&(*time + libc::time_t::from(offset)), result);
+        (*result).tm_gmtoff = offset.into();
+        filled
+    }
 }

@@ -105,7 +105,9 @@ pub(super) fn install(natives: &Natives) {
         with_dom(|dom| dom.changes(document().root).wants_frame |= moved);
         moved
     });
-    natives.add("matchMedia", |Text(query)| List(frames::ask(Freshness::Any, move |view, _| view.match_media(&query))));
+    natives.add("matchMedia", |Text(query)| {
+        List(frames::ask(Freshness::Any, move |view, dom| view.match_media(dom, &query)))
+    });
     natives.add("supportsCondition", |Text(condition)| {
         frames::ask(Freshness::Any, move |view, _| view.supports(&condition))
     });

@@ -4,6 +4,7 @@ mod attributes;
 mod canvas;
 mod components;
 mod dom_string;
+mod emulation;
 mod layout;
 mod markup;
 mod named_properties;
@@ -34,6 +35,7 @@ pub fn install(natives: &Natives) -> Js<()> {
     named_properties::install(natives);
     markup::install(natives);
     layout::install(natives);
+    emulation::install(natives);
     visuals::install(natives);
     Ok(())
 }

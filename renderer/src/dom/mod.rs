@@ -185,6 +185,8 @@ pub struct Dom {
     manually_assigned: FxHashMap<NodeId, Vec<NodeId>>,
     /// By document or shadow root: a `style` element outside any tree for each sheet. Glue keeps them alive.
     pub adopted_sheets: FxHashMap<NodeId, Vec<NodeId>>,
+    /// By document.
+    pub media: FxHashMap<NodeId, crate::rendering::Media>,
 }
 
 impl std::ops::Index<NodeId> for Dom {

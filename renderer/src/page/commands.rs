@@ -48,7 +48,7 @@ pub(super) fn label(command: &Command) -> Label {
         Command::SetHidden(true) => return Kind::Hide.into(),
         Command::SetHidden(false) => return Kind::Show.into(),
         Command::Hang(_) => return Kind::Hang.into(),
-        Command::Paint | Command::Picture | Command::Surface => return Kind::Paint.into(),
+        Command::Paint | Command::Picture | Command::Surface(_) => return Kind::Paint.into(),
         Command::WaitIdle | Command::ListPending => return Kind::WaitIdle.into(),
         Command::Snapshot => return Kind::Snapshot.into(),
     };
@@ -96,7 +96,7 @@ pub(super) fn run(id: CommandId, command: Command, message: Option<Id>) -> Js<()
             answer(id, Ok(Reply::Done));
             return Ok(());
         }
-        Command::WaitIdle | Command::Picture | Command::Surface | Command::ListPending => {
+        Command::WaitIdle | Command::Picture | Command::Surface(_) | Command::ListPending => {
             answer(id, Ok(Reply::Done));
             return Ok(());
         }

@@ -38,8 +38,8 @@ pub fn receive(inbox: &Arc<Inbox>, id: DocumentId, message: BrowserToRenderer) {
     match message {
         BrowserToRenderer::LoadDocument(init) => loading::load(inbox, *init),
         BrowserToRenderer::Command(asked, Command::Picture) => compositor::ask_for_picture(asked, id),
-        BrowserToRenderer::Command(asked, Command::Surface) => gui::run_aside_for(id, move |gui| {
-            let surface = browser::survive_panic(|| gui.view().surface());
+        BrowserToRenderer::Command(asked, Command::Surface(shot)) => gui::run_aside_for(id, move |gui| {
+            let surface = browser::survive_panic(|| gui.view().surface(shot));
             browser::reply(asked, Ok(surface.map_or(Reply::Done, |surface| Reply::Surface(Box::new(surface)))));
         }),
         BrowserToRenderer::Command(asked, what) => {

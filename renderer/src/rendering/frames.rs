@@ -1,28 +1,29 @@
-//! A view's size, which in a frame can change, and the holes that its own frames leave in its pixels.
+//! A view's size, which can change, and the holes that its own frames leave in its pixels.
 //!
 //! The browser process puts the tab's picture together, so no renderer sees the pixels of another site.
 
-use super::View;
+use super::{View, boxes};
+use anyrender::recording::RenderCommand;
 use anyrender::{PaintScene, Scene};
 use anyrender_vello_cpu::VelloCpuImageRenderer;
 use blitz_dom::NodeId as TwinId;
 use blitz_dom::node::{ImageData, RasterImageData, SpecialElementData};
-use blitz_traits::shell::{ColorScheme, Viewport};
+use kurbo::{Affine, Rect, Shape};
 use std::sync::Arc;
 use tabscope_protocol::Bytes;
-use tabscope_protocol::frames::{Hole, Surface};
-use tabscope_protocol::limits::PAINTED_FRAMES;
+use tabscope_protocol::frames::{Hole, Shot, Surface};
+use tabscope_protocol::limits::{FRAME_SIDE, PAINTED_FRAMES};
 
-pub(super) fn draw_on_white(frame: Scene, (width, height): (u32, u32)) -> Vec<u8> {
+/// The colours are premultiplied.
+fn draw(frame: Scene, transform: Affine, (width, height): (u32, u32)) -> Vec<u8> {
     if width == 0 || height == 0 {
         return Vec::new();
     }
-    let pixels = anyrender::render_to_buffer::<VelloCpuImageRenderer, _>(
-        |scene| scene.append_scene(frame, Default::default()),
-        width,
-        height,
-    );
-    // The colours are premultiplied.
+    anyrender::render_to_buffer::<VelloCpuImageRenderer, _>(|scene| scene.append_scene(frame, transform), width, height)
+}
+
+pub(super) fn draw_on_white(frame: Scene, size: (u32, u32)) -> Vec<u8> {
+    let pixels = draw(frame, Affine::IDENTITY, size);
     pixels.chunks(4).flat_map(|it| [0, 1, 2].map(|channel| it[channel].saturating_add(255 - it[3]))).collect()
 }
 
@@ -33,7 +34,9 @@ impl View {
 
     pub fn resize(&mut self, (width, height): (u32, u32)) {
         if self.size() != (width, height) {
-            self.document.set_viewport(Viewport::new(width, height, 1.0, ColorScheme::Light));
+            let mut viewport = self.document.get_viewport();
+            viewport.window_size = (width, height);
+            self.document.set_viewport(viewport);
         }
     }
 
@@ -47,30 +50,52 @@ impl View {
         }
     }
 
-    fn paint_again(&mut self) -> Scene {
-        let mut scene = Scene::default();
-        self.stage.paint(&mut self.document, None, &mut scene);
+    /// Paints all that is in an area, which may reach beyond the viewport.
+    fn paint_area(&mut self, area: Rect) -> Scene {
+        let (mut scene, view) = (Scene::default(), boxes::viewport(&self.document));
+        if self.document.try_root_element().is_none() {
+            return scene;
+        }
+        let reach = [-area.x0, -area.y0, area.x1 - view.x1, area.y1 - view.y1].into_iter().fold(0.0, f64::max);
+        self.stage.paint_beyond_the_view(&mut self.document, reach, &mut scene);
+        // The page's background comes first, and has no end.
+        if let Some(RenderCommand::Fill(background)) = scene.commands.first_mut()
+            && background.shape.bounding_box().contains_rect(view)
+        {
+            background.shape = area.inflate(1.0, 1.0).to_path(1.0);
+        }
         scene
     }
 
     /// Each frame is drawn black and then white. The difference is how much of it shows through whatever covers,
     /// clips or fades it.
-    pub fn surface(&mut self) -> Surface {
-        let size = self.size();
-        let visible = self.holes.iter().filter(|(_, hole)| hole.points(size).next().is_some());
-        let visible: Vec<(TwinId, Hole)> = visible.take(PAINTED_FRAMES).cloned().collect();
+    pub fn surface(&mut self, shot: Shot) -> Surface {
+        let view = boxes::viewport(&self.document);
+        let largest = f64::from(FRAME_SIDE) / view.width().max(view.height());
+        let scale = if shot.size.is_some() { shot.scale } else { shot.scale.min(largest) };
+        let size = shot.size.unwrap_or(((view.width() * scale).round() as u32, (view.height() * scale).round() as u32));
+        let area = Rect::from_origin_size(shot.origin, (f64::from(size.0) / scale, f64::from(size.1) / scale));
+        let transform = Affine::scale(scale) * Affine::translate(-area.origin().to_vec2());
+        let placed = self.holes.iter().map(|(twin, hole)| {
+            let [left, top, width, height] = hole.area;
+            let area = [left - area.x0, top - area.y0, width, height].map(|length| length * scale);
+            (*twin, Hole { area, ..hole.clone() })
+        });
+        let visible: Vec<(TwinId, Hole)> =
+            placed.filter(|(_, hole)| hole.points(size).next().is_some()).take(PAINTED_FRAMES).collect();
         visible.iter().for_each(|(twin, _)| self.fill(*twin, Some(0)));
-        let scene = if visible.is_empty() { self.frame.clone() } else { self.paint_again() };
-        let (black, mut holes) = (draw_on_white(scene, size), Vec::new());
+        let is_in_last_frame = visible.is_empty() && view.inflate(0.5, 0.5).contains_rect(area);
+        let scene = if is_in_last_frame { self.frame.clone() } else { self.paint_area(area) };
+        let (black, mut holes) = (draw(scene, transform, size), Vec::new());
         for (twin, hole) in &visible {
             self.fill(*twin, Some(255));
-            let white = draw_on_white(self.paint_again(), size);
+            let white = draw(self.paint_area(area), transform, size);
             self.fill(*twin, Some(0));
-            let offsets = hole.points(size).map(|(x, y)| (y as usize * size.0 as usize + x as usize) * 3);
+            let offsets = hole.points(size).map(|(x, y)| (y as usize * size.0 as usize + x as usize) * 4);
             let coverage = Bytes(offsets.map(|offset| white[offset].saturating_sub(black[offset])).collect());
             holes.push(Hole { coverage, ..hole.clone() });
         }
         visible.iter().for_each(|(twin, _)| self.fill(*twin, None));
-        Surface { size, rgb: Bytes(black), holes }
+        Surface { size, rgba: Bytes(black), holes }
     }
 }

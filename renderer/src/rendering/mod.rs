@@ -17,6 +17,7 @@ mod hit_test;
 mod inline_svg;
 mod keyframes;
 mod layers;
+mod media;
 mod mirror;
 mod overrides;
 mod resources;
@@ -32,6 +33,7 @@ mod tracks;
 pub use animations::Motion;
 pub use geometry::Measures;
 pub use layers::Layers;
+pub use media::Media;
 pub use resources::image_size;
 
 use crate::dom::{Dom, NodeId};
@@ -257,6 +259,7 @@ impl View {
         if self.mirror.is_worn_out() && self.motion() != Motion::Finite {
             self.start_over(dom);
         }
+        self.follow_media(dom);
         let mut changes = std::mem::take(dom.changes(self.root));
         dom.changes(self.root).wants_frame = changes.wants_frame;
         changes.resources.drain(..).for_each(|(url, bytes)| self.resources.provide(url, bytes));
@@ -348,9 +351,5 @@ impl View {
 
     pub fn supports(&self, condition: &str) -> bool {
         self.document.css_supports_condition(condition)
-    }
-
-    pub fn match_media(&mut self, query: &str) -> (String, bool) {
-        css::match_media(query, self.document.stylist_device())
     }
 }

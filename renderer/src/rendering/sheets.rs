@@ -34,7 +34,8 @@ pub fn sheet_of(dom: &Dom, node: NodeId) -> Option<(String, String)> {
         None => return None,
     };
     let media = element.attribute("media").filter(|media| !["", "all", "screen"].contains(&media.trim()));
-    Some((media.map(|media| format!("@media {media} {{{css}}}")).unwrap_or(css), base))
+    let css = media.map(|media| format!("@media {media} {{{css}}}")).unwrap_or(css);
+    Some((super::media::adapt(dom, node, &css), base))
 }
 
 impl Sheets {

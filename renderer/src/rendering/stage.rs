@@ -66,6 +66,13 @@ impl Stage {
         self.paint_in_order(document, &stacking, caret, scene);
     }
 
+    /// Also paints what is out of view by up to `reach` pixels.
+    pub fn paint_beyond_the_view(&mut self, document: &mut BaseDocument, reach: f64, scene: &mut Scene) {
+        let stacking = stacking::within(document, reach);
+        self.animated = None;
+        self.paint_in_order(document, &stacking, None, scene);
+    }
+
     /// Paints more than is in view, with marks where the layers are. Animated boxes have no transform or opacity.
     pub fn paint_layers(
         &mut self,
