@@ -76,6 +76,7 @@ kinds! {
     LockStolen = "a stolen lock",
     LockQuery = "locks.query",
     StorageEstimate = "storage.estimate",
+    Geolocation = "geolocation",
     DatabaseOpen = "indexedDB.open {}",
     DatabaseDelete = "indexedDB.deleteDatabase {}",
     DatabaseList = "indexedDB.databases",

@@ -2,11 +2,11 @@
 // https://html.spec.whatwg.org/multipage/system-state.html#the-navigator-object
 
 const { cores, version } = require("runtime/native");
-const { freeze } = require("runtime/intrinsics");
+const { freeze, replaceAll } = require("runtime/intrinsics");
 const { defineMembers } = require("runtime/webidl");
 const { settings } = require("runtime/settings");
 
-const APP_VERSION = `5.0 (X11; Linux) tabscope/${version}`;
+const userAgent = () => settings.emulated.userAgent || `Mozilla/5.0 (X11; Linux) tabscope/${version}`;
 
 /** @type {readonly string[] | undefined} */
 let languages;
@@ -25,19 +25,19 @@ function defineNavigatorBasics(prototype) {
       return "Gecko";
     },
     get appVersion() {
-      return APP_VERSION;
+      return replaceAll(userAgent(), /^[^/]*\//g, "");
     },
     get userAgent() {
-      return `Mozilla/${APP_VERSION}`;
+      return userAgent();
     },
     get platform() {
-      return "Linux";
+      return settings.emulated.platform || "Linux";
     },
     get language() {
-      return settings.language;
+      return settings.emulated.languages?.[0] ?? settings.language;
     },
     get languages() {
-      return (languages ??= freeze([settings.language]));
+      return freeze(settings.emulated.languages ?? (languages ??= [settings.language]));
     },
     get onLine() {
       return true;

@@ -16,6 +16,16 @@
  * @property {(level: string, text: string) => void} message One of the browser's own, such as a failed load.
  */
 
+/**
+ * What a test driver has overridden. A worker inherits it.
+ * @typedef {object} Emulated
+ * @property {string} [userAgent]
+ * @property {string} [platform]
+ * @property {string[]} [languages] For `navigator`.
+ * @property {string} [locale] For `Intl`.
+ * @property {string} [timeZone]
+ */
+
 const settings = {
   /** The URL of the document or of the worker's script. */
   url: () => "about:blank",
@@ -24,6 +34,8 @@ const settings = {
   /** That of the queries in a document's URLs. */
   encoding: "UTF-8",
   language: "en-US",
+  /** @type {Emulated} */
+  emulated: {},
   /** When this global was created, on the clock that a page shares with its workers. */
   startTime: 0,
   /**

@@ -126,6 +126,7 @@ function start(init) {
   const { url } = init;
   settings.url = settings.baseUrl = () => url;
   settings.language = init.language;
+  settings.emulated = init.emulated;
   settings.startTime = init.startTime;
   const { firstConnection } = init;
   /** @type {Variety} */

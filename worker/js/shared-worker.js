@@ -63,7 +63,12 @@ class SharedWorker extends EventTarget {
         if (type === "Failed") return fail(errorOf(failure).message);
         const { 0: outerFailures, 1: innerFailures } = native.createPortPair();
         native.startPort(outerFailures, fail, () => {});
-        const connection = { ...options, ...script, language: settings.language };
+        const connection = {
+          ...options,
+          ...script,
+          language: settings.language,
+          emulated: settings.emulated,
+        };
         native.connectToSharedWorker(subject, connection, [adoptPort(inner), adoptPort(innerFailures)]);
       });
       client.call(subject, { FindWorker: { url, name: escapeName(options.name) } });

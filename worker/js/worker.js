@@ -24,6 +24,7 @@ const { fetchWorkerScript, labelOf, toScriptUrl, toWorkerOptions } = require("wo
  * @property {string} url
  * @property {string} source
  * @property {string} language
+ * @property {import("runtime/settings").Emulated} emulated
  * @property {number} startTime
  * @property {object} messages
  * @property {object} [errors] A dedicated worker has this.
@@ -99,6 +100,7 @@ class Worker extends EventTarget {
       url,
       source,
       language: settings.language,
+      emulated: settings.emulated,
       startTime: this.#startTime,
       messages,
       errors,

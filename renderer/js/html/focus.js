@@ -72,7 +72,8 @@ function blurThisFrame() {
   frameHasFocus = false;
 }
 
-const documentHasFocus = () => state.visibilityState === "visible" && (!state.isFrame || frameHasFocus);
+const documentHasFocus = () =>
+  (state.visibilityState === "visible" || state.isFocusEmulated) && (!state.isFrame || frameHasFocus);
 
 /** @type {(element: Node, type: string, bubbles: boolean, relatedTarget: Node | null) => void} */
 function fireFocusEvent(element, type, bubbles, relatedTarget) {

@@ -56,8 +56,8 @@ function bestCandidateOf(element, src) {
   }
   if (src && size === undefined) push(candidates, { src, density: 1 });
   sort(candidates, (a, b) => a.density - b.density);
-  // The smallest that is sharp enough, for a `devicePixelRatio` of 1.
-  return find(candidates, ({ density }) => density >= 1) ?? candidates[candidates.length - 1];
+  // The smallest that is sharp enough.
+  return find(candidates, ({ density }) => density >= state.pixelRatio) ?? candidates[candidates.length - 1];
 }
 
 /** @param {Node} source */

@@ -1,4 +1,4 @@
-// A tab's viewport and preferences never change, so only in a frame does the answer to a media query.
+// The answer to a media query changes only in a frame, or when a driver emulates something.
 // https://drafts.csswg.org/cssom-view/#the-mediaquerylist-interface
 
 const native = require("renderer/native");
@@ -45,12 +45,16 @@ function evaluate(query) {
   return native.matchMedia(query);
 }
 
-/** @type {Set<MediaQueryList>} In a frame: those that have had a listener. */
+/** @type {Set<MediaQueryList>} Those that have had a listener. */
 const watched = new Set();
+/** The value of `state.mediaChanges` when they were last told. */
+let reportedChanges = 0;
 
 class MediaQueryList extends EventTarget {
   #media;
+  /** As its listeners know it. */
   #matches;
+  #changesAtStart = state.mediaChanges;
 
   /** @param {unknown} key */
   constructor(key = undefined, query = "") {
@@ -67,10 +71,14 @@ class MediaQueryList extends EventTarget {
       list.#matches = matches;
       dispatchTrusted(list, new MediaQueryListEvent("change", { media, matches }));
     };
+    const reportChanges = () => {
+      if (!state.isFrame && reportedChanges === state.mediaChanges) return;
+      reportedChanges = state.mediaChanges;
+      watched.forEach(reportChange);
+    };
     /** @type {any} */ (this.prototype)[LISTENER_ADDED] = function () {
-      if (!state.isFrame) return;
       watched.add(this);
-      steps.reportMediaQueryChanges = () => watched.forEach(reportChange);
+      steps.reportMediaQueryChanges = reportChanges;
     };
   }
 
@@ -79,7 +87,12 @@ class MediaQueryList extends EventTarget {
   }
 
   get matches() {
-    return state.isFrame ? evaluate(this.#media)[1] : this.#matches;
+    return this.#answer();
+  }
+
+  #answer() {
+    const mayHaveChanged = state.isFrame || this.#changesAtStart !== state.mediaChanges;
+    return mayHaveChanged ? evaluate(this.#media)[1] : this.#matches;
   }
 
   /** @param {unknown} callback */

@@ -9,7 +9,9 @@ const { state } = require("renderer/window/document-state");
  * Each step is filled in by its module, which loads when a page first uses that feature.
  * @type {{
  *   updateViewport?: () => void,
+ *   reportOrientation?: () => void,
  *   runResizeSteps?: () => void,
+ *   resizeVisualViewport?: () => void,
  *   fireScrollEvents?: () => void,
  *   updateAnimationsAndSendEvents?: (timeStamp: number) => void,
  *   noteCssAnimationEvent?: (event: native.AnimationEvent) => void,
@@ -43,6 +45,7 @@ function updateRendering(timeStamp) {
   if (frameWasSkipped) return;
   frameIsRequested = false;
 
+  steps.reportOrientation?.();
   steps.runResizeSteps?.();
   steps.fireScrollEvents?.();
   steps.reportMediaQueryChanges?.();

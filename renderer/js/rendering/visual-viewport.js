@@ -1,9 +1,11 @@
 // A tab cannot be zoomed, so this is the layout viewport. https://drafts.csswg.org/cssom-view/#visualViewport
 
 const { INTERNAL, defineInterface, requireInternal } = require("runtime/webidl");
+const { fireEvent } = require("runtime/events/dispatch");
 const { EventTarget } = require("runtime/events/event-target");
 const { defineEventHandlers } = require("runtime/events/handlers");
 const { viewportScroll } = require("renderer/rendering/scrolling");
+const { steps } = require("renderer/rendering/update");
 const { state } = require("renderer/window/document-state");
 
 class VisualViewport extends EventTarget {
@@ -43,7 +45,7 @@ class VisualViewport extends EventTarget {
 }
 defineEventHandlers(VisualViewport.prototype, ["resize", "scroll", "scrollend"]);
 
-module.exports = {
-  VisualViewport: defineInterface(VisualViewport),
-  visualViewport: new VisualViewport(INTERNAL),
-};
+const visualViewport = new VisualViewport(INTERNAL);
+steps.resizeVisualViewport = () => void fireEvent(visualViewport, "resize");
+
+module.exports = { VisualViewport: defineInterface(VisualViewport), visualViewport };

@@ -27,11 +27,19 @@ const state = {
   visibilityState: "visible",
   /** @type {import("renderer/native").Node | null} */
   currentScript: null,
-  /** The viewport. Only a frame's changes. */
+  /** The viewport. It changes in a frame, or when a driver says so. */
   width: 0,
   height: 0,
   /** The viewport of the whole tab. */
   tab: { width: 0, height: 0 },
+  /** @type {{ width: number, height: number } | undefined} This and the next five are for a driver to change. */
+  screen: undefined,
+  pixelRatio: 1,
+  touchPoints: 0,
+  isFocusEmulated: false,
+  isScriptingDisabled: false,
+  /** How often the answers to media queries may have changed. */
+  mediaChanges: 0,
   /** The ids of its navigable and of itself. */
   navigable: 0,
   document: 0,
@@ -58,7 +66,8 @@ const resolveUrl = (input) => native.resolveUrl(input, state.baseUrl, state.char
 
 /** @param {"FORMS" | "SCRIPTS"} flag */
 const isSandboxed = (flag) =>
-  state.sandboxing !== 0 && (state.sandboxing & require("renderer/frames/sandboxing")[flag]) !== 0;
+  (flag === "SCRIPTS" && state.isScriptingDisabled) ||
+  (state.sandboxing !== 0 && (state.sandboxing & require("renderer/frames/sandboxing")[flag]) !== 0);
 
 /** @param {string} stage */
 function reachStage(stage) {

@@ -4,7 +4,7 @@ const native = require("runtime/native");
 const { TypeError } = require("runtime/intrinsics");
 const { defineInterface, failedTo, requireArguments, illegalConstructor } = require("runtime/webidl");
 const { defineNavigatorBasics } = require("runtime/navigator");
-const { resolveUrl } = require("renderer/window/document-state");
+const { resolveUrl, state } = require("renderer/window/document-state");
 
 class Navigator {
   constructor() {
@@ -16,7 +16,7 @@ class Navigator {
   }
 
   get maxTouchPoints() {
-    return 0;
+    return state.touchPoints;
   }
 
   get productSub() {

@@ -5,25 +5,27 @@ const { createWatchedObject } = require("runtime/native");
 const { defineInterface, illegalConstructor } = require("runtime/webidl");
 const { state } = require("renderer/window/document-state");
 
+const size = () => state.screen ?? state.tab;
+
 class Screen {
   constructor() {
     throw illegalConstructor();
   }
 
   get width() {
-    return state.tab.width;
+    return size().width;
   }
 
   get height() {
-    return state.tab.height;
+    return size().height;
   }
 
   get availWidth() {
-    return state.tab.width;
+    return size().width;
   }
 
   get availHeight() {
-    return state.tab.height;
+    return size().height;
   }
 
   get colorDepth() {

@@ -103,7 +103,7 @@ const REPLACEABLE = /** @type {Record<string, () => unknown>} */ ({
   screenY: () => 0,
   screenLeft: () => 0,
   screenTop: () => 0,
-  devicePixelRatio: () => 1,
+  devicePixelRatio: () => state.pixelRatio,
   scrollX: () => viewportScroll().x,
   scrollY: () => viewportScroll().y,
   pageXOffset: () => viewportScroll().x,

@@ -14,6 +14,7 @@ const {
   toUpperCase,
   uncurry,
 } = require("runtime/intrinsics");
+const { settings } = require("runtime/settings");
 const { isObject } = require("runtime/webidl");
 
 const numberValue = uncurry(Number.prototype.valueOf);
@@ -41,11 +42,13 @@ function keyOf(locales, options) {
  * @type {<T>(make: (locales: unknown, options: unknown) => T) => (locales: unknown, options: unknown) => T}
  */
 function keepingLast(make) {
-  /** @type {{ key: string | undefined, slots: any } | undefined} */
+  /** @type {{ key: string | undefined, emulated: object, slots: any } | undefined} */
   let last;
   return (locales, options) => {
     const key = keyOf(locales, options);
-    if (key === undefined || last?.key !== key) last = { key, slots: make(locales, options) };
+    const { emulated } = settings;
+    if (key === undefined || last?.key !== key || last.emulated !== emulated)
+      last = { key, emulated, slots: make(locales, options) };
     return last.slots;
   };
 }

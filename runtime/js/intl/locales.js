@@ -123,7 +123,11 @@ const IS_SUPPORTED = {
  * @param {Keywords} [fromOptions] Has each key that matters. A value overrides the tag's.
  */
 function resolveLocale(requested, fromOptions = {}) {
-  const tag = parseTag(find(requested, hasLanguage) ?? icu.canonicalizeLocale(settings.language) ?? "en-US");
+  const tag = parseTag(
+    find(requested, hasLanguage) ??
+      icu.canonicalizeLocale(settings.emulated.locale ?? settings.language) ??
+      "en-US",
+  );
   const whole = joinSubtags([tag.language, tag.script, tag.region]);
   const base = icu.isAvailableLocale(whole) ? whole : tag.language;
   /** @type {Keywords} */

@@ -2,6 +2,7 @@
 
 const { intlNatives } = require("runtime/native");
 const { Date, Math, RangeError, exec, uncurry } = require("runtime/intrinsics");
+const { settings } = require("runtime/settings");
 
 const icu = intlNatives();
 const getTimezoneOffset = uncurry(Date.prototype.getTimezoneOffset);
@@ -29,7 +30,9 @@ function localTimeZone() {
   const offsetAt = (time) => Math.round(-60 * getTimezoneOffset(new Date(time))) + 0;
   const usual = offsetAt(0) / 60;
   return {
-    name: findName(icu.localTimeZone() ?? "") ?? (usual === 0 ? "UTC" : nameOfOffset(usual)),
+    name:
+      findName(settings.emulated.timeZone ?? icu.localTimeZone() ?? "") ??
+      (usual === 0 ? "UTC" : nameOfOffset(usual)),
     offsetAt,
   };
 }
