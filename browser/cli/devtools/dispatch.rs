@@ -9,11 +9,14 @@ use std::rc::Rc;
 
 pub async fn dispatch(server: &Rc<Server>, session: &Rc<Session>, call: &Call) -> Reply<Box<RawValue>> {
     let result = match (call.domain(), &session.target) {
+        (domain, Target::Worker(worker)) if domain != "Target" => {
+            return super::workers::handle(server, worker, session, call).await;
+        }
         _ if call.method == "Runtime.runIfWaitingForDebugger" => targets::release(session),
         ("Target", _) => targets::handle(server, session, call).await,
         ("Browser", _) => browser::handle(server, session, call).await,
         // A page's values pass through as text, however deep or large they are.
-        ("Runtime" | "Log", Target::Page(page)) => return runtime::handle(page, session, call).await,
+        ("Runtime" | "Log" | "HeapProfiler", Target::Page(page)) => return runtime::handle(page, session, call).await,
         ("Page", Target::Page(page)) => navigation::handle(server, page, session, call).await,
         ("DOM", Target::Page(page)) => dom::handle(page, call).await,
         ("Input", Target::Page(page)) => input::handle(page, call).await,

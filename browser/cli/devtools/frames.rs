@@ -48,6 +48,9 @@ pub fn note(server: &Server, key: (BrowserId, TabId), event: Event) {
                 Driving::Said(DriverNews::Result(id, result)) => {
                     frame.end_call(id, result.map(|json| json.0).map_err(Error::new))
                 }
+                Driving::Said(DriverNews::Event(event)) if event.name.starts_with("Worker.") => {
+                    super::workers::note(server, &page, &frame, &event)
+                }
                 Driving::Said(DriverNews::Event(event)) if frame.is_live() => pass_on(&page, &frame, event),
                 Driving::Left => leave(server, &page, &frame),
                 _ => {}

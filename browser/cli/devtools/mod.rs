@@ -22,6 +22,7 @@ mod runtime;
 mod server;
 mod session;
 mod targets;
+mod workers;
 
 use crate::options::TabArguments;
 use crate::output::{self, Speaker, Stream};

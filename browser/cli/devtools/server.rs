@@ -49,6 +49,7 @@ pub struct Server {
     pub contexts: RefCell<BTreeMap<BrowserId, Rc<Context>>>,
     pub pages: RefCell<BTreeMap<(BrowserId, TabId), Rc<Page>>>,
     pub sessions: RefCell<Vec<Rc<Session>>>,
+    pub workers: RefCell<Vec<Rc<super::workers::Worker>>>,
     changed: Notify,
 }
 
@@ -65,6 +66,7 @@ impl Server {
             contexts: RefCell::default(),
             pages: RefCell::default(),
             sessions: RefCell::default(),
+            workers: RefCell::default(),
             changed: Notify::new(),
         };
         (Rc::new(server), inbound)
@@ -82,6 +84,7 @@ impl Server {
                 self.changed.notify_waiters();
                 // The tasks that this has woken speak before the next event does.
                 tokio::task::yield_now().await;
+                super::workers::update(&self);
                 let stalled = self.connections().into_iter().filter(|session| session.client.has_stalled());
                 stalled.for_each(|session| self.disconnect(session.client.id));
             }

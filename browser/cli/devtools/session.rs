@@ -15,6 +15,7 @@ pub enum Target {
     /// Puppeteer reaches each page through one of these.
     Tab(Rc<Page>),
     Page(Rc<Page>),
+    Worker(Rc<super::workers::Worker>),
 }
 
 #[derive(Clone, Copy)]

@@ -30,6 +30,7 @@ impl Target {
             Target::Browser => "browser".into(),
             Target::Tab(page) => format!("tab-{}", page.id()),
             Target::Page(page) => page.id(),
+            Target::Worker(worker) => worker.id(),
         }
     }
 
@@ -40,6 +41,7 @@ impl Target {
             }
             Target::Tab(page) => ("tab", page),
             Target::Page(page) => ("page", page),
+            Target::Worker(worker) => return worker.info(),
         };
         let main = page.main();
         let mut info = json!({
@@ -67,7 +69,7 @@ fn find(server: &Server, id: &str) -> Reply<Target> {
     all.into_iter().find(|target| target.id() == id).ok_or_else(|| Error::new("No target with given id found"))
 }
 
-fn attach(server: &Server, parent: &Rc<Session>, target: Target, holds_target: bool) -> String {
+pub fn attach(server: &Server, parent: &Rc<Session>, target: Target, holds_target: bool) -> String {
     let id = format!("session-{}", Id::next().0);
     let session = Session::new(Some(id.clone()), parent.client.clone(), Some(parent.clone()), target);
     session.holds_target.set(holds_target);
