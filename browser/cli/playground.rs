@@ -109,7 +109,7 @@ impl Playground {
                 std::fs::write(&path, source)?;
                 plan.server = Some(path.to_string_lossy().into());
                 let url = format!("http://localhost:0/{file}").parse().map_err(Phrase::verbatim)?;
-                Target::Page(Page { url, script, body: Some(code.clone().into()), creator: None })
+                Target::Page(Page { script, body: Some(code.clone().into()), ..Page::at(url) })
             }
             (Some(folder), None) => {
                 let path = folder.path().join(file);
@@ -122,6 +122,7 @@ impl Playground {
                 url: format!("{origin}/{file}").parse().map_err(Phrase::verbatim)?,
                 script,
                 body: None,
+                referrer: None,
                 creator: None,
             }),
         };

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
-use tabscope_network::Client;
+use tabscope_network::{Client, watch};
 use tabscope_protocol::frames::{FrameEvent, FrameNews, Origin, Sandboxing};
 use tabscope_protocol::messages::{BrowserToRenderer, Command, Reply};
 use tabscope_protocol::os::Deadline;
@@ -94,7 +94,7 @@ impl Document {
             site,
             sandboxing,
             inherits_origin: is_inherited,
-            client: Mutex::new(client),
+            client: Mutex::new(client.at(watch::Place { navigable, document: id })),
             first_url: OnceLock::new(),
             title: Mutex::default(),
             is_loaded: AtomicBool::new(false),

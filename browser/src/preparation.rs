@@ -6,7 +6,7 @@ use crate::principal::{Creator, Principal, embedding_in};
 use crate::process::{Kind, Process, supervisor};
 use crate::{Browser, Document, Event, Page, Result, Target};
 use std::sync::Arc;
-use tabscope_network::{AddressSpace, Client, Loaded};
+use tabscope_network::{AddressSpace, Client, Loaded, error_name, watch, with_error_name};
 use tabscope_protocol::frames::{FrameNavigation, NavigableInfo, Placement};
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::{BrowserToRenderer, DocumentInit, Finding, Navigation, NodeScript, RunPlan};
@@ -94,7 +94,7 @@ fn cannot_open(page: &Page, why: Phrase) -> Phrase {
     let path = page.url.to_file_path().ok().filter(|_| page.url.scheme() == "file");
     let target =
         path.map_or_else(|| without_url_passwords(page.url.as_str()).into(), |path| path.display().to_string());
-    say!("tab.cannot-open", target = clip(&target, 200), why)
+    with_error_name(say!("tab.cannot-open", target = clip(&target, 200), why), &error_name(&why))
 }
 
 /// What the user should know of a document before it runs.
@@ -153,14 +153,16 @@ impl Browser {
                 });
             }
         };
+        let mut asker = asker.clone().at(watch::Place { navigable: placing.navigable, document: placing.document });
+        asker.referrer.clone_from(&page.referrer);
         let starting = needs_a_process.then(|| supervisor::spawn(self, Kind::Renderer));
-        let (asked_by, loaded) = (trace::cause(), self.load(&page, post, asker, placing));
+        let (asked_by, loaded) = (trace::cause(), self.load(&page, post, &asker, placing));
         let cause = trace::set_cause(asked_by);
         let spare = starting.map(|starting| starting.wait()).transpose()?;
         let mut events = Vec::new();
         let loaded = match (loaded, &placing.parent) {
             (Ok((loaded, _)), _) if matches!(loaded.head.status, 204 | 205) => {
-                Err(say!("tab.no-content", status = loaded.head.status))
+                Err(with_error_name(say!("tab.no-content", status = loaded.head.status), "net::ERR_ABORTED"))
             }
             // A frame gets an empty page, so that its parent cannot tell a failure from a success.
             (Err(why), Some(parent)) => {

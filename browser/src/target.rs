@@ -22,13 +22,15 @@ pub struct Page {
     pub script: Option<ScriptKind>,
     /// What came from standard input, which cannot be read twice.
     pub body: Option<Vec<u8>>,
+    /// What a test driver has given as the page that it came from.
+    pub referrer: Option<String>,
     /// For a frame or a popup that no server gives.
     pub creator: Option<Arc<Creator>>,
 }
 
 impl Page {
     pub fn at(url: Url) -> Page {
-        Page { url, script: None, body: None, creator: None }
+        Page { url, script: None, body: None, referrer: None, creator: None }
     }
 
     fn local(url: Url) -> Page {

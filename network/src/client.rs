@@ -75,6 +75,10 @@ impl Client {
         Client { role: Role::Navigation, visited, ..self.clone() }
     }
 
+    pub fn at(self, place: Place) -> Client {
+        Client { place: Some(place), ..self }
+    }
+
     pub(crate) fn is_user(&self) -> bool {
         self.role == Role::User
     }

@@ -208,7 +208,11 @@ impl<'a> Fetch<'a> {
         hop.is_opaque = self.tainting == ResponseType::Opaque && !is_a_map;
         if let Some(watch) = self.watch {
             self.complete_headers(&mut hop);
-            hop.headers.retain(|(name, _)| !matches!(name.as_str(), "accept-encoding" | "content-length" | "cookie"));
+            let is_added_last = |name: &str| {
+                matches!(name, "accept-encoding" | "accept-language" | "content-length" | "cookie")
+                    && header(&request.headers, name).is_none()
+            };
+            hop.headers.retain(|(name, _)| !is_added_last(name));
             watch.plan(&mut hop);
         }
         hop

@@ -41,7 +41,7 @@ pub struct Report {
 
 /// In the order in which they come. A redirect goes back from `Answered` to `Planned`.
 pub enum News {
-    /// Its headers lack those that are added last: the host, the cookies, the length and the codings.
+    /// Its headers lack those that are added last: the host, the cookies, the length, the codings and the languages.
     Planned(Purpose, Box<Hop>),
     /// The hop is ready to leave. If the sender is dropped, it leaves as planned.
     Waiting(oneshot::Sender<Decision>),

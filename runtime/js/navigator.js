@@ -40,7 +40,7 @@ function defineNavigatorBasics(prototype) {
       return freeze(settings.emulated.languages ?? (languages ??= [settings.language]));
     },
     get onLine() {
-      return true;
+      return settings.isOnline;
     },
     get hardwareConcurrency() {
       return cores;

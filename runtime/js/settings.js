@@ -33,6 +33,8 @@ const settings = {
   baseUrl: () => "about:blank",
   /** That of the queries in a document's URLs. */
   encoding: "UTF-8",
+  /** Only a test driver takes a page offline. */
+  isOnline: true,
   language: "en-US",
   /** @type {Emulated} */
   emulated: {},

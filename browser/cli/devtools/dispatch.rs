@@ -8,6 +8,9 @@ use serde_json::value::{RawValue, to_raw_value};
 use std::rc::Rc;
 
 pub async fn dispatch(server: &Rc<Server>, session: &Rc<Session>, call: &Call) -> Reply<Box<RawValue>> {
+    if call.method.ends_with(".setUserAgentOverride") {
+        network::conditions::override_user_agent(session, call)?;
+    }
     let result = match (call.domain(), &session.target) {
         (domain, Target::Worker(worker)) if domain != "Target" => {
             return super::workers::handle(server, worker, session, call).await;
@@ -21,7 +24,9 @@ pub async fn dispatch(server: &Rc<Server>, session: &Rc<Session>, call: &Call) -
         ("DOM", Target::Page(page)) => dom::handle(page, call).await,
         ("Input", Target::Page(page)) => input::handle(page, call).await,
         ("Emulation", Target::Page(page)) => emulation::handle(page, call).await,
-        ("Network", Target::Page(_)) => network::handle(session, call),
+        ("Network" | "Security", _) => network::handle(server, session, call).await,
+        ("Fetch", Target::Page(_)) => super::fetch::handle(session, call),
+        ("Storage", _) => super::storage::handle(server, session, call),
         _ => call.unknown(),
     };
     Ok(to_raw_value(&result?).expect("its keys are strings"))

@@ -22,6 +22,7 @@ pub fn main(words: &[String]) -> Result<i32> {
     let mut settings = Settings { language: LanguageArguments::default().adopt(), ..Settings::default() };
     settings.viewport = size.unwrap_or(settings.viewport);
     let (server, inbound) = Server::new(settings);
+    server.traffic.ignores_certificates.set(words.iter().any(|word| word == "--ignore-certificate-errors"));
     if words.iter().any(|word| word == PIPE) {
         pipe::connect(server.inbox.clone())?;
     }

@@ -10,6 +10,7 @@ mod client;
 mod dispatch;
 mod dom;
 mod emulation;
+mod fetch;
 mod frames;
 mod input;
 pub mod launch;
@@ -21,6 +22,7 @@ mod port;
 mod runtime;
 mod server;
 mod session;
+mod storage;
 mod targets;
 mod workers;
 

@@ -1,6 +1,7 @@
 //! A tab as its sessions see it, and the way from a call to the document that it is for.
 
 use super::call::{Call, Error, Reply};
+use super::network::Bodies;
 use super::server::Context;
 use super::session::Session;
 use serde::{Deserialize, Serialize};
@@ -73,6 +74,7 @@ pub struct Page {
     /// The main frame first. A frame's document stays until the next has started.
     pub frames: RefCell<Vec<Rc<Frame>>>,
     pub sessions: RefCell<Vec<Rc<Session>>>,
+    pub bodies: Bodies,
     /// The calls that each new document gets, by their keys.
     standing: RefCell<Vec<(String, Method)>>,
 }
@@ -91,7 +93,7 @@ struct Address {
 impl Page {
     pub fn new(context: Rc<Context>, tab: Arc<Tab>, main: Rc<Frame>) -> Rc<Page> {
         let (sessions, standing) = Default::default();
-        Rc::new(Page { context, tab, frames: vec![main].into(), sessions, standing })
+        Rc::new(Page { context, tab, frames: vec![main].into(), sessions, bodies: Bodies::default(), standing })
     }
 
     /// The protocol's `targetId`.

@@ -2,6 +2,8 @@
 
 use super::call::{Call, Error, Reply, off_thread};
 use super::client::{Client, ClientId};
+use super::network::idleness;
+use super::network::traffic::{self, Traffic};
 use super::page::Page;
 use super::session::{Session, Target};
 use super::{dispatch, frames, targets};
@@ -12,6 +14,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 use tabscope_browser::{Browser, CompiledScripts, Event, NetworkProcess, Options, Result, Zygote};
+use tabscope_network::watch::Report;
 use tabscope_protocol::settings::Settings;
 use tabscope_protocol::{BrowserId, TabId};
 use tokio::sync::Notify;
@@ -26,6 +29,7 @@ pub enum Inbound {
     Message(ClientId, String),
     Gone(ClientId),
     Event(BrowserId, TabId, Event),
+    Request(Report),
     Quit,
 }
 
@@ -42,6 +46,7 @@ pub struct Context {
 pub struct Server {
     pub inbox: Inbox,
     pub settings: Settings,
+    pub traffic: Traffic,
     zygote: Arc<Zygote>,
     network_process: Arc<NetworkProcess>,
     compiled: Arc<CompiledScripts>,
@@ -59,6 +64,7 @@ impl Server {
         let server = Server {
             inbox,
             settings: Settings { is_driven: true, ..settings },
+            traffic: Traffic::default(),
             zygote: Arc::default(),
             network_process: Arc::default(),
             compiled: Arc::default(),
@@ -107,7 +113,11 @@ impl Server {
             Inbound::Message(client, text) => self.receive(client, &text),
             Inbound::Gone(client) => self.disconnect(client),
             Inbound::Event(_, _, Event::Warning(warning)) => output::complain(&warning),
-            Inbound::Event(browser, tab, event) => frames::note(self, (browser, tab), event),
+            Inbound::Event(browser, tab, event) => {
+                idleness::note(self, (browser, tab), &event);
+                frames::note(self, (browser, tab), event)
+            }
+            Inbound::Request(report) => traffic::note(self, report),
             Inbound::Quit => {}
         }
     }
@@ -170,6 +180,8 @@ impl Server {
         });
         let inbox = self.inbox.clone();
         browser.subscribe(move |browser, tab, event| _ = inbox.send(Inbound::Event(browser.id, tab, event.clone())));
+        let reports = self.inbox.clone();
+        browser.network.set_watcher(move |report| _ = reports.send(Inbound::Request(report)));
         let context = Rc::new(Context { id: format!("context-{}", browser.id.0), browser, owner });
         self.contexts.borrow_mut().insert(context.browser.id, context.clone());
         context

@@ -2,6 +2,8 @@
 
 use super::call::Reply;
 use super::client::Client;
+use super::fetch::Interception;
+use super::network::conditions::Conditions;
 use super::page::Page;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -35,6 +37,8 @@ pub struct Session {
     pub discovers: Cell<bool>,
     /// Its target runs nothing until `Runtime.runIfWaitingForDebugger`.
     pub holds_target: Cell<bool>,
+    pub conditions: RefCell<Conditions>,
+    pub interception: RefCell<Interception>,
     /// The domains whose events it wants.
     domains: RefCell<BTreeSet<String>>,
 }
@@ -59,7 +63,19 @@ enum Body<'a, T: ?Sized> {
 impl Session {
     pub fn new(id: Option<String>, client: Rc<Client>, parent: Option<Rc<Session>>, target: Target) -> Rc<Session> {
         let (auto_attach, discovers, holds_target, domains) = Default::default();
-        Rc::new(Session { id, client, parent, target, auto_attach, discovers, holds_target, domains })
+        let (conditions, interception) = Default::default();
+        Rc::new(Session {
+            conditions,
+            interception,
+            id,
+            client,
+            parent,
+            target,
+            auto_attach,
+            discovers,
+            holds_target,
+            domains,
+        })
     }
 
     /// That of a tab too.

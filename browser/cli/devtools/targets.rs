@@ -87,6 +87,7 @@ pub fn detach(server: &Server, session: &Rc<Session>) {
     if server.sessions.borrow_mut().extract_if(.., |other| Rc::ptr_eq(other, session)).count() == 0 {
         return;
     }
+    session.interception.take();
     if let Some(page) = session.page() {
         page.sessions.borrow_mut().retain(|other| !Rc::ptr_eq(other, session));
         page.start_documents();

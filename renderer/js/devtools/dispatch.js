@@ -12,6 +12,7 @@ const exec = RegExp.prototype.exec.bind(/^(\w+)\.(\w+)$/);
 
 /** @type {Record<string, () => Record<string, any>>} */
 const DOMAINS = {
+  Network: () => require("renderer/devtools/network"),
   Page: () => require("renderer/devtools/page"),
   Runtime: () => require("renderer/devtools/runtime"),
   HeapProfiler: () => require("renderer/devtools/heap-profiler"),
