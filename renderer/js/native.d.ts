@@ -385,6 +385,8 @@ export interface Box {
 export function measure(element: Node): Box | null;
 /** The matrix from a rendered element's border box to the viewport. An inline element or a row has none. */
 export function placement(element: Node): number[] | undefined;
+/** Whether `measure` would find one. */
+export function hasBox(element: Node): boolean;
 /** The resolved value; "" for an unknown property or an element outside the document. */
 export function computedValue(element: Node, property: string, pseudoElement?: string): string;
 export function computedPropertyNames(): string[];

@@ -37,7 +37,7 @@ function resolvedValue(element, property, pseudo) {
 let propertyNames;
 
 /**
- * The result is live: each read asks `gui` again.
+ * The result is live: each read gives the value of that moment.
  * @param {import("renderer/native").Node} element
  * @param {string | null} pseudoElement
  */

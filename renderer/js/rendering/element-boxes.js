@@ -8,6 +8,7 @@ const { firstElementChild } = require("renderer/dom/traversal");
 const {
   computedValue,
   elementsAt,
+  hasBox,
   measure,
   rootElement,
   viewportElement,
@@ -44,7 +45,7 @@ const elementMembers = {
   /** @param {unknown} options */
   checkVisibility(options = undefined) {
     const wanted = toDictionary(options, "Element.checkVisibility");
-    if (measure(this) === null) return false;
+    if (!hasBox(this)) return false;
     if ((wanted.checkOpacity || wanted.opacityProperty) && isTransparent(this)) return false;
     return (
       !(wanted.checkVisibilityCSS || wanted.visibilityProperty) ||

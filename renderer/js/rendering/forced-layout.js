@@ -29,6 +29,13 @@ function measure(element) {
   return box && element[IS_SVG] ? svgBox(element, box) : box;
 }
 
+/** @param {Node} element */
+function hasBox(element) {
+  if (!isRenderable(element) || element[IS_SVG]) return measure(element) !== null;
+  prepareForLayout();
+  return native.hasBox(element);
+}
+
 /** @type {(element: Node, box: Box) => Box | null} */
 const svgBox = (element, box) =>
   native.parent(element)[IS_SVG] ? require("renderer/svg/coordinates").boxOf(element, box) : box;
@@ -87,6 +94,7 @@ module.exports = {
   characterBoxes,
   computedValue,
   elementsAt,
+  hasBox,
   isRenderable,
   measure,
   rootElement,

@@ -2,6 +2,7 @@
 
 use super::with_dom;
 use crate::dom::NodeId;
+use crate::page::style_reads::{self, Question};
 use crate::page::{document, frames};
 use crate::rendering::{self, Freshness, Measures, css};
 use rustc_hash::FxHashMap;
@@ -47,9 +48,9 @@ fn route_input(GlueLabel(label): GlueLabel, point: Option<List<(f64, f64)>>, ste
 fn set_declaration(Text(text): Text, Text(name): Text, Text(value): Text, important: bool) -> Option<String> {
     const REMEMBERED: usize = 64;
     const LONGEST_TEXT: usize = 1024;
-    type Question = (String, String, String, bool);
-    thread_local!(static ANSWERS: RefCell<FxHashMap<Question, Option<String>>> = RefCell::default());
-    let answer = |(text, name, value, important): &Question| css::set(text, name, value, *important);
+    type Edit = (String, String, String, bool);
+    thread_local!(static ANSWERS: RefCell<FxHashMap<Edit, Option<String>>> = RefCell::default());
+    let answer = |(text, name, value, important): &Edit| css::set(text, name, value, *important);
     let (length, question) = (text.len() + name.len() + value.len(), (text, name, value, important));
     if length > LONGEST_TEXT {
         return answer(&question);
@@ -89,13 +90,16 @@ pub(super) fn install(natives: &Natives) {
         is_connected(node).then(|| frames::ask(Freshness::Layout, move |view, dom| view.placement(dom, node))).flatten()
     });
     natives.add("computedValue", move |node, Text(name), pseudo: Option<String>| {
-        // Blitz makes the nodes of pseudo-elements as it lays out.
-        let freshness =
-            if pseudo.is_some() || css::depends_on_layout(&name) { Freshness::Layout } else { Freshness::Style };
-        let value = is_connected(node)
-            .then(|| frames::ask(freshness, move |view, dom| view.computed_value(dom, node, &name, pseudo.as_deref())));
-        value.flatten().unwrap_or_default()
+        let value = if !is_connected(node) {
+            None
+        } else if css::depends_on_layout(&name) {
+            frames::ask(Freshness::Layout, move |view, dom| view.computed_value(dom, node, &name, pseudo.as_deref()))
+        } else {
+            style_reads::read(node, Question::Value { name, pseudo })
+        };
+        value.unwrap_or_default()
     });
+    natives.add("hasBox", move |node| is_connected(node) && style_reads::read(node, Question::HasBox).is_some());
     natives.add("elementsAt", |x: f64, y: f64| frames::ask(Freshness::Layout, move |view, _| view.elements_at(x, y)));
     natives.add("caretPositionAt", |node: NodeId, x: f64, y: f64| {
         OrNull(frames::ask(Freshness::Layout, move |view, dom| view.caret_position_at(dom, node, x, y)))

@@ -73,7 +73,7 @@ impl Dom {
         std::iter::successors(Some(root), move |node| self.following_composed(*node, root))
     }
 
-    pub(super) fn following_composed(&self, node: NodeId, root: NodeId) -> Option<NodeId> {
+    pub fn following_composed(&self, node: NodeId, root: NodeId) -> Option<NodeId> {
         let after = |node: NodeId| self.host(node).map_or(self[node].next, |host| self[host].first_child);
         let inside = self.shadow_root(node).or(self[node].first_child);
         inside.or_else(|| self.composed_ancestors(node).take_while(|node| *node != root).find_map(after))

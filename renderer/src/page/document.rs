@@ -3,10 +3,10 @@
 //! All that belongs to one document. Each has a realm of its own; the nodes of all are in one arena.
 //! Its parser and its view stay on `gui`, under its id.
 
-use super::{commands, driver, frames, loading, navigables, services};
+use super::{commands, driver, frames, loading, navigables, services, style_reads};
 use crate::bindings::{self, wrappers::Prototypes};
 use crate::dom::{NodeId, dom};
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use tabscope_protocol::frames::Origin;
 use tabscope_protocol::{DocumentId, NavigableId};
@@ -23,6 +23,7 @@ pub struct Document {
     pub(super) identity: OnceCell<(NavigableId, Origin)>,
     pub(super) is_unloading: Cell<bool>,
     pub(super) frames: frames::Frames,
+    pub(super) style_reads: RefCell<style_reads::Answers>,
     pub(super) commands: commands::Commands,
     /// Until the `load` event.
     pub(super) loading: Cell<Option<Hold>>,
@@ -56,6 +57,7 @@ fn create_realm_behind(window: Option<Value>) -> Js<()> {
         identity: OnceCell::new(),
         is_unloading: Cell::new(false),
         frames: Default::default(),
+        style_reads: RefCell::default(),
         commands: Default::default(),
         loading: Cell::default(),
         leaving: Cell::default(),

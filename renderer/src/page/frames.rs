@@ -124,6 +124,7 @@ fn lend<T: Default + Send + 'static>(
     freshness: Freshness,
     work: impl Fn(&mut View, &Dom) -> T + Send + 'static,
 ) -> T {
+    super::style_reads::forget_if_changed();
     let seconds = animation_time() / 1e3;
     let (result, wanted, motion) = gui::lend(blocker, move |gui| {
         let view = gui.view();

@@ -8,6 +8,7 @@ mod loading;
 pub mod navigables;
 mod services;
 mod sniffing;
+pub mod style_reads;
 mod visibility;
 mod worlds;
 
@@ -99,6 +100,7 @@ pub fn after_task() {
             microtasks::perform_checkpoint();
         }
         event_loop::report(wrappers::settle());
+        document().style_reads.take();
         frames::film_if_overdue();
         frames::schedule();
     }
