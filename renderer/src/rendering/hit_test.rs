@@ -6,8 +6,10 @@ use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
 use html5ever::local_name;
 use kurbo::{Point, Rect};
 use parley::PositionedLayoutItem;
+use style::computed_values::border_collapse::T as BorderCollapse;
 use style::computed_values::pointer_events::T as PointerEvents;
 use style::computed_values::visibility::T as Visibility;
+use style::values::specified::box_::DisplayInside;
 
 /// Topmost first, each with the point in the coordinates of its box.
 pub fn hits(document: &BaseDocument, point: Point) -> Vec<(TwinId, Point)> {
@@ -20,6 +22,27 @@ struct Test<'a> {
     stacking: &'a Stacking,
     point: Point,
     hits: Vec<(TwinId, Point)>,
+}
+
+/// Blitz lays collapsed borders out as gaps between the cells. Half of each belongs to the cell.
+fn hit_area(node: &Node) -> Rect {
+    let area = boxes::border_box(node);
+    let Some(style) = node.primary_styles().filter(|style| {
+        style.clone_display().inside() == DisplayInside::TableCell
+            && style.clone_border_collapse() == BorderCollapse::Collapse
+    }) else {
+        return area;
+    };
+    let border = style.get_border();
+    let sides = [
+        (border.border_left_width.0, border.border_left_style),
+        (border.border_right_width.0, border.border_right_style),
+        (border.border_top_width.0, border.border_top_style),
+        (border.border_bottom_width.0, border.border_bottom_style),
+    ];
+    let [left, right, top, bottom] =
+        sides.map(|(width, line)| if line.none_or_hidden() { 0.0 } else { width.to_f64_px() });
+    area.inflate(left.max(right) / 2.0, top.max(bottom) / 2.0)
 }
 
 fn takes_hits(node: &Node) -> bool {
@@ -67,8 +90,7 @@ impl Test<'_> {
             self.hits.extend(spans.filter(|(_, span)| takes_hits(span)).map(|(_, span)| (span.id, own)));
         }
         // A modal dialog's backdrop covers all that is behind it.
-        if top_layer::is_modal(node)
-            || (boxes::border_box(node).contains(own) && (takes_hits(node) || has_shapes_that_do(node)))
+        if top_layer::is_modal(node) || (hit_area(node).contains(own) && (takes_hits(node) || has_shapes_that_do(node)))
         {
             self.hits.push((node.id, own));
         }
