@@ -160,8 +160,8 @@ impl Sender<'_> {
             Message::TurnTaken(round) if is_steered => {
                 _ = browser.steer_for(document, |steering, tab| steering.note_turn_taken(tab, round))
             }
-            Message::Compiled(key, code) if browser.options.settings.is_trial => {
-                browser.options.compiled.keep(document.site(), key, code)
+            Message::Note(key, note) if browser.options.settings.is_trial => {
+                browser.options.compiled.keep_note(document.site(), key, note)
             }
             Message::Driver(news) if browser.options.settings.is_driven => document.tell_driver(Driving::Said(news)),
             Message::Finding(finding) => self.note(finding),
@@ -235,8 +235,12 @@ impl Sender<'_> {
                 require(!options.is_empty(), "a choice among nothing")?;
                 Answer::Number(browser.steer_for(document, |steering, tab| steering.choose(tab, options)).unwrap_or(0))
             }
-            (Question::Compiled(key), _) => {
-                browser.options.compiled.get(document.site(), key).map_or(Answer::Denied, Answer::Bytes)
+            (Question::Note(key), _) => {
+                browser.options.compiled.note(document.site(), key).map_or(Answer::Denied, Answer::Bytes)
+            }
+            (Question::Bytecode(script), _) => {
+                let will_repeat = browser.options.settings.is_trial;
+                browser.options.compiled.bytecode(script, will_repeat).map_or(Answer::Denied, Answer::Bytes)
             }
             (Question::Permit(effect), _) => {
                 if self.permit(effect) {

@@ -141,8 +141,8 @@ pub enum RendererToBrowser {
     Offer(Offer),
     /// The task of that round's `Turn` is starting.
     TurnTaken(u32),
-    /// Bytecode for the later runs of an exploration, with its key.
-    Compiled(u64, Bytes),
+    /// In an explored run: something about a script that later runs need not work out again, with its key.
+    Note(u64, Bytes),
     /// Something that an exploration must know of the run.
     Finding(Finding),
     /// About a frame or a popup.
@@ -385,8 +385,10 @@ pub enum Question {
     Choose(Vec<(Arc<Event>, u64)>),
     /// In an explored run: may this happen?
     Permit(Effect),
-    /// In an explored run: the bytecode with this key, if an earlier run has left it.
-    Compiled(u64),
+    /// In an explored run: the `Note` with this key, if an earlier run has left it.
+    Note(u64),
+    /// The bytecode of this script, if a compiler process has made it.
+    Bytecode(Bytes),
     /// From a Node script: where do the scripts that it starts find the browser process?
     AdoptChildren,
     /// With its name and its `sandbox` attribute. Its first document is in the asker's process.

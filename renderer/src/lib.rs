@@ -6,6 +6,7 @@
 
 mod bindings;
 mod canvas;
+pub mod compiler;
 mod dom;
 pub mod os;
 mod page;

@@ -76,6 +76,9 @@ pub fn attach(id: ProcessId, socket: OwnedFd, ring: OwnedFd) -> std::io::Result<
 /// Only the first call has an effect: a process keeps its settings until it ends.
 pub fn adopt(settings: Settings) {
     scheduler::start(settings.policy);
+    if settings.is_trial {
+        os::keep_freed_memory();
+    }
     SETTINGS.get_or_init(|| settings);
 }
 

@@ -42,6 +42,16 @@ pub unsafe fn allocation_size(block: *mut c_void) -> usize {
     unsafe { libc::malloc_usable_size(block) }
 }
 
+/// For a process that ends soon. Otherwise a thread's heap grows by a page at a time, each with a system call, and gives
+/// back pages that it will need again.
+pub fn keep_freed_memory() {
+    // SAFETY: `mallopt` has no preconditions.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 64 << 20);
+    }
+}
+
 /// A page must not get the descriptors that the user's shell left open. `close_range` would need Linux 5.9.
 pub fn close_inherited_descriptors(keep: &[&OwnedFd]) {
     let listing = std::fs::read_dir("/proc/self/fd").expect("this process was started through /proc");

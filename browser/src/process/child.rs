@@ -1,7 +1,7 @@
 //! The first steps of a child: this same program, started again by `supervisor`.
 
 use super::Kind;
-use super::supervisor::{FORKING, NETWORK, UNCONFINED};
+use super::supervisor::{COMPILER, FORKING, NETWORK, UNCONFINED};
 use crate::{Result, os};
 use nix::sys::signal::SigSet;
 use std::convert::Infallible;
@@ -24,6 +24,7 @@ fn run_child(words: &[&str]) -> Result<Infallible> {
     let numbers: Vec<i32> = words.iter().filter_map(|word| word.parse().ok()).collect();
     let ended = match (words, &numbers[..]) {
         ([_, FORKING, _], &[parent]) => tabscope_renderer::zygote::main(parent),
+        ([COMPILER, _], &[parent]) => tabscope_renderer::compiler::main(parent),
         ([kind, ..], &[parent, id, socket @ (0..), ring @ (0..)]) => {
             // SAFETY: the parent left these descriptors open for us, and nothing else owns them.
             let [socket, ring] = [socket, ring].map(|number| unsafe { OwnedFd::from_raw_fd(number) });

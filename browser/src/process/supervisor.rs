@@ -32,6 +32,7 @@ const RENDERER_VARIABLES: &str = "HOME TZ RUST_LOG TABSCOPE_GLUE_DIR FONTCONFIG_
 const NETWORK_VARIABLES: &str = "RUST_LOG TABSCOPE_GLUE_DIR http_proxy https_proxy all_proxy no_proxy HTTP_PROXY \
     HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR LOCALDOMAIN RES_OPTIONS";
 pub(super) const NETWORK: &str = "network";
+pub(super) const COMPILER: &str = "compiler";
 pub(super) const UNCONFINED: &str = "unconfined";
 /// The word on a zygote's command line. Its forks show the same one, so it follows "renderer".
 pub(super) const FORKING: &str = "forking";
@@ -149,13 +150,23 @@ fn is_unreaped(pid: u32) -> bool {
 }
 
 pub(super) fn start_zygote(line: OwnedFd) -> io::Result<Child> {
-    let mut command = command(None, Kind::Renderer);
+    start_without_link(command(None, Kind::Renderer).args([FORKING, &std::process::id().to_string()]).stdin(line))
+}
+
+/// It dies with the calling thread.
+pub(crate) fn start_compiler(socket: OwnedFd) -> io::Result<Child> {
+    let mut command = Command::new(os::OWN_PROGRAM);
+    command.arg0("tabscope").args(["child", COMPILER, &std::process::id().to_string()]).env_clear();
+    detach(&mut command);
+    start_without_link(command.stdout(socket.try_clone()?).stdin(socket))
+}
+
+fn start_without_link(command: &mut Command) -> io::Result<Child> {
     let mut children = CHILDREN.lock();
-    let pid = command.args([FORKING, &std::process::id().to_string()]).stdin(line).spawn()?.id();
-    let zygote = Child { pid, id: ProcessId::next() };
-    children.insert(pid, (zygote.id, None));
+    let child = Child { pid: command.spawn()?.id(), id: ProcessId::next() };
+    children.insert(child.pid, (child.id, None));
     CHANGE.notify_all();
-    Ok(zygote)
+    Ok(child)
 }
 
 /// Also gives the way to hear of its end.

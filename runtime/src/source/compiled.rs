@@ -1,49 +1,77 @@
-//! The runs of an exploration share what they have compiled, by way of the browser process.
+//! A long script that runs again and again is compiled once, by a process that runs none of it. The browser process
+//! keeps the bytecode.
 
+use super::scripts::evaluate_in;
 use super::syntax;
+use crate::agent::{Scope, agent};
 use crate::browser::{self, settings};
-use crate::engine::{Js, qjs, raw_context};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use tabscope_protocol::Bytes;
-use tabscope_protocol::limits::PAYLOAD_BYTES;
-use tabscope_protocol::messages::{Answer, Question, RendererToBrowser};
+use crate::engine::{qjs, raw_context};
+use rquickjs::{Context, Runtime};
+use serde::{Deserialize, Serialize};
+use std::ffi::{c_char, c_void};
+use std::ops::RangeInclusive;
+use std::ptr::null_mut;
+use tabscope_protocol::messages::{Answer, Question};
+use tabscope_protocol::{Bytes, codec};
 
-/// A shorter source compiles sooner than the browser process answers.
-const LEAST_BYTES: usize = 16 << 10;
+/// A shorter source compiles sooner than the browser process answers. A longer one's bytecode may not fit in a message.
+const SOURCE_BYTES: RangeInclusive<usize> = 16 << 10..=12 << 20;
 
-pub(super) fn is_worth_keeping(source: &str) -> bool {
-    source.len() >= LEAST_BYTES && settings().is_trial
+/// All that the bytecode depends on.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Script<'a> {
+    pub source: &'a str,
+    pub url: &'a str,
+    pub line: u32,
+    pub flags: u32,
 }
 
-/// Gives what `compile` would: a script or a module that has not run, or an exception. `place` is all else that
-/// the result depends on.
-pub(super) fn get_or(source: &str, place: impl Hash, compile: impl FnOnce() -> Js<qjs::JSValue>) -> Js<qjs::JSValue> {
-    let (key, context) = (BuildHasherDefault::<DefaultHasher>::default().hash_one((source, place)), raw_context());
-    if let Answer::Bytes(Bytes(bytes)) = browser::ask(Question::Compiled(key)) {
-        // SAFETY: this same engine wrote them, in a process of this site. A module that fails to resolve is freed.
-        return Ok(unsafe {
-            let code = qjs::JS_ReadObject(context, bytes.as_ptr(), bytes.len() as _, qjs::JS_READ_OBJ_BYTECODE as _);
-            if qjs::JS_ResolveModule(context, code) < 0 { qjs::JS_EXCEPTION } else { code }
-        });
+/// Gives what compiling would: a script or a module that has not run, or an exception.
+pub(super) fn find(script: &Script) -> Option<qjs::JSValue> {
+    let is_long_enough = SOURCE_BYTES.contains(&script.source.len()) && !script.url.starts_with("tabscope:");
+    let may_run_again = || agent().scope != Scope::Node || settings().is_trial;
+    if !(is_long_enough && may_run_again()) {
+        return None;
     }
-    let code = compile()?;
-    // SAFETY: these read only the value's tag.
-    let (has_failed, is_module) =
-        unsafe { (qjs::JS_IsException(code), qjs::JS_VALUE_GET_TAG(code) == qjs::JS_TAG_MODULE) };
-    // The engine does not write an import's attributes.
-    if has_failed || (is_module && syntax::module_requests(source).iter().any(|(_, kind)| kind.is_some())) {
-        return Ok(code);
-    }
-    let mut length = 0;
-    // SAFETY: `code` is live, and the engine gives `length` bytes that are ours to free.
-    let bytes = unsafe {
-        let written = qjs::JS_WriteObject(context, &mut length, code, qjs::JS_WRITE_OBJ_BYTECODE as _);
-        let bytes = (!written.is_null()).then(|| std::slice::from_raw_parts(written, length as _).to_vec());
-        qjs::js_free(context, written.cast());
-        bytes
+    let Answer::Bytes(Bytes(bytes)) = browser::ask(Question::Bytecode(Bytes(codec::encode(script)))) else {
+        return None;
     };
-    if let Some(bytes) = bytes.filter(|bytes| bytes.len() <= PAYLOAD_BYTES) {
-        browser::send(RendererToBrowser::Compiled(key, Bytes(bytes)));
+    let context = raw_context();
+    // SAFETY: `compile` made these bytes of this very script. A module that fails to resolve is freed.
+    Some(unsafe {
+        let code = qjs::JS_ReadObject(context, bytes.as_ptr(), bytes.len() as _, qjs::JS_READ_OBJ_BYTECODE as _);
+        if qjs::JS_ResolveModule(context, code) < 0 { qjs::JS_EXCEPTION } else { code }
+    })
+}
+
+/// The engine loads a module's imports as it compiles, but writes only their names.
+unsafe extern "C" fn empty_module(
+    context: *mut qjs::JSContext,
+    name: *const c_char,
+    _: *mut c_void,
+) -> *mut qjs::JSModuleDef {
+    // SAFETY: the engine passes a live context and a C string, and the module is never evaluated.
+    unsafe { qjs::JS_NewCModule(context, name, None) }
+}
+
+/// The whole work of a compiler process. It takes a `Script` as `find` has encoded it.
+pub fn compile(script: &[u8]) -> Option<Bytes> {
+    let Script { source, url, line, flags } = codec::decode(script).ok()?;
+    // The engine does not write an import's attributes.
+    if flags & qjs::JS_EVAL_TYPE_MODULE != 0 && syntax::module_requests(source).iter().any(|(_, kind)| kind.is_some()) {
+        return None;
     }
-    Ok(code)
+    // The process is about to end, so nothing is freed.
+    let context = Box::leak(Box::new(Context::full(&Runtime::new().ok()?).ok()?)).as_raw().as_ptr();
+    // SAFETY: the context is live, and the engine gives `length` bytes.
+    unsafe {
+        qjs::JS_SetModuleLoaderFunc(qjs::JS_GetRuntime(context), None, Some(empty_module), null_mut());
+        let code = evaluate_in(context, source, url, line, flags | qjs::JS_EVAL_FLAG_COMPILE_ONLY).ok()?;
+        if qjs::JS_IsException(code) {
+            return None;
+        }
+        let mut length = 0;
+        let written = qjs::JS_WriteObject(context, &mut length, code, qjs::JS_WRITE_OBJ_BYTECODE as _);
+        (!written.is_null()).then(|| Bytes(std::slice::from_raw_parts(written, length as _).to_vec()))
+    }
 }

@@ -1,11 +1,12 @@
 //! The user's source: running it, and pointing back into it.
 
 mod callees;
-mod compiled;
+pub mod compiled;
 mod inline;
 mod instrument;
 pub mod maps;
 pub(crate) mod modules;
+mod notes;
 pub(crate) mod probes;
 pub mod registry;
 pub mod scripts;

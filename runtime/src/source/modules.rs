@@ -1,7 +1,7 @@
 //! ES modules. The engine links and evaluates them; glue's hooks say what a name means.
 
 use super::scripts::{Goal, evaluate_raw};
-use super::{registry, syntax};
+use super::{notes, registry, syntax};
 use crate::engine::{self, Js, Natives, Object, Text, Value, borrowed, call, caught, function, into_raw, owned, qjs};
 use crate::engine::{raw_context, raw_runtime, to_js, undefined};
 use crate::object;
@@ -133,6 +133,20 @@ fn evaluate(Text(name): Text, kind: Option<Text>) -> Js<Value> {
     Ok(evaluation)
 }
 
+/// Finding them takes a whole parse.
+fn requests_of(source: &str) -> Vec<(String, Option<String>)> {
+    const WORTH_A_NOTE_BYTES: usize = 16 << 10;
+    if source.len() < WORTH_A_NOTE_BYTES || !notes::are_kept() {
+        return syntax::module_requests(source);
+    }
+    let key = notes::hash(source);
+    notes::read(key).unwrap_or_else(|| {
+        let requests = syntax::module_requests(source);
+        notes::write(key, &requests);
+        requests
+    })
+}
+
 pub(super) fn install(natives: &Natives) {
     // SAFETY: the callbacks have the types that the engine expects, and use no opaque pointer.
     unsafe {
@@ -141,7 +155,7 @@ pub(super) fn install(natives: &Natives) {
     }
     natives.add("evaluateModule", evaluate);
     natives.add("moduleRequests", |Text(source)| {
-        let requests = syntax::module_requests(&source).into_iter();
+        let requests = requests_of(&source).into_iter();
         requests.map(|(specifier, kind)| object! { "specifier": specifier, "type": kind }).collect::<Js<Vec<_>>>()
     });
 }

@@ -4,7 +4,7 @@
 use super::inline::{self, Start};
 use super::maps::{self, Map};
 use super::scripts::Goal;
-use super::{callees, instrument, probes};
+use super::{callees, instrument, notes, probes};
 use crate::engine::{List, Natives, Text};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,6 +30,7 @@ struct Script {
     text: Arc<str>,
     goal: Goal,
     line_starts: OnceLock<Vec<usize>>,
+    hash: OnceLock<u64>,
     /// Offsets in `text`, and how many bytes were added before each.
     additions: Vec<(usize, usize)>,
     map: Option<Arc<Map>>,
@@ -79,7 +80,15 @@ pub(super) fn prepare(url: &str, first_line: u32, source: String, goal: Goal, he
     compiled += &source[copied..];
     let additions = additions.into_iter().map(|(offset, text)| (offset, text.len())).collect();
     let map = Map::named_in(&source, &url);
-    let script = Script { first_line, text: source.into(), goal, line_starts: OnceLock::new(), additions, map };
+    let script = Script {
+        first_line,
+        text: source.into(),
+        goal,
+        line_starts: OnceLock::new(),
+        hash: OnceLock::new(),
+        additions,
+        map,
+    };
     let mut registry = REGISTRY.lock();
     if !registry.files.contains_key(&url) {
         // A site may have pointed into it before its text was here.
@@ -240,7 +249,20 @@ pub(super) fn known_site(position: &Position) -> Option<Arc<str>> {
         registry.sites.clear();
         registry.published.clear();
     }
-    registry.sites.get(position).cloned()
+    if let Some(site) = registry.sites.get(position) {
+        return Some(site.clone());
+    }
+    drop(registry);
+    let site: Arc<str> = notes::read::<String>(note_key(position)?)?.into();
+    REGISTRY.lock().sites.insert(position.clone(), site.clone());
+    Some(site)
+}
+
+/// A note of a site saves later runs the reading of a source map. A trace needs the map anyway, for its files.
+fn note_key(position: &Position) -> Option<u64> {
+    let script =
+        script_named(&position.url).filter(|script| script.map.is_some() && notes::are_kept() && !trace::is_on())?;
+    Some(notes::hash((script.hash.get_or_init(|| notes::hash(&script.text)), position)))
 }
 
 /// The trace gets that file's text too.
@@ -251,6 +273,9 @@ pub(super) fn settled_site(position: &Position) -> Arc<str> {
     let (url, line, column) = locate(position, |_| true);
     let site: Arc<str> = format!("{url}:{line}:{column}").into();
     REGISTRY.lock().sites.insert(position.clone(), site.clone());
+    if let Some(key) = note_key(position) {
+        notes::write(key, &site);
+    }
     if REGISTRY.lock().published.insert(url.clone())
         && let Some(text) = whole_file(&url).filter(|text| text.len() <= TRACED_FILE_BYTES)
     {

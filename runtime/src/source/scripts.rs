@@ -20,11 +20,9 @@ pub(crate) fn evaluate(source: &str, url: &str, line: u32, flags: u32) -> Js<Val
 }
 
 pub(super) fn evaluate_raw(source: &str, url: &str, line: u32, flags: u32) -> Js<qjs::JSValue> {
-    let compile = |flags| evaluate_in(raw_context(), source, url, line, flags);
-    if !compiled::is_worth_keeping(source) {
-        return compile(flags);
-    }
-    let code = compiled::get_or(source, (url, line, flags), || compile(flags | qjs::JS_EVAL_FLAG_COMPILE_ONLY))?;
+    let Some(code) = compiled::find(&compiled::Script { source, url, line, flags }) else {
+        return evaluate_in(raw_context(), source, url, line, flags);
+    };
     // SAFETY: `code` is ours, and running it uses it up.
     Ok(unsafe {
         let is_done = flags & qjs::JS_EVAL_FLAG_COMPILE_ONLY != 0 || qjs::JS_IsException(code);
@@ -32,7 +30,13 @@ pub(super) fn evaluate_raw(source: &str, url: &str, line: u32, flags: u32) -> Js
     })
 }
 
-fn evaluate_in(context: *mut qjs::JSContext, source: &str, url: &str, line: u32, flags: u32) -> Js<qjs::JSValue> {
+pub(super) fn evaluate_in(
+    context: *mut qjs::JSContext,
+    source: &str,
+    url: &str,
+    line: u32,
+    flags: u32,
+) -> Js<qjs::JSValue> {
     // Not a CString, because a source may hold NULs.
     let (terminated, url) = ([source.as_bytes(), &[0]].concat(), CString::new(url)?);
     let mut options = qjs::JSEvalOptions {
