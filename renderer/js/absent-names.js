@@ -3,11 +3,11 @@
 module.exports = {
   Document: `
     activeViewTransition alinkColor applets ariaNotify browsingTopics captureEvents customElementRegistry
-    designMode execCommand exitFullscreen exitPictureInPicture exitPointerLock featurePolicy fgColor
+    designMode exitFullscreen exitPictureInPicture exitPointerLock featurePolicy fgColor
     fragmentDirective fullscreen fullscreenElement fullscreenEnabled hasPrivateToken hasRedemptionRecord
     hasStorageAccess hasUnpartitionedCookieAccess lastModified linkColor moveBefore
     pictureInPictureElement pictureInPictureEnabled pointerLockElement prerendering queryCommandEnabled
-    queryCommandIndeterm queryCommandState queryCommandSupported queryCommandValue releaseEvents
+    queryCommandIndeterm queryCommandState queryCommandValue releaseEvents
     requestStorageAccess rootElement vlinkColor wasDiscarded xmlEncoding xmlStandalone xmlVersion`,
   DocumentFragment: `
     moveBefore`,
@@ -15,7 +15,7 @@ module.exports = {
     activeViewTransition ariaActionsElements ariaActiveDescendantElement ariaControlsElements
     ariaDescribedByElements ariaDetailsElements ariaErrorMessageElements ariaFlowToElements
     ariaLabelledByElements ariaNotify computedStyleMap currentCSSZoom customElementRegistry elementTiming
-    moveBefore pseudo requestFullscreen requestPointerLock scrollIntoViewIfNeeded setHTML`,
+    moveBefore pseudo requestFullscreen requestPointerLock setHTML`,
   HTMLAnchorElement: `
     attributionSrc hrefTranslate interestForElement rev`,
   HTMLAreaElement: `
@@ -166,13 +166,13 @@ module.exports = {
     CSSStyleValue CSSTransformComponent CSSTransformValue CSSTranslate CSSUnitValue CSSUnparsedValue
     CSSVariableReferenceValue CSSViewTransitionRule Cache CacheStorage CanvasCaptureMediaStreamTrack
     CaptureController ChannelMergerNode ChannelSplitterNode ChapterInformation CharacterBoundsUpdateEvent
-    Clipboard ClipboardChangeEvent ClipboardEvent ClipboardItem CloseWatcher CommandEvent
+    Clipboard ClipboardChangeEvent ClipboardItem CloseWatcher CommandEvent
     CompressionStream ConstantSourceNode ContentVisibilityAutoStateChangeEvent ConvolverNode
     CookieChangeEvent CookieStore CookieStoreManager CrashReportContext CreateMonitor Credential
-    CredentialsContainer CropTarget CryptoKey DOMError DOMQuad DataTransfer DataTransferItem
-    DataTransferItemList DecompressionStream DelayNode DelegatedInkTrailPresenter DeviceMotionEvent
-    DeviceMotionEventAcceleration DeviceMotionEventRotationRate DeviceOrientationEvent DevicePosture
-    DigitalCredential DocumentPictureInPicture DocumentPictureInPictureEvent DragEvent
+    CredentialsContainer CropTarget CryptoKey DOMError DOMQuad
+    DecompressionStream DelayNode DelegatedInkTrailPresenter
+    DeviceMotionEventAcceleration DeviceMotionEventRotationRate DevicePosture
+    DigitalCredential DocumentPictureInPicture DocumentPictureInPictureEvent
     DynamicsCompressorNode EditContext EncodedAudioChunk EncodedVideoChunk EventCounts External
     EyeDropper FeaturePolicy FederatedCredential Fence FencedFrameConfig FetchLaterResult
     FileSystemDirectoryHandle FileSystemFileHandle FileSystemHandle FileSystemObserver

@@ -9,6 +9,8 @@ const worlds = () => require("renderer/devtools/worlds");
 
 module.exports = {
   /** @type {(params: any) => unknown} */
+  setInterceptFileChooserDialog: (params) => require("renderer/devtools/dom").interceptFileChooser(params),
+  /** @type {(params: any) => unknown} */
   createIsolatedWorld: (params) => worlds().createIsolatedWorld(params),
   /** @type {(params: any, isAtStart: boolean) => unknown} */
   addScriptToEvaluateOnNewDocument: (params, isAtStart) =>

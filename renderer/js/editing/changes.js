@@ -95,6 +95,7 @@ function insertText(host, point, text) {
   }
   if (isEmpty && cells.length > 0 && !isText(cells[0].node)) remove(cells[0].node);
   balanceSpaces(node, offset);
+  for (const run of text.matchAll(/ {2,}/g)) balanceSpaces(node, offset + run.index);
   balanceSpaces(node, offset + text.length);
   placeCaret({ node, offset: offset + text.length });
 }

@@ -73,12 +73,14 @@ function edit(host, inputType, text = "") {
   const [from, to] = reachOf(host, inputType);
   if (!isSame(from, to)) changes.deleteBetween(host, from, to);
   if (inputType.startsWith("delete")) return !isSame(from, to);
-  const [caret] = selectedPoints(host);
-  if (inputType === "insertText") changes.insertText(host, caret, text);
-  else if (inputType === "insertLineBreak" || keywordAttribute(host, "contenteditable") === "plaintext-only")
-    changes.insertLineBreak(host, caret);
-  else changes.insertParagraph(host, caret);
-  return true;
+  const breaksLine =
+    inputType === "insertLineBreak" || keywordAttribute(host, "contenteditable") === "plaintext-only";
+  text.split(/\r\n?|\n/).forEach((line, index) => {
+    if (index > 0)
+      (breaksLine ? changes.insertLineBreak : changes.insertParagraph)(host, selectedPoints(host)[0]);
+    if (line !== "") changes.insertText(host, selectedPoints(host)[0], line);
+  });
+  return text !== "" || !isSame(from, to);
 }
 
 /** @type {(root: Node, extendsIt: boolean, isForward: boolean, granularity: Granularity) => void} */
@@ -113,9 +115,12 @@ function edgesOf(element) {
 /** @type {(host: Node, key: string, modifiers: Modifiers) => void} */
 function selectByKey(host, key, { ctrlKey, shiftKey }) {
   const motion = KEYS[key];
-  if (motion) return moveSelection(host, shiftKey, motion[0], ctrlKey ? motion[2] : motion[1]);
-  if (!ctrlKey || key.toLowerCase() !== "a") return;
-  const [start, end] = edgesOf(host);
+  if (motion) moveSelection(host, shiftKey, motion[0], ctrlKey ? motion[2] : motion[1]);
+}
+
+/** @param {Node} element */
+function selectContents(element) {
+  const [start, end] = edgesOf(element);
   selectBetween(start, end);
 }
 
@@ -132,6 +137,7 @@ module.exports = {
   /** @type {(host: Node, x: number, y: number) => void} */
   placeCaretAtPoint: (host, x, y) => changes.placeCaret(pointOf(positionAt(paragraphsIn(host), x, y))),
   selectByKey,
+  selectContents,
   takeSelection,
   targetOf,
 };

@@ -73,13 +73,14 @@ function positionAt(paragraphs, x, y) {
 /** @type {(paragraph: Paragraph, isForward: boolean) => Position} */
 const edgeOf = (paragraph, isForward) => ({ paragraph, index: isForward ? paragraph.length : 0 });
 
+/** @type {(paragraph: Paragraph) => string} One code unit for each cell, so that offsets are indices. */
+const outlineOf = ({ cells }) =>
+  cells.map(({ text }) => (text.length === 1 ? text : /^\p{L}/u.test(text) ? "a" : "*")).join("");
+
 /** @type {(position: Position, isForward: boolean) => Position} */
 function byWord({ paragraph, index }, isForward) {
-  // One code unit for each cell, so that offsets are indices.
-  const text = paragraph.cells.map((cell) =>
-    cell.text.length === 1 ? cell.text : /^\p{L}/u.test(cell.text) ? "a" : "*",
-  );
-  const reached = motionOf(isForward ? "ArrowRight" : "ArrowLeft", true)?.(text.join(""), index) ?? index;
+  const reached =
+    motionOf(isForward ? "ArrowRight" : "ArrowLeft", true)?.(outlineOf(paragraph), index) ?? index;
   return { paragraph, index: Math.min(reached, paragraph.length) };
 }
 
@@ -107,4 +108,4 @@ function move(position, isForward, granularity) {
   return line ? nearestIn(line, caretAt(position)?.x ?? -Infinity) : edge;
 }
 
-module.exports = { caretAt, move, positionAt };
+module.exports = { caretAt, move, outlineOf, positionAt };

@@ -58,4 +58,17 @@ function pointInFrame(frame, point) {
     : undefined;
 }
 
-module.exports = { layOutFrame, placeFrames, pointInFrame };
+/**
+ * From the frame's viewport to this one. Undefined if the frame is not shown.
+ * @param {Frame} frame
+ */
+function frameMatrix(frame) {
+  layOut(frame);
+  const box = measure(frame.element);
+  if (!box) return undefined;
+  const { multiply, translation } = require("renderer/canvas/affine");
+  const outer = native.placement(frame.element) ?? translation(box.x, box.y);
+  return multiply(outer, translation(box.clientLeft + box.paddingLeft, box.clientTop + box.paddingTop));
+}
+
+module.exports = { frameMatrix, layOutFrame, placeFrames, pointInFrame };

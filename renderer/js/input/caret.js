@@ -48,4 +48,24 @@ const MOTIONS = {
 /** @type {(key: string, withControl: boolean) => Motion | undefined} */
 const motionOf = (key, withControl) => MOTIONS[key]?.[Number(withControl)];
 
-module.exports = { motionOf };
+/** @type {(character: string) => string} */
+const classOf = (character) =>
+  /[\p{L}\p{N}_\ud800-\udfff]/u.test(character) ? "word" : /[^\S\n]/.test(character) ? "space" : character;
+
+/** @type {(text: string, position: number) => [start: number, end: number]} What a double click selects. */
+function wordAround(text, position) {
+  const at =
+    position > lineStart(text, position) && position === lineEnd(text, position) ? position - 1 : position;
+  let [start, end] = [at, at];
+  while (end < text.length && classOf(text[end]) === classOf(text[at])) end++;
+  while (end > at && start > 0 && classOf(text[start - 1]) === classOf(text[at])) start--;
+  return [start, end];
+}
+
+/** @type {(text: string, position: number) => [start: number, end: number]} What a triple click selects. */
+const lineAround = (text, position) => [
+  lineStart(text, position),
+  Math.min(lineEnd(text, position) + 1, text.length),
+];
+
+module.exports = { lineAround, motionOf, wordAround };

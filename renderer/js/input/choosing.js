@@ -1,6 +1,7 @@
 // Controls that offer a choice: selects, radio groups, sliders and the steps of a number field.
 
 const native = require("renderer/native");
+const { fireEvent } = require("runtime/events/dispatch");
 const { filter, find, indexOf } = require("renderer/dom/infra");
 const { focusElement } = require("renderer/html/focus");
 const { isFocusable } = require("renderer/html/focusable");
@@ -10,12 +11,17 @@ const { typeOf } = require("renderer/html/forms/input-types");
 const { fireInputAndChange } = require("renderer/html/forms/user-edits");
 const { click } = require("renderer/html/synthetic-click");
 const { fireBeforeInput } = require("renderer/input/editing");
+const { measure } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
+/** @import { Point } from "renderer/input/mouse" */
+/** @import { Gesture } from "renderer/input/mouse-actions" */
 
 const selectedness = () => require("renderer/html/forms/selectedness");
 
 const FAR = 2 ** 31;
+/** The width of a slider's thumb, in pixels. */
+const THUMB = 16;
 
 /** @type {Record<string, number | undefined>} How far each key moves along a list. */
 const ALONG_LIST = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, End: FAR, Home: -FAR };
@@ -85,6 +91,26 @@ function stepByKey(input, type, count) {
   fireInputAndChange(input);
 }
 
+/** @type {(input: Node, origin: Point) => Gesture} The mouse has gone down on a slider. */
+function slide(input, origin) {
+  const { least, most } = new (require("renderer/html/forms/input-numbers").Limits)(input, "range");
+  const { x = 0, width = 0 } = measure(input) ?? {};
+  const [start, length] = [x + THUMB / 2, Math.max(width - THUMB, 1)];
+  const first = valueOf(input);
+  /** @type {Gesture["move"]} */
+  function move(_hit, point) {
+    const before = valueOf(input);
+    setValue(input, `${least + ((point[0] - start) / length) * (most - least)}`);
+    if (valueOf(input) !== before) fireEvent(input, "input", { bubbles: true, composed: true });
+  }
+  const thumb = start + (length * (+first - least)) / (most - least);
+  if (Math.abs(origin[0] - thumb) > THUMB / 2) move(input, origin);
+  return {
+    move,
+    end: () => void (valueOf(input) !== first && fireEvent(input, "change", { bubbles: true })),
+  };
+}
+
 /**
  * False if the key means nothing to this element.
  * @type {(target: Node, key: string) => boolean}
@@ -104,4 +130,4 @@ function chooseByKey(target, key) {
   return true;
 }
 
-module.exports = { chooseByKey, chooseByTyping, chooseOption, forgetTyping };
+module.exports = { chooseByKey, chooseByTyping, chooseOption, forgetTyping, slide };

@@ -184,7 +184,7 @@ function perform(command, finish) {
     const steps = (/** @type {Node} */ target) => {
       if (state.hasFrames && frames().passAtPoint(queue[0].id, target, point, false)) return;
       moveMouse(target, point);
-      turnWheel(target, command.deltaY);
+      turnWheel(target, 0, command.deltaY);
       finish();
     };
     atPoint(["wheel-at", `${point}`], point, steps, finish);
@@ -220,7 +220,7 @@ function catchUpWithWheel(x, y, deltaY) {
   const target = elementAt([x, y]);
   if (!target) return;
   moveMouse(target, [x, y]);
-  turnWheel(target, deltaY, false);
+  turnWheel(target, 0, deltaY, false);
 }
 
 module.exports = { catchUpWithWheel, performNext, runInputCommand };

@@ -16,6 +16,7 @@ const { InputEvent, TextEvent } = require("renderer/input/events/keyboard-events
 /** @import { Modifiers } from "renderer/input/keyboard" */
 
 const editingHost = () => require("renderer/editing/editing-host");
+const history = () => require("renderer/editing/history");
 
 /** @param {Node} element */
 const isEditable = (element) =>
@@ -24,14 +25,15 @@ const isEditable = (element) =>
 /** @param {Node} element */
 const isReadOnly = (element) => isTextField(element) && hasAttribute(element, "readonly");
 
-/** @type {(target: Node, inputType: string, data: string | null) => boolean} */
-function fireBeforeInput(target, inputType, data) {
+/** @type {(target: Node, inputType: string, data: string | null, dataTransfer?: object) => boolean} */
+function fireBeforeInput(target, inputType, data, dataTransfer) {
   const event = new InputEvent("beforeinput", {
     bubbles: true,
     cancelable: true,
     composed: true,
     inputType,
     data,
+    dataTransfer,
   });
   if (!isTextField(target)) fieldsOf(event).targetRanges = [editingHost().targetOf(target, inputType)];
   return dispatchTrusted(target, event);
@@ -49,29 +51,54 @@ function replaceRange(field, start, end, replacement) {
   return true;
 }
 
+/** @type {(field: Node, text: string) => string} What of the text the field takes, if it has room. */
+function acceptedBy(field, text) {
+  if (isTextarea(field)) return text.replace(/\r\n?/g, "\n");
+  if (typeOf(field) === "number") return text.replace(/[^\d.eE+-]/g, "");
+  return text.replace(/[\r\n]+$/, "").replace(/\r\n?|\n/g, " ");
+}
+
 /** @type {(field: Node, text: string) => boolean} */
 function insertInField(field, text) {
   const { start, end } = selectionOf(field);
+  let accepted = acceptedBy(field, text);
   if (isTextarea(field) || isTextType(typeOf(field))) {
-    const length = shownText(field).length - (end - start) + text.length;
-    if (length > (integerAttribute(field, "maxlength", 0) ?? Infinity)) return false;
-  } else if (typeOf(field) === "number" && !/^[\d.eE+-]$/.test(text)) {
-    return false;
+    const room =
+      (integerAttribute(field, "maxlength", 0) ?? Infinity) - shownText(field).length + end - start;
+    if (accepted.length > room)
+      accepted = accepted.slice(0, Math.max(room, 0)).replace(/[\ud800-\udbff]$/, "");
   }
-  return replaceRange(field, start, end, text);
+  return (accepted !== "" || text === "") && replaceRange(field, start, end, accepted);
 }
 
-/** @type {(target: Node, text: string, inputType: string) => void} */
-function insertText(target, text, inputType) {
-  const data = inputType === "insertText" ? text : null;
-  if (isReadOnly(target) || !fireBeforeInput(target, inputType, data)) return;
+/** @type {(target: Node, inputType: string, data: string | null, change: () => boolean) => void} */
+function edit(target, inputType, data, change) {
+  if (history().record(target, inputType, change)) fireInput(target, inputType, data);
+}
+
+/** @type {(target: Node, text: string, inputType: string) => string | null} What `InputEvent.data` says. */
+const dataOf = (target, text, inputType) =>
+  inputType === "insertText" || (inputType.startsWith("insertFrom") && isTextField(target)) ? text : null;
+
+/** @type {(target: Node, text: string, inputType: string) => void} With no event before it. */
+function replaceSelection(target, text, inputType) {
+  if (isReadOnly(target)) return;
+  edit(target, inputType, dataOf(target, text, inputType), () =>
+    isTextField(target) ? insertInField(target, text) : editingHost().edit(target, inputType, text),
+  );
+}
+
+/** @type {(target: Node, text: string, inputType: string, dataTransfer?: object) => void} */
+function insertText(target, text, inputType, dataTransfer) {
+  const data = dataOf(target, text, inputType);
+  if (
+    isReadOnly(target) ||
+    !fireBeforeInput(target, inputType, data, data === null ? dataTransfer : undefined)
+  )
+    return;
   // Not standard, but React builds its `onBeforeInput` on it.
   const init = { bubbles: true, cancelable: true, composed: true, view: globalThis, data: text };
-  if (!dispatchTrusted(target, new TextEvent("textInput", init))) return;
-  const changed = isTextField(target)
-    ? insertInField(target, text)
-    : editingHost().edit(target, inputType, text);
-  if (changed) fireInput(target, inputType, data);
+  if (dispatchTrusted(target, new TextEvent("textInput", init))) replaceSelection(target, text, inputType);
 }
 
 /** @type {(field: Node, motion: Motion) => boolean} */
@@ -82,11 +109,19 @@ function deleteInField(field, motion) {
   return replaceRange(field, Math.min(start, reached), Math.max(start, reached), "");
 }
 
-/** @type {(target: Node, motion: Motion, inputType: string) => void} */
-function deleteText(target, motion, inputType) {
-  if (isReadOnly(target) || !fireBeforeInput(target, inputType, null)) return;
-  const changed = isTextField(target) ? deleteInField(target, motion) : editingHost().edit(target, inputType);
-  if (changed) fireInput(target, inputType, null);
+/** @type {(target: Node, inputType: string) => void} With no event before it. */
+function deleteNow(target, inputType) {
+  if (isReadOnly(target)) return;
+  const key = inputType.endsWith("Forward") ? "Delete" : "Backspace";
+  const motion = /** @type {Motion} */ (motionOf(key, inputType.includes("Word")));
+  edit(target, inputType, null, () =>
+    isTextField(target) ? deleteInField(target, motion) : editingHost().edit(target, inputType),
+  );
+}
+
+/** @type {(target: Node, inputType: string) => void} */
+function deleteText(target, inputType) {
+  if (!isReadOnly(target) && fireBeforeInput(target, inputType, null)) deleteNow(target, inputType);
 }
 
 /** @type {(field: Node, key: string, motion: Motion, modifiers: Modifiers) => void} */
@@ -112,17 +147,22 @@ function editByKey(target, key, modifiers) {
   const { ctrlKey } = modifiers;
   const motion = motionOf(key, ctrlKey);
   if (motion && (key === "Backspace" || key === "Delete")) {
-    deleteText(
-      target,
-      motion,
-      `delete${ctrlKey ? "Word" : "Content"}${key === "Delete" ? "Forward" : "Backward"}`,
-    );
+    deleteText(target, `delete${ctrlKey ? "Word" : "Content"}${key === "Delete" ? "Forward" : "Backward"}`);
   } else if (isTextField(target)) {
     if (motion) moveCaret(target, key, motion, modifiers);
-    else if (ctrlKey && key.toLowerCase() === "a") setSelection(target, 0, Infinity);
   } else {
     editingHost().selectByKey(target, key, modifiers);
   }
 }
 
-module.exports = { editByKey, fireBeforeInput, insertText, isEditable };
+module.exports = {
+  deleteNow,
+  deleteText,
+  editByKey,
+  fireBeforeInput,
+  fireInput,
+  insertText,
+  isEditable,
+  isReadOnly,
+  replaceSelection,
+};

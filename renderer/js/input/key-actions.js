@@ -44,12 +44,36 @@ function scrollByKey(target, key, { shiftKey }) {
     require("renderer/rendering/scrolling").scrollByWheel(target, across, down[key] ?? 0);
 }
 
+/** @type {Record<string, string | undefined>} The editing commands of Chromium on Linux. */
+const SHORTCUTS = {
+  "control+a": "selectAll",
+  "control+c": "copy",
+  "control+insert": "copy",
+  "control+x": "cut",
+  "shift+delete": "cut",
+  "control+v": "paste",
+  "control+shift+v": "paste",
+  "shift+insert": "paste",
+  "control+z": "undo",
+  "control+shift+z": "redo",
+  "control+y": "redo",
+};
+
+/** @type {(key: string, modifiers: Modifiers) => string | undefined} */
+function shortcutFor(key, { altKey, ctrlKey, metaKey, shiftKey }) {
+  if (altKey || metaKey || !(ctrlKey || shiftKey)) return undefined;
+  return SHORTCUTS[`${ctrlKey ? "control+" : ""}${shiftKey ? "shift+" : ""}${key.toLowerCase()}`];
+}
+
 /**
  * True when the key is used up, so that no `keypress` follows.
  * @type {(target: Node, key: string, modifiers: Modifiers) => boolean}
  */
 function afterKeyDown(target, key, modifiers) {
-  if (key === "Tab") {
+  const command = shortcutFor(key, modifiers);
+  if (command) {
+    require("renderer/editing/commands").runForUser(command);
+  } else if (key === "Tab") {
     if (!modifiers.ctrlKey && !modifiers.altKey && !modifiers.metaKey) focusNext(modifiers.shiftKey);
   } else if (key === "Escape") {
     if (popovers.length > 0 && require("renderer/html/popover").closeTopmost(topModal())) return false;

@@ -2,17 +2,16 @@
 
 const native = require("renderer/native");
 const { dispatchTrusted } = require("runtime/events/dispatch");
+const { filter } = require("renderer/dom/infra");
 const { bodyOf } = require("renderer/html/document-members");
 const { focusedElement } = require("renderer/html/focus");
 const { KeyboardEvent } = require("renderer/input/events/keyboard-events");
 const { afterKeyDown, afterKeyPress, afterKeyUp } = require("renderer/input/key-actions");
 const { isCharacter } = require("renderer/input/keys");
+const { held } = require("renderer/input/devices");
 
 /** @import { Key } from "renderer/input/keys" */
 /** @typedef {Record<"altKey" | "ctrlKey" | "metaKey" | "shiftKey", boolean>} Modifiers */
-
-/** @type {Modifiers} */
-const held = { altKey: false, ctrlKey: false, metaKey: false, shiftKey: false };
 
 /** Asked anew for each event, since a listener may move focus. */
 function keyTarget() {
@@ -34,16 +33,30 @@ function fireKeyEvent(type, init) {
   );
 }
 
+/**
+ * False if the key is used up, so that no `keypress` follows.
+ * @param {Key} key
+ * @param {string[]} [commands] Editing commands. If one applies, it takes the place of what the key would do.
+ */
+function pressKey(key, commands = []) {
+  if (!fireKeyEvent("keydown", key)) return false;
+  const applied = filter(commands, (name) => require("renderer/editing/commands").runForUser(name));
+  return applied.length === 0 && !afterKeyDown(keyTarget(), key.key, held);
+}
+
+/** @type {(key: Key, text: string) => void} The text of Enter is a carriage return. */
+function typeWithKey(key, text) {
+  const charCode = text.codePointAt(0);
+  if (fireKeyEvent("keypress", { ...key, charCode, keyCode: charCode }))
+    afterKeyPress(keyTarget(), text === "\r" || text === "\n" ? "Enter" : text, held);
+}
+
 /** @param {Key} key */
 function keyDown(key) {
   if (key.modifier) held[key.modifier] = true;
-  if (!fireKeyEvent("keydown", key) || afterKeyDown(keyTarget(), key.key, held)) return;
-
-  const isEnter = key.key === "Enter";
-  if (!(isEnter || isCharacter(key.key)) || held.altKey || held.ctrlKey || held.metaKey) return;
-  const charCode = isEnter ? key.keyCode : key.key.codePointAt(0);
-  if (fireKeyEvent("keypress", { ...key, charCode, keyCode: charCode }))
-    afterKeyPress(keyTarget(), key.key, held);
+  if (!pressKey(key) || held.altKey || held.ctrlKey || held.metaKey) return;
+  if (key.key === "Enter") typeWithKey(key, "\r");
+  else if (isCharacter(key.key)) typeWithKey(key, key.key);
 }
 
 /** @param {Key} key */
@@ -53,4 +66,4 @@ function keyUp(key) {
   afterKeyUp(key.key, allowed, held);
 }
 
-module.exports = { keyDown, keyTarget, keyUp };
+module.exports = { keyDown, keyTarget, keyUp, pressKey, typeWithKey };

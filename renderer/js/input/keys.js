@@ -10,6 +10,7 @@ const { push } = require("renderer/html/lists");
  * @property {string} code
  * @property {number} keyCode
  * @property {number} [location]
+ * @property {boolean} [repeat]
  * @property {"altKey" | "ctrlKey" | "metaKey" | "shiftKey"} [modifier]
  */
 

@@ -4,29 +4,37 @@ const native = require("renderer/native");
 const { dispatchTrusted } = require("runtime/events/dispatch");
 const { flatClosest, flatContains } = require("renderer/dom/flat-tree");
 const { filter, find, includes } = require("renderer/dom/infra");
-const { focusedElement, moveFocus, noteInputDevice } = require("renderer/html/focus");
-const { editingHostOf, delegatesFocus, isFocusable } = require("renderer/html/focusable");
+const { noteInputDevice } = require("renderer/html/focus");
 const { CAN_BE_DISABLED, isDisabled } = require("renderer/html/forms/association");
-const { isTextField } = require("renderer/html/forms/control-value");
-const { setSelection } = require("renderer/html/forms/text-selection");
 const { push } = require("renderer/html/lists");
 const { popovers } = require("renderer/html/top-layer");
+const { held } = require("renderer/input/devices");
 const { fieldsOf } = require("renderer/input/events/event-interface");
 const { MouseEvent, PointerEvent, WheelEvent } = require("renderer/input/events/mouse-events");
-const { MOUSE_ID, capture } = require("renderer/input/pointer-capture");
-const { caretPositionAt } = require("renderer/rendering/forced-layout");
+const { afterMouseDown } = require("renderer/input/mouse-actions");
+const { MOUSE_ID, announceCapture, capture } = require("renderer/input/pointer-capture");
 
 /** @import { Node } from "renderer/native" */
+/** @import { Gesture } from "renderer/input/mouse-actions" */
 /** @typedef {[x: number, y: number]} Point */
+/** @typedef {(target: Node, type: string, init?: object) => boolean} Fire */
+
+const [LEFT, RIGHT] = [0, 2];
+/** For each `button`, its bit in `buttons`. */
+const BITS = [1, 4, 2, 8, 16];
 
 /** @type {Point} */
 let position = [0, 0];
+let buttons = 0;
+let force = 0;
 /** @type {Node[]} The element under the pointer, then its ancestors up to the document. */
 let hovered = [];
-/** @type {Node[]} The same for the element that the button went down on. */
+/** @type {Node[]} The same for the element that a button last went down on. */
 let pressed = [];
 /** A canceled `pointerdown` holds back the mouse events of that press. */
 let mouseEventsHeld = false;
+/** @type {Gesture | undefined} What moving does while the left button is down. */
+let gesture;
 
 /** @param {Node} node */
 const isInPage = (node) => native.composedRoot(node) === native.mainDocument();
@@ -44,65 +52,77 @@ function mark(nodes, state, on) {
   for (const node of nodes) if (native.nodeType(node) === 1) native.setState(node, state, on);
 }
 
-/** @type {(Interface: any, type: string, init: object) => any} */
-function createEvent(Interface, type, init) {
-  const travels = !type.endsWith("enter") && !type.endsWith("leave");
-  const [x, y] = position;
-  return new Interface(type, {
-    bubbles: travels,
-    cancelable: travels,
-    composed: travels,
-    view: globalThis,
-    clientX: x,
-    clientY: y,
-    screenX: x,
-    screenY: y,
-    buttons: Number(capture.pressed),
-    pointerId: MOUSE_ID,
-    pointerType: "mouse",
-    isPrimary: type !== "click",
-    ...init,
-  });
+/** @type {(type: string, point: Point) => object} What the events of all pointers have in common. */
+function initAt(type, [x, y]) {
+  const travels = !/^(mouse|pointer)(enter|leave)$/.test(type);
+  const flags = { bubbles: travels, cancelable: travels, composed: travels };
+  return { ...flags, ...held, view: globalThis, clientX: x, clientY: y, screenX: x, screenY: y };
 }
 
-/** @type {(target: Node, type: string, init?: object) => boolean} */
-const firePointerEvent = (target, type, init) =>
-  dispatchTrusted(target, createEvent(PointerEvent, type, { button: -1, ...init }));
+/** @type {Fire} */
+function firePointerEvent(target, type, init) {
+  const isClick = type.endsWith("click") || type === "contextmenu";
+  const pointer = { pointerId: MOUSE_ID, pointerType: "mouse", isPrimary: !isClick, button: -1, buttons };
+  const pressure = buttons && !isClick ? force : 0;
+  return dispatchTrusted(
+    target,
+    new PointerEvent(type, { ...initAt(type, position), ...pointer, pressure, ...init }),
+  );
+}
 
-/** @type {(target: Node, type: string, init?: { detail?: number, relatedTarget?: Node }) => boolean} */
+/** @type {Fire} */
 function fireMouseEvent(target, type, init = {}) {
-  const event = createEvent(MouseEvent, type, init);
-  if (!init.detail) fieldsOf(event).which = 0;
+  const event = new MouseEvent(type, { ...initAt(type, position), buttons, ...init });
+  if (!("button" in init)) fieldsOf(event).which = buttons & BITS[LEFT];
   return dispatchTrusted(target, event);
 }
 
-/** @param {Node} target */
-function hover(target) {
-  const before = filter(hovered, isInPage);
-  if (hovered[0] === target) return;
-  const old = before[0] === hovered[0] ? before[0] : undefined;
-  mark(hovered, "hover", false);
-  hovered = withAncestors(target);
-  mark(hovered, "hover", true);
-  const left = filter(before, (node) => !includes(hovered, node));
-  const entered = filter(hovered, (node) => !includes(before, node)).reverse();
-  for (const [device, fire] of /** @type {const} */ ([
-    ["pointer", firePointerEvent],
-    ["mouse", fireMouseEvent],
-  ])) {
-    if (old) fire(old, `${device}out`, { relatedTarget: target });
-    for (const node of left) fire(node, `${device}leave`, { relatedTarget: target });
-    fire(target, `${device}over`, { relatedTarget: old });
-    for (const node of entered) fire(node, `${device}enter`, { relatedTarget: old });
-  }
+/** @type {(before: Node[], after: Node[], device: "pointer" | "mouse", fire: Fire) => void} Each is a chain of ancestors. */
+function crossBoundaries(before, after, device, fire) {
+  const remaining = filter(before, isInPage);
+  const [old, target] = [remaining[0] === before[0] ? before[0] : undefined, after[0]];
+  if (old) fire(old, `${device}out`, { relatedTarget: target });
+  for (const node of remaining)
+    if (!includes(after, node)) fire(node, `${device}leave`, { relatedTarget: target });
+  if (target) fire(target, `${device}over`, { relatedTarget: old });
+  for (const node of filter(after, (each) => !includes(remaining, each)).reverse())
+    fire(node, `${device}enter`, { relatedTarget: old });
 }
 
-/** @type {(target: Node, point: Point) => void} */
-function moveMouse(target, point) {
-  position = point;
+/** @type {(target: Node | null, isByTouch?: boolean) => void} With null, the pointer leaves the document. */
+function hover(target, isByTouch = false) {
+  const before = hovered;
+  if ((before[0] ?? null) === target) return;
+  mark(before, "hover", false);
+  hovered = withAncestors(target);
+  mark(hovered, "hover", true);
+  if (!isByTouch) crossBoundaries(before, hovered, "pointer", firePointerEvent);
+  crossBoundaries(before, hovered, "mouse", fireMouseEvent);
+}
+
+/** @type {(hit: Node) => Node} Gives the target of the next event, which a capture decides before the hit. */
+function enter(hit) {
+  if (capture.target && !isInPage(capture.target)) capture.target = null;
+  const target = capture.target ?? hit;
   hover(target);
-  firePointerEvent(target, "pointermove");
-  fireMouseEvent(target, "mousemove");
+  announceCapture(capture, firePointerEvent);
+  return target;
+}
+
+/** @param {Point} point */
+function placeMouse(point) {
+  position = point;
+}
+
+/** @type {(hit: Node, point: Point) => void} */
+function moveMouse(hit, point) {
+  const [x, y] = hovered.length > 0 ? position : point;
+  const movement = { movementX: point[0] - x, movementY: point[1] - y };
+  position = point;
+  const target = enter(hit);
+  firePointerEvent(target, "pointermove", movement);
+  if (!mouseEventsHeld) fireMouseEvent(target, "mousemove", movement);
+  gesture?.move(hit, point);
 }
 
 /**
@@ -114,67 +134,128 @@ function isInDisabledControl(element) {
   return control !== null && isDisabled(control);
 }
 
-/** @type {(element: Node | undefined) => Node | null} */
-function focusTargetOf(element) {
-  if (element && delegatesFocus(element))
-    return require("renderer/shadow/focus-scopes").delegatedTarget(element, focusedElement()) ?? null;
-  return element && isFocusable(element) ? element : null;
+/** @type {(target: Node, button: number, clickCount: number) => void} */
+function mouseDown(target, button, clickCount) {
+  if (!isInDisabledControl(target) && !fireMouseEvent(target, "mousedown", { button, detail: clickCount }))
+    return;
+  gesture = afterMouseDown(pressed, position, button === LEFT ? clickCount : 0);
 }
 
-/** @param {Node[]} chain */
-function focusFromMouse(chain) {
-  const element = focusTargetOf(find(chain, (node) => native.nodeType(node) === 1 && focusTargetOf(node)));
-  const field = element && isTextField(element) ? element : null;
-  // Asked first, because focus can scroll the field's text away from under the pointer.
-  const caret = (field && caretPositionAt(field, position[0], position[1])) ?? Infinity;
-  moveFocus(element, chain[0]);
-  if (field && focusedElement() === field) setSelection(field, caret, caret);
-  else if (element && focusedElement() === element && editingHostOf(chain[0]) === element)
-    require("renderer/editing/editing-host").placeCaretAtPoint(element, position[0], position[1]);
+/** @type {(target: Node, button: number, clickCount: number) => void} */
+function mouseUp(target, button, clickCount) {
+  if (!mouseEventsHeld && !isInDisabledControl(target))
+    fireMouseEvent(target, "mouseup", { button, detail: clickCount });
+  const ended = gesture;
+  gesture = undefined;
+  ended?.end?.();
 }
 
-/** @param {Node} target */
-function pressButton(target) {
-  if (popovers.length > 0) require("renderer/html/popover").lightDismiss(target, true);
+/** @type {(hit: Node, button?: number, clickCount?: number) => void} */
+function pressButton(hit, button = LEFT, clickCount = 1) {
+  if (popovers.length > 0) require("renderer/html/popover").lightDismiss(hit, true);
   noteInputDevice("pointer");
+  const isFirst = (buttons & ~BITS[button]) === 0;
+  const target = capture.target ?? hit;
+  mark(pressed, "active", false);
   pressed = withAncestors(target);
   mark(pressed, "active", true);
+  buttons |= BITS[button];
   capture.pressed = true;
-  mouseEventsHeld = !firePointerEvent(target, "pointerdown", { button: 0 });
-  if (mouseEventsHeld) return;
-  if (isInDisabledControl(target) || fireMouseEvent(target, "mousedown", { detail: 1 }))
-    focusFromMouse(pressed);
+  // A second button changes a pointer that is already down.
+  if (isFirst) mouseEventsHeld = !firePointerEvent(target, "pointerdown", { button });
+  else firePointerEvent(target, "pointermove", { button });
+  if (!mouseEventsHeld) mouseDown(target, button, clickCount);
+  if (button === RIGHT) firePointerEvent(target, "contextmenu", { button });
 }
 
 /**
  * The click goes to the nearest element that holds both ends of the press.
- * @param {Node} hit
+ * @type {(target: Node) => Node | undefined}
  */
-function releaseButton(hit) {
-  if (popovers.length > 0) require("renderer/html/popover").lightDismiss(hit, false);
-  const captor = capture.target && isInPage(capture.target) ? capture.target : null;
-  const target = captor ?? hit;
-  mark(pressed, "active", false);
-  capture.pressed = false;
-  hover(target);
-  if (captor) firePointerEvent(captor, "gotpointercapture", { cancelable: false });
-  firePointerEvent(target, "pointerup", { button: 0 });
-  if (!mouseEventsHeld && !isInDisabledControl(target)) fireMouseEvent(target, "mouseup", { detail: 1 });
-  capture.target = null;
-  if (captor) firePointerEvent(captor, "lostpointercapture", { cancelable: false });
-
-  const clicked = captor ?? (isInPage(pressed[0]) && find(pressed, (node) => flatContains(node, target)));
-  pressed = [];
-  if (!clicked || native.nodeType(clicked) !== 1 || isInDisabledControl(clicked)) return;
-  firePointerEvent(clicked, "click", { button: 0, detail: 1 });
+function clickTarget(target) {
+  const common =
+    pressed.length > 0 && isInPage(pressed[0]) && find(pressed, (node) => flatContains(node, target));
+  return common && native.nodeType(common) === 1 ? common : undefined;
 }
 
-/** @type {(target: Node, deltaY: number, cancelable?: boolean) => void} */
-function turnWheel(target, deltaY, cancelable = true) {
-  const event = createEvent(WheelEvent, "wheel", { deltaY, cancelable });
+/** @type {(hit: Node, button?: number, clickCount?: number) => void} */
+function releaseButton(hit, button = LEFT, clickCount = 1) {
+  if (popovers.length > 0) require("renderer/html/popover").lightDismiss(hit, false);
+  mark(pressed, "active", false);
+  buttons &= ~BITS[button];
+  capture.pressed = buttons !== 0;
+  const target = enter(hit);
+  const captor = capture.holder;
+  firePointerEvent(target, buttons ? "pointermove" : "pointerup", { button });
+  mouseUp(target, button, clickCount);
+  if (!buttons) endPress();
+
+  const clicked = captor ?? clickTarget(target);
+  pressed = [];
+  if (!clicked || clickCount === 0 || isInDisabledControl(clicked)) return;
+  firePointerEvent(clicked, button === LEFT ? "click" : "auxclick", { button, detail: clickCount });
+  if (button === LEFT && clickCount === 2)
+    fireMouseEvent(clicked, "dblclick", { button, detail: clickCount });
+}
+
+function endPress() {
+  mouseEventsHeld = false;
+  capture.target = null;
+  announceCapture(capture, firePointerEvent);
+}
+
+/** A drag and drop takes the mouse from the page. */
+function cancelPress() {
+  mark(pressed, "active", false);
+  [pressed, buttons, gesture, capture.pressed] = [[], 0, undefined, false];
+  if (hovered[0]) firePointerEvent(hovered[0], "pointercancel", { button: LEFT, cancelable: false });
+  endPress();
+  crossBoundaries(hovered, [], "pointer", firePointerEvent);
+}
+
+/** @type {(target: Node, point: Point, pointerId: number) => void} The mouse events that follow a finger's tap. */
+function imitateClick(target, point, pointerId) {
+  position = point;
+  hover(target, true);
+  fireMouseEvent(target, "mousemove");
+  pressed = withAncestors(target);
+  buttons = BITS[LEFT];
+  mouseDown(target, LEFT, 1);
+  buttons = 0;
+  mouseUp(target, LEFT, 1);
+  const clicked = clickTarget(target);
+  pressed = [];
+  if (clicked && !isInDisabledControl(clicked))
+    firePointerEvent(clicked, "click", { button: LEFT, detail: 1, pointerId, pointerType: "touch" });
+}
+
+/** @type {(target: Node, deltaX: number, deltaY: number, cancelable?: boolean) => void} */
+function turnWheel(target, deltaX, deltaY, cancelable = true) {
+  const event = new WheelEvent("wheel", {
+    ...initAt("wheel", position),
+    buttons,
+    deltaX,
+    deltaY,
+    cancelable,
+  });
   fieldsOf(event).which = 0;
   if (dispatchTrusted(target, event))
-    require("renderer/rendering/scrolling").scrollByWheel(target, 0, deltaY);
+    require("renderer/rendering/scrolling").scrollByWheel(target, deltaX, deltaY);
 }
 
-module.exports = { isInPage, moveMouse, pressButton, releaseButton, turnWheel };
+module.exports = {
+  cancelPress,
+  crossBoundaries,
+  hover,
+  imitateClick,
+  initAt,
+  isInPage,
+  isMouseDown: () => buttons !== 0,
+  moveMouse,
+  placeMouse,
+  pressButton,
+  releaseButton,
+  setForce: (/** @type {number} */ value) => void (force = value),
+  turnWheel,
+  withAncestors,
+};

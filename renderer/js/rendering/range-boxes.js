@@ -101,4 +101,4 @@ const rangeMembers = {
   },
 };
 
-module.exports = { rangeMembers };
+module.exports = { rangeMembers, textRects };

@@ -19,7 +19,8 @@ const { state } = require("renderer/window/document-state");
 /** @import { Box, Node } from "renderer/native" */
 
 /** @typedef {Node | null} Scroller An element, or null for the viewport. */
-/** @typedef {"start" | "center" | "end" | "nearest" | "center if hidden"} Alignment */
+/** @typedef {"start" | "center" | "end" | "nearest" | "center if hidden" | "center if cut"} Alignment */
+/** @typedef {{ x: number, y: number, width: number, height: number }} Area */
 
 const ALIGNMENTS = /** @type {const} */ (["start", "center", "end", "nearest"]);
 
@@ -96,6 +97,7 @@ function distanceToAlign(alignment, start, size, areaStart, areaSize) {
   if (alignment === "center" || (alignment === "center if hidden" && isHidden)) return (toStart + toEnd) / 2;
   // It is already all in view, or it fills the view.
   if (toStart * toEnd <= 0) return 0;
+  if (alignment === "center if cut") return (toStart + toEnd) / 2;
   return Math.abs(toStart) < Math.abs(toEnd) ? toStart : toEnd;
 }
 
@@ -105,8 +107,16 @@ function distanceToAlign(alignment, start, size, areaStart, areaSize) {
  * @param {{ block?: Alignment, inline?: Alignment }} [options]
  */
 function scrollIntoView(element, { block = "start", inline = "nearest" } = {}) {
-  let target = measure(element);
-  for (const scroller of [...selfAndAncestors(element).slice(1), null]) {
+  scrollAreaIntoView(flatParentElement(element), () => measure(element), block, inline);
+}
+
+/**
+ * Scrolls `container` and all around it. `locate` tells where the area is in the viewport, after each move.
+ * @type {(container: Node | null, locate: () => Area | null, block: Alignment, inline: Alignment) => void}
+ */
+function scrollAreaIntoView(container, locate, block, inline) {
+  let target = locate();
+  for (const scroller of [...selfAndAncestors(container), null]) {
     const box = boxOf(scroller);
     if (!target || !box) continue;
     const [left, top, width, height] = scroller
@@ -114,7 +124,7 @@ function scrollIntoView(element, { block = "start", inline = "nearest" } = {}) {
       : [0, 0, state.width, state.height];
     const x = box.scrollLeft + distanceToAlign(inline, target.x, target.width, left, width);
     const y = box.scrollTop + distanceToAlign(block, target.y, target.height, top, height);
-    if (scrollToPosition(scroller, Math.round(x), Math.round(y))) target = measure(element);
+    if (scrollToPosition(scroller, Math.round(x), Math.round(y))) target = locate();
   }
 }
 
@@ -192,12 +202,17 @@ const elementMembers = {
       inline: toEnum(inline, ALIGNMENTS, where),
     });
   },
+  scrollIntoViewIfNeeded(centers = true) {
+    const alignment = centers ? "center if cut" : "nearest";
+    scrollIntoView(this, { block: alignment, inline: alignment });
+  },
 };
 
 module.exports = {
   elementMembers,
   scroll: (/** @type {unknown[]} */ ...args) => scrollWithArguments(null, args, "to"),
   scrollBy: (/** @type {unknown[]} */ ...args) => scrollWithArguments(null, args, "by"),
+  scrollAreaIntoView,
   scrollByWheel,
   scrollIntoView,
   scrollTo: (/** @type {unknown[]} */ ...args) => scrollWithArguments(null, args, "to"),

@@ -18,6 +18,9 @@ function extendDocument(prototype) {
   addLazyMembers(prototype, ["caretPositionFromPoint", "caretRangeFromPoint"], () => {
     return require("renderer/editing/caret-position").documentMembers;
   });
+  addLazyMembers(prototype, ["execCommand", "queryCommandSupported"], () => {
+    return require("renderer/editing/commands").documentMembers;
+  });
   addLazyMembers(prototype, ["createExpression", "createNSResolver", "evaluate"], () => {
     return require("renderer/dom/xpath/evaluator").documentMembers;
   });
@@ -46,7 +49,7 @@ function extendElement(prototype) {
   const boxMembers =
     "getBoundingClientRect getClientRects checkVisibility clientLeft clientTop clientWidth clientHeight";
   const scrollMembers =
-    "scrollLeft scrollTop scrollWidth scrollHeight scroll scrollTo scrollBy scrollIntoView";
+    "scrollLeft scrollTop scrollWidth scrollHeight scroll scrollTo scrollBy scrollIntoView scrollIntoViewIfNeeded";
   addLazyMembers(
     prototype,
     boxMembers.split(" "),

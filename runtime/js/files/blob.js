@@ -3,7 +3,7 @@
 const { encodeUtf8, now, queueReadResult, scope, timeOrigin } = require("runtime/native");
 const { Brand } = require("runtime/brand");
 const { Promise, TypeError, exec, queueMicrotask, replaceAll, toLowerCase } = require("runtime/intrinsics");
-const { bytesOf, defineInterface, failedTo, requireArguments } = require("runtime/webidl");
+const { bytesOf, defineInterface, defineMembers, failedTo, requireArguments } = require("runtime/webidl");
 const { toDictionary, toEnum, toSequence, toUSVString } = require("runtime/webidl");
 const { SERIALIZE } = require("runtime/messaging/slots");
 const { concatenate, utf8Decode, viewOf } = require("runtime/files/bytes");
@@ -15,7 +15,7 @@ const { floor, max, min, trunc } = Math;
 
 /** @type {Brand<Contents>} */
 const blobs = new Brand("Blob");
-/** @type {Brand<{ name: string, lastModified: number }>} */
+/** @type {Brand<{ name: string, lastModified: number, relativePath?: string }>} */
 const files = new Brand("File");
 
 /** @type {(type: string) => string} */
@@ -145,6 +145,13 @@ class File extends Blob {
   }
 }
 defineInterface(File);
+if (scope !== "node") {
+  defineMembers(File.prototype, {
+    get webkitRelativePath() {
+      return files.of(this).relativePath ?? "";
+    },
+  });
+}
 
 /**
  * The blob keeps `bytes`, which must not change afterwards.

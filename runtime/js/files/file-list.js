@@ -46,4 +46,7 @@ function createFileList(files) {
   return list;
 }
 
-module.exports = { FileList, createFileList, deserialize: createFileList };
+/** @type {(list: unknown) => File[] | undefined} */
+const filesIn = (list) => brand.find(list);
+
+module.exports = { FileList, createFileList, deserialize: createFileList, filesIn };

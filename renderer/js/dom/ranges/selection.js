@@ -87,6 +87,13 @@ function requireBounds(where) {
   return bounds;
 }
 
+/** A field has a selection of its own, which stands for the document's while the field has focus. */
+function textSelectedInField() {
+  const field = require("renderer/html/focus").focusedElement();
+  if (!field || !native.matches(field, "input, textarea")) return "";
+  return require("renderer/html/forms/text-selection").selectedTextOf(field);
+}
+
 class Selection {
   constructor() {
     throw notConstructible("Selection");
@@ -224,7 +231,7 @@ class Selection {
   }
 
   toString() {
-    return bounds === null ? "" : textBetween(bounds);
+    return selectedText();
   }
 }
 defineInterface(Selection);
@@ -233,4 +240,7 @@ const selection = create(Selection.prototype);
 
 const getSelection = () => selection;
 
-module.exports = { Selection, getSelection, selectBetween, selectionEnds };
+const clearSelection = () => select(null);
+const selectedText = () => textSelectedInField() || (bounds === null ? "" : textBetween(bounds));
+
+module.exports = { Selection, clearSelection, getSelection, selectedText, selectBetween, selectionEnds };

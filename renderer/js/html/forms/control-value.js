@@ -13,6 +13,7 @@ const { MODES, sanitize, takesTyping, typeOf } = require("renderer/html/forms/in
  * @property {string | undefined} value Undefined until dirty.
  * @property {string | undefined} typed What the user typed, if that came last. "1e" in a number field has no value.
  * @property {string | undefined} valueBeforeEdits Set while the user's edits await their `change` event.
+ * @property {any} [files] The `FileList` of a file input.
  * @property {number} start
  * @property {number} end
  * @property {"forward" | "backward"} direction
@@ -59,7 +60,7 @@ function valueInMarkup(control) {
     case "default/on":
       return attribute ?? "on";
     case "filename":
-      return "";
+      return control[STATE]?.files ? require("renderer/html/forms/file-upload").fakePathOf(control) : "";
     default:
       return attribute ?? "";
   }
@@ -97,6 +98,7 @@ function setValue(control, text) {
   const state = controlState(control);
   state.value = text === undefined ? undefined : clean(control, text);
   state.typed = undefined;
+  if (state.files) state.files = undefined;
   const after = valueOf(control);
   if (after !== before) state.start = state.end = after.length;
   refreshControl(control);

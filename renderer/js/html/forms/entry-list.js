@@ -42,6 +42,7 @@ function valuesOf(control, name, isSubmitter, encoding) {
     case "radio":
       return hasState(control, "checked") ? [valueOf(control)] : [];
     case "file":
+      if (valueOf(control) !== "") return require("renderer/html/forms/file-upload").selectedFiles(control);
       return [
         createFile(new Uint8Array(0), "", "application/octet-stream", Math.floor(timeOrigin() + timeStamp())),
       ];

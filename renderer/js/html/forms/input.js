@@ -7,7 +7,6 @@ const { ACTIVATION } = require("runtime/events/slots");
 const { setAttributeValue } = require("renderer/dom/attributes");
 const { includes } = require("renderer/dom/infra");
 const { isHtmlElement } = require("renderer/dom/names");
-const { cached } = require("renderer/html/cached-collections");
 const checkedness = require("renderer/html/forms/checkedness");
 const {
   SUBMITTER_ATTRIBUTES,
@@ -30,6 +29,7 @@ const { HTMLElement } = require("renderer/html/html-element");
 /** @import { Node } from "renderer/native" */
 
 const numbers = () => require("renderer/html/forms/input-numbers");
+const upload = () => require("renderer/html/forms/file-upload");
 
 /** @param {string} type */
 const hasDate = (type) => type === "date" || type === "month" || type === "week" || type === "time";
@@ -78,6 +78,7 @@ class HTMLInputElement extends HTMLElement {
     else if (mode !== "filename") setAttributeValue(this, "value", text);
     else if (text !== "")
       throw domException("InvalidStateError", "A file input's value may only be set to the empty string.");
+    else setValue(this, undefined);
   }
 
   get checked() {
@@ -94,11 +95,11 @@ class HTMLInputElement extends HTMLElement {
     native.setState(this, "indeterminate", !!value);
   }
 
-  /** There is no file chooser, so the list stays empty. */
   get files() {
-    return typeOf(this) === "file"
-      ? cached(this, "files", () => require("runtime/files/file-list").createFileList([]))
-      : null;
+    return typeOf(this) === "file" ? upload().fileListOf(this) : null;
+  }
+  set files(list) {
+    if (list !== null && typeOf(this) === "file") upload().setFileList(this, list);
   }
 
   get list() {
@@ -139,7 +140,7 @@ defineControl(
   HTMLInputElement,
   `accept alt autocomplete defaultChecked=checked:boolean defaultValue=value disabled:boolean height:unsigned
   max maxLength:limit min minLength:limit multiple:boolean pattern placeholder readOnly:boolean
-  required:boolean size:positive(20) src:url step width:unsigned ${SUBMITTER_ATTRIBUTES}`,
+  required:boolean size:positive(20) src:url step webkitdirectory:boolean width:unsigned ${SUBMITTER_ATTRIBUTES}`,
 );
 
 /** @param {Node} input */
@@ -147,10 +148,11 @@ const isCheckable = (input) => MODES[typeOf(input)] === "default/on";
 
 /** @type {import("runtime/events/slots").ActivationBehavior} */
 const activation = {
-  applies: (input) => isCheckable(input) || includes(["submit", "image", "reset"], typeOf(input)),
+  applies: (input) => isCheckable(input) || includes(["submit", "image", "reset", "file"], typeOf(input)),
   before: (input) => (isCheckable(input) ? checkedness.toggleForClick(input) : undefined),
   canceled: (_input, _event, toggled) => toggled?.undo(),
   run(input, event, toggled) {
+    if (typeOf(input) === "file") return upload().chooser.open?.(input);
     if (includes(["button", "image", "reset", "submit"], typeOf(input))) activatePopoverInvoker(input, event);
     if (!isCheckable(input)) require("renderer/html/forms/submission").activateButton(input);
     else if (toggled?.changed && native.nodeType(native.composedRoot(input)) === 9) fireInputAndChange(input);
@@ -164,7 +166,8 @@ require("renderer/window/partials").extendPopoverInvoker(HTMLInputElement.protot
  * @param {Node} input
  */
 function typeChanged(input) {
-  const { value } = controlState(input);
+  const { value, files } = controlState(input);
+  if (files) return setValue(input, undefined);
   if (value === undefined) return;
   const mode = MODES[typeOf(input)];
   setValue(input, mode === "value" ? value : undefined);

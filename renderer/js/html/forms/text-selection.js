@@ -5,6 +5,7 @@ const { domException, requireArguments, toEnum } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
 const {
   controlState,
+  isPasswordField,
   isTextField,
   isTextarea,
   setValue,
@@ -40,6 +41,13 @@ function setSelection(control, start, end, direction) {
     control[SELECT_EVENT_QUEUED] = false;
     fireEvent(control, "select", { bubbles: true });
   });
+}
+
+/** @param {Node} control */
+function selectedTextOf(control) {
+  if (!isTextField(control)) return "";
+  const { start, end } = selectionOf(control);
+  return isPasswordField(control) ? "•".repeat(end - start) : shownText(control).slice(start, end);
 }
 
 /** @param {Node} control */
@@ -122,4 +130,4 @@ const selectionMembers = {
   },
 };
 
-module.exports = { selectionMembers, selectionOf, setSelection };
+module.exports = { selectedTextOf, selectionMembers, selectionOf, setSelection };

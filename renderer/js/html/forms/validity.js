@@ -53,7 +53,7 @@ function missingValueMessage(control, type) {
   if (type === "radio") return isGroupMissingValue(control) && "Please select one of these options.";
   if (!hasAttribute(control, "required")) return false;
   if (type === "checkbox") return !isChecked(control) && "Please check this box if you want to proceed.";
-  if (type === "file") return "Please select a file.";
+  if (type === "file") return valueOf(control) === "" && "Please select a file.";
   if (type === "select")
     return (
       require("renderer/html/forms/selectedness").lacksChoice(control) && "Please select an item in the list."

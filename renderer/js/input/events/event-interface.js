@@ -3,6 +3,7 @@
 const { privateSymbol } = require("runtime/native");
 const { TypeError, defineProperty, keys } = require("runtime/intrinsics");
 const {
+  INTERFACE,
   defineInterface,
   defineMembers,
   failedTo,
@@ -39,6 +40,7 @@ const types = {
   double: (value, where) => (value === undefined ? 0 : toDouble(value, where)),
   string: (value) => (value === undefined ? "" : `${value}`),
   nullableString: (value) => (value === undefined || value === null ? null : `${value}`),
+  dataTransfer: nullable("DataTransfer", (value) => value[INTERFACE] === "DataTransfer"),
   target: nullable("EventTarget", (value) => value[LISTENERS] !== undefined),
   window: nullable("Window", (value) => value === globalThis),
 };

@@ -52,7 +52,7 @@ const KeyboardEvent = eventInterface("KeyboardEvent", UIEvent, {
 });
 
 const InputEvent = eventInterface("InputEvent", UIEvent, {
-  fields: { data: nullableString, inputType: string, isComposing: boolean },
+  fields: { data: nullableString, dataTransfer: types.dataTransfer, inputType: string, isComposing: boolean },
   members: {
     getTargetRanges() {
       return [...(fieldsOf(this).targetRanges ?? [])];
