@@ -97,7 +97,7 @@ fn still_pending(browser: &Browser) -> Phrase {
 fn answer_at_terminal(tab: Arc<Tab>, kind: DialogKind) {
     let hint = match kind {
         DialogKind::Alert => say!("run.hint-alert"),
-        DialogKind::Confirm => say!("run.hint-confirm"),
+        DialogKind::Confirm | DialogKind::BeforeUnload => say!("run.hint-confirm"),
         DialogKind::Prompt => say!("run.hint-prompt"),
     };
     output::line(Speaker::Browser, Stream::Err, &format!("  {}", hint.text(output::language())));

@@ -14,6 +14,10 @@ pub enum Driving {
     /// It has a realm, and runs nothing until `set_up` is called with this id.
     Started(QuestionId),
     Said(DriverNews),
+    /// It has given itself this URL.
+    Moved(String),
+    /// A navigation has ended with no new document.
+    Stayed,
     /// It is no longer its navigable's document.
     Left,
 }
@@ -24,6 +28,8 @@ pub struct Place {
     pub frame: NavigableId,
     pub parent: Option<NavigableId>,
     pub opener: Option<NavigableId>,
+    /// The main frame of the tab that opened it, with `noopener` too.
+    pub opened_from: Option<NavigableId>,
     pub name: String,
     pub url: String,
     /// It is the `about:blank` that a frame or a popup begins with.
@@ -63,9 +69,10 @@ impl Document {
             frame: navigable.id,
             parent: self.parent.as_ref().map(|parent| parent.navigable),
             opener: state.opener,
+            opened_from: state.opened_from,
             name: state.name.clone(),
             url: self.first_url.get().cloned().unwrap_or_else(|| "about:blank".into()),
-            is_initial: self.first_url.get().is_none(),
+            is_initial: self.first_url.get().is_none() || state.shows_initial_document,
         })
     }
 
@@ -91,14 +98,36 @@ impl Tab {
     pub fn main_frame(&self) -> NavigableId {
         self.navigable.id
     }
+
+    /// Whether the user has sent the tab somewhere, and it has yet to arrive.
+    pub fn is_navigating_for_user(&self) -> bool {
+        self.navigable.state.lock().is_for_the_user
+    }
+
+    pub fn stop_navigation(&self, frame: NavigableId) {
+        let navigable = self.group.tree.lock().find(frame);
+        navigable.iter().for_each(|navigable| navigable.state.lock().stop_navigation());
+    }
 }
 
 impl Browser {
-    /// Navigates a tab or one of its frames for the user. Gives the document that it then has.
-    pub fn navigate_frame(self: &Arc<Self>, tab: TabId, frame: NavigableId, to: Move) -> Result<Arc<Document>> {
-        let tab = self.tab(tab)?;
-        let navigable = tab.group.tree.lock().find(frame).ok_or_else(|| say!("tab.has-left", tab = tab.id))?;
-        self.navigate_for_user(&tab, &navigable, to)?;
-        Ok(navigable.document())
+    /// Navigates a tab or one of its frames for the user. An earlier navigation ends at once. The rest is the function
+    /// that this returns, which waits for the new document and gives it.
+    pub fn begin_navigation(
+        self: &Arc<Self>,
+        tab: TabId,
+        frame: NavigableId,
+        to: Move,
+    ) -> Result<impl FnOnce() -> Result<Arc<Document>> + Send + use<>> {
+        let (browser, tab) = (self.clone(), self.tab(tab)?);
+        let navigable = tab.group.tree.lock().find(frame).ok_or_else(|| say!("network.aborted"))?;
+        let stop = navigable.state.lock().begin_navigation(true);
+        Ok(move || browser.navigate_for_user(&tab, &navigable, to, &stop).map(|()| navigable.document()))
+    }
+
+    /// Moves by that many entries of `Tab::history`, and does not wait.
+    pub fn traverse_for_user(self: &Arc<Self>, tab: &Arc<Tab>, delta: i32) {
+        tab.stop_navigation(tab.main_frame());
+        self.traverse_joint_history(tab, delta);
     }
 }

@@ -91,6 +91,7 @@ impl Browser {
             let placing = Placing::in_a_new_tab(sandboxing);
             let document = Document::new(self, own_tab, opener.process.clone(), principal, placing);
             let navigable = Navigable::new(document, blank_page(opener), opener.name_for_a_child(), name, sandboxing);
+            navigable.state.lock().opened_from = Some(tab.navigable.id);
             navigable.opened_by(Some(opener.navigable))
         });
         popup.session_storage.copy_from(&tab.session_storage);
@@ -182,6 +183,14 @@ impl Browser {
             FrameRequest::ClosePort(port) => ports::close(sender, port),
             _ if !sender.is_current() => {}
             FrameRequest::Navigate(target, to) => self.follow(tab, sender, target, *to),
+            FrameRequest::Stop => {
+                // A page cannot keep the user from leaving it.
+                let Some(navigable) = sender.find_navigable() else { return Ok(()) };
+                let mut state = navigable.state.lock();
+                if !state.is_for_the_user {
+                    state.stop_navigation();
+                }
+            }
             FrameRequest::OpenUnrelated(name, to) => {
                 check_name(&name)?;
                 let opened = self.open_unrelated_soon(sender, name, *to);

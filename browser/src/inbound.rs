@@ -80,6 +80,8 @@ impl Sender<'_> {
                 self.warn_of_weak_sandbox();
                 require(!process.update(|_| document.is_loaded.swap(true, Relaxed)), "a second Loaded")?;
                 document.tell_parent(FrameEvent::Loaded);
+                let deferred = tab.navigable.state.lock().deferred.take();
+                deferred.into_iter().for_each(|to| browser.navigate_soon(tab, &tab.navigable, to));
             }
             Message::Title(title) => *document.title.lock() = clip(&title, 4096).into_owned(),
             Message::Console(level, text) => document.tell(Event::Console(level, text)),
@@ -111,10 +113,12 @@ impl Sender<'_> {
             Message::Frames(request) if is_page => browser.handle_frame_request((tab, document), request)?,
             Message::History { url, pushed } => {
                 require(document.rewrite_url(&url), "History with another origin's URL")?;
+                let address = tab.navigable.state.lock().address();
                 document.find_navigable().iter().for_each(|navigable| navigable.rewrite_url(document, &url, pushed));
                 if pushed && !document.is_unloaded() {
-                    tab.push_step(Step { navigable: document.navigable, within: Some(document.id) });
+                    tab.push_step(Step { navigable: document.navigable, within: Some(document.id), address });
                 }
+                document.tell_driver(Driving::Moved(url.into()));
             }
             Message::StartRequest(id, request) if request.destination != Destination::Document => {
                 if request.blocks && is_loopback_port(&request.url, &browser.server_ports()) {

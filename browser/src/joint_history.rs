@@ -5,15 +5,26 @@
 
 use crate::navigable::HISTORY_ENTRIES;
 use crate::{Browser, Move, Tab};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use tabscope_protocol::frames::FrameNews;
 use tabscope_protocol::{DocumentId, NavigableId};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 pub(crate) struct Step {
     pub navigable: NavigableId,
     /// The document that stayed, for `pushState` or a fragment.
     pub within: Option<DocumentId>,
+    /// The tab's address on the far side of the step.
+    pub address: String,
+}
+
+/// A tab's history as one list.
+pub struct History {
+    pub addresses: Vec<String>,
+    pub current: usize,
+    /// The entries in which the tab keeps its present document.
+    pub of_this_document: RangeInclusive<usize>,
 }
 
 #[derive(Default)]
@@ -25,11 +36,14 @@ pub(crate) struct JointHistory {
 
 impl JointHistory {
     /// Gives the steps that were crossed, which may be fewer.
-    fn cross(&mut self, delta: i32) -> Vec<Step> {
+    fn cross(&mut self, delta: i32, mut address: String) -> Vec<Step> {
         let JointHistory { behind, ahead } = self;
         let (from, to) = if delta < 0 { (behind, ahead) } else { (ahead, behind) };
-        let crossed = from.split_off(from.len().saturating_sub(delta.unsigned_abs() as usize));
-        to.extend(crossed.iter().rev());
+        let mut crossed = from.split_off(from.len().saturating_sub(delta.unsigned_abs() as usize));
+        for step in crossed.iter_mut().rev() {
+            std::mem::swap(&mut step.address, &mut address);
+            to.push(step.clone());
+        }
         crossed
     }
 }
@@ -59,7 +73,18 @@ impl Tab {
     }
 
     pub(crate) fn note_traversal(&self, delta: i32) {
-        self.with_joint_history(|history| history.cross(delta));
+        self.with_joint_history(|history| history.cross(delta, self.navigable.state.lock().address()));
+    }
+
+    pub fn history(&self) -> History {
+        self.with_joint_history(|JointHistory { behind, ahead }| {
+            let state = self.navigable.state.lock();
+            let (first, current) = (state.position, state.position + behind.len());
+            let mut addresses: Vec<String> = state.history.iter().map(|entry| entry.address()).collect();
+            addresses.splice(first..first, behind.iter().map(|step| step.address.clone()));
+            addresses.splice(current + 1..current + 1, ahead.iter().rev().map(|step| step.address.clone()));
+            History { addresses, current, of_this_document: first..=current + ahead.len() }
+        })
     }
 
     pub(crate) fn history_length(&self) -> usize {
@@ -81,7 +106,8 @@ impl Browser {
     pub(crate) fn traverse_joint_history(self: &Arc<Self>, tab: &Arc<Tab>, delta: i32) {
         let crossed = tab.with_joint_history(|history| {
             let steps = if delta < 0 { history.behind.len() } else { history.ahead.len() };
-            if delta.unsigned_abs() as usize > steps { Err(steps as i32) } else { Ok(history.cross(delta)) }
+            let address = tab.navigable.state.lock().address();
+            if delta.unsigned_abs() as usize > steps { Err(steps as i32) } else { Ok(history.cross(delta, address)) }
         });
         let crossed = match crossed {
             Ok(crossed) => crossed,

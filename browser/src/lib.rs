@@ -37,6 +37,7 @@ pub use compiled::CompiledScripts;
 pub use descendants::become_node;
 pub use document::Document;
 pub use driving::{Driving, Place};
+pub use joint_history::History;
 pub use listing::{Condition, FrameListing, Listing};
 pub use navigation::Move;
 pub use process::supervisor::{kill_all_children, run_other_program, suspend_with_children};

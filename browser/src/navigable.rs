@@ -6,6 +6,7 @@ use crate::{Document, Target, collector};
 use parking_lot::{Condvar, Mutex};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use tabscope_network::CancellationToken;
 use tabscope_protocol::NavigableId;
 use tabscope_protocol::frames::{NavigableInfo, Sandboxing};
 use tabscope_protocol::os::Deadline;
@@ -38,9 +39,17 @@ pub struct State {
     pub navigating: bool,
     /// What the page has asked for meanwhile. Only the latest counts.
     pub queued: Option<Move>,
+    /// Where a new tab goes once its blank page has loaded.
+    pub deferred: Option<Move>,
+    /// Ends the latest navigation.
+    pub stop: CancellationToken,
+    /// Whether the user began that one.
+    pub is_for_the_user: bool,
     pub closed: bool,
     pub name: String,
     pub opener: Option<NavigableId>,
+    /// For a popup: the navigable of the tab that opened it, with `noopener` too. Scripts are not told.
+    pub opened_from: Option<NavigableId>,
     /// What its next document may not do, besides what its parent may not.
     pub sandboxing: Sandboxing,
     pub size: (u32, u32),
@@ -50,6 +59,24 @@ pub struct State {
 }
 
 impl State {
+    /// Ends the navigation that is under way, and gives the means to end the next.
+    pub fn begin_navigation(&mut self, is_for_the_user: bool) -> CancellationToken {
+        self.stop_navigation();
+        (self.stop, self.is_for_the_user) = (CancellationToken::new(), is_for_the_user);
+        self.stop.clone()
+    }
+
+    pub fn stop_navigation(&mut self) {
+        self.stop.cancel();
+        (self.queued, self.is_for_the_user) = (None, false);
+    }
+
+    /// A newer navigation may have taken its place.
+    pub fn end_navigation(&mut self, own: &CancellationToken) {
+        self.is_for_the_user &= own.is_cancelled();
+        own.cancel();
+    }
+
     pub fn origins(&self) -> Vec<Origin> {
         self.history
             .iter()
@@ -103,9 +130,13 @@ impl Navigable {
             position: 0,
             navigating: false,
             queued: None,
+            deferred: None,
+            stop: CancellationToken::new(),
+            is_for_the_user: false,
             closed: false,
             name,
             opener: None,
+            opened_from: None,
             sandboxing,
             size: DEFAULT_SIZE,
             shows_initial_document: false,
@@ -156,6 +187,7 @@ impl Navigable {
     pub fn mark_closed(&self) -> Arc<Document> {
         let mut state = self.state.lock();
         state.closed = true;
+        state.stop.cancel();
         state.document.clone()
     }
 

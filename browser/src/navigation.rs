@@ -8,10 +8,10 @@ use crate::navigable::{self, Navigable};
 use crate::preparation::Prepared;
 use crate::principal::{Creator, Principal};
 use crate::process::{EXIT_TIMEOUT, Kind, Process, supervisor};
-use crate::{Browser, Document, Event, Page, Result, Tab, Target, collector, frames};
+use crate::{Browser, Document, Driving, Event, Page, Result, Tab, Target, collector, frames};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use tabscope_network::Client;
+use tabscope_network::{CancellationToken, Client};
 use tabscope_protocol::frames::{FrameEvent, FrameNavigation, FrameNews, NavigableInfo, Sandboxing};
 use tabscope_protocol::limits::PROCESSES_IN_A_GROUP;
 use tabscope_protocol::messages::{BrowserToRenderer, RunPlan, ScriptKind};
@@ -25,6 +25,8 @@ use url::Url;
 pub enum Move {
     /// Where the user wants to go.
     Go(Target),
+    /// The same, but the address that is shown already gets no second entry in the history.
+    Visit(Target),
     /// Where a page wants it to go.
     Follow(Asked),
     Traverse(i32),
@@ -121,12 +123,22 @@ impl Browser {
     /// For `noopener`. Nothing can reach the new tab, so it needs no first document and shares no process.
     pub(crate) fn open_unrelated(self: &Arc<Self>, asked: Asked, name: String, root: Name) -> Result<Arc<Tab>> {
         let placing = Placing::in_a_new_tab(asked.initiator.sandboxing.for_a_popup());
-        let (target, post, client) = asked.into_request(&placing, Vec::new(), true);
+        let opened_from = asked.initiator.tab().map(|tab| tab.main_frame());
+        // A driver sets a tab up before its first request, so that tab begins with a blank page.
+        let begins_blank = self.options.settings.is_driven && asked.to.navigation.url.scheme().starts_with("http");
+        let ((target, post, client), deferred) = if begins_blank {
+            let blank = Target::Page(Page::at("about:blank".parse().expect("a valid URL")));
+            ((blank, None, Client::user()), Some(Move::Follow(asked)))
+        } else {
+            (asked.into_request(&placing, Vec::new(), true), None)
+        };
         let prepared = self.prepare(target, post, &client, &placing, true)?;
         self.wait_for_the_time();
         let id = self.next_tab_id();
         let finish = |mut navigable: Navigable| {
-            navigable.state.get_mut().name = name;
+            let state = navigable.state.get_mut();
+            (state.name, state.opened_from, state.deferred) = (name, opened_from, deferred);
+            state.shows_initial_document = begins_blank;
             navigable.opened_by(None)
         };
         Ok(self.start_tab((id, RunPlan { root, ..RunPlan::default() }), (prepared, placing), finish))
@@ -148,25 +160,41 @@ impl Browser {
 
     /// Navigates for the user, and drops whatever the page has asked for.
     pub fn navigate(self: &Arc<Self>, tab: &Arc<Tab>, to: Move) -> Result<()> {
-        self.navigate_for_user(tab, &tab.navigable, to)
+        let stop = tab.navigable.state.lock().begin_navigation(true);
+        self.navigate_for_user(tab, &tab.navigable, to, &stop)
     }
 
-    pub(crate) fn navigate_for_user(self: &Arc<Self>, tab: &Arc<Tab>, navigable: &Navigable, to: Move) -> Result<()> {
-        navigable.state.lock().queued = None;
+    pub(crate) fn navigate_for_user(
+        self: &Arc<Self>,
+        tab: &Arc<Tab>,
+        navigable: &Navigable,
+        to: Move,
+        stop: &CancellationToken,
+    ) -> Result<()> {
         let _held = self.hold_clock();
         match to {
             Move::Traverse(delta) if tab.has_steps_in_frames(delta) => {
+                navigable.state.lock().end_navigation(stop);
                 self.traverse_joint_history(tab, delta);
                 tab.frames().iter().for_each(|frame| _ = frame.settled_document(Deadline::NEVER));
                 Ok(())
             }
-            to => self.perform(tab, navigable, to, Asker::User),
+            to => {
+                let outcome = self.perform(tab, navigable, to, Asker::User, stop);
+                navigable.state.lock().end_navigation(stop);
+                outcome
+            }
         }
     }
 
     /// Navigates for a page. It starts a thread, since the reader thread must not wait.
     pub(crate) fn navigate_soon(self: &Arc<Self>, tab: &Arc<Tab>, navigable: &Arc<Navigable>, to: Move) {
         let mut state = navigable.state.lock();
+        // As in Chromium, a page cannot keep the user from leaving it.
+        if state.is_for_the_user && navigable.parent.is_none() {
+            return release(&state.document);
+        }
+        state.stop_navigation();
         state.queued = Some(to);
         if state.navigating {
             return;
@@ -192,21 +220,38 @@ impl Browser {
                 navigable.navigation_ended.notify_all();
                 return;
             };
+            let stop = state.begin_navigation(false);
             drop(state);
-            self.perform(tab, navigable, to, Asker::Page).unwrap_or_else(|why| stay(&from, why));
+            match self.perform(tab, navigable, to, Asker::Page, &stop) {
+                Ok(()) => {}
+                Err(why) if !stop.is_cancelled() => stay(&from, why),
+                Err(_) if navigable.state.lock().queued.is_none() => release(&from),
+                Err(_) => {}
+            }
         }
     }
 
     /// <https://html.spec.whatwg.org/multipage/browsing-the-web.html#navigate>
-    fn perform(self: &Arc<Self>, tab: &Arc<Tab>, navigable: &Navigable, to: Move, asker: Asker) -> Result<()> {
+    fn perform(
+        self: &Arc<Self>,
+        tab: &Arc<Tab>,
+        navigable: &Navigable,
+        to: Move,
+        asker: Asker,
+        stop: &CancellationToken,
+    ) -> Result<()> {
         let is_alone =
             navigable.parent.is_none() && tab.group.tree.lock().documents().iter().all(|it| it.tab_id == tab.id);
         let state = navigable.state.lock();
         let (first, here, parent) = (state.document.id, state.position, navigable.parent.clone());
         let sandboxing = state.sandboxing.and(parent.as_ref().map(|it| it.sandboxing).unwrap_or_default());
         let placing = Placing::new(navigable.id, parent, sandboxing);
-        let ((target, post, client), position, is_new) = match to {
+        let ((target, post, mut client), position, is_new) = match to {
             Move::Go(target) => ((target, None, Client::user()), here + 1, true),
+            Move::Visit(target) => {
+                let is_new = target.address() != state.address() && !state.shows_initial_document;
+                ((target, None, Client::user()), here + usize::from(is_new), is_new)
+            }
             Move::Follow(asked) => {
                 let is_new = !asked.to.navigation.replace && !state.shows_initial_document;
                 let may_inherit = navigable.parent.is_some() || navigable.is_popup;
@@ -221,8 +266,16 @@ impl Browser {
         };
         drop(state);
 
+        // On virtual time, whether the server sees a request must not depend on a race between threads.
+        if self.steering.is_none() || self.options.settings.is_driven {
+            client.stop = stop.clone();
+        }
         let mut prepared = self.prepare(target, post, &client, &placing, is_alone)?;
         let _alone = tab.group.committing.lock();
+        if stop.is_cancelled() {
+            prepared.spare.iter().for_each(|spare| spare.dismiss());
+            return Err(say!("network.aborted"));
+        }
         let is_overtaken = |state: &navigable::State| {
             state.closed || (asker == Asker::Page && (state.queued.is_some() || state.document.id != first))
         };
@@ -246,6 +299,7 @@ impl Browser {
         let document = Document::new(self, (Arc::downgrade(tab), tab.id), process, prepared.principal.clone(), placing);
         let old = std::mem::replace(&mut state.document, document.clone());
         (state.queued, state.shows_initial_document) = (state.queued.take().filter(|_| asker == Asker::Page), false);
+        state.is_for_the_user &= stop.is_cancelled();
         state.enter(position, is_new, prepared.target.clone());
         let plan = if navigable.parent.is_some() || navigable.is_popup {
             state.documents_named += 1;
@@ -258,7 +312,8 @@ impl Browser {
         tree.announce_change(navigable, document.process.id);
         drop(tree);
         if is_new && navigable.parent.is_some() {
-            tab.push_step(Step { navigable: navigable.id, within: None });
+            let address = tab.navigable.state.lock().address();
+            tab.push_step(Step { navigable: navigable.id, within: None, address });
         }
         Ok(())
     }
@@ -335,8 +390,17 @@ impl Browser {
 }
 
 /// The navigation has failed, and the document stays.
-fn stay(document: &Document, why: Phrase) {
+fn stay(document: &Arc<Document>, why: Phrase) {
     document.tell(Event::Notice(why));
+    release(document);
+}
+
+/// The document and its parent need wait for no navigation.
+fn release(document: &Arc<Document>) {
+    if document.is_unloaded() {
+        return;
+    }
+    document.tell_driver(Driving::Stayed);
     document.send(BrowserToRenderer::NavigationFailed);
     document.disturb();
     document.parent.iter().for_each(|parent| parent.notify(FrameNews::Frame(document.navigable, FrameEvent::Stopped)));

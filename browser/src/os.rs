@@ -135,3 +135,17 @@ pub fn take_descriptor(number: std::os::fd::RawFd) -> std::io::Result<std::fs::F
     // SAFETY: it is open, and it came from the parent, so nothing else here owns it.
     Ok(unsafe { std::os::fd::FromRawFd::from_raw_fd(number) })
 }
+
+/// Returns once the parent process has gone, and with it whoever read standard error.
+pub fn wait_until_abandoned() {
+    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+    use std::os::fd::AsFd;
+    let (parent, errors) = (nix::unistd::getppid(), std::io::stderr());
+    // With no flags, only the closing of the other end is reported.
+    while poll(&mut [PollFd::new(errors.as_fd(), PollFlags::empty())], PollTimeout::NONE).is_err() {}
+    // A process that ends closes its descriptors before its children get a new parent.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    while nix::unistd::getppid() == parent {
+        std::thread::park();
+    }
+}

@@ -2,6 +2,7 @@
 //! <https://wicg.github.io/local-network-access/#ip-address-space-section>
 
 use crate::{Client, Network, Result, trail};
+use parking_lot::Mutex;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use tabscope_protocol::trace::{self, Stage};
@@ -55,6 +56,14 @@ pub fn is_trustworthy(url: &Url) -> bool {
     url.scheme() == "https" || AddressSpace::of_url(url) == Some(AddressSpace::Loopback)
 }
 
+/// The loopback ports through which this process can be driven.
+static DRIVER_PORTS: Mutex<Vec<u16>> = Mutex::new(Vec::new());
+
+/// From now on no tab can reach that port of this machine.
+pub fn keep_pages_from(port: u16) {
+    DRIVER_PORTS.lock().push(port);
+}
+
 fn not_public(host: &str) -> Phrase {
     say!("network.not-public", host)
 }
@@ -63,7 +72,8 @@ impl Network {
     /// Refuses what the URL alone shows to be out of reach. A name is checked when it is looked up.
     pub(crate) fn check_reach(&self, client: &Client, url: &Url) -> Result<()> {
         let space = AddressSpace::of_url(url);
-        if let Some(port) = url.port().filter(|port| BAD_PORTS.contains(port)) {
+        let is_for_drivers = |port| space == Some(AddressSpace::Loopback) && DRIVER_PORTS.lock().contains(&port);
+        if let Some(port) = url.port().filter(|port| BAD_PORTS.contains(port) || is_for_drivers(*port)) {
             return Err(say!("network.bad-port", port));
         }
         // Names are refused too, because a DNS query can carry data out.

@@ -3,6 +3,7 @@
 use crate::AddressSpace;
 use crate::cookies::SameSite;
 use crate::watch::Place;
+use tokio_util::sync::CancellationToken;
 use url::{Origin, Position, Url};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +40,8 @@ pub struct Client {
     pub hides_referrer: bool,
     /// For a navigation: the referrer that a test driver has given it.
     pub referrer: Option<String>,
+    /// For a navigation: ends its request, whether or not that has begun.
+    pub stop: CancellationToken,
     /// Only requests with a place are watched.
     pub place: Option<Place>,
     /// For a navigation: the origins in the tab's history, to which even a public page may return it, as a log-in does.
@@ -55,6 +58,7 @@ impl Client {
             is_opaque: false,
             hides_referrer: false,
             referrer: None,
+            stop: CancellationToken::new(),
             place: None,
             visited: Vec::new(),
         }

@@ -5,10 +5,10 @@ use crate::{AddressSpace, Client, Embedding, Network, Result, about, files, repl
 use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
+use tabscope_protocol::Bytes;
 use tabscope_protocol::limits::DOCUMENT_BYTES;
 use tabscope_protocol::net::{Destination, Head, Request};
 use tabscope_protocol::os::Deadline;
-use tabscope_protocol::{Bytes, NavigableId};
 use tabscope_words::{Phrase, say};
 use url::Url;
 
@@ -44,11 +44,6 @@ impl Network {
         Ok(Loaded { head, body, address_space: client.address_space })
     }
 
-    /// In a watched network, ends the loading of any document for that navigable.
-    pub fn abort_loads(&self, navigable: NavigableId) {
-        self.loads.lock().iter().filter(|(place, _)| place.navigable == navigable).for_each(|(_, task)| task.abort());
-    }
-
     fn fetch_document(self: &Arc<Self>, client: &Client, url: &Url, post: Option<(String, Bytes)>) -> Result<Loaded> {
         let mut request = Request::get(url.clone(), Destination::Document);
         if let Some((content_type, body)) = post {
@@ -66,18 +61,25 @@ impl Network {
                 address_space: fetched.address_space,
             })
         };
+        let stop = client.stop.clone();
+        let load = async move {
+            tokio::select! {
+                // The request always begins, so that a watcher sees it fail.
+                biased;
+                loaded = load => loaded,
+                () = stop.cancelled() => Err(say!("network.aborted")),
+            }
+        };
         let (sender, result) = std::sync::mpsc::channel();
         let trail = Trail::begin();
         let task = runtime()?.spawn(trail.clone().follow(async move { sender.send(load.await).ok() }));
         let watched = client.place.filter(|_| self.is_watched());
-        self.loads.lock().extend(watched.map(|place| (place, task.abort_handle())));
         // A driver has timeouts of its own, and may pause a request for as long as it likes.
         let deadline = if watched.is_some() { Deadline::NEVER } else { Deadline::after(TIMEOUT) };
         let result = deadline.wait(|left| match result.recv_timeout(left) {
             Err(RecvTimeoutError::Disconnected) => Some(Err(say!("network.aborted"))),
             received => received.ok(),
         });
-        self.loads.lock().retain(|(place, _)| Some(*place) != watched);
         tabscope_protocol::trace::set_cause(trail.get());
         result.unwrap_or_else(|| {
             task.abort();

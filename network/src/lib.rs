@@ -24,7 +24,7 @@ mod transfers;
 mod tunnel;
 pub mod watch;
 
-pub use address::AddressSpace;
+pub use address::{AddressSpace, keep_pages_from};
 pub use client::{Client, Embedding, Role};
 pub use cookies::{Cookie, SameSite};
 pub use document::Loaded;
@@ -33,6 +33,7 @@ pub use files::content_type as content_type_of_file;
 pub use http::{Hop, from_header_value, to_header_value};
 pub use line::Line;
 pub use replay::{Recording, Replayer};
+pub use tokio_util::sync::CancellationToken;
 pub use transfers::{Room, Transfers};
 pub use tunnel::Tunnel;
 
@@ -64,8 +65,6 @@ pub struct Network {
     latencies: Mutex<BTreeMap<String, Duration>>,
     watcher: OnceLock<watch::Watcher>,
     log_ins: authentication::LogIns,
-    /// The watched documents that are on their way.
-    loads: Mutex<Vec<(watch::Place, tokio::task::AbortHandle)>>,
 }
 
 impl Network {
@@ -73,9 +72,9 @@ impl Network {
     pub fn new(line: LineToProcess, replayer: Option<Replayer>, in_turns: bool) -> Network {
         let shared = replayer.as_ref().map(|replayer| replayer.recording.turn.clone());
         let (cookies, tunnel, file_read, latencies) = Default::default();
-        let (watcher, log_ins, loads) = Default::default();
+        let (watcher, log_ins) = Default::default();
         let turn = shared.or(in_turns.then(Arc::default));
-        Network { line, cookies, replayer, tunnel, turn, file_read, latencies, watcher, log_ins, loads }
+        Network { line, cookies, replayer, tunnel, turn, file_read, latencies, watcher, log_ins }
     }
 
     fn tunnel_to(&self, url: &url::Url) -> Option<&Arc<Tunnel>> {

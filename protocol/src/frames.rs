@@ -134,6 +134,8 @@ pub enum Aim {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, IntoStaticStr)]
 pub enum FrameRequest {
     Navigate(NavigableId, Box<FrameNavigation>),
+    /// Drops the navigation that is under way for the sender's navigable.
+    Stop,
     /// Opens a tab with that name and no opener.
     OpenUnrelated(String, Box<FrameNavigation>),
     /// The frame's element has left the sender's document.

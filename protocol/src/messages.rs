@@ -408,6 +408,8 @@ pub enum DialogKind {
     Alert,
     Confirm,
     Prompt,
+    /// Whether to leave the page. Only a test driver is asked.
+    BeforeUnload,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -89,7 +89,7 @@ module.exports = {
     mediaCapabilities mediaDevices mediaSession mimeTypes pdfViewerEnabled permissions presentation
     protectedAudience registerProtocolHandler requestMIDIAccess requestMediaKeySystemAccess runAdAuction
     scheduling serial serviceWorker setAppBadge storageBuckets unregisterProtocolHandler
-    updateAdInterestGroups usb userActivation vibrate virtualKeyboard wakeLock webdriver
+    updateAdInterestGroups usb userActivation vibrate virtualKeyboard wakeLock
     windowControlsOverlay xr`,
   Performance: `
     clearResourceTimings eventCounts interactionCount memory navigation setResourceTimingBufferSize`,
@@ -267,6 +267,6 @@ module.exports = {
     crashReport credentialless documentPictureInPicture external fence fetchLater find getScreenDetails
     launchQueue locationbar menubar moveBy moveTo navigation offscreenBuffering originAgentCluster
     personalbar print queryLocalFonts releaseEvents requestResize resizeBy resizeTo scrollbars
-    showDirectoryPicker showOpenFilePicker showSaveFilePicker speechSynthesis statusbar stop styleMedia
+    showDirectoryPicker showOpenFilePicker showSaveFilePicker speechSynthesis statusbar styleMedia
     toolbar viewport when`,
 };

@@ -541,9 +541,13 @@ export function notePasswordInUrl(encodedName: string): void;
 export function noteLocalFileRead(url: string): void;
 /** Moves by `delta` documents in the tab's history; 0 reloads. */
 export function traverse(delta: number): void;
+/** Drops the navigation that this navigable has under way, unless the user began it. */
+export function stopNavigation(): void;
+/** Gives the first `about:blank` of a frame or a popup its realm, if it has none. */
+export function makeInitialDocument(id: number): void;
 /** Prints the dialog, and blocks where someone can answer. Null means dismissed. */
 export function dialog(
-  kind: "alert" | "confirm" | "prompt",
+  kind: "alert" | "confirm" | "prompt" | "beforeunload",
   message: string,
   defaultValue: string,
 ): string | null;

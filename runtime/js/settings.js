@@ -46,8 +46,8 @@ const settings = {
    */
   navigationTiming: undefined,
   /**
-   * Only a driven page has it. "init" is for `document.open()`, after which the other two come again.
-   * @type {((name: "init" | "DOMContentLoaded" | "load") => void) | undefined}
+   * Only a driven page has it. "init" is for `document.open()`, after which the next two come again.
+   * @type {((name: "init" | "DOMContentLoaded" | "load" | "stopped") => void) | undefined}
    */
   onLifecycle: undefined,
   /**

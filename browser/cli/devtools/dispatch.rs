@@ -27,6 +27,8 @@ pub async fn dispatch(server: &Rc<Server>, session: &Rc<Session>, call: &Call) -
         ("Network" | "Security", _) => network::handle(server, session, call).await,
         ("Fetch", Target::Page(_)) => super::fetch::handle(session, call),
         ("Storage", _) => super::storage::handle(server, session, call),
+        // Clients enable these for every page. A crash is always reported, and the others have no event to send.
+        ("Inspector" | "Audits" | "Performance", _) if call.method.ends_with(".enable") => super::call::done(),
         _ => call.unknown(),
     };
     Ok(to_raw_value(&result?).expect("its keys are strings"))

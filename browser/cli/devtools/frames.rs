@@ -3,7 +3,7 @@
 use super::call::Error;
 use super::page::{Frame, Page, WORLDS_IN_A_DOCUMENT};
 use super::server::Server;
-use super::targets;
+use super::{browser, dialogs, targets};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use std::rc::Rc;
@@ -42,6 +42,7 @@ pub fn note(server: &Server, key: (BrowserId, TabId), event: Event) {
     let page = server.pages.borrow().get(&key).cloned();
     match (event, page) {
         (Event::Driving(document, Driving::Started(setup)), page) => start(server, key, page, document, setup),
+        (Event::Driving(document, Driving::Left), Some(page)) => leave(server, &page, &document),
         (Event::Driving(document, what), Some(page)) => {
             let Ok(frame) = page.frame_with_document(document.id().0.into()) else { return };
             match what {
@@ -51,18 +52,22 @@ pub fn note(server: &Server, key: (BrowserId, TabId), event: Event) {
                 Driving::Said(DriverNews::Event(event)) if event.name.starts_with("Worker.") => {
                     super::workers::note(server, &page, &frame, &event)
                 }
-                Driving::Said(DriverNews::Event(event)) if frame.is_live() => pass_on(&page, &frame, event),
-                Driving::Left => leave(server, &page, &frame),
+                Driving::Said(DriverNews::Event(event)) if frame.is_live() => pass_on(server, &page, &frame, event),
+                Driving::Moved(url) => move_within_document(server, &page, &frame, url),
+                Driving::Stayed if frame.is_main() => keep_initial_document(server, &page, &frame),
                 _ => {}
             }
         }
-        (Event::Dialog(..), Some(page)) => announce_dialog(&page),
+        (Event::Dialog(..), Some(page)) => dialogs::open(&page),
         (Event::Crashed(_), Some(page)) => {
             page.frames().iter().for_each(|frame| frame.end_calls());
             page.sessions.borrow().iter().for_each(|session| session.emit("Inspector.targetCrashed", &json!({})));
         }
         (Event::FrameCrashed { .. }, Some(page)) => {
-            page.frames().iter().filter(|frame| frame.document.has_ended()).for_each(|frame| end(&page, frame))
+            for frame in page.frames().iter().filter(|frame| frame.document.has_ended()) {
+                end(&page, frame);
+                page.emit("Page.frameStoppedLoading", &json!({ "frameId": frame.id() }));
+            }
         }
         _ => {}
     }
@@ -70,7 +75,13 @@ pub fn note(server: &Server, key: (BrowserId, TabId), event: Event) {
 
 fn start(server: &Server, key: (BrowserId, TabId), page: Option<Rc<Page>>, document: Arc<Document>, setup: QuestionId) {
     let context = server.contexts.borrow().get(&key.0).cloned();
-    let (Some(place), Some(tab), Some(context)) = (document.place(), document.tab(), context) else {
+    // A frame's processes are read side by side, so a document can be heard of after the one that replaced it.
+    let is_replaced = |page: &Rc<Page>| {
+        let is_later = |it: &Rc<Frame>| it.place.frame == document.frame() && it.document.id() > document.id();
+        page.frames().iter().any(is_later)
+    };
+    let place = document.place().filter(|_| !page.as_ref().is_some_and(is_replaced));
+    let (Some(place), Some(tab), Some(context)) = (place, document.tab(), context) else {
         return document.set_up(setup, Vec::new());
     };
     let frame = Frame::new(document, place, setup);
@@ -94,13 +105,36 @@ fn start(server: &Server, key: (BrowserId, TabId), page: Option<Rc<Page>>, docum
     }
     if !frame.place.is_initial {
         page.emit("Page.frameStartedLoading", &json!({ "frameId": frame.id() }));
-        page.emit("Page.lifecycleEvent", &lifecycle_event(&frame, "init"));
-        page.emit("Page.frameNavigated", &json!({ "frame": describe(&frame), "type": "Navigation" }));
-    }
-    if frame.is_main() {
-        targets::announce_change(server, &page);
+        announce_commit(server, &page, &frame);
     }
     page.start_documents();
+}
+
+fn announce_commit(server: &Server, page: &Rc<Page>, frame: &Frame) {
+    page.emit("Page.lifecycleEvent", &lifecycle_event(frame, "init"));
+    page.emit("Page.frameNavigated", &json!({ "frame": describe(frame), "type": "Navigation" }));
+    if frame.is_main() {
+        targets::announce_change(server, page);
+    }
+}
+
+/// No other document is on its way, so the first `about:blank` counts as one that has loaded.
+fn keep_initial_document(server: &Server, page: &Rc<Page>, frame: &Frame) {
+    if frame.url.borrow().is_empty() {
+        frame.url.replace(frame.place.url.clone());
+        announce_commit(server, page, frame);
+        reach_stage(page, frame, "DOMContentLoaded");
+        reach_stage(page, frame, "load");
+    }
+}
+
+fn move_within_document(server: &Server, page: &Rc<Page>, frame: &Frame, url: String) {
+    let event = json!({ "frameId": frame.id(), "url": url, "navigationType": "other" });
+    frame.url.replace(url);
+    page.emit("Page.navigatedWithinDocument", &event);
+    if frame.is_main() {
+        targets::announce_change(server, page);
+    }
 }
 
 fn end(page: &Page, frame: &Frame) {
@@ -112,37 +146,36 @@ fn end(page: &Page, frame: &Frame) {
     }
 }
 
-fn leave(server: &Server, page: &Rc<Page>, frame: &Rc<Frame>) {
-    end(page, frame);
-    if frame.document.place().is_some() {
-        return;
+/// A document that another replaces ends when that one starts, so what it says until then still arrives.
+fn leave(server: &Server, page: &Rc<Page>, document: &Document) {
+    let frame = page.frames().into_iter().find(|frame| frame.place.frame == document.frame());
+    let Some(frame) = frame else { return };
+    if document.place().is_some() {
+        // It may be waiting for a client, and its process must now go on.
+        return frame.setup.take().into_iter().for_each(|question| frame.document.set_up(question, Vec::new()));
     }
+    end(page, &frame);
     if frame.is_main() {
         return targets::remove(server, page);
     }
-    page.frames.borrow_mut().retain(|other| !Rc::ptr_eq(other, frame));
+    page.frames.borrow_mut().retain(|other| !Rc::ptr_eq(other, &frame));
     page.emit("Page.frameDetached", &json!({ "frameId": frame.id(), "reason": "remove" }));
 }
 
-fn announce_dialog(page: &Page) {
-    let Some((dialog, frame)) = page.frames().into_iter().find_map(|it| Some((it.document.dialog()?, it))) else {
-        return;
-    };
-    let event = json!({
-        "url": *frame.url.borrow(),
-        "frameId": frame.id(),
-        "message": dialog.message,
-        "type": dialog.kind,
-        "hasBrowserHandler": false,
-        "defaultPrompt": dialog.default,
-    });
-    page.emit("Page.javascriptDialogOpening", &event);
-}
-
-fn pass_on(page: &Page, frame: &Frame, Method { name, params }: Method) {
+fn pass_on(server: &Server, page: &Rc<Page>, frame: &Frame, Method { name, params }: Method) {
     let value = || serde_json::from_str::<Value>(&params.0).ok().filter(Value::is_object).unwrap_or_else(|| json!({}));
     match &*name {
         "Runtime.executionContextCreated" => add_world(page, frame, value()["context"].take()),
+        "Page.initialDocumentStays" => keep_initial_document(server, page, frame),
+        "Page.frameRequestedNavigation" if !page.tab.is_navigating_for_user() => {
+            let mut params = value();
+            (params["reason"], params["disposition"]) = ("other".into(), "currentTab".into());
+            page.emit(&name, &params);
+        }
+        "Page.windowOpen" => page.emit(&name, &value()),
+        "Page.downloadWillBegin" => browser::refuse_download(server, frame, value()),
+        "Page.frameStoppedLoading" => page.emit(&name, &json!({ "frameId": frame.id() })),
+        "Page.lifecycleEvent" if frame.url.borrow().is_empty() => {}
         "Page.lifecycleEvent" => reach_stage(page, frame, value()["name"].as_str().unwrap_or_default()),
         "Runtime.bindingCalled" | "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => {
             serde_json::from_str::<&RawValue>(&params.0).into_iter().for_each(|params| page.emit(&name, params))

@@ -33,6 +33,12 @@ pub fn main(words: &[String]) -> Result<i32> {
         // Clients look for this very line.
         let line = format!("DevTools listening on {}", port::listen(number, server.inbox.clone())?);
         output::line(Speaker::Shell, Stream::Err, &line);
+        // A pipe ends with the client that launched the browser. A port does not.
+        let inbox = server.inbox.clone();
+        std::thread::Builder::new().name("launcher-watch".into()).spawn(move || {
+            tabscope_browser::os::wait_until_abandoned();
+            inbox.send(super::server::Inbound::Quit).ok();
+        })?;
     }
     let mut pages: Vec<String> = words.iter().filter(|word| !word.starts_with('-')).cloned().collect();
     if pages.is_empty() && !words.iter().any(|word| word == "--no-startup-window") {

@@ -7,6 +7,7 @@
 mod browser;
 mod call;
 mod client;
+mod dialogs;
 mod dispatch;
 mod dom;
 mod emulation;

@@ -24,6 +24,7 @@ const NO_CONTEXT: &str = "Cannot find context with specified id";
 pub struct Frame {
     pub document: Arc<Document>,
     pub place: Place,
+    /// Empty while the first `about:blank` may yet be replaced, which is how clients know to wait.
     pub url: RefCell<String>,
     /// Until it has been given the standing calls.
     pub setup: Cell<Option<QuestionId>>,
@@ -37,7 +38,8 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(document: Arc<Document>, place: Place, setup: QuestionId) -> Rc<Frame> {
-        let (url, setup, calls) = (place.url.clone().into(), Some(setup).into(), Some(BTreeMap::new()).into());
+        let url = if place.is_initial { String::new() } else { place.url.clone() };
+        let (url, setup, calls) = (url.into(), Some(setup).into(), Some(BTreeMap::new()).into());
         Rc::new(Frame { document, place, url, setup, worlds: RefCell::default(), stages: RefCell::default(), calls })
     }
 
@@ -75,6 +77,7 @@ pub struct Page {
     pub frames: RefCell<Vec<Rc<Frame>>>,
     pub sessions: RefCell<Vec<Rc<Session>>>,
     pub bodies: Bodies,
+    pub shows_dialog: Cell<bool>,
     /// The calls that each new document gets, by their keys.
     standing: RefCell<Vec<(String, Method)>>,
 }
@@ -92,8 +95,16 @@ struct Address {
 
 impl Page {
     pub fn new(context: Rc<Context>, tab: Arc<Tab>, main: Rc<Frame>) -> Rc<Page> {
-        let (sessions, standing) = Default::default();
-        Rc::new(Page { context, tab, frames: vec![main].into(), sessions, bodies: Bodies::default(), standing })
+        let (sessions, shows_dialog, standing) = Default::default();
+        Rc::new(Page {
+            context,
+            tab,
+            frames: vec![main].into(),
+            sessions,
+            bodies: Bodies::default(),
+            shows_dialog,
+            standing,
+        })
     }
 
     /// The protocol's `targetId`.
@@ -107,6 +118,10 @@ impl Page {
 
     pub fn frames(&self) -> Vec<Rc<Frame>> {
         self.frames.borrow().clone()
+    }
+
+    pub fn children_of(&self, frame: &Frame) -> Vec<Rc<Frame>> {
+        self.frames().into_iter().filter(|child| child.place.parent == Some(frame.place.frame)).collect()
     }
 
     pub fn frame(&self, id: &str) -> Reply<Rc<Frame>> {
@@ -179,6 +194,10 @@ impl Page {
 
     pub fn withdraw(&self, key: &str) {
         self.standing.borrow_mut().retain(|(own, _)| own != key);
+    }
+
+    pub fn withdraw_all(&self) {
+        self.standing.take();
     }
 
     /// Lets new documents run, unless a session is still setting the page up.

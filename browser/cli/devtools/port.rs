@@ -22,6 +22,7 @@ use tabscope_words::{Phrase, say};
 pub fn listen(port: u16, inbox: Inbox) -> Result<String> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| say!("cli.cannot-listen", address = format!("127.0.0.1:{port}"), error))?;
+    tabscope_network::keep_pages_from(listener.local_addr()?.port());
     let path = format!("/devtools/browser/{:016x}", getrandom::u64().map_err(Phrase::verbatim)?);
     let address = format!("ws://{}{path}", listener.local_addr()?);
     let facts = version();
@@ -43,7 +44,7 @@ pub fn listen(port: u16, inbox: Inbox) -> Result<String> {
 }
 
 /// A name other than `localhost` could be an attacker's, pointed at this machine. A page's WebSocket always has an
-/// `Origin`, and a driver's has none.
+/// `Origin`, and a driver's has none. Our own tabs cannot connect at all.
 async fn guard(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
     let name = host.rsplit_once(':').map_or(host, |(name, _)| name);

@@ -39,6 +39,7 @@ pub type Inbox = UnboundedSender<Inbound>;
 pub struct Context {
     pub id: String,
     pub browser: Arc<Browser>,
+    pub creator: Option<ClientId>,
     /// It ends with this client's connection.
     pub owner: Option<ClientId>,
 }
@@ -151,7 +152,7 @@ impl Server {
         self.sessions.borrow().clone()
     }
 
-    fn connections(&self) -> Vec<Rc<Session>> {
+    pub fn connections(&self) -> Vec<Rc<Session>> {
         self.sessions.borrow().iter().filter(|session| session.id.is_none()).cloned().collect()
     }
 
@@ -169,7 +170,7 @@ impl Server {
         }
     }
 
-    pub fn create_context(&self, owner: Option<ClientId>) -> Rc<Context> {
+    pub fn create_context(&self, creator: Option<ClientId>, ends_with_creator: bool) -> Rc<Context> {
         let browser = Browser::new(Options {
             settings: self.settings.clone(),
             attended: true,
@@ -182,13 +183,14 @@ impl Server {
         browser.subscribe(move |browser, tab, event| _ = inbox.send(Inbound::Event(browser.id, tab, event.clone())));
         let reports = self.inbox.clone();
         browser.network.set_watcher(move |report| _ = reports.send(Inbound::Request(report)));
-        let context = Rc::new(Context { id: format!("context-{}", browser.id.0), browser, owner });
+        let owner = creator.filter(|_| ends_with_creator);
+        let context = Rc::new(Context { id: format!("context-{}", browser.id.0), browser, creator, owner });
         self.contexts.borrow_mut().insert(context.browser.id, context.clone());
         context
     }
 
     pub fn default_context(&self) -> Rc<Context> {
-        self.default_context.get_or_init(|| self.create_context(None)).clone()
+        self.default_context.get_or_init(|| self.create_context(None, false)).clone()
     }
 
     /// With no id, the default one.

@@ -1,13 +1,18 @@
 //! <https://chromedevtools.github.io/devtools-protocol/tot/Target/>
 
 use super::call::{Call, Error, Reply, done, off_thread};
+use super::dialogs;
 use super::page::Page;
 use super::server::Server;
 use super::session::{AutoAttach, Session, Target};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::rc::Rc;
+use std::time::Duration;
 use tabscope_protocol::Id;
+
+/// How long one of several clients may keep a new page waiting, when it is not known to be that client's.
+const SHARED_HOLD: Duration = Duration::from_secs(3);
 
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase", default)]
@@ -53,7 +58,7 @@ impl Target {
             "canAccessOpener": main.place.opener.is_some(),
             "browserContextId": page.context.id,
         });
-        if let Some(opener) = main.place.opener {
+        if let Some(opener) = main.place.opened_from {
             info["openerId"] = opener.0.to_string().into();
         }
         info
@@ -69,7 +74,7 @@ fn find(server: &Server, id: &str) -> Reply<Target> {
     all.into_iter().find(|target| target.id() == id).ok_or_else(|| Error::new("No target with given id found"))
 }
 
-pub fn attach(server: &Server, parent: &Rc<Session>, target: Target, holds_target: bool) -> String {
+pub fn attach(server: &Server, parent: &Rc<Session>, target: Target, holds_target: bool) -> Rc<Session> {
     let id = format!("session-{}", Id::next().0);
     let session = Session::new(Some(id.clone()), parent.client.clone(), Some(parent.clone()), target);
     session.holds_target.set(holds_target);
@@ -77,7 +82,7 @@ pub fn attach(server: &Server, parent: &Rc<Session>, target: Target, holds_targe
     server.sessions.borrow_mut().push(session.clone());
     let event = json!({ "sessionId": id, "targetInfo": session.target.info(), "waitingForDebugger": holds_target });
     parent.emit("Target.attachedToTarget", &event);
-    id
+    session
 }
 
 /// With the sessions below it.
@@ -91,6 +96,11 @@ pub fn detach(server: &Server, session: &Rc<Session>) {
     if let Some(page) = session.page() {
         page.sessions.borrow_mut().retain(|other| !Rc::ptr_eq(other, session));
         page.start_documents();
+        // The next client finds the page working, and without this one's scripts.
+        if page.sessions.borrow().is_empty() {
+            dialogs::dismiss(page);
+            page.withdraw_all();
+        }
     }
     if let Some(parent) = &session.parent {
         parent.emit("Target.detachedFromTarget", &json!({ "sessionId": session.id, "targetId": session.target.id() }));
@@ -111,7 +121,17 @@ fn auto_attach(server: &Server, session: &Rc<Session>, page: &Rc<Page>, is_new: 
         Target::Tab(own) if Rc::ptr_eq(own, page) => Target::Page(page.clone()),
         _ => return,
     };
-    attach(server, session, target, is_new && wish.waits_for_debugger);
+    // A client that has stalled must not hold up the pages of another.
+    let clients: Vec<_> = server.connections().iter().map(|connection| connection.client.id).collect();
+    let creator = page.context.creator.filter(|creator| clients.contains(creator));
+    let holds = is_new && wish.waits_for_debugger && creator.is_none_or(|creator| creator == session.client.id);
+    let attached = attach(server, session, target, holds);
+    if holds && creator.is_none() && clients.len() > 1 {
+        tokio::task::spawn_local(async move {
+            tokio::time::sleep(SHARED_HOLD).await;
+            release(&attached).ok();
+        });
+    }
 }
 
 fn tell_discoverers(server: &Server, page: &Rc<Page>, method: &str, params: impl Fn(&Target) -> Value) {
@@ -139,6 +159,7 @@ pub fn remove(server: &Server, page: &Rc<Page>) {
 }
 
 pub async fn close(page: &Page) {
+    dialogs::dismiss(page);
     let (browser, tab) = (page.context.browser.clone(), page.tab.clone());
     off_thread(move || browser.close(&[tab])).await;
 }
@@ -174,19 +195,21 @@ pub async fn handle(server: &Server, session: &Rc<Session>, call: &Call) -> Repl
             return Err(Error::new("A proxy for one context is not supported: set HTTP_PROXY and HTTPS_PROXY"));
         }
         "Target.createBrowserContext" => {
-            let context = server.create_context(params.dispose_on_detach.then_some(session.client.id));
+            let context = server.create_context(Some(session.client.id), params.dispose_on_detach);
             return Ok(json!({ "browserContextId": context.id }));
         }
         "Target.createTarget" => return create(server, params).await,
-        "Target.attachToTarget" => return Ok(json!({ "sessionId": attach(server, session, target?, false) })),
+        "Target.attachToTarget" => return Ok(json!({ "sessionId": attach(server, session, target?, false).id })),
         "Target.attachToBrowserTarget" => {
-            return Ok(json!({ "sessionId": attach(server, session, Target::Browser, false) }));
+            return Ok(json!({ "sessionId": attach(server, session, Target::Browser, false).id }));
         }
         "Target.closeTarget" => {
             let (Target::Tab(page) | Target::Page(page)) = target? else { return Ok(json!({ "success": false })) };
             close(&page).await;
             return Ok(json!({ "success": true }));
         }
+        // Every page is visible and has the focus.
+        "Target.activateTarget" => _ = target?,
         "Target.disposeBrowserContext" => {
             let id = params.browser_context_id.ok_or_else(|| Error::invalid("browserContextId is missing"))?;
             server.dispose(&*server.context(Some(&id))?).await;

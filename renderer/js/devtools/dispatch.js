@@ -5,6 +5,7 @@ const runtime = require("runtime/native");
 const { parseJson, then } = require("runtime/intrinsics");
 const { describeThrown } = require("runtime/errors/report");
 const { ProtocolError, toJson } = require("renderer/devtools/channel");
+const { state } = require("renderer/window/document-state");
 
 // This file is loaded before any of the page's scripts has run.
 const { hasOwn } = Object;
@@ -27,7 +28,9 @@ function perform(method, params, isAtStart) {
   const parts = exec(method);
   const domain = parts && hasOwn(DOMAINS, parts[1]) ? DOMAINS[parts[1]]() : {};
   if (!parts || !hasOwn(domain, parts[2])) throw new ProtocolError(`'${method}' wasn't found`);
-  return domain[parts[2]](parseJson(params), isAtStart);
+  const parsed = parseJson(params);
+  if (!isAtStart && (parts[1] === "Input" || parsed.userGesture === true)) state.hasBeenActivated = true;
+  return domain[parts[2]](parsed, isAtStart);
 }
 
 /** @type {(id: number, method: string, params: string) => void} */

@@ -2,13 +2,15 @@
 
 const { privateSymbol } = require("runtime/native");
 const native = require("renderer/native");
-const { defineProperty, getOwnPropertyDescriptor, hasOwn, keys } = require("runtime/intrinsics");
+const { defineProperty, getOwnPropertyDescriptor, hasOwn, includes, keys } = require("runtime/intrinsics");
 const { LISTENERS } = require("runtime/events/slots");
 const { filter, map } = require("renderer/dom/infra");
 const { describe, noteRelatives } = require("renderer/frames/relatives");
 const { state } = require("renderer/window/document-state");
 
 const IS_INITIAL = /** @type {any} */ (privateSymbol("holds the initial document"));
+/** The properties and listeners that a test driver's scripts gave it. The next window gets its own. */
+const FROM_DRIVER = /** @type {any} */ (privateSymbol("added by a driver"));
 
 /** @type {any} */
 const window = globalThis;
@@ -19,9 +21,13 @@ const window = globalThis;
  * @param {any} previous
  */
 function takeOver(previous) {
-  window[LISTENERS] = previous[LISTENERS];
+  const fromDriver = previous[FROM_DRIVER];
+  const listeners = (window[LISTENERS] = previous[LISTENERS]);
+  for (const type in listeners) {
+    if (fromDriver) listeners[type] = filter(listeners[type], (listener) => !includes(fromDriver, listener));
+  }
   for (const name of keys(previous)) {
-    if (!hasOwn(window, name))
+    if (!hasOwn(window, name) && !(fromDriver && includes(fromDriver, name)))
       defineProperty(
         window,
         name,
@@ -44,6 +50,8 @@ function arrive(previousWindow) {
 
 /** https://html.spec.whatwg.org/multipage/document-sequences.html#creating-a-new-browsing-context */
 function populateInitialDocument() {
+  if (native.isDriven())
+    window[FROM_DRIVER] = [...keys(window), ...Object.values(window[LISTENERS] ?? {}).flat()];
   native.parse(false);
   state.readyState = "complete";
   state.completelyLoaded = true;

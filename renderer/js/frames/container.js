@@ -11,7 +11,7 @@ const { push } = require("renderer/html/lists");
 const { delayLoadEvent } = require("renderer/loading/load-event");
 const { isInMainDocument } = require("renderer/loading/metadata");
 const { steps } = require("renderer/rendering/update");
-const { resolveUrl, state } = require("renderer/window/document-state");
+const { driver, resolveUrl, state } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
 
@@ -52,7 +52,9 @@ function connect(element) {
   state.hasFrames = true;
   steps.placeFrames = () => require("renderer/frames/layout").placeFrames();
   push(frames, (element[FRAME] = { element, id, owner: state.document, endLoading: undefined }));
-  processAttributes(element[FRAME], true);
+  const frame = element[FRAME];
+  driver()?.frameCreated(id);
+  processAttributes(frame, true);
 }
 
 /** @param {Node} element */
@@ -100,7 +102,10 @@ function processAttributes(frame, isInsertion) {
   }
   const src = native.getAttribute(frame.element, "src")?.trim();
   const href = (src && resolveUrl(src)) || "about:blank";
-  if (href === "about:blank" && isInsertion) return void fireEvent(frame.element, "load");
+  if (href === "about:blank" && isInsertion) {
+    driver()?.staysBlank(frame.id);
+    return void fireEvent(frame.element, "load");
+  }
   // As in Chromium, a page may frame itself once.
   if (href.startsWith("about:") || countAncestorsAt(href) < 2) load(frame, href, undefined);
 }
@@ -113,6 +118,7 @@ function load(frame, href, content) {
   const hidesReferrer = native.matches(frame.element, "[referrerpolicy=no-referrer i]");
   const options = { content, hidesReferrer, replaceWhileLoading: true };
   if (require("renderer/frames/targets").navigateTo(frame.id, href, options)) awaitLoad(frame.id);
+  else driver()?.staysBlank(frame.id);
 }
 
 /** @param {number} id */

@@ -7,10 +7,10 @@ const { domException, failedTo } = require("runtime/webidl");
 const { print } = require("runtime/console/browser-messages");
 const { asciiLowercase, find } = require("renderer/dom/infra");
 const { describe, isClosed, noteRelatives, topOf, windowOf } = require("renderer/frames/relatives");
-const { resolveUrl, state } = require("renderer/window/document-state");
+const { driver, resolveUrl, state } = require("renderer/window/document-state");
 const { navigate } = require("renderer/window/navigation");
 
-/** @typedef {native.NavigationOptions & { replaceWhileLoading?: boolean }} Options */
+/** @typedef {native.NavigationOptions & { replaceWhileLoading?: boolean, features?: string }} Options */
 
 const NAVIGATION = "renderer/window/navigation";
 
@@ -48,6 +48,7 @@ function navigateTo(id, href, options) {
     hasBody,
   );
   if (handling === "done") return false;
+  driver()?.navigationRequested(id, href);
   native.navigateNavigable(
     id,
     href,
@@ -134,13 +135,15 @@ function navigateTarget(name, href, { noopener = false, ...options }) {
 
 /** @type {(name: string, href: string | undefined, noopener: boolean, options: Options) => number | undefined} */
 function openTab(name, href = "about:blank", noopener, options) {
+  driver()?.windowOpened(href, name, options.features ?? "");
   if (noopener) return void native.openUnrelated(name, href, withContent(href, options));
   const id = native.openPopup(name, state.baseUrl, require("renderer/frames/container").referrer());
   if (id === undefined) return undefined;
   noteRelatives();
   // The shell can give the new tab a command at once, so it needs its realm.
   windowOf(id);
-  if (href !== "about:blank") navigateTo(id, href, options);
+  driver()?.frameCreated(id);
+  if (href === "about:blank" || !navigateTo(id, href, options)) driver()?.staysBlank(id);
   return id;
 }
 
@@ -158,7 +161,7 @@ function open(url = "", target = "_blank", features = "") {
     throw domException("SyntaxError", `${failedTo("Window.open")}: '${input}' is not a valid URL.`);
   const hidesReferrer = hasFeature(list, "noreferrer");
   const noopener = hidesReferrer || hasFeature(list, "noopener");
-  const id = navigateTarget(name, href, { noopener, hidesReferrer });
+  const id = navigateTarget(name, href, { noopener, hidesReferrer, features: list });
   const isKeyword = /^_(self|parent|top)$/i.test(name);
   return id === undefined || (noopener && !isKeyword) ? null : windowOf(id);
 }

@@ -71,6 +71,15 @@ function restartLoading() {
     queueTask("dom-manipulation", "loading-abandoned", () => completelyFinishLoading("stopped"));
 }
 
+/** For `window.stop()`. As in Chromium, `DOMContentLoaded` and `load` are then never fired. */
+function abortLoading() {
+  loadIsDue = false;
+  if (state.readyState === "loading") updateReadiness("interactive");
+  updateReadiness("complete");
+  settings.onLifecycle?.("stopped");
+  completelyFinishLoading("stopped");
+}
+
 /** The specification gives each event a task. Chromium fires both in one when nothing is loading. */
 function fireContentLoadedThenLoad() {
   reachStage("domContentLoadedEventStart");
@@ -90,6 +99,7 @@ function whenCompletelyLoaded(steps) {
 }
 
 module.exports = {
+  abortLoading,
   delayLoadEvent,
   fireContentLoadedThenLoad,
   restartLoading,

@@ -100,7 +100,7 @@ class Parser {
     const point = /** @type {InsertionPoint} */ (this.#runningPoint ?? this.#openEnd);
     point.held += text;
     this.noticeInput(text);
-    if (this.#blockingScript) return;
+    if (this.#blockingScript || this.#aborted) return;
     if (point === this.#openEnd) return this.run();
     while (this.#handle(this.#parseHeldText(point)) && !this.#blockingScript);
   }
@@ -115,6 +115,7 @@ class Parser {
 
   abort() {
     this.#aborted = true;
+    this.#closed = true;
     stopWaiting();
   }
 

@@ -54,6 +54,8 @@ const state = {
   hasFrames: false,
   /** Whether it has had a frame or a popup, or is in one. */
   hasRelatives: false,
+  /** Whether a test driver has given it input, or run a script as the user. */
+  hasBeenActivated: false,
   /** It has left its navigable, and scripts of other windows may still hold its objects. */
   isUnloaded: false,
   /** Entries of the tab's history that belong to other documents. */
@@ -74,4 +76,8 @@ function reachStage(stage) {
   state.stages[stage] ??= native.timeStamp();
 }
 
-module.exports = { isSandboxed, reachStage, resolveUrl, state };
+/** What tells a test driver of navigations, if there is one. */
+const driver = () =>
+  require("renderer/native").isDriven() ? require("renderer/devtools/navigation") : undefined;
+
+module.exports = { driver, isSandboxed, reachStage, resolveUrl, state };

@@ -5,7 +5,7 @@ const runtime = require("runtime/native");
 const native = require("renderer/native");
 const { urlForDisplay } = require("runtime/url/for-display");
 const { print } = require("runtime/console/browser-messages");
-const { isSandboxed, resolveUrl, state } = require("renderer/window/document-state");
+const { driver, isSandboxed, resolveUrl, state } = require("renderer/window/document-state");
 const { fragmentOf, percentDecode, withoutFragment } = require("renderer/window/fragments");
 const { fireBeforeUnload, isUnloading } = require("renderer/window/page-transitions");
 
@@ -39,8 +39,7 @@ function beginNavigation(href, replace, replaceWhileLoading, hasBody) {
     require("renderer/window/session-history").navigateToFragment(href, handling);
     return "done";
   }
-  fireBeforeUnload();
-  return handling;
+  return fireBeforeUnload() ? handling : "done";
 }
 
 /**
@@ -56,13 +55,15 @@ function navigate(href, options = {}) {
     require("renderer/frames/targets").navigateTo(state.navigable, href, options);
   } else {
     const handling = beginNavigation(href, replace, false, post !== undefined);
-    if (handling !== "done") native.navigate(href, handling === "replace", post);
+    if (handling === "done") return;
+    driver()?.navigationRequested(state.navigable, href);
+    native.navigate(href, handling === "replace", post);
   }
 }
 
 function reload() {
-  if (isUnloading()) return;
-  fireBeforeUnload();
+  if (isUnloading() || !fireBeforeUnload()) return;
+  driver()?.navigationRequested(state.navigable, state.url);
   native.traverse(0);
 }
 
@@ -90,7 +91,9 @@ function followHyperlink(element) {
   if (attribute === null || native.documentOf(element) !== native.mainDocument()) return;
   const href = resolveUrl(attribute);
   if (href === undefined) return print("warn", `The link '${attribute}' is not a valid URL.`);
-  if (native.getAttribute(element, "download") !== null) {
+  const download = native.getAttribute(element, "download");
+  if (download !== null) {
+    driver()?.downloadRefused(href, download);
     return print(
       "warn",
       `Skipped the download of ${urlForDisplay(href)}: tabscope saves no files for pages.`,

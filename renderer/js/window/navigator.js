@@ -31,6 +31,10 @@ class Navigator {
     return "";
   }
 
+  get webdriver() {
+    return require("renderer/native").isDriven();
+  }
+
   /**
    * https://w3c.github.io/beacon/#sendbeacon-method
    * @param {string} url

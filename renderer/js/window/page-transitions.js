@@ -5,7 +5,7 @@ const { mainDocument } = require("renderer/native");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
 const { Event } = require("runtime/events/event");
 const { hasListeners } = require("runtime/events/listeners");
-const { state } = require("renderer/window/document-state");
+const { driver, state } = require("renderer/window/document-state");
 
 const window = globalThis;
 
@@ -21,13 +21,14 @@ function firePageTransition(type) {
   dispatchTrusted(window, new PageTransitionEvent(type, { bubbles: true, cancelable: true }), mainDocument());
 }
 
-/** Canceling the event has no effect: nobody is asked whether to stay. */
+/** Tells whether the page may be left. If it objects, only a test driver is asked. */
 function fireBeforeUnload() {
-  if (!hasListeners(window, "beforeunload")) return;
+  if (!hasListeners(window, "beforeunload")) return true;
   unloading = true;
   const event = require("renderer/window/navigation-events").createBeforeUnloadEvent();
   dispatchTrusted(window, event, mainDocument());
   unloading = false;
+  return !(event.defaultPrevented || event.returnValue !== "") || (driver()?.confirmLeaving() ?? true);
 }
 
 function unloadDocument() {

@@ -119,8 +119,7 @@ function applyTraversal(delta) {
   }
   const documents = target < 0 ? target : target - entries.length + 1;
   if (documents < -state.historyBefore || documents > state.historyAfter) return;
-  fireBeforeUnload();
-  native.traverse(documents);
+  if (fireBeforeUnload()) native.traverse(documents);
 }
 
 /**

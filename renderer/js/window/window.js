@@ -58,6 +58,7 @@ const LAZY_GLOBALS = {
   "renderer/geometry/point": ["DOMPoint", "DOMPointReadOnly"],
   "renderer/loading/image-element": ["Image"],
   "renderer/loading/navigation-timing": ["PerformanceNavigationTiming", "PerformanceTiming"],
+  "renderer/loading/stop": ["stop"],
   "renderer/rendering/animation-frames": ["requestAnimationFrame", "cancelAnimationFrame"],
   "renderer/rendering/geometry": ["DOMRect", "DOMRectReadOnly", "DOMRectList"],
   "renderer/rendering/idle-callbacks": ["requestIdleCallback", "cancelIdleCallback", "IdleDeadline"],

@@ -144,6 +144,11 @@ pub(super) fn install(natives: &Natives) {
         read_navigation(url, &options)
             .map(|(label, to)| request_slowly(label, FrameRequest::OpenUnrelated(name_of(name), to)))
     });
+    natives.add("stopNavigation", || {
+        document().leaving.take();
+        request(FrameRequest::Stop);
+    });
+    natives.add("makeInitialDocument", |id: u32| super::make_initial_document(NavigableId(id)));
     natives.add("postToWindow", post_message);
     natives.add("jointHistoryLength", || {
         if let Answer::Number(length) = ask(Question::HistoryLength) { length } else { 1 }
