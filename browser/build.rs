@@ -1,7 +1,8 @@
 //! What Cargo's manifest cannot say.
 
-use std::env;
+use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 fn main() {
     // `include_dir!` cannot tell Cargo which files it embeds.
@@ -13,6 +14,26 @@ fn main() {
     if is_for_this_system && glibc_minor_version() >= Some(36) {
         println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
     }
+    if env::var("PROFILE").is_ok_and(|profile| profile == "release") && linker_takes_scripts() {
+        gather_startup_functions();
+    }
+}
+
+/// The kernel maps a program 64 KB at a time. Left where they fall, the functions that every start needs bring in
+/// three quarters of the code. A name that no longer exists is ignored.
+fn gather_startup_functions() {
+    let patterns = include_str!("startup/functions.txt").lines().map(|name| format!(".text.{name}*"));
+    let sections = patterns.collect::<Vec<_>>().join("\n");
+    let script = format!("SECTIONS {{ .text.startup : {{ *({sections}) *(.text.unlikely.*) }} }} INSERT BEFORE .text;");
+    let file = Path::new(&env::var("OUT_DIR").unwrap()).join("startup.ld");
+    fs::write(&file, script).unwrap();
+    println!("cargo::rustc-link-arg-bins=-T{}", file.display());
+}
+
+/// GNU ld and LLD do.
+fn linker_takes_scripts() -> bool {
+    let choices = ["RUSTC_LINKER", "CARGO_ENCODED_RUSTFLAGS"].map(|name| env::var(name).unwrap_or_default());
+    !choices.iter().any(|choice| ["gold", "mold", "wild"].iter().any(|linker| choice.contains(linker)))
 }
 
 fn glibc_minor_version() -> Option<u32> {
