@@ -1,5 +1,6 @@
 // https://drafts.csswg.org/web-animations-1/#the-keyframeeffect-interface
 
+const { create } = require("runtime/intrinsics");
 const { noteAbsent } = require("runtime/native");
 const { Brand } = require("runtime/brand");
 const {
@@ -149,7 +150,7 @@ class KeyframeEffect extends AnimationEffect {
 
 /** @type {(target: Node, keyframes: unknown, options: unknown, where: string) => KeyframeEffect} */
 function createEffect(target, keyframes, options, where) {
-  const wrapper = Object.create(KeyframeEffect.prototype);
+  const wrapper = create(KeyframeEffect.prototype);
   effects.attach(wrapper, { ...fromArguments(target, keyframes, options, where), wrapper, animation: null });
   return wrapper;
 }

@@ -1,5 +1,6 @@
 // Colours, gradients and patterns. https://html.spec.whatwg.org/multipage/canvas.html#fill-and-stroke-styles
 
+const { create } = require("runtime/intrinsics");
 const { Brand } = require("runtime/brand");
 const { defineInterface, illegalConstructor, requireArguments, toDouble } = require("runtime/webidl");
 const { IDENTITY, fromDictionary, multiply, rotation, translation } = require("renderer/canvas/affine");
@@ -39,7 +40,7 @@ const colorStyle = (color) => ({ value: serializeColor(color), paint: { color },
 
 /** @type {(prototype: object, parts: Omit<Style, "value">) => object} */
 function wrapStyle(prototype, parts) {
-  const value = Object.create(prototype);
+  const value = create(prototype);
   styles.attach(value, { ...parts, value });
   return value;
 }

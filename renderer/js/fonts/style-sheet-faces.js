@@ -1,5 +1,6 @@
 // A face for each `@font-face` rule. Blitz loads them all, whether or not any text uses them.
 
+const { create } = require("runtime/intrinsics");
 const { privateSymbol } = require("runtime/native");
 const native = require("renderer/native");
 const { unquoted } = require("renderer/fonts/font-shorthand");
@@ -26,7 +27,7 @@ function faceOfRule(block, baseUrl) {
     [...block.matchAll(DESCRIPTOR)].map(([, name, value]) => [toMember(name), value.trim()]),
   );
   if (!given.family || !given.src) return [];
-  const face = new Face(Object.create(FontFace.prototype), unquoted(given.family), given);
+  const face = new Face(create(FontFace.prototype), unquoted(given.family), given);
   return [Object.assign(face, { urls: urlsIn(given.src, baseUrl).slice(0, 1), isFromStyleSheet: true })];
 }
 

@@ -1,11 +1,12 @@
 // https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#animation-frames
 
+const { create } = require("runtime/intrinsics");
 const { noteFrameCallback, runCallback } = require("runtime/native");
 const { requireArguments, toCallback } = require("runtime/webidl");
 const { requestUpdate, steps } = require("renderer/rendering/update");
 
 /** @type {Record<number, Function>} */
-const callbacks = Object.create(null);
+const callbacks = create(null);
 let nextHandle = 1;
 /** The first handle that no frame has taken yet. */
 let firstWaiting = 1;

@@ -1,6 +1,7 @@
 // The types of `<input>`, and the values that each accepts.
 // https://html.spec.whatwg.org/multipage/input.html#states-of-the-type-attribute
 
+const { create } = require("runtime/intrinsics");
 const { getAttribute } = require("renderer/native");
 const { includes, join, map } = require("renderer/dom/infra");
 const { asciiLowercase } = require("renderer/dom/names");
@@ -12,7 +13,7 @@ const TEXT_TYPES = ["text", "search", "url", "tel", "password", "email"];
 const DATE_TYPES = ["date", "month", "week", "time", "datetime-local"];
 
 /** @type {Record<string, ValueMode>} */
-const MODES = Object.create(null);
+const MODES = create(null);
 for (const type of [...TEXT_TYPES, ...DATE_TYPES, "number", "range", "color"]) MODES[type] = "value";
 for (const type of ["hidden", "submit", "image", "reset", "button"]) MODES[type] = "default";
 MODES.checkbox = MODES.radio = "default/on";

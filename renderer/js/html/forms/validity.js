@@ -3,7 +3,7 @@
 
 const { closest, getAttribute, localName, matches, setState } = require("renderer/native");
 const { privateSymbol, resolveUrl } = require("runtime/native");
-const { RegExp } = require("runtime/intrinsics");
+const { RegExp, create } = require("runtime/intrinsics");
 const { CUSTOM_CONTROL, isDisabled, isSubmitButton } = require("renderer/html/forms/association");
 const { isChecked, isGroupMissingValue } = require("renderer/html/forms/checkedness");
 const { controlState, shownText, valueOf } = require("renderer/html/forms/control-value");
@@ -115,7 +115,7 @@ function checkNumber(input, type, problems) {
 function problemsOf(control) {
   if (control[CUSTOM_CONTROL]) return control[CUSTOM_CONTROL].problems;
   /** @type {Problems} */
-  const problems = Object.create(null);
+  const problems = create(null);
   if (control[CUSTOM_MESSAGE]) problems.customError = control[CUSTOM_MESSAGE];
   if (!matches(control, "input, select, textarea")) return problems;
   const type = localName(control) === "input" ? typeOf(control) : localName(control);
