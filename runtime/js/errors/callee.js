@@ -1,13 +1,15 @@
 // Names what was called when the engine says only "not a function".
 
-const { blamedCallees } = require("runtime/native");
+const { blamedCallees, compileFunction, isInstrumented } = require("runtime/native");
 const {
   create,
   filter,
+  functionToString,
   getOwnPropertyDescriptor,
   getPrototypeOf,
   join,
   map,
+  repeat,
   split,
 } = require("runtime/intrinsics");
 const { isObject } = require("runtime/webidl");
@@ -20,6 +22,23 @@ function calleesAt(file, line, column) {
   const found = blamedCallees(file, line, column) ?? [];
   // In a script's first line, the engine's column for a property is one too small.
   return found.length > 0 ? found : (blamedCallees(file, line, column + 1) ?? []);
+}
+
+/**
+ * Code from `eval` or from a driver has no file, so the text of the failing function is searched.
+ * @param {any} running
+ * @param {number} line
+ * @param {number} column
+ */
+function calleesInFunction(running, line, column) {
+  const { lineNumber, columnNumber } = running;
+  try {
+    compileFunction(`(\n${repeat(" ", columnNumber - 1)}${functionToString(running)})`, [], "<function>");
+    return calleesAt("<function>", line - lineNumber + 2, column);
+  } catch {
+    // The text of a method is no expression.
+    return [];
+  }
 }
 
 /**
@@ -48,7 +67,10 @@ function isGlobalFunction(path) {
 function describeFailedCall(site, wasConstructing) {
   const [file, line, column] = [site?.getFileName(), site?.getLineNumber(), site?.getColumnNumber()];
   if (!file || line < 1) return undefined;
-  const all = (known[`${file}:${line}:${column}`] ??= calleesAt(file, line, column || 1));
+  const hasNoFile = (file === "<input>" || file === "<anonymous>") && site.getFunction() && !isInstrumented();
+  const all = hasNoFile
+    ? calleesInFunction(site.getFunction(), line, column || 1)
+    : (known[`${file}:${line}:${column}`] ??= calleesAt(file, line, column || 1));
   const possible = filter(all, ([, isAfterNew]) => isAfterNew || !wasConstructing);
   const likely = filter(possible, ([text, , isDeclared]) => !isDeclared && !isGlobalFunction(text));
   const suspects = likely.length > 0 ? likely : possible;
