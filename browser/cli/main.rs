@@ -1,7 +1,7 @@
 //! The one binary: the front ends over `tabscope_browser`, and the start of each child.
 //!
-//! The front ends are `shell`, `run`, `node`, `explore`, `traces`, `inspector`, `devtools` and `demo`. The other modules are
-//! what they share, and import none of them.
+//! The front ends are `shell`, `run`, `node`, `explore`, `traces`, `inspector`, `devtools` and `demo`. The other
+//! modules are what they share, and import none of them.
 
 mod commands;
 mod demo;

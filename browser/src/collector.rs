@@ -39,10 +39,17 @@ struct Collector {
     own: Option<Assembler>,
     sinks: Vec<Attached>,
     recordings: u64,
+    /// For each browser that has a host.
+    hosts: BTreeMap<BrowserId, BrowserId>,
 }
 
-static COLLECTOR: Mutex<Collector> =
-    Mutex::new(Collector { children: BTreeMap::new(), own: None, sinks: Vec::new(), recordings: 0 });
+static COLLECTOR: Mutex<Collector> = Mutex::new(Collector {
+    children: BTreeMap::new(),
+    own: None,
+    sinks: Vec::new(),
+    recordings: 0,
+    hosts: BTreeMap::new(),
+});
 static WANTED: Condvar = Condvar::new();
 /// The browsers that have a sink. Apart from the collector, so that asking never waits for a disk.
 static WATCHED: Mutex<Vec<BrowserId>> = Mutex::new(Vec::new());
@@ -179,8 +186,13 @@ pub fn is_watched(browser: BrowserId) -> bool {
     WATCHED.lock().contains(&browser)
 }
 
-pub(crate) fn watch(process: Watched, kind: ProcessKind) {
+pub(crate) fn record_as(guest: BrowserId, host: BrowserId) {
+    COLLECTOR.lock().hosts.insert(guest, host);
+}
+
+pub(crate) fn watch(mut process: Watched, kind: ProcessKind) {
     let mut collector = COLLECTOR.lock();
+    process.browser = collector.hosts.get(&process.browser).copied().unwrap_or(process.browser);
     let assembler = Assembler::new(process.pid, kind);
     assembler.introduce(&mut |event| deliver(&mut collector.sinks, Some(process.browser), event));
     process.ring.set_recording(if is_watched(process.browser) { collector.recordings } else { 0 });

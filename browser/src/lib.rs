@@ -13,6 +13,7 @@ mod document;
 mod driving;
 mod frames;
 mod group;
+mod guests;
 mod inbound;
 mod joint_history;
 mod listing;
@@ -98,6 +99,8 @@ pub struct Options {
     pub schedule: Schedule,
     /// They decide the order in place of the schedule.
     pub priorities: Option<Priorities>,
+    /// Whoever watches that browser also sees this one. They share the host's network process.
+    pub host: Option<Arc<Browser>>,
     /// Whether someone is there to answer dialogs.
     pub attended: bool,
     /// Whether a trial ends when it would do something that cannot be undone.
@@ -120,6 +123,7 @@ pub struct Browser {
     subscribers: RwLock<Vec<Subscriber>>,
     tabs: Mutex<BTreeMap<TabId, Arc<Tab>>>,
     last_tab: AtomicU32,
+    guests: Mutex<Vec<std::sync::Weak<Browser>>>,
     local_storage: storage::Storage,
     services: services::Services,
     server: OnceLock<Arc<server::Server>>,
@@ -134,10 +138,13 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn new(options: Options) -> Arc<Browser> {
+    pub fn new(mut options: Options) -> Arc<Browser> {
+        if let Some(host) = &options.host {
+            options.network_process = host.options.network_process.clone();
+        }
         let (id, process, is_sandboxed) =
             (BrowserId::next(), options.network_process.clone(), options.settings.sandbox);
-        Arc::new(Browser {
+        let browser = Arc::new(Browser {
             id,
             network: Arc::new(Network::new(
                 Box::new(move || process.line(id, is_sandboxed)),
@@ -151,12 +158,15 @@ impl Browser {
             subscribers: RwLock::default(),
             tabs: Mutex::default(),
             last_tab: AtomicU32::new(0),
+            guests: Mutex::default(),
             local_storage: storage::Storage::default(),
             services: services::Services::default(),
             activity: AtomicU64::new(0),
             interrupted: AtomicBool::new(false),
             openings: frames::Openings::default(),
-        })
+        });
+        browser.join_host();
+        browser
     }
 
     /// A subscriber that blocks holds up the tab, which is how a slow terminal slows a page down.
@@ -165,7 +175,9 @@ impl Browser {
     }
 
     fn tell(&self, tab: TabId, event: Event) {
-        self.subscribers.read_recursive().iter().for_each(|subscriber| subscriber(self, tab, &event));
+        for browser in std::iter::once(self).chain(self.options.host.as_deref()) {
+            browser.subscribers.read_recursive().iter().for_each(|subscriber| subscriber(self, tab, &event));
+        }
     }
 
     pub fn tab(&self, tab: TabId) -> Result<Arc<Tab>> {

@@ -87,7 +87,7 @@ impl Browser {
     }
 
     pub(crate) fn next_tab_id(&self) -> TabId {
-        TabId(self.last_tab.fetch_add(1, Relaxed) + 1)
+        TabId(self.numberer().last_tab.fetch_add(1, Relaxed) + 1)
     }
 
     /// A tab in a group of its own. `finish` may change its navigable.

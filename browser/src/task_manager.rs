@@ -5,6 +5,7 @@ use crate::{Browser, Result, os};
 use nix::sys::signal::Signal;
 use serde::Serialize;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use tabscope_protocol::TabId;
 use tabscope_protocol::messages::Sandbox;
 use tabscope_words::say;
@@ -56,13 +57,18 @@ impl ProcessListing {
 }
 
 impl Browser {
+    /// With those of its guests.
+    fn children(self: &Arc<Self>) -> Vec<Arc<Process>> {
+        self.with_guests().iter().flat_map(|browser| supervisor::processes_of(browser.id)).collect()
+    }
+
     /// Signals a renderer, a script or the network process, and never a process that is not this browser's.
-    pub fn kill_process(&self, pid: u32, signal: Signal) -> Result<()> {
+    pub fn kill_process(self: &Arc<Self>, pid: u32, signal: Signal) -> Result<()> {
         let network = &self.options.network_process;
         if network.listing().is_some_and(|(own, _)| own == pid) {
             return network.kill(signal);
         }
-        let process = supervisor::processes_of(self.id).into_iter().find(|process| process.pid == pid);
+        let process = self.children().into_iter().find(|process| process.pid == pid);
         let process = process.ok_or_else(|| say!("shell.no-process", pid))?;
         if process.signal(signal) && is_deadly(signal) {
             process.wait_until_gone();
@@ -71,7 +77,7 @@ impl Browser {
     }
 
     /// All that are running, from this one on.
-    pub fn processes(&self) -> Vec<ProcessListing> {
+    pub fn processes(self: &Arc<Self>) -> Vec<ProcessListing> {
         let own = ProcessListing::new(std::process::id(), Job::Browser, Sandbox::default());
         let network = self
             .options
@@ -79,7 +85,7 @@ impl Browser {
             .listing()
             .map(|(pid, sandbox)| ProcessListing::new(pid, Job::Network, sandbox));
         let zygote = self.options.zygote.pid().map(|pid| ProcessListing::new(pid, Job::Zygote, Sandbox::default()));
-        let mut children = supervisor::processes_of(self.id);
+        let mut children = self.children();
         children.sort_by_key(|process| process.id);
         [own]
             .into_iter()

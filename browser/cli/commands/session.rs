@@ -66,12 +66,14 @@ impl Session {
                     node10,
                 )?));
             }
-            Command::Tab(tab, command) => return self.on_tab(&self.browser.tab(tab)?, command),
+            Command::Tab(tab, command) => {
+                let (tab, browser) = self.browser.find_tab(tab)?;
+                return self.on_tab(&browser, &tab, command);
+            }
             Command::List => {
-                return Ok(Outcome::Tabs(
-                    self.browser.tabs().iter().map(|tab| tab.listing()).collect(),
-                    self.browser.processes(),
-                ));
+                let mut tabs: Vec<_> = self.browser.with_guests().iter().flat_map(|browser| browser.tabs()).collect();
+                tabs.sort_by_key(|tab| tab.id);
+                return Ok(Outcome::Tabs(tabs.iter().map(|tab| tab.listing()).collect(), self.browser.processes()));
             }
             Command::KillNetwork(signal) => self.browser.options.network_process.kill(signal)?,
             Command::KillProcess(pid, signal) => self.browser.kill_process(pid, signal)?,
@@ -108,8 +110,8 @@ impl Session {
         arrival(&*self.browser.open(target, RunPlan::default())?)
     }
 
-    fn on_tab(&self, tab: &Arc<Tab>, command: TabCommand) -> Result<Outcome> {
-        let go = |to| self.browser.navigate(tab, to).and_then(|()| arrival(tab));
+    fn on_tab(&self, browser: &Arc<Browser>, tab: &Arc<Tab>, command: TabCommand) -> Result<Outcome> {
+        let go = |to| browser.navigate(tab, to).and_then(|()| arrival(tab));
         match command {
             TabCommand::Goto(target) => return go(Move::Go(Target::parse(not_standard_input(&target)?)?)),
             TabCommand::Traverse(delta) => return go(Move::Traverse(delta)),
@@ -122,7 +124,7 @@ impl Session {
             TabCommand::Screenshot(path) => {
                 return saving::write(&path, FileKind::Png, &tab.picture(true)?).map(|()| Outcome::Saved(path));
             }
-            TabCommand::Close => self.browser.close(std::slice::from_ref(tab)),
+            TabCommand::Close => browser.close(std::slice::from_ref(tab)),
             TabCommand::Kill(signal) => tab.kill(signal),
             TabCommand::Crash => tab.crash()?,
             TabCommand::Hang(duration) => tab.hang(duration)?,

@@ -6,6 +6,7 @@
 
 mod browser;
 mod call;
+mod capture;
 mod client;
 mod dialogs;
 mod dispatch;
@@ -18,16 +19,19 @@ pub mod launch;
 mod navigation;
 mod network;
 mod page;
+mod permissions;
 mod pipe;
 mod port;
 mod runtime;
+mod screencast;
 mod server;
 mod session;
 mod storage;
 mod targets;
+pub mod watching;
 mod workers;
 
-use crate::options::TabArguments;
+use crate::options::{TabArguments, WatchArguments};
 use crate::output::{self, Speaker, Stream};
 use server::Server;
 use tabscope_browser::Result;
@@ -38,11 +42,14 @@ pub struct Arguments {
     #[arg(long, default_value_t = 9222)]
     port: u16,
     #[command(flatten)]
+    watch: WatchArguments,
+    #[command(flatten)]
     tab: TabArguments,
 }
 
 pub fn main(arguments: Arguments) -> Result<i32> {
-    let (server, inbound) = Server::new(arguments.tab.settings());
+    watching::watch_if_asked(&arguments.watch)?;
+    let (server, inbound) = Server::new(arguments.watch.apply(arguments.tab.settings()));
     let address = port::listen(arguments.port, server.inbox.clone())?;
     output::line(Speaker::Shell, Stream::Out, &address);
     server.run(inbound, Vec::new())

@@ -73,6 +73,7 @@ impl Frame {
 pub struct Page {
     pub context: Rc<Context>,
     pub tab: Arc<Tab>,
+    pub display: super::emulation::Display,
     /// The main frame first. A frame's document stays until the next has started.
     pub frames: RefCell<Vec<Rc<Frame>>>,
     pub sessions: RefCell<Vec<Rc<Session>>>,
@@ -95,10 +96,12 @@ struct Address {
 
 impl Page {
     pub fn new(context: Rc<Context>, tab: Arc<Tab>, main: Rc<Frame>) -> Rc<Page> {
-        let (sessions, shows_dialog, standing) = Default::default();
+        let (sessions, shows_dialog, display) = Default::default();
+        let standing = context.permissions.standing_calls().into();
         Rc::new(Page {
             context,
             tab,
+            display,
             frames: vec![main].into(),
             sessions,
             bodies: Bodies::default(),

@@ -2,13 +2,20 @@
 
 use super::client::{Client, MESSAGE_BYTES};
 use super::server::{Inbound, Inbox};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use tabscope_browser::{Result, os};
 use tabscope_words::say;
 
-pub fn connect(inbox: Inbox) -> Result<()> {
+pub fn descriptors() -> Result<(File, File)> {
     let missing = |error| say!("devtools.no-pipe", error);
-    let (input, mut output) = (os::take_descriptor(3).map_err(missing)?, os::take_descriptor(4).map_err(missing)?);
+    Ok((os::take_descriptor(3).map_err(missing)?, os::take_descriptor(4).map_err(missing)?))
+}
+
+pub fn connect(
+    inbox: Inbox,
+    (input, mut output): (impl Read + Send + 'static, impl Write + Send + 'static),
+) -> Result<()> {
     let (client, mut outbox) = Client::new();
     let id = client.id;
     inbox.send(Inbound::Connected(client)).ok();

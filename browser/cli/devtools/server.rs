@@ -40,6 +40,7 @@ pub struct Context {
     pub id: String,
     pub browser: Arc<Browser>,
     pub creator: Option<ClientId>,
+    pub permissions: super::permissions::Permissions,
     /// It ends with this client's connection.
     pub owner: Option<ClientId>,
 }
@@ -97,6 +98,12 @@ impl Server {
             }
             for session in self.connections() {
                 tokio::time::timeout(FLUSH_TIMEOUT, session.client.flush()).await.ok();
+            }
+            // In the inspector, the process goes on.
+            if super::watching::host().is_some() {
+                for context in self.contexts.take().values() {
+                    self.dispose(context).await;
+                }
             }
             Ok(0)
         };
@@ -174,6 +181,7 @@ impl Server {
         let browser = Browser::new(Options {
             settings: self.settings.clone(),
             attended: true,
+            host: super::watching::host(),
             zygote: self.zygote.clone(),
             network_process: self.network_process.clone(),
             compiled: self.compiled.clone(),
@@ -184,7 +192,13 @@ impl Server {
         let reports = self.inbox.clone();
         browser.network.set_watcher(move |report| _ = reports.send(Inbound::Request(report)));
         let owner = creator.filter(|_| ends_with_creator);
-        let context = Rc::new(Context { id: format!("context-{}", browser.id.0), browser, creator, owner });
+        let context = Rc::new(Context {
+            id: format!("context-{}", browser.id.0),
+            browser,
+            permissions: Default::default(),
+            creator,
+            owner,
+        });
         self.contexts.borrow_mut().insert(context.browser.id, context.clone());
         context
     }

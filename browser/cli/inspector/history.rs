@@ -124,9 +124,14 @@ impl History {
     }
 
     pub fn forget_tab(&self, tab: TabId) {
-        let mut contents = self.contents.lock();
-        contents.logs.remove(&Topic::Console(tab));
-        contents.logs.remove(&Topic::Tab(tab));
+        self.keep_tabs(|other| other != tab);
+    }
+
+    pub fn keep_tabs(&self, is_kept: impl Fn(TabId) -> bool) {
+        self.contents.lock().logs.retain(|topic, _| match topic {
+            Topic::Console(tab) | Topic::Tab(tab) => is_kept(*tab),
+            _ => true,
+        });
     }
 
     pub fn wake_readers(&self) {

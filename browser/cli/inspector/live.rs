@@ -3,7 +3,7 @@
 use super::Inspector;
 use super::history::{Cursor, History, Topic, Unread};
 use crate::commands::report::{event_in_json, reply_with_words};
-use crate::commands::{Command, Line, TabCommand};
+use crate::commands::{Command, Line, Outcome, TabCommand};
 use axum::extract::ws::{Message, WebSocket};
 use axum::extract::{State, WebSocketUpgrade};
 use axum::response::Response;
@@ -17,6 +17,8 @@ use tabscope_protocol::{TabId, os};
 use tokio::sync::{Mutex, mpsc};
 
 const REPLIES_BEHIND: usize = 64;
+/// Any of these may be missing from a list only because it is still being opened.
+const LATEST_TABS: u32 = 64;
 
 /// Keeps an event of a tab for the pages, present and future.
 pub fn announce(history: &History, tab: TabId, event: &Event) {
@@ -46,6 +48,7 @@ async fn converse(inspector: Arc<Inspector>, mut socket: WebSocket) -> Result<()
     let (mut changes, mut cursor) = (inspector.history.subscribe(), Cursor::default());
     let mut input_turns = HashMap::<TabId, Arc<Mutex<()>>>::new();
     socket.send(Message::text(json!({ "event": "hello", "pid": std::process::id() }).to_string())).await?;
+    inspector.visits.try_send(()).ok();
     loop {
         let texts = tokio::select! {
             Some(reply) = replies.recv() => vec![reply],
@@ -102,6 +105,11 @@ fn run(inspector: &Inspector, command: &str) -> Value {
     let result = inspector.session.run_line(command);
     if let Ok(Line { command: Command::Tab(tab, TabCommand::Close), .. }) = Line::parse(command) {
         inspector.history.forget_tab(tab);
+    }
+    // A driver closes its tabs with no command.
+    if let Ok(Outcome::Tabs(open, _)) = &result {
+        let newest = open.iter().map(|listing| listing.tab.0).max().unwrap_or(0);
+        inspector.history.keep_tabs(|tab| tab.0 + LATEST_TABS > newest || open.iter().any(|it| it.tab == tab));
     }
     reply_with_words(&result)
 }

@@ -3,6 +3,7 @@
 //! Whoever can call these routes can run code and read files as the user, so `guard` stands before
 //! every one of them.
 
+mod driven;
 mod history;
 mod history_sink;
 mod live;
@@ -45,8 +46,14 @@ pub struct Arguments {
     /// Listen here, not on loopback: 0.0.0.0 in a container. The token is still required
     #[arg(long, value_name = "ADDRESS", value_parser = listen_address)]
     listen: Option<(IpAddr, Option<u16>)>,
+    /// Also serve the DevTools protocol there, and show the tabs that Playwright or Puppeteer opens
+    #[arg(long, value_name = "PORT", conflicts_with = "command")]
+    remote_debugging_port: Option<u16>,
     #[command(flatten)]
     tab: TabArguments,
+    /// Run this, such as `npx playwright test FILE`, and show the tabs of each tabscope that it launches
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<String>,
 }
 
 fn listen_address(text: &str) -> std::result::Result<(IpAddr, Option<u16>), String> {
@@ -63,6 +70,8 @@ struct Inspector {
     history: Arc<History>,
     /// The zero of the live trace's times.
     origin: u64,
+    /// Told when a page connects.
+    visits: crossbeam_channel::Sender<()>,
 }
 
 pub fn main(arguments: Arguments) -> Result<i32> {
@@ -75,9 +84,11 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     let listener = listener.map_err(|error| say!("cli.cannot-listen", address = address.to_string(), error))?;
     let (history, mut secret) = (History::new(), [0; 18]);
     getrandom::fill(&mut secret).map_err(Phrase::verbatim)?;
-    let (browser, shared) = (Browser::new(Options { attended: true, settings, ..Options::default() }), history.clone());
-    browser.subscribe(move |_, tab, event| match event {
-        Event::Warning(warning) => output::complain(warning),
+    let browser = Browser::new(Options { attended: true, settings: settings.clone(), ..Options::default() });
+    let (shared, (visits, visited)) = (history.clone(), crossbeam_channel::bounded(1));
+    crate::devtools::watching::set_host(&browser);
+    browser.subscribe(move |browser, tab, event| match event {
+        Event::Warning(warning) if browser.options.host.is_none() => output::complain(warning),
         _ => live::announce(&shared, tab, event),
     });
     let origin = collector::attach(browser.id, HistorySink::new(history.clone()))?.origin;
@@ -88,6 +99,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         language: arguments.tab.language.chosen(),
         history,
         origin,
+        visits,
     });
     for target in &arguments.targets {
         if let Err(error) = Target::parse(target).and_then(|target| inspector.session.open(target)) {
@@ -101,6 +113,11 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     playground::serve(listener, routes(&inspector))?;
     output::line(Speaker::Shell, Stream::Out, &format!("http://{shown}/?token={}", inspector.token));
     output::line(Speaker::Shell, Stream::Err, &say!("cli.open-inspector").text(output::language()));
+    if let Some(port) = arguments.remote_debugging_port {
+        driven::serve_port(port, settings)?;
+    } else if let Some((program, words)) = arguments.command.split_first() {
+        driven::run_when_watched(program, words, settings, &visited)?;
+    }
     loop {
         std::thread::park();
     }
@@ -198,6 +215,8 @@ struct TabNumber {
 }
 
 async fn picture(State(inspector): State<Arc<Inspector>>, Query(TabNumber { tab }): Query<TabNumber>) -> Response {
-    off_thread(move || Ok(([(header::CONTENT_TYPE, "image/png")], inspector.session.browser.tab(tab)?.picture(false)?)))
-        .await
+    off_thread(move || {
+        Ok(([(header::CONTENT_TYPE, "image/png")], inspector.session.browser.find_tab(tab)?.0.picture(false)?))
+    })
+    .await
 }
