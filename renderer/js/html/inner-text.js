@@ -16,6 +16,8 @@ const TEXT = 3;
 
 /** Their children are not what they show. */
 const REPLACED = ["textarea", "input", "img", "iframe", "canvas", "audio", "video", "noscript"];
+/** Parts of an `svg` that are never drawn where they stand. */
+const UNDRAWN = ["title", "desc", "metadata", "defs", "symbol"];
 
 /** Gathers text while it collapses spaces and the line breaks that blocks ask for. */
 class TextBuilder {
@@ -27,8 +29,8 @@ class TextBuilder {
   /** @param {string} text */
   addExactly(text) {
     if (text === "") return;
-    if (this.owedBreaks > 0 && this.text !== "") this.text += "\n".repeat(this.owedBreaks);
-    else if (this.owesSpace && !this.atLineStart) this.text += " ";
+    if (this.text !== "") this.text += "\n".repeat(this.owedBreaks);
+    if (this.owesSpace && !this.atLineStart) this.text += " ";
     this.text += text;
     this.owedBreaks = 0;
     this.owesSpace = false;
@@ -54,6 +56,21 @@ class TextBuilder {
   /** @param {number} count */
   requireBreaks(count) {
     if (count > this.owedBreaks) this.owedBreaks = count;
+    if (count > 0) this.atLineStart = true;
+  }
+
+  /**
+   * An image or an inline block keeps the spaces on both its sides, and has lines of its own.
+   * @param {() => void} addContent
+   */
+  addAtomicInline(addContent) {
+    if (this.owesSpace && !this.atLineStart) {
+      this.owesSpace = false;
+      this.addExactly(" ");
+    }
+    this.atLineStart = true;
+    addContent();
+    this.owesSpace = this.atLineStart = false;
   }
 }
 
@@ -75,9 +92,19 @@ function addText(text, element, builder) {
   });
 }
 
+/** @type {(select: Node, builder: TextBuilder) => void} */
+function addOptions(select, builder) {
+  forEach(native.querySelectorAll(select, "option"), (option) => {
+    builder.requireBreaks(1);
+    builder.addCollapsing(native.textContent(option));
+    builder.requireBreaks(1);
+  });
+}
+
 /** @type {(element: Node, builder: TextBuilder) => void} */
 function addChildren(element, builder) {
   if (includes(REPLACED, native.localName(element))) return;
+  if (isHtmlElement(element, "select")) return addOptions(element, builder);
   const folded = isHtmlElement(element, "details") && native.getAttribute(element, "open") === null;
   for (const child of native.children(element, false)) {
     if (folded && !isHtmlElement(child, "summary")) continue;
@@ -90,13 +117,16 @@ function addChildren(element, builder) {
 /** @type {(element: Node, builder: TextBuilder) => void} */
 function addElement(element, builder) {
   const name = native.localName(element);
-  const display = name === "option" ? "block" : computedValue(element, "display");
-  if (display === "none") return;
+  const display = computedValue(element, "display");
+  if (display === "none" || (includes(UNDRAWN, name) && native.namespace(element) !== HTML_NS)) return;
   if (name === "br") return builder.addSeparator("\n");
   const isBlock = /^(block|flow-root|flex|grid|list-item|table|table-caption|table-row)$/.test(display);
   const breaks = name === "p" ? 2 : Number(isBlock);
   builder.requireBreaks(breaks);
-  addChildren(element, builder);
+  const isAtomic =
+    display === "inline" ? name === "svg" || includes(REPLACED, name) : display.startsWith("inline-");
+  if (isAtomic) builder.addAtomicInline(() => addChildren(element, builder));
+  else addChildren(element, builder);
   builder.requireBreaks(breaks);
   if (display === "table-cell" && !native.matches(element, ":last-child")) builder.addSeparator("\t");
 }
