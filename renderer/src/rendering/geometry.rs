@@ -94,9 +94,13 @@ impl View {
         measures.rects = vec![measures.bounds];
         if twin.is_non_atomic_inline() {
             let lines = self.line_fragments(twin).unwrap_or_default();
-            measures.bounds =
-                lines.iter().copied().reduce(|all, line| all.union(line)).map(snapped).unwrap_or_default();
-            measures.rects = lines.into_iter().map(snapped).collect();
+            // Blitz lays out an inline element that holds a block as a block, which is on no line.
+            let holds_block = lines.is_empty() && !twin.children.is_empty() && layout.size.height > 0.0;
+            if !holds_block {
+                measures.bounds =
+                    lines.iter().copied().reduce(|all, line| all.union(line)).map(snapped).unwrap_or_default();
+                measures.rects = lines.into_iter().map(snapped).collect();
+            }
             (measures.client, measures.content, measures.scroll) = Default::default();
         } else if is_row_or_row_group(twin) {
             let table = self.offset_parent(twin).map(|table| self.bounds(table)).unwrap_or_default();
