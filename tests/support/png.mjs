@@ -19,12 +19,13 @@ const PREDICTORS = [
   paeth,
 ];
 
-export function readPng(file) {
-  const png = readFileSync(file);
+export const readPng = (file) => decodePng(readFileSync(file));
+
+export function decodePng(png) {
   assert.equal(png.toString("latin1", 1, 4), "PNG");
   const [width, height] = [png.readUInt32BE(16), png.readUInt32BE(20)];
   const channels = CHANNELS_BY_COLOUR_TYPE[png[25]];
-  assert.ok(png[24] === 8 && channels && png[28] === 0, `${file} is not plain 8-bit colour`);
+  assert.ok(png[24] === 8 && channels && png[28] === 0, "the picture is not in plain 8-bit colour");
 
   const data = [];
   for (let at = 8; at < png.length; at += png.readUInt32BE(at) + 12) {
@@ -47,5 +48,6 @@ export function readPng(file) {
 
   /** As "#rrggbb". */
   const colourAt = (x, y) => `#${rows[y].toString("hex", x * channels, x * channels + 3)}`;
-  return { width, height, colourAt };
+  const alphaAt = (x, y) => (channels === 4 ? rows[y][x * 4 + 3] : 255);
+  return { width, height, colourAt, alphaAt };
 }
