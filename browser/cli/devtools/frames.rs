@@ -177,7 +177,8 @@ fn pass_on(server: &Server, page: &Rc<Page>, frame: &Frame, Method { name, param
         "Page.frameStoppedLoading" => page.emit(&name, &json!({ "frameId": frame.id() })),
         "Page.lifecycleEvent" if frame.url.borrow().is_empty() => {}
         "Page.lifecycleEvent" => reach_stage(page, frame, value()["name"].as_str().unwrap_or_default()),
-        "Runtime.bindingCalled" | "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => {
+        "Runtime.bindingCalled" => super::runtime::pass_on_binding_call(page, &params.0),
+        "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => {
             serde_json::from_str::<&RawValue>(&params.0).into_iter().for_each(|params| page.emit(&name, params))
         }
         "Page.fileChooserOpened" => {
