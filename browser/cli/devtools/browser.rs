@@ -10,7 +10,8 @@ use tabscope_protocol::Id;
 pub fn version() -> Value {
     json!({
         "protocolVersion": "1.3",
-        "product": concat!("tabscope/", env!("CARGO_PKG_VERSION")),
+        // Clients take what follows the slash as Chromium's version, and choose by it which events to wait for.
+        "product": concat!("tabscope ", env!("CARGO_PKG_VERSION"), " with the protocol of Chromium/156.0.0.0"),
         "revision": "",
         // Playwright looks for "Headless", and otherwise expects windows.
         "userAgent": concat!("Mozilla/5.0 (X11; Linux) HeadlessTabscope/", env!("CARGO_PKG_VERSION")),
