@@ -28,6 +28,7 @@ mod server;
 mod session;
 mod storage;
 mod targets;
+mod uploads;
 pub mod watching;
 mod workers;
 

@@ -73,6 +73,7 @@ impl Frame {
 pub struct Page {
     pub context: Rc<Context>,
     pub tab: Arc<Tab>,
+    pub devices: super::input::Devices,
     pub display: super::emulation::Display,
     /// The main frame first. A frame's document stays until the next has started.
     pub frames: RefCell<Vec<Rc<Frame>>>,
@@ -101,6 +102,7 @@ impl Page {
         Rc::new(Page {
             context,
             tab,
+            devices: Default::default(),
             display,
             frames: vec![main].into(),
             sessions,

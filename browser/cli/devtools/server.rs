@@ -41,6 +41,8 @@ pub struct Context {
     pub browser: Arc<Browser>,
     pub creator: Option<ClientId>,
     pub permissions: super::permissions::Permissions,
+    /// What was last copied in one of its pages.
+    pub clipboard: RefCell<serde_json::Value>,
     /// It ends with this client's connection.
     pub owner: Option<ClientId>,
 }
@@ -196,6 +198,7 @@ impl Server {
             id: format!("context-{}", browser.id.0),
             browser,
             permissions: Default::default(),
+            clipboard: RefCell::default(),
             creator,
             owner,
         });
