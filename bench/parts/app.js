@@ -1,9 +1,6 @@
 // What one explored run of an app costs, beside the same steps in a fresh context of Chromium.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import path from "node:path";
-import { REPOSITORY } from "../../tests/support/programs.mjs";
+import { withApp } from "../support/antd.js";
 import { launchChromium } from "../support/engines.js";
 import { figure, median, repeat, sum, table, target } from "../support/figures.js";
 import { runProgram } from "../support/tabscope.js";
@@ -52,25 +49,17 @@ async function ofChromium(binary, url) {
 }
 
 /** @param {import("../run.js").Setup} setup */
-export async function app({ programs, rounds }) {
-  const server = spawn(process.execPath, [path.join(REPOSITORY, "tests/apps/serve.mjs"), "antd-admin"]);
-  try {
-    const url = `${await once(server.stdout, "data")}`.trim();
-    if (!programs.chromium) throw new Error("this part needs Chromium");
-    const { tabscope, chromium } = programs;
-    const pairs = await repeat(rounds, async () => [
-      await ofTabscope(tabscope, url),
-      await ofChromium(chromium, url),
-    ]);
-    const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
-    const row = [
-      "`antd-admin`",
-      figure(ours, " ms"),
-      figure(theirs, " ms"),
-      target("less than Chromium", ours < theirs),
-    ];
-    return table("Processor time of one explored run", ["App", "tabscope", "Chromium", "Target"], [row]);
-  } finally {
-    server.kill();
-  }
+export async function app({ programs: { tabscope, chromium }, rounds }) {
+  if (!chromium) throw new Error("this part needs Chromium");
+  const pairs = await withApp((url) =>
+    repeat(rounds, async () => [await ofTabscope(tabscope, url), await ofChromium(chromium, url)]),
+  );
+  const [ours, theirs] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+  const row = [
+    "`antd-admin`",
+    figure(ours, " ms"),
+    figure(theirs, " ms"),
+    target("less than Chromium", ours < theirs),
+  ];
+  return table("Processor time of one explored run", ["App", "tabscope", "Chromium", "Target"], [row]);
 }

@@ -1,18 +1,15 @@
 // Runs the same pages on each engine in turn.
 import { setTimeout as sleep } from "node:timers/promises";
-import * as engines from "../support/engines.js";
-import { figure, median, repeat, table, target, timed } from "../support/figures.js";
-import { TITLES } from "../support/machine.js";
+import { sideBySide } from "../support/comparison.js";
+import { median, repeat, timed } from "../support/figures.js";
 import { treeMemory } from "../support/processes.js";
 
-/** @typedef {() => Promise<import("../support/engines.js").Engine>} Launch */
-/** @typedef {Record<string, number>} Figures */
+/** @import { Figures, Launch } from "../support/comparison.js" */
 
 const WORKLOADS = ["microtasks", "tasks", "timers", "worker", "fetch", "dom", "compute"];
 const TABS = 20;
 const PAGE_LIMIT_MS = 30_000;
 
-/** `least` is the target for Chromium's figure over ours. */
 const ROWS = [
   { key: "coldStart", title: "Cold start to first frame", unit: " ms", least: 7 },
   { key: "tabOpen", title: "Opening a tab", unit: " ms", least: 7 },
@@ -68,32 +65,8 @@ async function measureWorkloads(launch, base, earlier) {
 }
 
 /** @param {import("../run.js").Setup} setup */
-export async function compare({ programs, rounds, base }) {
-  const contestants = /** @type {const} */ (["tabscope", "chromium", "lightpanda"]).flatMap((name) => {
-    const program = programs[name];
-    if (!program) return [];
-    return { name, launch: () => engines[name](program), samples: /** @type {Figures[]} */ ([]) };
-  });
-  for (let round = 0; round < rounds; round++)
-    for (const { launch, samples } of contestants)
-      samples.push({
-        ...(await measureTabs(launch, base)),
-        ...(await measureWorkloads(launch, base, samples)),
-      });
-
-  const peers = contestants.slice(1).map(({ name }) => TITLES[name]);
-  const headings = ["Figure", "tabscope", ...peers, ...peers.map((peer) => `${peer} / tabscope`)];
-  if (programs.chromium) headings.push("Target against Chromium");
-  const rows = ROWS.map(({ key, title, unit, least }) => {
-    const values = contestants.map(({ samples }) => median(samples.map((sample) => sample[key])));
-    const ratios = values.slice(1).map((value) => value / values[0]);
-    const cells = [
-      title,
-      ...values.map((value) => figure(value, unit)),
-      ...ratios.map((ratio) => figure(ratio, "x")),
-    ];
-    if (programs.chromium) cells.push(least ? target(`${least}x`, ratios[0] >= least) : "");
-    return cells;
-  });
-  return table("Beside other browsers", headings, rows);
-}
+export const compare = (setup) =>
+  sideBySide("Beside other browsers", ROWS, setup, async (launch, earlier) => ({
+    ...(await measureTabs(launch, setup.base)),
+    ...(await measureWorkloads(launch, setup.base, earlier)),
+  }));

@@ -1,27 +1,39 @@
 // What /proc says about a process and its descendants. Memory is in MB.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { sum } from "./figures.js";
 
-/** A process or thread that has just ended reads as empty. @param {string} file */
-export function readProc(file) {
+/**
+ * A process or thread may end at any moment.
+ * @template T
+ * @param {() => T} read
+ * @param {T} nothing
+ */
+function unlessEnded(read, nothing) {
   try {
-    return readFileSync(file, "utf8");
+    return read();
   } catch (error) {
     const { code } = /** @type {NodeJS.ErrnoException} */ (error);
-    if (code === "ENOENT" || code === "ESRCH") return "";
+    if (code === "ENOENT" || code === "ESRCH") return nothing;
     throw error;
   }
 }
+
+/** @param {string} file */
+export const readProc = (file) => unlessEnded(() => readFileSync(file, "utf8"), "");
+
+/** @param {number} pid */
+export const isNode = (pid) => unlessEnded(() => readlinkSync(`/proc/${pid}/exe`), "") === process.execPath;
 
 /** @param {string} file @param {string} field */
 const megabytes = (file, field) =>
   Number(new RegExp(`^${field}:\\s+(\\d+)`, "m").exec(readProc(file))?.[1] ?? 0) / 1024;
 
 /** @param {number} pid */
-const threadsOf = (pid) => readdirSync(`/proc/${pid}/task`).map((thread) => `/proc/${pid}/task/${thread}`);
+const threadsOf = (pid) =>
+  unlessEnded(() => readdirSync(`/proc/${pid}/task`), []).map((thread) => `/proc/${pid}/task/${thread}`);
 
 /** @param {number} pid @returns {number[]} */
-function treeOf(pid) {
+export function treeOf(pid) {
   const children = threadsOf(pid).flatMap((thread) => readProc(`${thread}/children`).match(/\d+/g) ?? []);
   return [pid, ...children.map(Number).flatMap(treeOf)];
 }
