@@ -1,11 +1,11 @@
 //! A long script that runs again and again is compiled once, by a process that runs none of it. The browser process
 //! keeps the bytecode.
 
-use super::scripts::evaluate_in;
+use super::scripts::evaluate_source;
 use super::syntax;
 use crate::agent::{Scope, agent};
 use crate::browser::{self, settings};
-use crate::engine::{qjs, raw_context};
+use crate::engine::qjs;
 use rquickjs::{Context, Runtime};
 use serde::{Deserialize, Serialize};
 use std::ffi::{c_char, c_void};
@@ -27,7 +27,7 @@ pub(super) struct Script<'a> {
 }
 
 /// Gives what compiling would: a script or a module that has not run, or an exception.
-pub(super) fn find(script: &Script) -> Option<qjs::JSValue> {
+pub(super) fn find(context: *mut qjs::JSContext, script: &Script) -> Option<qjs::JSValue> {
     let is_long_enough = SOURCE_BYTES.contains(&script.source.len()) && !script.url.starts_with("tabscope:");
     let may_run_again = || agent().scope != Scope::Node || settings().is_trial;
     if !(is_long_enough && may_run_again()) {
@@ -36,7 +36,6 @@ pub(super) fn find(script: &Script) -> Option<qjs::JSValue> {
     let Answer::Bytes(Bytes(bytes)) = browser::ask(Question::Bytecode(Bytes(codec::encode(script)))) else {
         return None;
     };
-    let context = raw_context();
     // SAFETY: `compile` made these bytes of this very script. A module that fails to resolve is freed.
     Some(unsafe {
         let code = qjs::JS_ReadObject(context, bytes.as_ptr(), bytes.len() as _, qjs::JS_READ_OBJ_BYTECODE as _);
@@ -66,7 +65,9 @@ pub fn compile(script: &[u8]) -> Option<Bytes> {
     // SAFETY: the context is live, and the engine gives `length` bytes.
     unsafe {
         qjs::JS_SetModuleLoaderFunc(qjs::JS_GetRuntime(context), None, Some(empty_module), null_mut());
-        let code = evaluate_in(context, source, url, line, flags | qjs::JS_EVAL_FLAG_COMPILE_ONLY).ok()?;
+        let code =
+            evaluate_source(context, &Script { source, url, line, flags: flags | qjs::JS_EVAL_FLAG_COMPILE_ONLY })
+                .ok()?;
         if qjs::JS_IsException(code) {
             return None;
         }

@@ -1,6 +1,7 @@
 //! Classic scripts and function bodies.
 
-use super::{compiled, registry};
+use super::compiled::{self, Script};
+use super::registry;
 use crate::engine::{Js, Natives, Text, Value, owned, qjs, raw_context};
 use crate::event_loop::enter_page;
 use std::ffi::CString;
@@ -20,22 +21,21 @@ pub(crate) fn evaluate(source: &str, url: &str, line: u32, flags: u32) -> Js<Val
 }
 
 pub(super) fn evaluate_raw(source: &str, url: &str, line: u32, flags: u32) -> Js<qjs::JSValue> {
-    let Some(code) = compiled::find(&compiled::Script { source, url, line, flags }) else {
-        return evaluate_in(raw_context(), source, url, line, flags);
-    };
+    evaluate_in(raw_context(), &Script { source, url, line, flags })
+}
+
+fn evaluate_in(context: *mut qjs::JSContext, script: &Script) -> Js<qjs::JSValue> {
+    let Some(code) = compiled::find(context, script) else { return evaluate_source(context, script) };
     // SAFETY: `code` is ours, and running it uses it up.
     Ok(unsafe {
-        let is_done = flags & qjs::JS_EVAL_FLAG_COMPILE_ONLY != 0 || qjs::JS_IsException(code);
-        if is_done { code } else { qjs::JS_EvalFunction(raw_context(), code) }
+        let is_done = script.flags & qjs::JS_EVAL_FLAG_COMPILE_ONLY != 0 || qjs::JS_IsException(code);
+        if is_done { code } else { qjs::JS_EvalFunction(context, code) }
     })
 }
 
-pub(super) fn evaluate_in(
+pub(super) fn evaluate_source(
     context: *mut qjs::JSContext,
-    source: &str,
-    url: &str,
-    line: u32,
-    flags: u32,
+    &Script { source, url, line, flags }: &Script,
 ) -> Js<qjs::JSValue> {
     // Not a CString, because a source may hold NULs.
     let (terminated, url) = ([source.as_bytes(), &[0]].concat(), CString::new(url)?);
@@ -74,7 +74,7 @@ pub unsafe fn evaluate_in_context(
     let (goal, tail) = if head.is_empty() { (Goal::Script, "") } else { (Goal::FunctionBody, "\n})") };
     let code = registry::prepare(url, 1, source, goal, head) + tail;
     // SAFETY: the result is ours.
-    unsafe { owned(evaluate_in(context, &code, url, 1, flags)?) }
+    unsafe { owned(evaluate_in(context, &Script { source: &code, url, line: 1, flags })?) }
 }
 
 /// Only the body is the user's. It stands on lines of its own, as the function's text must show it.
