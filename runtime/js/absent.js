@@ -7,6 +7,7 @@ const {
   getOwnPropertyDescriptor,
   getPrototypeOf,
   hasOwn,
+  replaceAll,
   split,
   trim,
 } = require("runtime/intrinsics");
@@ -24,8 +25,11 @@ let unconfirmed = create(null);
 const noted = create(null);
 let willConfirm = false;
 
-/** @param {string} owner */
-const namesOf = (owner) => (hasOwn(absentNames, owner) ? split(trim(absentNames[owner]), /\s+/) : []);
+const LINE_BREAK = "\n    ";
+
+/** Splitting at a regular expression would take milliseconds of every start. @param {string} owner */
+const namesOf = (owner) =>
+  hasOwn(absentNames, owner) ? split(replaceAll(trim(absentNames[owner]), LINE_BREAK, " "), " ") : [];
 
 /** @type {(owner: string, name: string) => boolean} */
 function lacks(owner, name) {
