@@ -1,6 +1,6 @@
-// What a zygote loads for the runs of an exploration, most of which would otherwise each load it.
+// What a zygote loads for its forks, most of which would otherwise each load it.
 
-// Every run ends with a look at its document.
+// Every explored run ends with a look at its document.
 require("renderer/window/commands");
 require("renderer/window/snapshot");
 // Most pages show their result by setting some text.
@@ -10,3 +10,16 @@ require("renderer/loading/subresources");
 require("runtime/net/fetch");
 require("runtime/messaging/ports");
 require("worker/worker");
+
+if (require("renderer/native").isDriven()) {
+  // Every document answers its driver, and most tests point at something.
+  require("renderer/devtools/dispatch");
+  require("runtime/devtools/domain");
+  require("renderer/devtools/dom");
+  require("renderer/devtools/boxes");
+  require("renderer/devtools/input");
+  // Drivers' own scripts use these as they start.
+  require("runtime/url/url");
+  require("renderer/dom/mutation-observer");
+  require("renderer/css/computed-style");
+}
