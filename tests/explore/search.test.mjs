@@ -155,3 +155,21 @@ test("later runs get the same results from the scripts that the first has compil
     [[stdout.trimEnd().split("\n"), []]],
   );
 });
+
+test("later runs name the original's lines without reading the source map again", async (t) => {
+  const map = { version: 3, sources: ["src/app.ts"], names: [], mappings: "AAEA;AACA" };
+  let mapRequests = 0;
+  const { origin } = await serve(t, {
+    "/": `<script src="app.js"></script>`,
+    "/app.js": `fetch("/a.txt").then(() => console.log("a"));
+fetch("/b.txt").then(() => console.log("b"));
+//# sourceMappingURL=app.js.map`,
+    "/app.js.map": (_, response) => response.end(JSON.stringify(map), () => mapRequests++),
+    "/a.txt": "a",
+    "/b.txt": "b",
+  });
+  const { stdout } = await runTabscope("explore", "--lang", "en", origin);
+  assert.match(stdout, /2 outcomes/);
+  assert.match(stdout, /app\.ts:3/);
+  assert.equal(mapRequests, 1);
+});
