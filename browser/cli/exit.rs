@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use tabscope_browser::{Result, collector, os};
+use tabscope_explore::Verdict;
 use tabscope_words::{Phrase, say};
 
 pub const FAILED: i32 = 1;
@@ -62,6 +63,14 @@ pub fn catch_signals() {
 pub fn for_usage(why: Phrase) -> Result<i32> {
     output::complain(&why);
     Ok(USAGE)
+}
+
+pub fn for_verdict(verdict: Verdict) -> i32 {
+    match verdict {
+        Verdict::NoRace => 0,
+        Verdict::Fault => FAILED,
+        Verdict::Incomplete => INCOMPLETE,
+    }
 }
 
 /// A closed pipe, as after `| head`, ends a program quietly.

@@ -5,14 +5,17 @@ use crate::exit;
 use crate::options::{Semantics, TabArguments};
 use crate::output::{self, Speaker, Stream};
 use crate::plan::PlanArguments;
+use crate::suite;
 use crate::trial::{self, Trials};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
+use nix::unistd::{AccessFlags, access};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use strum::VariantArray;
 use tabscope_browser::{Result, Target};
-use tabscope_explore::{Budget, Failure, Reader, Verdict};
+use tabscope_explore::{Budget, Failure, Reader};
 use tabscope_protocol::left_out::LeftOutKind;
 use tabscope_words::say;
 
@@ -22,8 +25,11 @@ const DEFAULT_OVERTIME: Duration = Duration::from_secs(240);
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Pages, which are tabs of one browser, or with --node a script and its arguments
-    #[arg(required = true, value_name = "TARGET")]
+    #[arg(required_unless_present = "command", value_name = "TARGET")]
     targets: Vec<String>,
+    /// A command that runs Playwright or Puppeteer tests, with tabscope as their executablePath
+    #[arg(last = true)]
+    command: Vec<String>,
     /// Run the target on Node's event loop. Its changes to files stay in memory
     #[arg(long, conflicts_with_all = ["commands", "server"])]
     node: bool,
@@ -38,7 +44,7 @@ pub struct Arguments {
     /// Try every order that has at most N delays, and stop
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
-    /// How late any one event may be, on the program's clock [default: 10]
+    /// How late any one event may be, on the program's clock [default: 10; for a test's action, 1]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     max_delay: Option<Duration>,
     /// Stop after this many runs
@@ -74,7 +80,44 @@ fn left_out_kind() -> impl TypedValueParser<Value = LeftOutKind> {
         .try_map(|name| name.parse::<LeftOutKind>())
 }
 
-pub fn main(arguments: Arguments) -> Result<i32> {
+impl Arguments {
+    fn budget(&self, usual_delay: Duration) -> Budget {
+        Budget {
+            runs: self.runs as usize,
+            time: self.timeout.unwrap_or(DEFAULT_TIME),
+            overtime: if self.timeout.is_none() { DEFAULT_OVERTIME } else { Duration::ZERO },
+            depth: self.depth,
+            max_delay: self.max_delay.unwrap_or(usual_delay),
+            jobs: self.jobs.map_or_else(|| if self.live { 1 } else { trial::default_jobs() }, usize::from),
+            prune: !self.no_prune,
+            ignored: self.ignore.clone(),
+        }
+    }
+
+    /// `--` may also stand before targets, or before a script's arguments.
+    fn is_for_tests(&self) -> bool {
+        let is_a_page = |word: &String| {
+            let is_a_program = access(Path::new(word), AccessFlags::X_OK).is_ok() && !word.ends_with(".html");
+            word == "-" || word.contains(':') || (Path::new(word).is_file() && !is_a_program)
+        };
+        !self.node && self.targets.is_empty() && !self.command.first().is_some_and(is_a_page)
+    }
+
+    fn explore_tests(&self) -> Result<i32> {
+        self.tab.language.adopt();
+        let plan = &self.plan;
+        if self.check.is_some() || !plan.commands.is_empty() || plan.end.is_given() || plan.server.is_some() {
+            return exit::for_usage(say!("tests.options"));
+        }
+        suite::explore(&self.command, self.budget(suite::DEFAULT_LATENESS), self.before_each.as_deref(), self.json)
+    }
+}
+
+pub fn main(mut arguments: Arguments) -> Result<i32> {
+    if arguments.is_for_tests() {
+        return arguments.explore_tests();
+    }
+    arguments.targets.append(&mut arguments.command);
     let settings = arguments.tab.settings();
     let language = settings.language;
     let targets = match (arguments.node, &arguments.targets[..]) {
@@ -86,16 +129,7 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         }
         (_, pages) => pages.iter().map(|page| arguments.plan.parse_target(page)).collect::<Result<_>>()?,
     };
-    let budget = Budget {
-        runs: arguments.runs as usize,
-        time: arguments.timeout.unwrap_or(DEFAULT_TIME),
-        overtime: if arguments.timeout.is_none() { DEFAULT_OVERTIME } else { Duration::ZERO },
-        depth: arguments.depth,
-        max_delay: arguments.max_delay.unwrap_or(trial::DEFAULT_MAX_DELAY),
-        jobs: arguments.jobs.map_or_else(|| if arguments.live { 1 } else { trial::default_jobs() }, usize::from),
-        prune: !arguments.no_prune,
-        ignored: arguments.ignore,
-    };
+    let budget = arguments.budget(trial::DEFAULT_MAX_DELAY);
     let trials = Arc::new(
         Trials::new(targets, settings, arguments.plan, arguments.check, arguments.live)
             .with_before_each(arguments.before_each),
@@ -120,9 +154,5 @@ pub fn main(arguments: Arguments) -> Result<i32> {
     let reader = Reader::Terminal(if arguments.node { "tabscope node" } else { "tabscope run" });
     let text = if arguments.json { json_line(&report.to_json(language)) } else { report.in_words(language, reader) };
     output::text(Speaker::Shell, Stream::Out, "", &text);
-    Ok(match report.verdict() {
-        Verdict::NoRace => 0,
-        Verdict::Fault => exit::FAILED,
-        Verdict::Incomplete => exit::INCOMPLETE,
-    })
+    Ok(exit::for_verdict(report.verdict()))
 }

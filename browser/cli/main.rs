@@ -21,6 +21,7 @@ mod playground;
 mod run;
 mod saving;
 mod shell;
+mod suite;
 mod traces;
 mod trial;
 
@@ -69,8 +70,10 @@ enum Command {
     Demo(demo::Arguments),
     /// Serve the inspector on loopback, and print its address
     Inspect(inspector::Arguments),
-    /// Run pages or a Node script in every order that the platform allows
+    /// Run pages, a Node script or Playwright tests in every order that the platform allows
     Explore(explore::Arguments),
+    /// Run a flaky test in the order that `explore -- COMMAND` found
+    Replay(suite::ReplayArguments),
     /// Serve the DevTools protocol on loopback, for Playwright and Puppeteer, and print its address
     Serve(devtools::Arguments),
     /// Read a saved trace
@@ -96,6 +99,7 @@ impl Cli {
             Command::Trace(arguments) => traces::main(arguments),
             Command::Demo(arguments) => demo::main(arguments),
             Command::Inspect(arguments) => inspector::main(arguments),
+            Command::Replay(arguments) => suite::replay(arguments),
             Command::Serve(arguments) => devtools::main(arguments),
             Command::Explore(arguments) => explore::main(arguments),
             Command::Completions { shell } => output::report(|out| {

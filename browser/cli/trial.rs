@@ -207,7 +207,7 @@ impl Trials {
 }
 
 /// Its output would spoil the report, so only its errors are shown.
-fn run_in_shell(command: &str) -> Result<()> {
+pub fn run_in_shell(command: &str) -> Result<()> {
     let mut shell = std::process::Command::new("sh");
     match tabscope_browser::run_other_program(shell.args(["-c", command]).stdin(Stdio::null()).stdout(Stdio::null()))? {
         Exit::Code(0) => Ok(()),

@@ -123,6 +123,8 @@ pub struct Browser {
     subscribers: RwLock<Vec<Subscriber>>,
     tabs: Mutex<BTreeMap<TabId, Arc<Tab>>>,
     last_tab: AtomicU32,
+    /// Those of earlier tests, which do not count in the names of events.
+    tabs_before: AtomicU32,
     guests: Mutex<Vec<std::sync::Weak<Browser>>>,
     local_storage: storage::Storage,
     services: services::Services,
@@ -149,7 +151,7 @@ impl Browser {
             network: Arc::new(Network::new(
                 Box::new(move || process.line(id, is_sandboxed)),
                 options.recording.clone().map(Replayer::new),
-                options.settings.policy == Policy::Schedule,
+                options.settings.policy == Policy::Schedule && !options.settings.is_driven,
             )),
             steering: steering::Steerer::new(&options).map(Mutex::new),
             steered: Condvar::new(),
@@ -158,6 +160,7 @@ impl Browser {
             subscribers: RwLock::default(),
             tabs: Mutex::default(),
             last_tab: AtomicU32::new(0),
+            tabs_before: AtomicU32::new(0),
             guests: Mutex::default(),
             local_storage: storage::Storage::default(),
             services: services::Services::default(),

@@ -116,7 +116,8 @@ impl Browser {
         self.wait_for_the_time();
         let id = if plan.is_server { TabId::SERVER } else { self.next_tab_id() };
         // Saved tokens hold names that descend from the default one.
-        let root = if id == TabId(1) { Name::default() } else { Name::default().child("tab", id.0) };
+        let number = self.number_in_schedules(id);
+        let root = if number == 1 { Name::default() } else { Name::default().child("tab", number) };
         Ok(self.start_tab((id, RunPlan { root, ..plan }), (prepared, placing), |navigable| navigable))
     }
 

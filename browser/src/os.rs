@@ -149,3 +149,15 @@ pub fn wait_until_abandoned() {
         std::thread::park();
     }
 }
+
+/// Whether the process's first thread waits for something. One that has gone does too.
+pub fn is_asleep(pid: i32) -> bool {
+    let stat = fs::read_to_string(format!("/proc/{pid}/task/{pid}/stat")).unwrap_or_default();
+    !stat.rsplit_once(") ").is_some_and(|(_, rest)| rest.starts_with(['R', 'D']))
+}
+
+/// The program does not inherit the signals that this process blocks.
+pub fn spawn_with_usual_signals(command: &mut std::process::Command) -> io::Result<std::process::Child> {
+    // SAFETY: setting the mask is safe between `fork` and `exec`.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, || Ok(SigSet::empty().thread_set_mask()?)) }.spawn()
+}

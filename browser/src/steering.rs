@@ -4,11 +4,13 @@ use crate::process::Process;
 use crate::{Browser, COMMAND_TIMEOUT, Document, Event, Options};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
+use tabscope_protocol::TabId;
 use tabscope_protocol::messages::{BrowserToRenderer, Finding, RunPlan};
-use tabscope_protocol::schedule::{Grant, Turn};
+use tabscope_protocol::schedule::{Grant, Name, Schedule, Turn};
 use tabscope_protocol::settings::Policy;
-use tabscope_scheduler::policy::{Order, Seat, Steering};
+use tabscope_scheduler::policy::{Driver, Order, Seat, Steering};
 use tabscope_words::Phrase;
 
 /// Lets a child run in its natural order, with no one to ask.
@@ -16,6 +18,8 @@ const FREE: Turn = Turn { round: u32::MAX, now: 0, grant: Grant::All };
 
 /// With no schedule, one slow server does not hold up the other tabs for longer.
 const LONGEST_HOLD: Duration = Duration::from_secs(2);
+/// A test may hold a navigation back itself, and go on meanwhile.
+const LONGEST_HOLD_OF_A_TEST: Duration = Duration::from_millis(500);
 /// How long a tab gets to end its task and say what its clock reads.
 const REPORT_TIMEOUT: Duration = Duration::from_millis(200);
 
@@ -28,6 +32,7 @@ impl Steerer {
     pub fn new(options: &Options) -> Option<Steerer> {
         let schedule = match options.settings.policy {
             Policy::RealTime => return None,
+            _ if options.host.as_ref().is_some_and(|host| host.steering.is_some()) => return None,
             Policy::VirtualTime => None,
             Policy::Schedule => Some(&options.schedule),
         };
@@ -49,9 +54,35 @@ impl Drop for HeldClock {
 }
 
 impl Browser {
+    /// A host that has a scheduler steers the tabs of its guests too.
+    fn steering_browser(&self) -> &Browser {
+        self.options.host.as_deref().filter(|host| host.steering.is_some()).unwrap_or(self)
+    }
+
+    /// For the host of a test's contexts. Gives the number of tabs that earlier tests have opened.
+    pub fn begin_test(&self, schedule: &Schedule) -> u32 {
+        let tabs = self.last_tab.load(Relaxed);
+        self.tabs_before.store(tabs, Relaxed);
+        self.steer(|steering| steering.begin_test(schedule));
+        tabs
+    }
+
+    pub(crate) fn number_in_schedules(&self, tab: TabId) -> u32 {
+        tab.0.wrapping_sub(self.steering_browser().tabs_before.load(Relaxed))
+    }
+
+    /// `change` also gets the time.
+    pub fn steer_driver(&self, change: impl FnOnce(&mut Driver, u64)) {
+        self.steer(|steering| steering.change_driver(change));
+    }
+
+    pub fn end_action(&self, action: Name) {
+        self.steer(|steering| steering.end_action(action));
+    }
+
     /// Makes a change, and then carries out what the scheduler decides.
     fn with_steerer<T>(&self, change: impl FnOnce(&mut Steerer) -> T) -> Option<T> {
-        let mut steerer = self.steering.as_ref()?.lock();
+        let mut steerer = self.steering_browser().steering.as_ref()?.lock();
         let result = change(&mut steerer);
         for order in steerer.steering.take_orders() {
             match order {
@@ -77,7 +108,7 @@ impl Browser {
 
     /// Adds what a child must know of the schedule.
     pub(crate) fn steered_plan(&self, plan: RunPlan) -> RunPlan {
-        let held: Vec<_> = self.options.schedule.0.iter().map(|delay| delay.event).collect();
+        let held: Vec<_> = self.steer(|steering| steering.delayed_events()).unwrap_or_default();
         RunPlan {
             is_reordered: !held.is_empty() || self.options.priorities.is_some(),
             held,
@@ -136,12 +167,14 @@ impl Browser {
         }
         let browser = self.clone();
         let resume = move || _ = browser.steer(Steering::resume);
-        if self.options.settings.policy == Policy::Schedule {
-            return HeldClock(Some(Box::new(resume)));
-        }
+        let longest = match &self.options.settings {
+            settings if settings.is_driven => LONGEST_HOLD_OF_A_TEST,
+            settings if settings.policy == Policy::Schedule => return HeldClock(Some(Box::new(resume))),
+            _ => LONGEST_HOLD,
+        };
         let (release, released) = crossbeam_channel::bounded::<()>(0);
         std::thread::spawn(move || {
-            released.recv_timeout(LONGEST_HOLD).ok();
+            released.recv_timeout(longest).ok();
             resume();
         });
         HeldClock(Some(Box::new(|| drop(release))))

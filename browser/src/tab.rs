@@ -59,8 +59,8 @@ impl Tab {
 
     /// The new document goes on with the commands that the old one did not finish, and keeps the replies that it gave.
     pub(crate) fn plan_for_next_document(&self, old: &Document, new: &Document) -> RunPlan {
-        let root =
-            Name::default().child("tab", self.id.0).child("document", self.later_documents.fetch_add(1, Relaxed));
+        let number = new.browser.upgrade().map_or(self.id.0, |browser| browser.number_in_schedules(self.id));
+        let root = Name::default().child("tab", number).child("document", self.later_documents.fetch_add(1, Relaxed));
         let mut plan = RunPlan { root, ..self.plan.clone() };
         plan.commands.retain(|(id, _)| match old.process.update(|state| state.replies.remove(id)) {
             Some(reply @ Some(_)) => {

@@ -10,6 +10,7 @@ mod report;
 mod run;
 mod search;
 mod simplify;
+pub mod tests;
 pub mod token;
 mod workers;
 

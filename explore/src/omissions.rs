@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use tabscope_protocol::left_out::{Effect, LeftOut, LeftOutKind};
-use tabscope_words::{Phrase, say};
+use tabscope_words::{Language, Phrase, say};
 
 /// The first few of a kind say enough.
 const OF_EACH_KIND: usize = 10;
@@ -50,4 +50,9 @@ pub fn words_for_terminal(what: &LeftOut) -> Phrase {
         _ => return words(what),
     };
     say!("common.sentences", first = words(what), second = advice)
+}
+
+pub fn to_json(what: &LeftOut, language: Language) -> serde_json::Value {
+    let (kind, text): (&str, _) = (what.kind().into(), words_for_terminal(what).text(language));
+    serde_json::json!({ "kind": kind, "text": text, "words": words(what).both() })
 }

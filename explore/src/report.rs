@@ -164,10 +164,7 @@ impl Report {
 
     /// `language` is that of `changes` and of each `text`. The fields that end in `words` have both.
     pub fn to_json(&self, language: Language) -> Value {
-        let describe = |what: &LeftOut| {
-            let (kind, text): (&str, _) = (what.kind().into(), omissions::words_for_terminal(what).text(language));
-            json!({ "kind": kind, "text": text, "words": omissions::words(what).both() })
-        };
+        let describe = |what: &LeftOut| omissions::to_json(what, language);
         let overlapping = self
             .left_out
             .iter()

@@ -87,6 +87,8 @@ pub enum Role {
     Choice(Arc<Event>),
     /// Its place cannot matter to the program, so it keeps its natural one.
     Fixed,
+    /// A test driver's call. It waits for all that is due.
+    Call,
     /// A command's timeout. It is not an event of the program, and waits for all that is on its way.
     CommandTimeout,
     /// Nothing that comes after it in the natural order runs.

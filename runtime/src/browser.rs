@@ -75,7 +75,7 @@ pub fn attach(id: ProcessId, socket: OwnedFd, ring: OwnedFd) -> std::io::Result<
 
 /// Only the first call has an effect: a process keeps its settings until it ends.
 pub fn adopt(settings: Settings) {
-    scheduler::start(settings.policy);
+    scheduler::start(&settings);
     if settings.is_trial {
         os::keep_freed_memory();
     }

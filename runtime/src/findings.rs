@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use tabscope_protocol::left_out::{Effect, LeftOut};
 use tabscope_protocol::messages::{Answer, Finding, Question, RendererToBrowser};
+use tabscope_protocol::settings::Policy;
 use tabscope_protocol::text::clip;
 
 /// A page can make up any number of addresses, and the first few say enough.
@@ -18,8 +19,9 @@ pub fn note(finding: Finding) {
         let is_detail = matches!(finding, Finding::LeftOut(_) | Finding::WriteBesideRead(_));
         (told.len() < MOST_FINDINGS || !is_detail) && told.insert(finding.clone())
     };
-    let is_wanted =
-        settings().is_trial || matches!(finding, Finding::LeftOut(LeftOut::AbsentApi(_) | LeftOut::Frame(_)));
+    let is_wanted = settings().is_trial
+        || (settings().is_driven && settings().policy == Policy::Schedule && matches!(finding, Finding::LeftOut(_)))
+        || matches!(finding, Finding::LeftOut(LeftOut::AbsentApi(_) | LeftOut::Frame(_)));
     if is_wanted && (finding == Finding::StepWasQuiet || is_new(&mut TOLD.lock())) {
         browser::send(RendererToBrowser::Finding(finding));
     }

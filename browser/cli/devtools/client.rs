@@ -42,6 +42,10 @@ impl Client {
         self.room.is_closed()
     }
 
+    pub fn is_flushed(&self) -> bool {
+        self.room.available_permits() == MESSAGE_BYTES
+    }
+
     /// Until all that it was sent has been written.
     pub async fn flush(&self) {
         self.room.acquire_many(MESSAGE_BYTES as u32).await.ok();

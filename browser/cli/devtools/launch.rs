@@ -30,7 +30,6 @@ pub fn main(words: &[String]) -> Result<i32> {
     if let Ok(inspector) = std::env::var(watching::INSPECTOR_VARIABLE) {
         return watching::relay(&inspector, words, words.iter().any(|word| word == PIPE));
     }
-    watching::trace_if_asked()?;
     serve(words, Settings { language, ..Settings::default() }, None)
 }
 
@@ -39,9 +38,12 @@ pub fn serve(words: &[String], mut settings: Settings, relay: Option<TcpStream>)
     let value_of = |flag: &str| words.iter().rev().find_map(|word| word.strip_prefix(flag));
     let size = value_of("--window-size=").and_then(|size| crate::options::viewport(&size.replace(',', "x")).ok());
     settings.viewport = size.unwrap_or(settings.viewport);
-    let (server, inbound) = Server::new(settings);
+    let (server, inbound) = Server::new(settings)?;
     server.traffic.ignores_certificates.set(words.iter().any(|word| word == "--ignore-certificate-errors"));
     let mut line = String::new();
+    if relay.is_none() {
+        watching::trace_if_asked()?;
+    }
     if let Some(text) = value_of(PORT) {
         let Ok(number) = text.parse() else {
             return crate::exit::for_usage(say!("devtools.bad-port", text));

@@ -8,6 +8,7 @@ mod browser;
 mod call;
 mod capture;
 mod client;
+mod conductor;
 mod dialogs;
 mod dispatch;
 mod dom;
@@ -50,7 +51,7 @@ pub struct Arguments {
 
 pub fn main(arguments: Arguments) -> Result<i32> {
     watching::watch_if_asked(&arguments.watch)?;
-    let (server, inbound) = Server::new(arguments.watch.apply(arguments.tab.settings()));
+    let (server, inbound) = Server::new(arguments.watch.apply(arguments.tab.settings()))?;
     let address = port::listen(arguments.port, server.inbox.clone())?;
     output::line(Speaker::Shell, Stream::Out, &address);
     server.run(inbound, Vec::new())

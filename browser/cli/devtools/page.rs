@@ -163,7 +163,8 @@ impl Page {
         let was_live = frame.calls.borrow_mut().as_mut().map(|calls| calls.insert(id, caller)).is_some();
         if was_live {
             let method = Method { name: method.into(), params: Private(params.into()) };
-            frame.document.call(DriverCall { id, method, action: None });
+            let action = self.context.conductor.as_ref().and_then(|conductor| conductor.borrow().current_action());
+            frame.document.call(DriverCall { id, method, action });
         }
         let why = if was_live { "Inspected target navigated or closed" } else { NO_CONTEXT };
         async move { result.await.unwrap_or_else(|_| Err(Error::new(why))) }

@@ -2,6 +2,7 @@
 
 use super::call::{Call, Error, Reply, off_thread};
 use super::client::{Client, ClientId};
+use super::conductor::{self, Conductor};
 use super::network::idleness;
 use super::network::traffic::{self, Traffic};
 use super::page::Page;
@@ -30,6 +31,8 @@ pub enum Inbound {
     Gone(ClientId),
     Event(BrowserId, TabId, Event),
     Request(Report),
+    /// For the conductor.
+    Steered(Event),
     Quit,
 }
 
@@ -40,6 +43,7 @@ pub struct Context {
     pub id: String,
     pub browser: Arc<Browser>,
     pub creator: Option<ClientId>,
+    pub conductor: Option<Rc<RefCell<Conductor>>>,
     pub permissions: super::permissions::Permissions,
     /// What was last copied in one of its pages.
     pub clipboard: RefCell<serde_json::Value>,
@@ -51,6 +55,7 @@ pub struct Server {
     pub inbox: Inbox,
     pub settings: Settings,
     pub traffic: Traffic,
+    conductor: Option<Rc<RefCell<Conductor>>>,
     zygote: Arc<Zygote>,
     network_process: Arc<NetworkProcess>,
     compiled: Arc<CompiledScripts>,
@@ -63,11 +68,14 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(settings: Settings) -> (Rc<Server>, UnboundedReceiver<Inbound>) {
+    pub fn new(mut settings: Settings) -> Result<(Rc<Server>, UnboundedReceiver<Inbound>)> {
         let (inbox, inbound) = unbounded_channel();
+        settings.is_driven = true;
+        let conductor = Conductor::from_environment(&mut settings, inbox.clone())?.map(RefCell::new).map(Rc::new);
         let server = Server {
             inbox,
-            settings: Settings { is_driven: true, ..settings },
+            settings,
+            conductor,
             traffic: Traffic::default(),
             zygote: Arc::default(),
             network_process: Arc::default(),
@@ -79,7 +87,7 @@ impl Server {
             workers: RefCell::default(),
             changed: Notify::new(),
         };
-        (Rc::new(server), inbound)
+        Ok((Rc::new(server), inbound))
     }
 
     /// Opens those pages, and serves until it is told to quit. Gives the exit code.
@@ -89,7 +97,7 @@ impl Server {
                 let (context, target) = (self.default_context(), tabscope_browser::Target::parse(&page)?);
                 context.browser.open(target, Default::default())?;
             }
-            while let Some(next) = inbound.recv().await.filter(|next| !matches!(next, Inbound::Quit)) {
+            while let Some(next) = self.next(&mut inbound).await.filter(|next| !matches!(next, Inbound::Quit)) {
                 self.take(next);
                 self.changed.notify_waiters();
                 // The tasks that this has woken speak before the next event does.
@@ -115,6 +123,19 @@ impl Server {
         code
     }
 
+    async fn next(&self, inbound: &mut UnboundedReceiver<Inbound>) -> Option<Inbound> {
+        let Some(conductor) = &self.conductor else { return inbound.recv().await };
+        loop {
+            match tokio::time::timeout(conductor::TICK, inbound.recv()).await {
+                Ok(next) => {
+                    conductor.borrow_mut().note_activity();
+                    return next;
+                }
+                Err(_) => conductor.borrow_mut().look(self.connections().iter().all(|it| it.client.is_flushed())),
+            }
+        }
+    }
+
     fn take(self: &Rc<Self>, next: Inbound) {
         match next {
             Inbound::Connected(client) => {
@@ -128,6 +149,10 @@ impl Server {
                 frames::note(self, (browser, tab), event)
             }
             Inbound::Request(report) => traffic::note(self, report),
+            Inbound::Steered(event) => {
+                let calls = self.conductor.iter().flat_map(|it| it.borrow_mut().note_event(&event)).collect::<Vec<_>>();
+                calls.into_iter().for_each(|(session, call)| self.start(session, call));
+            }
             Inbound::Quit => {}
         }
     }
@@ -143,8 +168,19 @@ impl Server {
             let message = "Session with given id not found.".into();
             return connection.answer(call.id, Err(Error { code: -32001, message }));
         };
+        let admitted = match &self.conductor {
+            Some(conductor) => conductor.borrow_mut().admit((session, call)),
+            None => Some((session, call)),
+        };
+        admitted.into_iter().for_each(|(session, call)| self.start(session, call));
+    }
+
+    fn start(self: &Rc<Self>, session: Rc<Session>, call: Call) {
         let server = self.clone();
-        spawn_local(async move { session.answer(call.id, dispatch::dispatch(&server, &session, &call).await) });
+        spawn_local(async move {
+            session.answer(call.id, dispatch::dispatch(&server, &session, &call).await);
+            server.conductor.iter().for_each(|conductor| conductor.borrow_mut().note_answer(&call));
+        });
     }
 
     fn disconnect(self: &Rc<Self>, client: ClientId) {
@@ -197,6 +233,7 @@ impl Server {
         let context = Rc::new(Context {
             id: format!("context-{}", browser.id.0),
             browser,
+            conductor: self.conductor.clone(),
             permissions: Default::default(),
             clipboard: RefCell::default(),
             creator,

@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use tabscope_protocol::Id;
 use tabscope_protocol::schedule::{Event, Turn};
-use tabscope_protocol::settings::Policy;
+use tabscope_protocol::settings::{Policy, Settings};
 
 pub type Work = Box<dyn FnOnce() + Send>;
 pub type Steps = Box<dyn FnOnce() -> Js<()>>;
@@ -141,10 +141,12 @@ pub trait Poller {
 static SCHEDULER: OnceLock<Box<dyn Scheduler>> = OnceLock::new();
 static TIME_ORIGIN: OnceLock<(u64, f64)> = OnceLock::new();
 
-pub(crate) fn start(policy: Policy) {
+pub(crate) fn start(&Settings { policy, is_driven, .. }: &Settings) {
     SCHEDULER.get_or_init(|| match policy {
         Policy::RealTime => Box::new(real_time::RealTime),
-        Policy::VirtualTime | Policy::Schedule => Box::new(virtual_time::VirtualTime::new(policy == Policy::Schedule)),
+        Policy::VirtualTime | Policy::Schedule => {
+            Box::new(virtual_time::VirtualTime::new(policy == Policy::Schedule, is_driven))
+        }
     });
 }
 

@@ -11,6 +11,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use tabscope_protocol::label::Kind;
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::RendererToBrowser;
 use tabscope_protocol::schedule::{Enabled, Grant, Name, Offer, Rank, Role, Turn};
@@ -22,6 +23,8 @@ use tabscope_scheduler::enabled::agenda::{Agenda, Entry};
 pub(super) const HOLD_LIMIT: Duration = Duration::from_secs(2);
 /// A schedule names responses, so a steered run waits longer for them.
 const STEERED_HOLD_LIMIT: Duration = Duration::from_secs(10);
+/// A test may hold a response back itself, or count on a slow server, so one that takes longer comes when it comes.
+const DRIVEN_HOLD_LIMIT: Duration = Duration::from_millis(100);
 /// Responses that arrive within this of each other run in the order of their requests.
 const TIE: Duration = Duration::from_millis(25);
 /// The most events in one offer, besides those that the schedule holds back. With no limit, a run's time would grow
@@ -311,6 +314,7 @@ impl State {
         let expected = &self.expected[&entry.id];
         let limit = match entry.wait {
             Wait::Indefinite => Duration::ZERO,
+            _ if browser::settings().is_driven => DRIVEN_HOLD_LIMIT,
             _ if self.is_steered => STEERED_HOLD_LIMIT,
             _ => HOLD_LIMIT,
         };
@@ -396,6 +400,7 @@ impl State {
         let plan = |entry: &Entry| &self.expected[&entry.id].plan;
         let role = |entry: &Entry| match (entry.wait, &plan(entry).event) {
             (Wait::End, _) => Role::EndOfRun,
+            (_, Some(event)) if event.label.kind == Kind::Driver => Role::Call,
             (Wait::Housekeeping, _) if entry.due > now && plan(entry).source == Source::Command => Role::CommandTimeout,
             (Wait::Housekeeping, _) | (_, None) => Role::Fixed,
             (_, Some(event)) => Role::Choice(event.clone()),

@@ -1,5 +1,6 @@
 //! A clock that is only a counter, and seeded randomness. One task runs at a time, when `turns` allows it.
 
+use super::real_time::RealTime;
 use super::turns::{END_OF_POLL, HOLD_LIMIT, Polled, Turns};
 use super::{Chooser, Cut, Describe, Lane, MILLISECOND, Poller, Scheduler, Wait, Work};
 use crate::agent::{Agent, agent};
@@ -57,12 +58,15 @@ pub(super) struct VirtualTime {
     is_steered: bool,
     pub(super) clock: Arc<Clock>,
     pub(super) turns: Arc<Turns>,
-    seeded: Mutex<fastrand::Rng>,
+    /// None if the date and randomness are real.
+    seeded: Option<Mutex<fastrand::Rng>>,
 }
 
 impl VirtualTime {
-    pub fn new(is_steered: bool) -> VirtualTime {
-        let (clock, seeded) = (Arc::<Clock>::default(), Mutex::new(fastrand::Rng::with_seed(1)));
+    /// A test's pages meet real servers, which expect today's date and ids that differ.
+    pub fn new(is_steered: bool, meets_the_world: bool) -> VirtualTime {
+        let clock = Arc::<Clock>::default();
+        let seeded = (!meets_the_world).then(|| Mutex::new(fastrand::Rng::with_seed(1)));
         VirtualTime { is_steered, turns: Arc::new(Turns::new(clock.clone(), is_steered)), clock, seeded }
     }
 
@@ -133,7 +137,7 @@ impl Scheduler for VirtualTime {
     }
 
     fn wall_clock(&self) -> f64 {
-        EPOCH + (self.now() / MILLISECOND) as f64
+        if self.seeded.is_some() { EPOCH + (self.now() / MILLISECOND) as f64 } else { RealTime.wall_clock() }
     }
 
     /// Runs that share the processor slow each other down, which must not look like a hang.
@@ -142,12 +146,13 @@ impl Scheduler for VirtualTime {
     }
 
     fn fill_random(&self, bytes: &mut [u8]) -> std::io::Result<()> {
-        self.seeded.lock().fill(bytes);
+        let Some(seeded) = &self.seeded else { return RealTime.fill_random(bytes) };
+        seeded.lock().fill(bytes);
         Ok(())
     }
 
     fn random(&self) -> f64 {
-        self.seeded.lock().f64()
+        self.seeded.as_ref().map_or_else(|| RealTime.random(), |seeded| seeded.lock().f64())
     }
 
     fn prepare_realm(&self) -> Js<()> {

@@ -30,12 +30,26 @@ impl Follower {
     /// None when every option waits for an event that is not among them.
     /// Unless it `must`, it picks none that waits for as long as anything else can run.
     pub fn pick(&self, options: &[Arc<Event>], must: bool) -> Option<usize> {
-        let awaited = |event: &Arc<Event>| {
-            let delays = self.delays.get(&event.name).into_iter().flatten();
-            delays.filter(|until| until.is_none_or(|until| !self.ran.contains(&until)))
-        };
-        let free = options.iter().position(|event| awaited(event).next().is_none());
-        free.or_else(|| options.iter().position(|event| must && awaited(event).all(Option::is_none)))
+        let free = options.iter().position(|event| !self.holds(event));
+        free.or_else(|| options.iter().position(|event| must && self.awaited(event.name).all(|until| until.is_none())))
+    }
+
+    fn awaited(&self, event: Name) -> impl Iterator<Item = Option<Name>> {
+        let delays = self.delays.get(&event).into_iter().flatten().copied();
+        delays.filter(|until| until.is_none_or(|until| !self.ran.contains(&until)))
+    }
+
+    pub fn delayed_events(&self) -> impl Iterator<Item = Name> {
+        self.delays.iter().flat_map(|(event, untils)| untils.iter().map(|_| *event))
+    }
+
+    pub fn holds(&self, event: &Event) -> bool {
+        self.awaited(event.name).next().is_some()
+    }
+
+    /// A test's action has run only once it has ended.
+    pub fn set_ran(&mut self, event: Name, has_run: bool) {
+        _ = if has_run { self.ran.insert(event) } else { self.ran.remove(&event) };
     }
 
     pub fn commit(&mut self, options: &[Arc<Event>], chosen: usize) {

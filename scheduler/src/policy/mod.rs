@@ -1,11 +1,13 @@
 //! The ways to pick one of the events that are enabled.
 
+mod driver;
 mod follower;
 mod lateness;
 mod priorities;
 mod server;
 mod steering;
 
+pub use driver::{Driver, Waiting};
 pub use lateness::Lateness;
 pub use priorities::{Priorities, Rule};
 pub use steering::{Order, Seat, Steering};

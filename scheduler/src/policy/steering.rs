@@ -3,6 +3,7 @@
 //! A child that runs no task sends an `Offer`. Once all have, one of them gets a `Turn`. This is only the
 //! state of that exchange: the browser process feeds it, and carries out the `Order`s that it gives.
 
+use super::driver::Driver;
 use super::follower::Follower;
 use super::priorities::{Priorities, Ranking};
 use super::server::Server;
@@ -22,6 +23,8 @@ pub struct Seat {
 
 impl Seat {
     const SERVER: Seat = Seat { tab: TabId::SERVER, number: 0 };
+    /// A test has no process here, so no member has this seat.
+    const TEST: Seat = Seat { tab: TabId(u32::MAX), number: 0 };
 }
 
 #[derive(Debug, PartialEq)]
@@ -63,16 +66,35 @@ pub struct Steering {
     ranking: Option<Ranking>,
     members: BTreeMap<Seat, Member>,
     server: Option<Server>,
+    driver: Option<Driver>,
     now: u64,
     /// While the browser process is about to change what is enabled, no one gets a turn.
     pauses: usize,
     orders: Vec<Order>,
 }
 
+/// The events that a schedule may hold back, with their places.
+fn choices(all: &[(Seat, Enabled)]) -> (Vec<usize>, Vec<Arc<Event>>) {
+    let choice = |(place, (_, enabled)): (usize, &(Seat, Enabled))| match &enabled.role {
+        Role::Choice(event) => Some((place, event.clone())),
+        _ => None,
+    };
+    all.iter().enumerate().filter_map(choice).unzip()
+}
+
 impl Steering {
     pub fn new(schedule: Option<&Schedule>, priorities: Option<Priorities>) -> Steering {
         let (follower, ranking) = (schedule.map(Follower::new), priorities.map(Ranking::new));
-        Steering { follower, ranking, members: BTreeMap::new(), server: None, now: 0, pauses: 0, orders: Vec::new() }
+        Steering {
+            follower,
+            ranking,
+            members: BTreeMap::new(),
+            server: None,
+            driver: None,
+            now: 0,
+            pauses: 0,
+            orders: Vec::new(),
+        }
     }
 
     /// There is a new process. Gives the turn that must reach it before its document does.
@@ -94,6 +116,26 @@ impl Steering {
     pub fn leave(&mut self, seat: Seat) {
         self.members.remove(&seat);
         self.server.take_if(|_| seat == Seat::SERVER);
+    }
+
+    /// From now on a test drives the pages, and this is its schedule.
+    pub fn begin_test(&mut self, schedule: &Schedule) {
+        self.follower = Some(Follower::new(schedule));
+        self.driver.get_or_insert_default();
+    }
+
+    /// `change` also gets the time.
+    pub fn change_driver(&mut self, change: impl FnOnce(&mut Driver, u64)) {
+        self.driver.as_mut().map(|driver| change(driver, self.now));
+    }
+
+    /// One for each delay of the schedule.
+    pub fn delayed_events(&self) -> Vec<Name> {
+        self.follower.iter().flat_map(Follower::delayed_events).collect()
+    }
+
+    pub fn end_action(&mut self, action: Name) {
+        self.follower.iter_mut().for_each(|follower| follower.set_ran(action, true));
     }
 
     pub fn note_traffic(&mut self) {
@@ -188,9 +230,10 @@ impl Steering {
             if self.server.is_some() {
                 self.decide_with_server();
             } else if self.pauses == 0 && self.members.values().all(|member| !member.has_lent_its_turn) {
-                self.decide();
+                if self.driver.is_some() { self.decide_with_driver() } else { self.decide() }
             }
         }
+        self.driver.iter_mut().for_each(Driver::forget_last_look);
         std::mem::take(&mut self.orders)
     }
 
@@ -215,6 +258,33 @@ impl Steering {
         self.orders.extend(stuck);
     }
 
+    fn decide_with_driver(&mut self) {
+        let (all, awaits_the_network) = (self.gather(), self.members.values().any(|member| member.is_waiting));
+        let (Some(driver), Some(follower)) = (&mut self.driver, &self.follower) else { return };
+        let enabled: Vec<_> = all.iter().map(|(_, enabled)| enabled).collect();
+        let Some(picked) = driver.pick(&enabled, &mut self.now, |event| follower.holds(event), awaits_the_network)
+        else {
+            return;
+        };
+        match (all[picked].0, self.step(&all, picked)) {
+            (Seat::TEST, Some(step)) => {
+                let action = step.options[step.chosen].name;
+                self.commit(Seat::TEST, step);
+                self.follower.iter_mut().for_each(|follower| follower.set_ran(action, false));
+            }
+            (seat, step) => self.grant(seat, Grant::Task(all[picked].1.task), step),
+        }
+    }
+
+    /// The choice of that one among all. None if it is not a choice.
+    fn step(&self, all: &[(Seat, Enabled)], picked: usize) -> Option<Step> {
+        let (places, options) = choices(all);
+        let chosen = places.iter().position(|place| *place == picked)?;
+        let of = |place: &usize| (all[*place].1.agent, all[*place].1.time.max(self.now), all[*place].0.tab);
+        let (agents, times, tabs) = places.iter().map(of).collect();
+        Some(Step { options, chosen, agents, times, tabs })
+    }
+
     fn pages(&self) -> impl Iterator<Item = (Seat, &Member)> {
         self.members.iter().filter(|(seat, _)| **seat != Seat::SERVER).map(|(seat, member)| (*seat, member))
     }
@@ -223,7 +293,8 @@ impl Steering {
     fn gather(&self) -> Vec<(Seat, Enabled)> {
         let present = self.members.iter().filter(|(_, member)| !member.is_absent);
         let offered = present.flat_map(|(seat, member)| member.enabled.iter().flatten().map(|it| (*seat, it.clone())));
-        let mut all: Vec<_> = offered.collect();
+        let action = self.driver.as_ref().and_then(Driver::action).map(|action| (Seat::TEST, action.clone()));
+        let mut all: Vec<_> = offered.chain(action).collect();
         if let Some(server) = &self.server {
             let pages_go_on =
                 self.pages().any(|(_, page)| page.is_waiting || page.enabled.iter().flatten().count() > 0);
@@ -250,21 +321,18 @@ impl Steering {
         if self.follower.is_none() && self.members.len() == 1 && !self.members[first_seat].is_shared {
             return self.grant(*first_seat, Grant::All, None);
         }
-        let choice = |(place, (_, enabled)): (usize, &(Seat, Enabled))| match &enabled.role {
-            Role::Choice(event) => Some((place, event.clone())),
-            _ => None,
-        };
-        let (places, options): (Vec<usize>, Vec<_>) = all.iter().enumerate().filter_map(choice).unzip();
+        let (places, options) = choices(&all);
         if options.is_empty() {
             return self.grant(*first_seat, Grant::Task(first.task), None);
         }
-        let (agents, times): (_, Vec<_>) =
-            places.iter().map(|place| &all[*place].1).map(|it| (it.agent, it.time.max(self.now))).unzip();
+        let times: Vec<_> = places.iter().map(|place| all[*place].1.time.max(self.now)).collect();
         // What the schedule holds back can go on waiting for the pages.
         let must = self.server.as_ref().is_none_or(|server| !server.runs_alone || server.is_awaited);
         let picked = self.pick(&options, &times, must);
         let awaits_outside = all.iter().any(|(_, enabled)| matches!(enabled.rank, Rank::Overdue | Rank::Outside));
-        let keeps_its_place = |role: &Role| *role == Role::Fixed || (*role == Role::CommandTimeout && !awaits_outside);
+        let keeps_its_place = |role: &Role| {
+            matches!(role, Role::Fixed | Role::Call) || (*role == Role::CommandTimeout && !awaits_outside)
+        };
         let ahead = &all[..picked.map_or(all.len(), |picked| places[picked])];
         if let Some((seat, fixed)) = ahead.iter().find(|(_, enabled)| keeps_its_place(&enabled.role)) {
             return self.grant(*seat, Grant::Task(fixed.task), None);
@@ -274,8 +342,7 @@ impl Steering {
         }
         let chosen = picked.unwrap_or_else(|| self.give_up(*first_seat, &options[0]));
         let (seat, enabled) = &all[places[chosen]];
-        let tabs = places.iter().map(|place| all[*place].0.tab).collect();
-        self.grant(*seat, Grant::Task(enabled.task), Some(Step { options, chosen, agents, times, tabs }));
+        self.grant(*seat, Grant::Task(enabled.task), self.step(&all, places[chosen]));
     }
 
     fn grant(&mut self, seat: Seat, grant: Grant, granted: Option<Step>) {
