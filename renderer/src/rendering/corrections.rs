@@ -6,6 +6,7 @@ use super::{View, boxes, control_sizes, effects};
 use crate::dom::{Dom, NodeId};
 use blitz_dom::node::{ImageData, SpecialElementData};
 use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
+use style::computed_values::position::T as Position;
 use style::properties::PropertyDeclaration;
 use style::rule_tree::StrongRuleNode;
 use style::selector_parser::RestyleDamage;
@@ -90,6 +91,29 @@ impl View {
             if let Some(block) = self.document.get_node_mut(block) {
                 block.insert_damage(RestyleDamage::RECALCULATE_OVERFLOW);
             }
+        }
+    }
+
+    /// After layout. Taffy leaves the absolute boxes with no positioned ancestor out of the area that can be scrolled to.
+    pub(super) fn extend_scrolling_area(&mut self) {
+        let Some(root) = self.document.try_root_element() else { return };
+        let mut area = root.final_layout().scrollable_overflow_rect;
+        for child in root.hoisted_children.borrow().iter().filter_map(|child| self.document.get_node(*child)) {
+            if boxes::position(child) != Position::Absolute {
+                continue;
+            }
+            let (mut own, content) = (boxes::border_box(child), child.final_layout().scrollable_overflow_rect);
+            if boxes::clip(child).is_none() {
+                own = own.union_pt((f64::from(content.right), f64::from(content.bottom)));
+            }
+            if own.area() > 0.0 {
+                let placed = boxes::placement(child).transform_rect_bbox(own);
+                (area.right, area.bottom) = (area.right.max(placed.x1 as f32), area.bottom.max(placed.y1 as f32));
+            }
+        }
+        let root = root.id;
+        if let Some(root) = self.document.get_node_mut(root) {
+            root.final_layout_mut().scrollable_overflow_rect = area;
         }
     }
 

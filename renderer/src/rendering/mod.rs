@@ -244,6 +244,7 @@ impl View {
             if layout.is_some() && self.survey_layout(dom, seconds) {
                 self.document.resolve(seconds);
             }
+            self.extend_scrolling_area();
             self.sticky.stick(&mut self.document);
             self.place_caret(dom);
             self.freshness = Freshness::Layout;
