@@ -2,7 +2,7 @@
 
 use super::overrides::Declarations;
 use super::sticky::{self, Sticky};
-use super::{View, boxes, control_sizes, effects};
+use super::{View, boxes, control_sizes, css, effects};
 use crate::dom::{Dom, NodeId};
 use blitz_dom::node::{ImageData, SpecialElementData};
 use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
@@ -10,6 +10,7 @@ use style::computed_values::position::T as Position;
 use style::properties::PropertyDeclaration;
 use style::rule_tree::StrongRuleNode;
 use style::selector_parser::RestyleDamage;
+use style::values::generics::length::GenericSize;
 use style::values::specified::box_::DisplayInside;
 use tabscope_protocol::messages::Level;
 use tabscope_runtime::browser::settings;
@@ -128,7 +129,9 @@ impl View {
             if sticky::is_sticky(node) {
                 stuck.push(node);
             }
-            if let Some(declarations) = control_sizes::correction(document, node) {
+            if let Some(declarations) =
+                control_sizes::correction(document, node).or_else(|| line_for_marker(document, node))
+            {
                 self.corrections.entry(node.id).or_insert(Correction { declarations, rules: None });
             }
             if !self.has_too_many_rows && has_too_many_rows(document, node) {
@@ -152,6 +155,15 @@ impl View {
         }
         has_changed
     }
+}
+
+/// An empty list item is as high as its marker.
+fn line_for_marker(document: &BaseDocument, node: &Node) -> Option<Vec<PropertyDeclaration>> {
+    let style = node.primary_styles().filter(|style| style.clone_display().is_list_item())?;
+    let lacks_line = node.unrounded_layout().size.height == 0.0
+        && matches!(style.get_position().height, GenericSize::Auto)
+        && document.resolved_style_value(node.id, "list-style-type") != "none";
+    lacks_line.then(|| css::parse("min-height: 1.15em").declarations().to_vec())
 }
 
 fn has_transform(node: &Node) -> bool {

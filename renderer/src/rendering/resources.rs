@@ -27,7 +27,7 @@ impl Resources {
     }
 
     pub fn provide(&self, url: String, bytes: Vec<u8>) {
-        let bytes = Bytes::from(bytes);
+        let bytes = Bytes::from(blank_for_header_only(&bytes).unwrap_or(bytes));
         let waiting = {
             let mut store = self.0.lock();
             store.loaded.insert(url.clone(), bytes.clone());
@@ -65,9 +65,21 @@ impl NetProvider for Resources {
     }
 }
 
+/// Common placeholder images end before their pixels. Chromium gives them their size, and Blitz none.
+fn blank_for_header_only(bytes: &[u8]) -> Option<Vec<u8>> {
+    // Longer files are not worth decoding twice.
+    const LONGEST_HEADER: usize = 128;
+    let (width, height) = (bytes.len() <= LONGEST_HEADER).then_some(bytes).and_then(raster_size)?;
+    let blank = format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"/>"#);
+    image::load_from_memory(bytes).is_err().then(|| blank.into_bytes())
+}
+
+fn raster_size(bytes: &[u8]) -> Option<(u32, u32)> {
+    image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_dimensions().ok()
+}
+
 pub fn image_size(bytes: &[u8]) -> Option<(u32, u32)> {
-    let raster = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_dimensions().ok();
-    raster.or_else(|| {
+    raster_size(bytes).or_else(|| {
         let size = usvg::Tree::from_data(bytes, &usvg::Options::default()).ok()?.size();
         Some((size.width().round() as u32, size.height().round() as u32))
     })
