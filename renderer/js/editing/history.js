@@ -1,6 +1,8 @@
-// Undo and redo. A step keeps what its field or editing host held before and after it.
+// Undo and redo. A step keeps what its field or editing host held before and after it,
+// and does not keep a field alive.
 
 const native = require("renderer/native");
+const { WeakRef } = require("runtime/intrinsics");
 const { filter, includes, map } = require("renderer/dom/infra");
 const { isTextField, setTypedText, shownText } = require("renderer/html/forms/control-value");
 const { selectionOf, setSelection } = require("renderer/html/forms/text-selection");
@@ -9,7 +11,7 @@ const { every, forEach, push } = require("renderer/html/lists");
 /** @import { Node } from "renderer/native" */
 /** @typedef {{ node: Node, data?: string, children: Tree[] }} Tree The nodes themselves, which a page may hold. */
 /** @typedef {{ content: string | Tree, selection: unknown[] }} Snapshot */
-/** @typedef {{ target: Node, isTyping: boolean, before: Snapshot, after: Snapshot }} Step */
+/** @typedef {{ target: WeakRef<Node>, isTyping: boolean, before: Snapshot, after: Snapshot }} Step */
 
 const MOST_STEPS = 100;
 
@@ -98,9 +100,9 @@ function record(target, inputType, change) {
   if (!change()) return false;
   const [after, last] = [snapshotOf(target), done[done.length - 1]];
   const isTyping = !/Paste|Drop|Cut/.test(inputType);
-  const goesOn = isTyping && undone.length === 0 && last?.isTyping && last.target === target;
+  const goesOn = isTyping && undone.length === 0 && last?.isTyping && last.target.deref() === target;
   if (goesOn && isSame(last.after, before)) last.after = after;
-  else if (push(done, { target, isTyping, before, after }) > MOST_STEPS) done.shift();
+  else if (push(done, { target: new WeakRef(target), isTyping, before, after }) > MOST_STEPS) done.shift();
   undone.length = 0;
   return true;
 }
@@ -111,16 +113,18 @@ function record(target, inputType, change) {
  */
 function nextTarget(isUndo) {
   const step = (isUndo ? done : undone).at(-1);
-  const isUntouched =
-    step && isSameContent(snapshotOf(step.target).content, (isUndo ? step.after : step.before).content);
-  return isUntouched ? step.target : undefined;
+  const target = step?.target.deref();
+  if (!step || !target) return undefined;
+  return isSameContent(snapshotOf(target).content, (isUndo ? step.after : step.before).content)
+    ? target
+    : undefined;
 }
 
 /** @param {boolean} isUndo Only while there is a `nextTarget`. */
 function travel(isUndo) {
   const step = /** @type {Step} */ ((isUndo ? done : undone).pop());
   push(isUndo ? undone : done, step);
-  restore(step.target, isUndo ? step.before : step.after);
+  restore(/** @type {Node} */ (step.target.deref()), isUndo ? step.before : step.after);
 }
 
 module.exports = { nextTarget, record, travel };
