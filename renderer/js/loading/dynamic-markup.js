@@ -10,6 +10,7 @@ const { following } = require("renderer/dom/traversal");
 const { restartLoading } = require("renderer/loading/load-event");
 const { activeParser, replaceParser } = require("renderer/loading/parser");
 const { ignoresDestructiveWrites } = require("renderer/loading/scripts");
+const { state } = require("renderer/window/document-state");
 const { isUnloading } = require("renderer/window/page-transitions");
 
 /** @import { Node } from "renderer/native" */
@@ -43,6 +44,7 @@ function openDocument() {
   const document = native.mainDocument();
   for (let node = document; node; node = following(node, document)) eraseListeners(node);
   eraseListeners(globalThis);
+  state.timesOpened++;
   replaceAll(document, null);
   replaceParser();
   restartLoading();

@@ -50,6 +50,8 @@ const state = {
   creatorBaseUrl: undefined,
   /** The flags of `renderer/frames/sandboxing`. */
   sandboxing: 0,
+  /** Each `document.open()` cancels the javascript: URLs that have yet to run. */
+  timesOpened: 0,
   /** Whether it has ever had a frame. */
   hasFrames: false,
   /** Whether it has had a frame or a popup, or is in one. */

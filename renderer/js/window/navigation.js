@@ -50,7 +50,10 @@ function navigate(href, options = {}) {
   if (isUnloading()) return;
   const { replace = false, post, hidesReferrer } = options;
   if (href.startsWith(JAVASCRIPT_SCHEME)) {
-    runtime.queueTask("navigation", "javascript-url", () => runJavaScriptUrl(href));
+    const { timesOpened } = state;
+    runtime.queueTask("navigation", "javascript-url", () => {
+      if (state.timesOpened === timesOpened) runJavaScriptUrl(href);
+    });
   } else if (state.isFrame || hidesReferrer || native.describeNavigable(state.navigable)?.isPopup) {
     require("renderer/frames/targets").navigateTo(state.navigable, href, options);
   } else {
