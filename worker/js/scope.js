@@ -134,18 +134,20 @@ function start(init) {
     ? require("worker/shared-scope").shared(init, firstConnection)
     : dedicated(init);
   setUpGlobal(init, variety);
-  if (init.driver) require("worker/devtools/scope").serve(init.driver, () => runScript(init, variety));
+  if (init.driver)
+    require("worker/devtools/scope").serve(init.driver, (onRun) => runScript(init, variety, onRun));
   else runScript(init, variety);
 }
 
 /**
  * Only then are the messages that the parent has sent delivered, so none misses its listener.
- * @type {(init: WorkerInit, variety: Variety) => void}
+ * @type {(init: WorkerInit, variety: Variety, onRun?: () => void) => void}
  */
-function runScript(init, { receiveMessages, fail }) {
+function runScript(init, { receiveMessages, fail }, onRun) {
   const { url, source } = init;
   if (init.type === "classic") {
     native.runScript(provideFor(withoutTypes(source, url).source), url);
+    onRun?.();
     return receiveMessages();
   }
   const { fetchWorkerModuleGraph, runModule } = require("runtime/modules/graph");
@@ -157,6 +159,7 @@ function runScript(init, { receiveMessages, fail }) {
       native.printUncaught(`Uncaught ${describeThrown(error)}${detailsOf(error)}`);
       fail();
     });
+    onRun?.();
     receiveMessages();
   });
 }

@@ -2,7 +2,7 @@
 // A worker's id is its parent's, a dot and a number.
 
 const native = require("runtime/native");
-const { Promise, create, indexOf, parseJson } = require("runtime/intrinsics");
+const { Promise, create, indexOf, parseJson, setPrototypeOf } = require("runtime/intrinsics");
 const { toJson } = require("runtime/devtools/by-value");
 const { host } = require("runtime/devtools/host");
 const { adoptPort } = require("runtime/messaging/ports");
@@ -20,7 +20,7 @@ let lastCall = 0;
 
 /** @type {(callers: Record<number, Caller>, json: string) => void} */
 function receive(callers, json) {
-  const { id, result, error, method, params } = { __proto__: null, ...parseJson(json) };
+  const { id, result, error, method, params } = setPrototypeOf(parseJson(json), null);
   if (id === undefined) return host.emit(method, params);
   if (error === undefined) callers[id].resolve(result);
   else callers[id].reject(host.protocolError(error));

@@ -1,7 +1,7 @@
 // The inside of a worker that a client of the DevTools protocol drives.
 
 const native = require("runtime/native");
-const { hasOwn, parseJson, slice } = require("runtime/intrinsics");
+const { Promise, hasOwn, parseJson, slice } = require("runtime/intrinsics");
 const { provideFor } = require("runtime/built-ins/install");
 const { toJson } = require("runtime/devtools/by-value");
 const { addContext } = require("runtime/devtools/contexts");
@@ -13,24 +13,20 @@ const { settings } = require("runtime/settings");
 
 /** @import { DriverLink, WorkerCall } from "worker/devtools/parent" */
 
-/** @type {(() => void) | undefined} */
+/** @type {() => Promise<object>} Runs the script, once, and waits until its modules have run too. */
 let start;
 
 /** @param {WorkerCall} call */
 function perform(call) {
   const { worker, method, params } = call;
   if (worker !== host.id) return require("worker/devtools/parent").call(call);
-  if (method === "Runtime.runIfWaitingForDebugger") {
-    start?.();
-    start = undefined;
-    return {};
-  }
+  if (method === "Runtime.runIfWaitingForDebugger") return start();
   const name = slice(method, 0, 8) === "Runtime." ? slice(method, 8) : "";
   if (hasOwn(domain, name)) return /** @type {any} */ (domain)[name](params);
   throw host.protocolError(`'${method}' wasn't found`);
 }
 
-/** @type {(link: DriverLink, runScript: () => void) => void} */
+/** @type {(link: DriverLink, runScript: (onRun: () => void) => void) => void} */
 function serve({ id: worker, port }, runScript) {
   const parent = portIdOf(port);
   const send = (/** @type {object} */ message) => native.postToPort(parent, toJson(message));
@@ -57,7 +53,9 @@ function serve({ id: worker, port }, runScript) {
   const context = { id: 1, name: "", origin: settings.url(), global: globalThis, evaluate };
   installReportingConsole(context);
   addContext(context);
-  start = runScript;
+  /** @type {Promise<object> | undefined} */
+  let hasRun;
+  start = () => (hasRun ??= new Promise((resolve) => runScript(() => resolve({}))));
   native.startPort(parent, answer, () => {});
 }
 
