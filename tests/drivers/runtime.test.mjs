@@ -17,6 +17,9 @@ const ROUTES = {
   "/talk": '<script src="talk.js"></script><script src="missing.js"></script>',
   "/talk.js": 'console.warn("rows", [1, 2], { a: 1 });\nPromise.reject(new RangeError("late"));\nnull.x;',
   "/outer.js": 'console.log("outer"); self.ready = true; onmessage = () => new Worker("inner.js");',
+  "/module.js": 'import "./slow.js"; self.ready = true;',
+  "/slow.js": (_, response) =>
+    setTimeout(() => response.setHeader("content-type", "text/javascript").end(), 200),
   "/inner.js": "self.depth = 2;",
 };
 
@@ -55,15 +58,17 @@ test("values are described as V8 describes them", async (t) => {
     "new Set([1])": ["object", "set", "Set(1)"],
     "new (class Cart {})()": ["object", undefined, "Cart"],
     "new Proxy({}, { get() { throw 1 } })": ["object", "proxy", "Proxy(Object)"],
+    "var gone = Proxy.revocable({}, {}); gone.revoke(); gone.proxy": ["object", undefined, "Object"],
     note: ["object", "node", "p#note"],
   };
   for (const [expression, expected] of Object.entries(described)) {
-    const { type, subtype, description } = (await evaluate(expression)).result;
+    const { type, subtype, description } = (await evaluate(expression, { generatePreview: true })).result;
     assert.deepEqual([type, subtype, description], expected, expression);
   }
   const copied = await evaluate("({ rows: [1, { a: null }] })", { returnByValue: true });
   assert.deepEqual(copied.result.value, { rows: [1, { a: null }] });
   await assert.rejects(evaluate("var a = []; a[0] = a; a", { returnByValue: true }), /chain is too long/);
+  await assert.rejects(evaluate("secret++", { throwOnSideEffect: true }), /not supported/);
 });
 
 test("a handle works until it is released, and only in its own world", async (t) => {
@@ -147,6 +152,16 @@ test("console calls, uncaught errors and failed loads are reported", async (t) =
   assert.match(thrown.stack, /^TypeError: Cannot read properties of null.*\n.*talk\.js:3:/);
 });
 
+test("a field that was filled and removed is collected", async (t) => {
+  const { page } = await open(t);
+  await page.setContent("<input id=first><input id=second>");
+  await page.fill("#first", "a");
+  await page.fill("#second", "b");
+  await page.evaluate("window.weak = new WeakRef(first); first.remove()");
+  await page.requestGC();
+  assert.equal(await page.evaluate("weak.deref() === undefined"), true);
+});
+
 test("a script's sourceURL names it in stacks", async (t) => {
   const { page } = await open(t);
   await page.addScriptTag({ content: "\nwindow.made = new Error().stack;\n//# sourceURL=named.js" });
@@ -172,4 +187,13 @@ test("a worker is a target from before its script until it ends, with those belo
   ]);
   await Promise.all([once(last, "close"), last.evaluate("void setTimeout(close)")]);
   assert.deepEqual(page.workers(), []);
+});
+
+test("evaluation in a module worker waits for its imports", async (t) => {
+  const { page } = await open(t);
+  const [worker] = await Promise.all([
+    page.waitForEvent("worker"),
+    page.evaluate('void new Worker("module.js", { type: "module" })'),
+  ]);
+  assert.equal(await worker.evaluate("self.ready"), true);
 });

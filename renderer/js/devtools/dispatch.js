@@ -3,6 +3,7 @@
 const native = require("renderer/native");
 const runtime = require("runtime/native");
 const { parseJson, then } = require("runtime/intrinsics");
+const { isObject } = require("runtime/webidl");
 const { describeThrown } = require("runtime/errors/report");
 const { ProtocolError, toJson } = require("renderer/devtools/channel");
 const { state } = require("renderer/window/document-state");
@@ -48,7 +49,7 @@ function dispatch(id, method, params) {
   };
   try {
     const result = perform(method, params, false);
-    if (runtime.classOf(Object(result)) === "Promise") then(result, answer, refuse);
+    if (isObject(result) && runtime.classOf(result) === "Promise") then(result, answer, refuse);
     else answer(result);
   } catch (error) {
     refuse(error);

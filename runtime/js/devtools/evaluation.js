@@ -16,6 +16,7 @@ const { sourceUrlOf } = require("runtime/errors/source-url");
 
 /** What stacks call a source that has no name. */
 const UNNAMED = "<anonymous>";
+const UNSUPPORTED_OPTIONS = ["replMode", "serializationOptions", "throwOnSideEffect", "timeout"];
 
 /** @type {(context: Context, source: string, code?: string) => any} `code` is the source with what wraps it. */
 const evaluateIn = (context, source, code = source) => context.evaluate(code, sourceUrlOf(source) ?? UNNAMED);
@@ -92,6 +93,10 @@ function collectAwaited(collect) {
  * @type {(context: Context, options: Options, code: () => unknown) => object}
  */
 function run(context, options, code) {
+  for (let i = 0; i < UNSUPPORTED_OPTIONS.length; i++) {
+    const name = UNSUPPORTED_OPTIONS[i];
+    if (/** @type {any} */ (options)[name]) throw host.protocolError(`The option ${name} is not supported`);
+  }
   let value, answer;
   runCallback(() => {
     try {

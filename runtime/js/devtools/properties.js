@@ -97,9 +97,13 @@ function previewProperty(name, value) {
 /** @type {(object: any, remote: RemoteObject) => object} */
 function previewOf(object, { type, subtype, description }) {
   const isList = includes(["array", "typedarray"], subtype);
-  const properties = intrinsics.map(internalSlotsOf(object), (slot) => previewProperty(slot[0], slot[1]));
-  let [names, indices, overflow] = [0, 0, false];
+  /** @type {object[]} */
+  let properties = [];
+  let names = 0;
+  let indices = 0;
+  let overflow = false;
   try {
+    properties = intrinsics.map(internalSlotsOf(object), (slot) => previewProperty(slot[0], slot[1]));
     const keys = subtype === "proxy" ? [] : ownKeys(object);
     for (let i = 0; i < keys.length && !overflow; i++) {
       const key = keys[i];
@@ -114,7 +118,7 @@ function previewOf(object, { type, subtype, description }) {
         );
     }
   } catch {
-    // Another origin's window refuses.
+    // Another origin's window refuses, and so does a revoked proxy.
   }
   return { type, subtype, description, overflow, properties };
 }

@@ -83,7 +83,8 @@ function describeObject(value) {
   const proxy = proxyParts(value);
   if (proxy) {
     // Another origin's window and some lists of the DOM are proxies only here.
-    const name = getPrototypeOf(proxy[1]) === null ? value[INTERFACE] : proxy[0][INTERFACE];
+    const name =
+      getPrototypeOf(proxy[1]) === null ? value[INTERFACE] : /** @type {any} */ (proxy[0])[INTERFACE];
     if (typeof name === "string") return { type: "object", className: name, description: name };
     const description = `Proxy(${proxyParts(proxy[0]) ? "Object" : classNameOf(proxy[0])})`;
     return { type: "object", subtype: "proxy", className: "Object", description };
@@ -94,12 +95,7 @@ function describeObject(value) {
   const node = host.describeNode(value);
   if (node !== undefined) return { type: "object", subtype: "node", className, description: node };
   const special = SUBTYPES[typedArrayName(value) ? "TypedArray" : classOf(value)];
-  let description = className;
-  try {
-    if (special?.[1]) description = special[1](value, className);
-  } catch {
-    // The object's own getters threw.
-  }
+  const description = special?.[1] ? special[1](value, className) : className;
   return { type: "object", subtype: special?.[0], className, description };
 }
 
@@ -107,7 +103,14 @@ function describeObject(value) {
 function describeValue(value) {
   const type = typeof value;
   if (value === null) return { type, subtype: "null", value };
-  if (isObject(value)) return describeObject(value);
+  if (isObject(value)) {
+    try {
+      return describeObject(value);
+    } catch {
+      // It is a revoked proxy, or its own getters threw.
+      return { type, className: "Object", description: "Object" };
+    }
+  }
   if (type === "symbol") return { type, description: String(value) };
   if (type === "bigint") return { type, unserializableValue: `${value}n`, description: `${value}n` };
   if (type !== "number") return { type, value };
