@@ -121,8 +121,9 @@ function isCarriedOff(element, [x, y]) {
 function locate(selector, center) {
   const element = find(selector);
   if (!element) return ["command.no-match", { selector }];
-  // A select has no pop-up here, so its options are reached through it.
-  const shown = (native.localName(element) === "option" && native.closest(element, "select")) || element;
+  // A drop-down has no pop-up here, so its options are reached through it.
+  const isFoldedAway = native.localName(element) === "option" && measure(element) === null;
+  const shown = (isFoldedAway && native.closest(element, "select")) || element;
   if (!isVisible(shown)) return ["command.hidden", { selector }];
   if (center || !middleOf(shown)) scrollIntoView(shown, { block: "center", inline: "center" });
   const point = middleOf(shown);

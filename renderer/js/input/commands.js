@@ -51,11 +51,12 @@ function clickAt(label, target, point, done, fail) {
 function click(selector, finish) {
   /** @type {(element: Node, target: Node, point: Point) => void} */
   const steps = (element, target, point) => {
-    const isOption = native.localName(element) === "option" && native.localName(target) === "select";
-    if (isOption && (isDisabled(element) || isDisabled(target)))
+    const isOption = native.localName(element) === "option";
+    const select = isOption ? native.closest(element, "select") : null;
+    if (select && (isDisabled(element) || isDisabled(select)))
       return finish(["command.disabled", { selector }]);
     const done = () => {
-      if (isOption) require("renderer/input/choosing").chooseOption(target, element);
+      if (select === target) require("renderer/input/choosing").chooseOption(target, element);
       finish();
     };
     clickAt(["click", selector], target, point, done, finish);

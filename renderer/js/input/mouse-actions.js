@@ -68,6 +68,8 @@ function afterMouseDown(chain, point, clickCount) {
   if (clickCount === 0) return undefined;
   if (native.matches(target, 'input[type="range" i]:enabled'))
     return require("renderer/input/choosing").slide(target, point);
+  const listBox = native.matches(target, "option:enabled") && native.closest(target, "select:enabled");
+  if (listBox) return require("renderer/input/list-box").pressOption(listBox, target);
   // A page that has never had a selection has none to clear.
   if (clickCount > 1 || held.shiftKey || steps.showSelection) selecting().selectAt(target, point, clickCount);
   return dragOrSelect(chain, point, clickCount);
