@@ -20,6 +20,9 @@ if (require("renderer/native").isDriven()) {
   require("renderer/devtools/input");
   // Drivers' own scripts use these as they start.
   require("runtime/url/url");
+  require("runtime/abort");
+  require("runtime/intl/intl");
+  require("runtime/performance/performance");
   require("renderer/dom/mutation-observer");
   require("renderer/css/computed-style");
 }
