@@ -10,6 +10,7 @@ const { forEach } = require("renderer/html/lists");
 const { computedValue } = require("renderer/rendering/forced-layout");
 
 /** @import { Node } from "renderer/native" */
+/** @import { Bounds } from "renderer/dom/ranges/boundary-points" */
 
 const ELEMENT = 1;
 const TEXT = 3;
@@ -21,6 +22,8 @@ const UNDRAWN = ["title", "desc", "metadata", "defs", "symbol"];
 
 /** Gathers text while it collapses spaces and the line breaks that blocks ask for. */
 class TextBuilder {
+  /** @type {Bounds | undefined} With these, only what lies between them counts. */
+  bounds;
   text = "";
   owedBreaks = 0;
   owesSpace = false;
@@ -101,6 +104,24 @@ function addOptions(select, builder) {
   });
 }
 
+/** @type {(node: Node, bounds: Bounds) => boolean} */
+function overlaps(node, { start, end }) {
+  const { comparePoints, lengthOf } = require("renderer/dom/ranges/boundary-points");
+  return (
+    comparePoints({ node, offset: 0 }, end) <= 0 &&
+    comparePoints({ node, offset: lengthOf(node) }, start) >= 0
+  );
+}
+
+/** @type {(text: Node, bounds: Bounds | undefined) => string} */
+const dataWithin = (text, bounds) =>
+  native
+    .data(text)
+    .slice(
+      bounds?.start.node === text ? bounds.start.offset : 0,
+      bounds?.end.node === text ? bounds.end.offset : undefined,
+    );
+
 /** @type {(element: Node, builder: TextBuilder) => void} */
 function addChildren(element, builder) {
   if (includes(REPLACED, native.localName(element))) return;
@@ -108,8 +129,9 @@ function addChildren(element, builder) {
   const folded = isHtmlElement(element, "details") && native.getAttribute(element, "open") === null;
   for (const child of native.children(element, false)) {
     if (folded && !isHtmlElement(child, "summary")) continue;
+    if (builder.bounds && !overlaps(child, builder.bounds)) continue;
     const type = native.nodeType(child);
-    if (type === TEXT) addText(native.data(child), element, builder);
+    if (type === TEXT) addText(dataWithin(child, builder.bounds), element, builder);
     else if (type === ELEMENT) addElement(child, builder);
   }
 }
@@ -138,6 +160,23 @@ function isBeingRendered(element) {
     if (computedValue(node, "display") === "none") return false;
   }
   return true;
+}
+
+/** @type {(bounds: Bounds) => string | undefined} Undefined unless one rendered element holds both ends. */
+function renderedTextBetween(bounds) {
+  let holder = bounds.start.node;
+  while (holder && !(native.nodeType(holder) === ELEMENT && native.contains(holder, bounds.end.node)))
+    holder = native.parent(holder);
+  if (!holder || !isBeingRendered(holder)) return undefined;
+  const builder = new TextBuilder();
+  builder.bounds = bounds;
+  // The ends may lie in the middle of a line, where a space stays.
+  builder.atLineStart = native.nodeType(bounds.start.node) !== TEXT || bounds.start.offset === 0;
+  addChildren(holder, builder);
+  const { node, offset } = bounds.end;
+  if (builder.owesSpace && native.nodeType(node) === TEXT && offset < native.data(node).length)
+    builder.text += " ";
+  return builder.text;
 }
 
 /** @param {Node} element */
@@ -187,4 +226,4 @@ function setOuterText(element, text) {
   mergeWithNextText(previous);
 }
 
-module.exports = { renderedText, setInnerText, setOuterText };
+module.exports = { renderedText, renderedTextBetween, setInnerText, setOuterText };

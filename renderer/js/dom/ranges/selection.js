@@ -18,6 +18,7 @@ const {
 } = require("renderer/dom/ranges/boundary-points");
 const { processContents, textBetween } = require("renderer/dom/ranges/contents");
 const { boundsOfArgument, createRange } = require("renderer/dom/ranges/range");
+const { isText } = require("renderer/dom/traversal");
 const { steps } = require("renderer/rendering/update");
 
 /** @import { Node } from "renderer/native" */
@@ -92,6 +93,17 @@ function textSelectedInField() {
   const field = require("renderer/html/focus").focusedElement();
   if (!field || !native.matches(field, "input, textarea")) return "";
   return require("renderer/html/forms/text-selection").selectedTextOf(field);
+}
+
+/** As it is shown, with a line break between blocks. */
+function selectedText() {
+  const inField = textSelectedInField();
+  if (inField !== "" || bounds === null || isCollapsed(bounds)) return inField;
+  const isInOneText = bounds.start.node === bounds.end.node && isText(bounds.start.node);
+  return (
+    (isInOneText ? undefined : require("renderer/html/inner-text").renderedTextBetween(bounds)) ??
+    textBetween(bounds)
+  );
 }
 
 class Selection {
@@ -241,6 +253,5 @@ const selection = create(Selection.prototype);
 const getSelection = () => selection;
 
 const clearSelection = () => select(null);
-const selectedText = () => textSelectedInField() || (bounds === null ? "" : textBetween(bounds));
 
 module.exports = { Selection, clearSelection, getSelection, selectedText, selectBetween, selectionEnds };
