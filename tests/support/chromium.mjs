@@ -5,12 +5,16 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import puppeteer from "puppeteer-core";
 
-export function launchChromium(...flags) {
+export function findChromium() {
   const folders = process.env.PATH.split(path.delimiter);
   const candidates = ["chromium", "chromium-browser"].flatMap((name) =>
     folders.map((dir) => path.join(dir, name)),
   );
-  const executablePath = candidates.find(existsSync) ?? assert.fail("chromium is not on PATH");
+  return candidates.find(existsSync) ?? assert.fail("chromium is not on PATH");
+}
+
+export function launchChromium(...flags) {
+  const executablePath = findChromium();
   const args = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", ...flags];
   if (process.getuid() === 0) args.push("--no-sandbox");
   return puppeteer.launch({ executablePath, args, pipe: true, defaultViewport: { width: 800, height: 600 } });
