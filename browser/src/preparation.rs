@@ -6,7 +6,7 @@ use crate::principal::{Creator, Principal, embedding_in};
 use crate::process::{Kind, Process, supervisor};
 use crate::{Browser, Document, Event, Page, Result, Target};
 use std::sync::Arc;
-use tabscope_network::{AddressSpace, Client, Loaded, error_name, watch, with_error_name};
+use tabscope_network::{AddressSpace, Client, Loaded, ReferrerPolicy, error_name, watch, with_error_name};
 use tabscope_protocol::frames::{FrameNavigation, NavigableInfo, Placement};
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::{BrowserToRenderer, DocumentInit, Finding, Navigation, NodeScript, RunPlan};
@@ -208,6 +208,7 @@ impl Browser {
         let mut url = loaded.head.url.clone();
         url.set_fragment(loaded.head.url.fragment().or(page.url.fragment()));
         let mut principal = Principal::of(Client::page(url, loaded.address_space));
+        principal.client.referrer_policy = ReferrerPolicy::of(&loaded.head.headers);
         // A data: URL has an origin of its own, but stays in its creator's process.
         if let Some(creator) = &page.creator {
             principal.site.clone_from(&creator.principal.site);

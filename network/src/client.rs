@@ -1,8 +1,8 @@
 //! Who is asking: what the browser process knows of a document, whatever its process says.
 
-use crate::AddressSpace;
 use crate::cookies::SameSite;
 use crate::watch::Place;
+use crate::{AddressSpace, ReferrerPolicy};
 use tokio_util::sync::CancellationToken;
 use url::{Origin, Position, Url};
 
@@ -36,6 +36,7 @@ pub struct Client {
     pub embedding: Embedding,
     /// A sandbox has taken its URL's origin from it.
     pub is_opaque: bool,
+    pub referrer_policy: ReferrerPolicy,
     /// For a navigation with `noreferrer`.
     pub hides_referrer: bool,
     /// For a navigation: the referrer that a test driver has given it.
@@ -56,6 +57,7 @@ impl Client {
             address_space,
             embedding: Embedding::TopLevel,
             is_opaque: false,
+            referrer_policy: ReferrerPolicy::default(),
             hides_referrer: false,
             referrer: None,
             stop: CancellationToken::new(),
@@ -133,16 +135,6 @@ impl Client {
             (Role::Page, _) if matches!(self.url.scheme(), "file" | "about") => Some(self.url.scheme().into()),
             _ => None,
         }
-    }
-
-    /// The default policy, `strict-origin-when-cross-origin`.
-    pub fn referrer_for(&self, url: &Url) -> Option<String> {
-        if self.referrer.is_some() {
-            return self.referrer.clone();
-        }
-        let is_downgrade = self.url.scheme() == "https" && url.scheme() != "https";
-        let path = if self.is_same_origin(url) { &self.url[Position::BeforePath..Position::AfterQuery] } else { "/" };
-        (self.is_web() && !is_downgrade && !self.is_opaque && !self.hides_referrer).then(|| self.origin_header() + path)
     }
 
     /// <https://html.spec.whatwg.org/multipage/nav-history-apis.html#can-have-its-url-rewritten>
