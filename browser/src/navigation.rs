@@ -18,15 +18,15 @@ use tabscope_protocol::messages::{BrowserToRenderer, RunPlan, ScriptKind};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::Name;
 use tabscope_protocol::trace::Stage;
-use tabscope_protocol::{TabId, trace};
+use tabscope_protocol::{DocumentId, TabId, trace};
 use tabscope_words::{Phrase, say};
 use url::Url;
 
 pub enum Move {
     /// Where the user wants to go.
     Go(Target),
-    /// The same, but the address that is shown already gets no second entry in the history.
-    Visit(Target),
+    /// The same, but the address that is shown already gets no second entry in the history. The document gets that id.
+    Visit(Target, DocumentId),
     /// Where a page wants it to go.
     Follow(Asked),
     Traverse(i32),
@@ -246,10 +246,11 @@ impl Browser {
         let state = navigable.state.lock();
         let (first, here, parent) = (state.document.id, state.position, navigable.parent.clone());
         let sandboxing = state.sandboxing.and(parent.as_ref().map(|it| it.sandboxing).unwrap_or_default());
-        let placing = Placing::new(navigable.id, parent, sandboxing);
+        let mut placing = Placing::new(navigable.id, parent, sandboxing);
         let ((target, post, mut client), position, is_new) = match to {
             Move::Go(target) => ((target, None, Client::user()), here + 1, true),
-            Move::Visit(target) => {
+            Move::Visit(target, document) => {
+                placing.document = document;
                 let is_new = target.address() != state.address() && !state.shows_initial_document;
                 ((target, None, Client::user()), here + usize::from(is_new), is_new)
             }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tabscope_browser::{Document, Move, Result, Target};
 use tabscope_network::error_name;
-use tabscope_protocol::Id;
+use tabscope_protocol::{DocumentId, Id};
 use tokio::time::timeout;
 use url::{Position, Url};
 
@@ -78,10 +78,14 @@ async fn navigate(page: &Page, frame: &Rc<Frame>, params: &Value) -> Reply {
     }
     let referrer = params["referrer"].as_str().filter(|text| !text.is_empty()).map(String::from);
     let target = Target::Page(tabscope_browser::Page { referrer, ..tabscope_browser::Page::at(url) });
-    match go(page, frame, Move::Visit(target)).await {
-        Ok(document) => Ok(json!({ "frameId": frame.id(), "loaderId": document.id().0.to_string() })),
-        Err(why) => failure(&error_name(&why)),
+    // A failure names its loader too: that is how Playwright follows a redirect that it replays from a HAR file.
+    let document = DocumentId::next();
+    let mut result = json!({ "frameId": frame.id(), "loaderId": document.0.to_string() });
+    match go(page, frame, Move::Visit(target, document)).await {
+        Ok(shown) => result["loaderId"] = shown.id().0.to_string().into(),
+        Err(why) => result["errorText"] = error_name(&why).into(),
     }
+    Ok(result)
 }
 
 async fn reload(page: &Page) -> Reply {

@@ -6,7 +6,7 @@ use axum::http::{HeaderName, HeaderValue};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 use std::rc::Rc;
-use tabscope_network::watch::{Place, Purpose};
+use tabscope_network::watch::{Place, Purpose, WATCHED_BODY_BYTES};
 use tabscope_network::{Hop, from_header_value, to_header_value};
 use tabscope_protocol::exchange::Incoming;
 use tabscope_protocol::net::{Destination, Headers, Initiator, header};
@@ -76,14 +76,14 @@ pub fn describe(hop: &Hop) -> Value {
         "url": &hop.url[..Position::AfterQuery],
         "method": hop.method,
         "headers": request_headers(&hop.headers),
-        "initialPriority": "Medium",
-        "referrerPolicy": "strict-origin-when-cross-origin",
     });
     if let Some(fragment) = hop.url.fragment() {
         described["urlFragment"] = format!("#{fragment}").into();
     }
-    if let Some(body) = hop.body.as_ref().filter(|body| !body.0.is_empty()) {
+    if hop.body.as_ref().is_some_and(|body| !body.0.is_empty()) {
         described["hasPostData"] = true.into();
+    }
+    if let Some(body) = hop.body.as_ref().filter(|body| (1..=WATCHED_BODY_BYTES).contains(&body.0.len())) {
         described["postDataEntries"] = json!([{ "bytes": BASE64_STANDARD.encode(&body.0) }]);
         if let Ok(text) = std::str::from_utf8(&body.0) {
             described["postData"] = text.into();
