@@ -488,6 +488,17 @@ export interface CssAnimation {
 }
 /** The CSS animations and transitions that are running or filling, once styles are up to date. */
 export function cssAnimations(): CssAnimation[];
+/** Makes `time` its current time, or with undefined cancels it. */
+export function steerCssAnimation(
+  element: Node,
+  name: string,
+  time: number | undefined,
+  isPaused: boolean,
+): void;
+/** The property takes its end value at once. */
+export function endCssTransition(element: Node, property: string, isCancelled: boolean): void;
+/** Brings styles up to date if a sheet may have a transition, which needs an old style to start from. */
+export function prepareForTransitions(): void;
 /** With no role, takes it out. An element of a higher `order` lies on top. */
 export function setTopLayer(element: Node, role?: "popover" | "modal", order?: number): void;
 /** Paints a caret for one end, and a highlight for two. Each is in a text, a `br` or an empty block. */

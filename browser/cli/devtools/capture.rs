@@ -67,11 +67,19 @@ struct Viewport {
 /// Puts a premultiplied picture over the background, and gives it straight colours.
 fn flatten(picture: &mut RgbaImage, background: Colour) {
     let behind = [background.r, background.g, background.b, 255].map(f32::from);
-    for Rgba(pixel) in picture.pixels_mut().filter(|pixel| pixel[3] < 255) {
+    let over = |pixel: [u8; 4]| {
         let showing = (1.0 - f32::from(pixel[3]) / 255.0) * background.a.unwrap_or(1.0).clamp(0.0, 1.0);
         let sum = [0, 1, 2, 3].map(|channel| f32::from(pixel[channel]) + behind[channel] * showing);
         let straight = |channel: usize| (sum[channel] * 255.0 / sum[3].max(1.0)).round() as u8;
-        *pixel = [straight(0), straight(1), straight(2), sum[3].round() as u8];
+        [straight(0), straight(1), straight(2), sum[3].round() as u8]
+    };
+    let bare = over([0; 4]);
+    for Rgba(pixel) in picture.pixels_mut() {
+        match pixel[3] {
+            0 => *pixel = bare,
+            255 => {}
+            _ => *pixel = over(*pixel),
+        }
     }
 }
 

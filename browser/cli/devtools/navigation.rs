@@ -177,7 +177,7 @@ pub async fn handle(_: &Server, page: &Rc<Page>, session: &Session, call: &Call)
         "Page.setBypassCSP" => {}
         // Every page is visible and has the focus.
         "Page.bringToFront" => {}
-        "Page.setInterceptFileChooserDialog" | "Page.setFontFamilies" => {
+        "Page.setInterceptFileChooserDialog" => {
             return page.stand(&call.method, &call.method, call.raw_params()).await;
         }
         _ => return call.unknown(),

@@ -65,6 +65,7 @@ pub fn trace_if_asked() -> Result<()> {
 /// In the inspector: serves each browser that is launched, on a thread of its own. Gives the variable's value.
 pub fn accept_relays(settings: Settings) -> Result<String> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    tabscope_network::keep_pages_from(listener.local_addr()?.port());
     let random = || getrandom::u64().map_err(Phrase::verbatim);
     let secret = format!("{:016x}{:016x}", random()?, random()?);
     let value = format!("{secret}@{}", listener.local_addr()?);

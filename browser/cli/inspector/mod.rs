@@ -82,6 +82,10 @@ pub fn main(arguments: Arguments) -> Result<i32> {
         None => TcpListener::bind((address, DEFAULT_PORT)).or_else(|_| TcpListener::bind((address, 0))),
     };
     let listener = listener.map_err(|error| say!("cli.cannot-listen", address = address.to_string(), error))?;
+    // A driver can change the `User-Agent` by which `admit` knows a tab.
+    if arguments.remote_debugging_port.is_some() || !arguments.command.is_empty() {
+        tabscope_network::keep_pages_from(listener.local_addr()?.port());
+    }
     let (history, mut secret) = (History::new(), [0; 18]);
     getrandom::fill(&mut secret).map_err(Phrase::verbatim)?;
     let browser = Browser::new(Options { attended: true, settings: settings.clone(), ..Options::default() });

@@ -1,6 +1,5 @@
 // https://drafts.csswg.org/web-animations-1/#the-animation-interface
 
-const { noteAbsent } = require("runtime/native");
 const { Brand } = require("runtime/brand");
 const { defineInterface, requireArguments, toDouble } = require("runtime/webidl");
 const { EventTarget } = require("runtime/events/event-target");
@@ -15,13 +14,10 @@ const { measure } = require("renderer/rendering/forced-layout");
 /** @type {Brand<Playback>} */
 const animations = new Brand("Animation");
 
-/**
- * Blitz lets nobody steer a CSS animation, so there only the object changes, and the user is told.
- * @type {(animation: object, member: string) => Playback}
- */
+/** @type {(animation: object, member: string) => Playback} */
 function steer(animation, member) {
   const playback = animations.of(animation);
-  if (playback.isOfCss) noteAbsent(`CSSAnimation.${member}`);
+  playback.onSteer?.(member);
   return playback;
 }
 

@@ -1,7 +1,7 @@
-// Objects that describe the CSS animations and transitions that Blitz runs.
+// Objects that describe and steer the CSS animations and transitions that Blitz runs.
 // https://drafts.csswg.org/css-animations-2/#the-CSSAnimation-interface
 
-const { privateSymbol } = require("runtime/native");
+const { noteAbsent, privateSymbol } = require("runtime/native");
 const native = require("renderer/native");
 const { INTERNAL, defineInterface, requireInternal } = require("runtime/webidl");
 const { Animation, animations } = require("renderer/animation/animation");
@@ -48,16 +48,35 @@ const knownOn = (element) => (element[KNOWN] ??= new Map());
 /** @type {(isTransition: boolean, name: string) => string} */
 const keyOf = (isTransition, name) => `${isTransition} ${name}`;
 
+/** @type {WeakSet<Playback>} Those whose time is the script's, and no longer Blitz's. */
+const steered = new WeakSet();
+
+/** @type {(playback: Playback, description: native.CssAnimation, member: string, rate: number) => void} */
+function tellBlitz(playback, { element, isTransition, name }, member, rate) {
+  const { currentTime, playState } = playback;
+  const isOver = playState === "idle" || playState === "finished";
+  if (!isOver && (isTransition || (rate !== 0 && rate !== 1))) return noteAbsent(`CSSAnimation.${member}`);
+  steered.add(playback);
+  if (isTransition) return native.endCssTransition(element, name, playState === "idle");
+  if (!isOver) knownOn(element).set(keyOf(false, name), playback);
+  native.steerCssAnimation(element, name, currentTime ?? undefined, playState === "paused" || rate === 0);
+}
+
 /** @type {(description: native.CssAnimation) => Playback} */
-function playbackFor({ element, isTransition, name, since, delay, duration, iterations, isPaused }) {
+function playbackFor(description) {
+  const { element, isTransition, name, since, delay, duration, iterations, isPaused } = description;
   let playback = knownOn(element).get(keyOf(isTransition, name));
   if (!playback) {
     const wrapper = new (isTransition ? CSSTransition : CSSAnimation)(INTERNAL, name);
     wrapper.effect = createEffect(element, null, { delay, duration, iterations }, "CSSAnimation");
-    playback = animations.of(wrapper);
-    playback.isOfCss = true;
+    const made = (playback = animations.of(wrapper));
+    made.isOfCss = true;
+    made.onSteer = (member) => {
+      if (["effect", "timeline", "commitStyles"].includes(member)) noteAbsent(`CSSAnimation.${member}`);
+      else made.onNextChange = (rate) => tellBlitz(made, description, member, rate);
+    };
     knownOn(element).set(keyOf(isTransition, name), playback);
-  } else if (playback.playState === "idle" || playback.playState === "finished") {
+  } else if (steered.has(playback) || playback.playState === "idle" || playback.playState === "finished") {
     return playback;
   }
   playback.setStartTime(since);

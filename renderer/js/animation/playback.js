@@ -27,8 +27,12 @@ class Playback {
   /** @type {"play" | "pause" | null} */
   pendingTask = null;
   replaceState = "active";
-  /** Whether it only describes a CSS animation or transition, which Blitz runs. */
+  /** Whether it stands for a CSS animation or transition, which Blitz runs. */
   isOfCss = false;
+  /** @type {((rate: number) => void) | undefined} Called once, when its state is next worked out. */
+  onNextChange = undefined;
+  /** @type {((member: string) => void) | undefined} Of one of CSS: a script is about to use that member. */
+  onSteer = undefined;
   ready = Promise.withResolvers();
   finished = Promise.withResolvers();
 
@@ -108,6 +112,9 @@ class Playback {
     }
     if (target && old !== target) placeInStack(target, this, true);
     if (target) showEffects(target);
+    const { onNextChange } = this;
+    this.onNextChange = undefined;
+    onNextChange?.(this.#effectiveRate);
     follow(this);
   }
 

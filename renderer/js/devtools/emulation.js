@@ -3,12 +3,12 @@
 
 const native = require("renderer/native");
 const { intlNatives } = require("runtime/native");
-const { create, map, replaceAll, split, trim } = require("runtime/intrinsics");
+const { Promise, create, map, replaceAll, split, trim } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
 const { hasListeners } = require("runtime/events/listeners");
 const { settings } = require("runtime/settings");
 const { ProtocolError } = require("renderer/devtools/channel");
-const { prepareToPaint, requestUpdate, steps } = require("renderer/rendering/update");
+const { isUpdateDue, prepareToPaint, requestUpdate, steps } = require("renderer/rendering/update");
 const { state } = require("renderer/window/document-state");
 
 const TOUCH_FEATURES = { hover: "none", "any-hover": "none", pointer: "coarse", "any-pointer": "coarse" };
@@ -154,10 +154,25 @@ function measureViewport() {
 }
 
 /** Draws what has changed since the last frame, and runs none of the page's callbacks. */
-function prepareToCapture() {
+function draw() {
   prepareToPaint();
   native.drawFrame();
   return measureViewport();
+}
+
+/** As in Chromium, a picture is of the next frame, so that events of animations and observers have had their effect. */
+function prepareToCapture() {
+  if (state.isFrame) return draw();
+  requestUpdate();
+  if (!isUpdateDue()) return draw();
+  const earlier = steps.capture;
+  return new Promise((resolve) => {
+    steps.capture = () => {
+      steps.capture = undefined;
+      earlier?.();
+      resolve(draw());
+    };
+  });
 }
 
 module.exports = {

@@ -2,10 +2,11 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#the-end
 
 const { queueTask } = require("runtime/native");
-const { mainDocument, notifyLoaded, querySelectorAll } = require("renderer/native");
+const { mainDocument, notifyLoaded, prepareForTransitions, querySelectorAll } = require("renderer/native");
 const { indexOf } = require("runtime/intrinsics");
 const { settings } = require("runtime/settings");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
+const { hasListeners } = require("runtime/events/listeners");
 const { Event } = require("runtime/events/event");
 const { activateLateOnload } = require("renderer/html/handlers");
 const { reachStage, state } = require("renderer/window/document-state");
@@ -44,6 +45,8 @@ function loadUnlessDelayed() {
   const drawings = querySelectorAll(mainDocument(), "svg[onload]:not(svg svg)");
   for (let i = 0; i < drawings.length; i++) fireEvent(drawings[i], "load");
   activateLateOnload();
+  // Chromium has styled the page by now, so a change in a listener starts a transition.
+  if (hasListeners(globalThis, "load")) prepareForTransitions();
   reachStage("loadEventStart");
   dispatchTrusted(globalThis, new Event("load"), mainDocument());
   reachStage("loadEventEnd");

@@ -23,6 +23,7 @@ const { state } = require("renderer/window/document-state");
  *   flushSheetEdits?: () => void,
  *   showSelection?: () => void,
  *   startPendingAnimations?: () => void,
+ *   capture?: () => void,
  *   startIdlePeriod?: () => void,
  * }}
  */
@@ -58,6 +59,7 @@ function updateRendering(timeStamp) {
   steps.updateIntersectionObservations?.(timeStamp);
   prepareToPaint();
   native.paint();
+  steps.capture?.();
   steps.startPendingAnimations?.();
   steps.startIdlePeriod?.();
 }

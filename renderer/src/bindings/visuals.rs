@@ -66,6 +66,23 @@ fn css_animations() -> Js<Vec<Value>> {
         .collect()
 }
 
+fn steer_css_animation(element: NodeId, Text(name): Text, time: Option<f64>, is_paused: bool) {
+    let seconds = time.map(|time| time / 1e3);
+    frames::ask(Freshness::Style, move |view, dom| view.steer_animation(dom, element, &name, seconds, is_paused));
+    with_dom(|dom| dom.changes(document().root).note());
+}
+
+fn end_css_transition(element: NodeId, Text(property): Text, is_cancelled: bool) {
+    frames::ask(Freshness::Style, move |view, dom| view.end_transition(dom, element, &property, is_cancelled));
+    with_dom(|dom| dom.changes(document().root).note());
+}
+
+fn prepare_for_transitions() {
+    if with_dom(|dom| crate::rendering::mentions_transitions(dom, document().root)) {
+        frames::ask(Freshness::Style, |_, _| ());
+    }
+}
+
 fn set_top_layer(element: NodeId, role: Option<Text>, order: Option<u32>) {
     let role = role.map(|Text(role)| if role == "modal" { TopLayer::Modal } else { TopLayer::Popover });
     with_dom(|dom| {
@@ -105,6 +122,9 @@ pub(super) fn install(natives: &Natives) {
         with_dom(|dom| dom.edit_visuals(element, |visuals| visuals.effects = effects))
     });
     natives.add("cssAnimations", css_animations);
+    natives.add("steerCssAnimation", steer_css_animation);
+    natives.add("endCssTransition", end_css_transition);
+    natives.add("prepareForTransitions", prepare_for_transitions);
     natives.add("setTopLayer", set_top_layer);
     natives.add("showSelection", show_selection);
     natives.add("characterBoxes", |node: NodeId, start: u32, end: u32| {

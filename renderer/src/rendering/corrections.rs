@@ -57,6 +57,9 @@ impl View {
         for (twin, fill) in self.animations.fills() {
             wanted.entry(twin).or_default().extend_from_slice(fill);
         }
+        for (twin, timing) in self.animations.steered_timing() {
+            wanted.entry(twin).or_default().extend(timing);
+        }
         let animated = dom.visuals.iter().filter(|(_, visuals)| !visuals.effects.is_empty());
         let animated =
             animated.filter_map(|(element, visuals)| Some((self.own_twin(dom, *element)?, &visuals.effects)));

@@ -136,6 +136,11 @@ pub fn has_style(dom: &Dom, root: NodeId) -> bool {
         || elements.any(|element| element.is_style_sheet_owner() || element.attribute("style").is_some())
 }
 
+pub fn mentions_transitions(dom: &Dom, root: NodeId) -> bool {
+    let mut all = sheets::owners_in(dom, root).filter_map(|owner| sheets::sheet_of(dom, owner));
+    all.any(|(css, _)| css.contains("transition"))
+}
+
 impl View {
     pub fn new() -> View {
         let resources = Arc::default();
@@ -286,6 +291,9 @@ impl View {
         self.resources.take_delivered();
         if self.document.try_root_element().is_some() {
             self.document.resolve_stylist(seconds);
+        }
+        if self.animations.drop_stale_steering(&self.document) {
+            self.override_styles(dom, seconds);
         }
         self.animations.observe(&self.document, &self.mirror, seconds);
         self.override_styles(dom, seconds);

@@ -1,6 +1,8 @@
 //! The events of CSS animations and transitions. Blitz runs both but tells no one, so they are read
 //! off each new set of styles.
 
+mod steering;
+
 use super::mirror::Mirror;
 use super::{keyframes, tracks};
 use crate::dom::NodeId;
@@ -51,6 +53,7 @@ struct Run {
     iterations: f64,
     /// How many iterations had begun at the last look. Infinite once it has ended.
     begun: f64,
+    steering: Option<steering::Steering>,
 }
 
 #[derive(Default)]
@@ -60,6 +63,8 @@ pub struct Animations {
     transitions: BTreeMap<(TwinId, String), Run>,
     events: Vec<(TwinId, &'static str, String, f64)>,
     blitz_is_animating: bool,
+    /// The element whose transitions are being thinned out, and those that go on.
+    kept_transitions: Option<(TwinId, String)>,
 }
 
 /// The items of a computed list, repeated for ever as CSS repeats them.
@@ -176,6 +181,9 @@ impl Animations {
             let key = (twin, name.to_string());
             let mut run =
                 known.remove(&key).unwrap_or(Run { start: now + delay, delay, duration, iterations, ..Run::default() });
+            if run.steering.is_none() {
+                (run.duration, run.iterations) = (duration, iterations);
+            }
             run.start += run.paused_at.map_or(0.0, |last| now - last);
             run.paused_at = (keyword("animation-play-state") == "paused").then_some(now);
             let (elapsed, total) = (now - run.start, run.duration * run.iterations);
