@@ -8,6 +8,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -94,6 +95,28 @@ test("executablePath can be required and imported, and has a type", async () => 
   assert.equal(await outputOf(NODE, "-p", 'require("tabscope").executablePath'), `${binary}\n`);
   const tsc = path.join(REPOSITORY, "node_modules/.bin/tsc");
   await outputOf(tsc, "--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "path.mts");
+});
+
+test("a Playwright test runs, on the binary and through the launcher", async () => {
+  symlinkSync(path.join(REPOSITORY, "node_modules/@playwright"), path.join(cwd, "node_modules/@playwright"));
+  write(
+    "playwright.config.js",
+    `const paths = [require("tabscope").executablePath, ${JSON.stringify(launcher)}];
+    exports.projects = paths.map((executablePath) => ({ use: { launchOptions: { executablePath } } }));`,
+  );
+  write(
+    "click.spec.js",
+    `const { test, expect } = require("@playwright/test");
+    test("a click", async ({ page }) => {
+      await page.setContent("<button onclick='this.textContent = event.isTrusted'>go</button>");
+      await page.getByRole("button").click();
+      await expect(page.getByRole("button")).toHaveText("true");
+    });`,
+  );
+  assert.match(
+    await outputOf(NODE, "node_modules/@playwright/test/cli.js", "test", "--workers=1"),
+    /2 passed/,
+  );
 });
 
 for (const [way, args] of Object.entries({
