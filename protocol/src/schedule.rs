@@ -63,6 +63,8 @@ pub struct Step {
     /// For each option, what the clock reads if it goes next.
     pub times: Vec<u64>,
     pub tabs: Vec<TabId>,
+    /// Whether more is on its way.
+    pub awaits_the_network: bool,
 }
 
 /// An event's place in the natural order. The first goes first.

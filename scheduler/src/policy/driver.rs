@@ -103,6 +103,10 @@ impl Driver {
         let action = self.action().and_then(|action| all.iter().position(|it| *it == action));
         let picked = match (call, &self.action) {
             (Some(_), _) => free_until(*now).filter(|_| self.passed < TASKS_BEFORE_A_CALL).or(call),
+            // A slow server takes real time, so an action that is late for it must too.
+            (_, Some(it)) if awaits_the_network && is_held(&&it.enabled) && self.horizon < it.latest => {
+                free_until(self.horizon.max(*now))
+            }
             (_, Some(it)) => free_until(it.latest).filter(|_| self.passed < TASKS_BEFORE_AN_ACTION).or(action),
             _ if free_until(*now).is_some() || !self.is_seen_waiting => free_until(*now),
             _ => {

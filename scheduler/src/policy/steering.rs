@@ -55,8 +55,9 @@ struct Member {
     is_shared: bool,
     /// Its clock may be ahead of the shared one.
     is_ahead: bool,
-    /// The choice behind its last turn, until it takes that turn.
-    granted: Option<Step>,
+    /// The choice behind the turn of that round, until it takes the turn or offers again. It may take it just as it is
+    /// being disturbed.
+    granted: Option<(u32, Step)>,
 }
 
 pub struct Steering {
@@ -195,8 +196,8 @@ impl Steering {
     }
 
     pub fn note_turn_taken(&mut self, seat: Seat, round: u32) {
-        let member = self.members.get_mut(&seat).filter(|member| member.round == round);
-        if let Some(step) = member.and_then(|member| member.granted.take()) {
+        let taken = self.members.get_mut(&seat).and_then(|member| member.granted.take_if(|(own, _)| *own == round));
+        if let Some((_, step)) = taken {
             self.commit(seat, step);
         }
     }
@@ -213,6 +214,7 @@ impl Steering {
                 options,
                 chosen,
                 times,
+                awaits_the_network: false,
             },
         );
         chosen
@@ -259,7 +261,7 @@ impl Steering {
     }
 
     fn decide_with_driver(&mut self) {
-        let (all, awaits_the_network) = (self.gather(), self.members.values().any(|member| member.is_waiting));
+        let (all, awaits_the_network) = (self.gather(), self.awaits_the_network());
         let (Some(driver), Some(follower)) = (&mut self.driver, &self.follower) else { return };
         let enabled: Vec<_> = all.iter().map(|(_, enabled)| enabled).collect();
         let Some(picked) = driver.pick(&enabled, &mut self.now, |event| follower.holds(event), awaits_the_network)
@@ -282,7 +284,11 @@ impl Steering {
         let chosen = places.iter().position(|place| *place == picked)?;
         let of = |place: &usize| (all[*place].1.agent, all[*place].1.time.max(self.now), all[*place].0.tab);
         let (agents, times, tabs) = places.iter().map(of).collect();
-        Some(Step { options, chosen, agents, times, tabs })
+        Some(Step { options, chosen, agents, times, tabs, awaits_the_network: self.awaits_the_network() })
+    }
+
+    fn awaits_the_network(&self) -> bool {
+        self.members.values().any(|member| member.is_waiting)
     }
 
     fn pages(&self) -> impl Iterator<Item = (Seat, &Member)> {
@@ -354,7 +360,7 @@ impl Steering {
         *member = Member {
             round,
             enabled: None,
-            granted,
+            granted: granted.map(|step| (round, step)).or(member.granted.take()),
             has_every_turn,
             is_ahead: member.is_ahead || has_every_turn,
             ..*member

@@ -198,7 +198,7 @@ impl Conductor {
 
     /// Nothing has happened for a tick. The test waits if it has read all that it was sent, and sleeps twice running.
     pub fn look(&mut self, has_read_all: bool) {
-        let is_asleep = has_read_all && !self.is_offered && os::is_asleep(self.driver);
+        let is_asleep = has_read_all && os::is_asleep(self.driver);
         if std::mem::replace(&mut self.was_asleep, is_asleep) && is_asleep {
             self.catch_up();
             let elapsed = std::mem::replace(&mut self.last_look, Instant::now()).elapsed().as_nanos() as u64;

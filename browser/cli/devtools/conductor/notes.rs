@@ -58,7 +58,7 @@ impl Notes {
         }
     }
 
-    fn note_step(&mut self, Step { options, chosen, times, tabs, .. }: &Step) {
+    fn note_step(&mut self, Step { options, chosen, times, tabs, awaits_the_network, .. }: &Step) {
         if options[0].label.kind == Kind::PromptRequest {
             return self.write(&Note::Request((*options[0]).clone()));
         }
@@ -81,7 +81,8 @@ impl Notes {
         }
         let ran = Ran {
             overtook: earlier.iter().map(|place| options[*place].name).collect(),
-            has_rivals: later[1..].iter().any(|place| times[*place] <= times[*chosen].saturating_add(self.lateness)),
+            has_rivals: *awaits_the_network
+                || later[1..].iter().any(|place| times[*place] <= times[*chosen].saturating_add(self.lateness)),
             ..plain(*chosen)
         };
         self.held.remove(&ran.event.name);
