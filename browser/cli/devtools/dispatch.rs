@@ -43,6 +43,7 @@ pub async fn dispatch(server: &Rc<Server>, session: &Rc<Session>, call: &Call) -
         ("Runtime" | "Log" | "HeapProfiler", Target::Page(page)) => return runtime::handle(page, session, call).await,
         ("Page", Target::Page(page)) => navigation::handle(server, page, session, call).await,
         ("DOM", Target::Page(page)) => dom::handle(page, call).await,
+        ("Accessibility", Target::Page(page)) => page.forward(call).await,
         ("Input", Target::Page(page)) => input::handle(page, call).await,
         ("Emulation", Target::Page(page)) => emulation::handle(page, call).await,
         ("Network" | "Security", _) => network::handle(server, session, call).await,

@@ -19,6 +19,7 @@ const DOMAINS = {
   Runtime: () => require("renderer/devtools/runtime"),
   HeapProfiler: () => require("renderer/devtools/heap-profiler"),
   Worker: () => require("worker/devtools/parent"),
+  Accessibility: () => require("renderer/devtools/accessibility"),
   DOM: () => require("renderer/devtools/dom"),
   Input: () => require("renderer/devtools/input"),
   Emulation: () => require("renderer/devtools/emulation"),

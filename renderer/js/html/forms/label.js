@@ -82,6 +82,7 @@ function forwardClick(label, event) {
 
 module.exports = {
   HTMLLabelElement: defineElement(HTMLLabelElement, "htmlFor=for"),
+  findLabels,
   labeledControl,
   labelsOf,
 };
