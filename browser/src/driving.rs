@@ -2,10 +2,10 @@
 
 use crate::navigation::Move;
 use crate::process::Dialog;
-use crate::{Browser, Document, Event, Result, Tab};
+use crate::{Browser, Document, Event, Result, Tab, Target};
 use std::sync::Arc;
 use tabscope_protocol::driver::{DriverCall, DriverNews, Method};
-use tabscope_protocol::messages::{Answer, BrowserToRenderer};
+use tabscope_protocol::messages::{Answer, BrowserToRenderer, ScriptKind};
 use tabscope_protocol::{DocumentId, NavigableId, QuestionId, TabId};
 use tabscope_words::say;
 
@@ -16,6 +16,16 @@ pub enum Driving {
     Said(DriverNews),
     /// It has given itself this URL.
     Moved(String),
+    /// Its navigation has led to a file to save.
+    Download {
+        url: String,
+        file_name: String,
+    },
+    /// The `X-Frame-Options` of that URL keep it out of one of this document's frames.
+    RefusedFrame {
+        url: String,
+        option: &'static str,
+    },
     /// A navigation has ended with no new document.
     Stayed,
     /// It is no longer its navigable's document.
@@ -34,6 +44,8 @@ pub struct Place {
     pub url: String,
     /// It is the `about:blank` that a frame or a popup begins with.
     pub is_initial: bool,
+    /// Its tab is only there for a shared worker.
+    pub hosts_a_worker: bool,
 }
 
 impl Document {
@@ -72,6 +84,7 @@ impl Document {
             opened_from: state.opened_from,
             name: state.name.clone(),
             url: self.first_url.get().cloned().unwrap_or_else(|| "about:blank".into()),
+            hosts_a_worker: matches!(&state.history[0], Target::Page(page) if page.script == Some(ScriptKind::SharedWorker)),
             is_initial: self.first_url.get().is_none() || state.shows_initial_document,
         })
     }

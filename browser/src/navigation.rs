@@ -277,6 +277,10 @@ impl Browser {
         if stop.is_cancelled() {
             prepared.spare.iter().for_each(|spare| spare.dismiss());
             return Err(say!("network.aborted"));
+        } else if let Some(file_name) = prepared.attachment.take().filter(|_| self.options.settings.is_driven) {
+            prepared.spare.iter().for_each(|spare| spare.dismiss());
+            navigable.document().tell_driver(Driving::Download { url: prepared.target.address(), file_name });
+            return Err(say!("devtools.download"));
         }
         let is_overtaken = |state: &navigable::State| {
             state.closed || (asker == Asker::Page && (state.queued.is_some() || state.document.id != first))

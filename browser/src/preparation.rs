@@ -4,7 +4,7 @@ use crate::document::Placing;
 use crate::navigation::Asked;
 use crate::principal::{Creator, Principal, embedding_in};
 use crate::process::{Kind, Process, supervisor};
-use crate::{Browser, Document, Event, Page, Result, Target};
+use crate::{Browser, Document, Driving, Event, Page, Result, Target};
 use std::sync::Arc;
 use tabscope_network::{AddressSpace, Client, Loaded, ReferrerPolicy, error_name, watch, with_error_name};
 use tabscope_protocol::frames::{FrameNavigation, NavigableInfo, Placement};
@@ -30,6 +30,8 @@ pub(crate) struct Prepared {
     pub content_type: String,
     pub body: Vec<u8>,
     pub referrer: String,
+    /// The name of the file, if its server wants it saved and not shown.
+    pub attachment: Option<String>,
     pub events: Vec<Event>,
     /// For traces: the message that brought it.
     pub cause: Id,
@@ -113,12 +115,20 @@ fn remarks(head: &Head, page: &Page, placing: &Placing, content_type: &str) -> V
 }
 
 /// <https://html.spec.whatwg.org/multipage/speculative-loading.html#the-x-frame-options-header>
-fn may_be_framed(head: &Head, parent: &Arc<Document>) -> bool {
+fn option_against_framing(head: &Head, parent: &Arc<Document>) -> Option<&'static str> {
     let mut ancestors = std::iter::successors(Some(parent), |document| document.parent.as_ref());
     let options = head.header("x-frame-options").unwrap_or_default().to_lowercase();
     let has = |option: &str| options.split(',').any(|listed| listed.trim() == option);
     let origin = head.url.origin().ascii_serialization();
-    !has("deny") && (!has("sameorigin") || ancestors.all(|ancestor| ancestor.origin.text == origin))
+    let is_foreign = ancestors.any(|ancestor| ancestor.origin.text != origin);
+    ["deny", "sameorigin"].into_iter().find(|option| has(option) && (*option == "deny" || is_foreign))
+}
+
+fn attachment_name(head: &Head) -> Option<String> {
+    let mut parts = head.header("content-disposition")?.split(';').map(str::trim);
+    parts.next().filter(|kind| kind.eq_ignore_ascii_case("attachment"))?;
+    let given = parts.find_map(|part| part.strip_prefix("filename="));
+    Some(given.map_or_else(|| file_name(head.url.as_str()), |name| name.trim_matches('"').into()))
 }
 
 fn local(page: &Page, content_type: String, body: Vec<u8>) -> Loaded {
@@ -148,6 +158,7 @@ impl Browser {
                     content_type,
                     body,
                     referrer,
+                    attachment: None,
                     events,
                     cause: trace::cause(),
                 });
@@ -184,6 +195,7 @@ impl Browser {
             content_type: content_type.into(),
             body,
             referrer: asker.referrer_for(&url).unwrap_or_default(),
+            attachment: attachment_name(&head),
             events,
             cause,
             target: Target::Page(Page { url, ..page }),
@@ -202,7 +214,10 @@ impl Browser {
                 self.network.load_document(asker, &page.url, post)?
             }
         };
-        if placing.parent.as_ref().is_some_and(|parent| !may_be_framed(&loaded.head, parent)) {
+        if let Some(parent) = &placing.parent
+            && let Some(option) = option_against_framing(&loaded.head, parent)
+        {
+            parent.tell_driver(Driving::RefusedFrame { url: loaded.head.url.to_string(), option });
             return Err(say!("frames.refused"));
         }
         let mut url = loaded.head.url.clone();

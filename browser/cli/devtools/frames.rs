@@ -20,10 +20,11 @@ pub fn timestamp() -> f64 {
 pub fn describe(frame: &Frame) -> Value {
     let url = frame.url.borrow();
     let (before, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
+    let name = if frame.place.name.is_empty() { frame.element_id.borrow().clone() } else { frame.place.name.clone() };
     let mut described = json!({
         "id": frame.id(),
         "loaderId": frame.loader_id(),
-        "name": frame.place.name,
+        "name": name,
         "url": before,
         "urlFragment": fragment,
         "securityOrigin": frame.document.origin(),
@@ -54,12 +55,24 @@ pub fn note(server: &Server, key: (BrowserId, TabId), event: Event) {
                 }
                 Driving::Said(DriverNews::Event(event)) if frame.is_live() => pass_on(server, &page, &frame, event),
                 Driving::Moved(url) => move_within_document(server, &page, &frame, url),
+                Driving::Download { url, file_name } => {
+                    browser::refuse_download(server, &frame, json!({ "url": url, "suggestedFilename": file_name }))
+                }
+                Driving::RefusedFrame { url, option } => {
+                    let text = format!(
+                        "Refused to display '{url}' in a frame because it set 'X-Frame-Options' to '{option}'."
+                    );
+                    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() * 1e3;
+                    let entry = json!({ "source": "security", "level": "error", "text": text, "timestamp": now });
+                    page.emit("Log.entryAdded", &json!({ "entry": entry }));
+                }
                 Driving::Stayed if frame.is_main() => keep_initial_document(server, &page, &frame),
                 _ => {}
             }
         }
         (Event::Dialog(..), Some(page)) => dialogs::open(&page),
         (Event::Crashed(_), Some(page)) => {
+            page.crashed_document.set(Some(page.tab.document()).filter(|it| it.has_ended()).map(|it| it.id()));
             page.frames().iter().for_each(|frame| frame.end_calls());
             page.sessions.borrow().iter().for_each(|session| session.emit("Inspector.targetCrashed", &json!({})));
         }
@@ -80,12 +93,16 @@ fn start(server: &Server, key: (BrowserId, TabId), page: Option<Rc<Page>>, docum
         let is_later = |it: &Rc<Frame>| it.place.frame == document.frame() && it.document.id() > document.id();
         page.frames().iter().any(is_later)
     };
-    let place = document.place().filter(|_| !page.as_ref().is_some_and(is_replaced));
+    let place = document.place().filter(|place| !place.hosts_a_worker && !page.as_ref().is_some_and(is_replaced));
     let (Some(place), Some(tab), Some(context)) = (place, document.tab(), context) else {
         return document.set_up(setup, Vec::new());
     };
     let frame = Frame::new(document, place, setup);
     let Some(page) = page else {
+        // Clients expect a new page to have loaded by the time that they get it.
+        if *frame.url.borrow() == "about:blank" {
+            frame.stages.replace(vec!["DOMContentLoaded".into(), "load".into()]);
+        }
         let page = Page::new(context, tab, frame);
         server.pages.borrow_mut().insert(key, page.clone());
         targets::announce(server, &page);
@@ -95,6 +112,7 @@ fn start(server: &Server, key: (BrowserId, TabId), page: Option<Rc<Page>>, docum
     match place {
         Some(place) => {
             let old = std::mem::replace(&mut page.frames.borrow_mut()[place], frame.clone());
+            frame.element_id.swap(&old.element_id);
             end(&page, &old);
         }
         None => {
@@ -172,6 +190,7 @@ fn pass_on(server: &Server, page: &Rc<Page>, frame: &Frame, Method { name, param
             (params["reason"], params["disposition"]) = ("other".into(), "currentTab".into());
             page.emit(&name, &params);
         }
+        "Page.frameElement" => _ = frame.element_id.replace(value()["id"].as_str().unwrap_or_default().into()),
         "Page.windowOpen" => page.emit(&name, &value()),
         "Page.downloadWillBegin" => browser::refuse_download(server, frame, value()),
         "Page.frameStoppedLoading" => page.emit(&name, &json!({ "frameId": frame.id() })),
@@ -202,11 +221,12 @@ fn add_world(page: &Page, frame: &Frame, world: Value) {
 fn reach_stage(page: &Page, frame: &Frame, name: &str) {
     let fired = match name {
         "init" => None,
+        _ if frame.stages.borrow().iter().any(|earlier| earlier == name) => return,
         "DOMContentLoaded" => Some("Page.domContentEventFired"),
         "load" => Some("Page.loadEventFired"),
         _ => return,
     };
-    frame.stages.borrow_mut().retain(|earlier| name != "init" && earlier != name);
+    frame.stages.borrow_mut().retain(|_| name != "init");
     frame.stages.borrow_mut().push(name.into());
     fired.filter(|_| frame.is_main()).into_iter().for_each(|it| page.emit(it, &json!({ "timestamp": timestamp() })));
     page.emit("Page.lifecycleEvent", &lifecycle_event(frame, name));

@@ -20,6 +20,10 @@ pub fn is_wanted(words: &[String]) -> bool {
 
 pub fn main(words: &[String]) -> Result<i32> {
     let language = LanguageArguments::default().adopt();
+    // To ignore this one would send requests by a way that the user has ruled out.
+    if words.iter().any(|word| word.starts_with("--proxy-server=")) {
+        return crate::exit::for_usage(say!("devtools.no-proxy"));
+    }
     // A pipe ends with the client that launched the browser. A port does not.
     if words.iter().any(|word| word.starts_with(PORT)) {
         std::thread::Builder::new().name("launcher-watch".into()).spawn(|| {

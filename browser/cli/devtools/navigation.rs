@@ -83,6 +83,9 @@ async fn navigate(page: &Page, frame: &Rc<Frame>, params: &Value) -> Reply {
     let mut result = json!({ "frameId": frame.id(), "loaderId": document.0.to_string() });
     match go(page, frame, Move::Visit(target, document)).await {
         Ok(shown) => result["loaderId"] = shown.id().0.to_string().into(),
+        Err(why) if why.key() == "devtools.download" => {
+            (result["errorText"], result["isDownload"]) = (ABORTED.into(), true.into())
+        }
         Err(why) => result["errorText"] = error_name(&why).into(),
     }
     Ok(result)

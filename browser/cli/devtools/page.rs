@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use tabscope_browser::{Document, Place, Tab};
 use tabscope_protocol::driver::{DriverCall, Method};
-use tabscope_protocol::{CommandId, Private, QuestionId};
+use tabscope_protocol::{CommandId, DocumentId, Private, QuestionId};
 use tokio::sync::oneshot;
 
 /// An execution context's id is its document's times this, plus its world's number.
@@ -26,6 +26,8 @@ pub struct Frame {
     pub place: Place,
     /// Empty while the first `about:blank` may yet be replaced, which is how clients know to wait.
     pub url: RefCell<String>,
+    /// The `id` of its element, which stands in for a missing name.
+    pub element_id: RefCell<String>,
     /// Until it has been given the standing calls.
     pub setup: Cell<Option<QuestionId>>,
     /// The description of each of its execution contexts.
@@ -40,7 +42,16 @@ impl Frame {
     pub fn new(document: Arc<Document>, place: Place, setup: QuestionId) -> Rc<Frame> {
         let url = if place.is_initial { String::new() } else { place.url.clone() };
         let (url, setup, calls) = (url.into(), Some(setup).into(), Some(BTreeMap::new()).into());
-        Rc::new(Frame { document, place, url, setup, worlds: RefCell::default(), stages: RefCell::default(), calls })
+        Rc::new(Frame {
+            document,
+            place,
+            url,
+            setup,
+            element_id: RefCell::default(),
+            worlds: RefCell::default(),
+            stages: RefCell::default(),
+            calls,
+        })
     }
 
     /// The protocol's `frameId`.
@@ -80,6 +91,7 @@ pub struct Page {
     pub sessions: RefCell<Vec<Rc<Session>>>,
     pub bodies: Bodies,
     pub shows_dialog: Cell<bool>,
+    pub crashed_document: Cell<Option<DocumentId>>,
     /// The calls that each new document gets, by their keys.
     standing: RefCell<Vec<(String, Method)>>,
 }
@@ -97,7 +109,7 @@ struct Address {
 
 impl Page {
     pub fn new(context: Rc<Context>, tab: Arc<Tab>, main: Rc<Frame>) -> Rc<Page> {
-        let (sessions, shows_dialog, display) = Default::default();
+        let (sessions, shows_dialog, crashed_document, display) = Default::default();
         let standing = context.permissions.standing_calls().into();
         Rc::new(Page {
             context,
@@ -108,6 +120,7 @@ impl Page {
             sessions,
             bodies: Bodies::default(),
             shows_dialog,
+            crashed_document,
             standing,
         })
     }
@@ -115,6 +128,11 @@ impl Page {
     /// The protocol's `targetId`.
     pub fn id(&self) -> String {
         self.main().id()
+    }
+
+    /// Until it is navigated again.
+    pub fn has_crashed(&self) -> bool {
+        self.crashed_document.get().is_some_and(|id| id == self.tab.document().id())
     }
 
     pub fn main(&self) -> Rc<Frame> {

@@ -1,6 +1,6 @@
 //! A client's attachment to one target.
 
-use super::call::Reply;
+use super::call::{Error, Reply};
 use super::client::Client;
 use super::fetch::Interception;
 use super::network::conditions::Conditions;
@@ -100,6 +100,9 @@ impl Session {
     }
 
     pub fn answer(&self, id: i64, reply: Reply<Box<RawValue>>) {
+        // Playwright forgets its calls at a crash, and throws at any later answer that lacks this code.
+        let has_crashed = self.page().is_some_and(|page| page.has_crashed());
+        let reply = if has_crashed { Err(Error { code: -32001, message: "Target crashed".into() }) } else { reply };
         match &reply {
             Ok(result) => self.send(Body::Result { id, result }),
             Err(error) => self.send(Body::Error { id, error }),

@@ -5,6 +5,16 @@ const runtime = require("runtime/native");
 const { emit } = require("renderer/devtools/channel");
 const { state } = require("renderer/window/document-state");
 
+/** @type {(frame: number, method: string, params: object) => void} */
+const tellAs = (frame, method, params) =>
+  native.callIn(
+    native.describeNavigable(frame)?.document,
+    "renderer/devtools/channel",
+    "emit",
+    method,
+    params,
+  );
+
 /**
  * A driver waits for each navigation that it hears of, so it is not told of one that will be refused with no request.
  * @type {(frame: number, url: string) => void}
@@ -28,16 +38,15 @@ function windowOpened(url, windowName, features) {
 
 /**
  * A driver must know a frame before its first request, so its `about:blank` cannot wait for a script to look at it.
- * @param {number} frame
+ * @type {(frame: number, elementId?: string | null) => void}
  */
-const frameCreated = (frame) => native.makeInitialDocument(frame);
-
-/** @param {number} frame No other document is on its way to it. */
-function staysBlank(frame) {
-  native.callIn(native.describeNavigable(frame)?.document, "renderer/devtools/navigation", "commitBlank");
+function frameCreated(frame, elementId) {
+  native.makeInitialDocument(frame);
+  if (elementId) tellAs(frame, "Page.frameElement", { id: elementId });
 }
 
-const commitBlank = () => emit("Page.initialDocumentStays", {});
+/** @param {number} frame No other document is on its way to it. */
+const staysBlank = (frame) => tellAs(frame, "Page.initialDocumentStays", {});
 
 /** @type {(url: string, suggestedFilename: string) => void} */
 const downloadRefused = (url, suggestedFilename) =>
@@ -47,7 +56,6 @@ const downloadRefused = (url, suggestedFilename) =>
 const confirmLeaving = () => !state.hasBeenActivated || native.dialog("beforeunload", "", "") !== null;
 
 module.exports = {
-  commitBlank,
   confirmLeaving,
   downloadRefused,
   frameCreated,

@@ -53,7 +53,7 @@ function connect(element) {
   steps.placeFrames = () => require("renderer/frames/layout").placeFrames();
   push(frames, (element[FRAME] = { element, id, owner: state.document, endLoading: undefined }));
   const frame = element[FRAME];
-  driver()?.frameCreated(id);
+  driver()?.frameCreated(id, native.getAttribute(element, "id"));
   processAttributes(frame, true);
 }
 

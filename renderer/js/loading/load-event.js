@@ -2,7 +2,13 @@
 // https://html.spec.whatwg.org/multipage/parsing.html#the-end
 
 const { queueTask } = require("runtime/native");
-const { mainDocument, notifyLoaded, prepareForTransitions, querySelectorAll } = require("renderer/native");
+const {
+  callIn,
+  mainDocument,
+  notifyLoaded,
+  prepareForTransitions,
+  querySelectorAll,
+} = require("renderer/native");
 const { indexOf } = require("runtime/intrinsics");
 const { settings } = require("runtime/settings");
 const { dispatchTrusted, fireEvent } = require("runtime/events/dispatch");
@@ -81,6 +87,8 @@ function abortLoading() {
   updateReadiness("complete");
   settings.onLifecycle?.("stopped");
   completelyFinishLoading("stopped");
+  const parent = state.isFrame ? require("renderer/frames/relatives").parentDocument() : undefined;
+  callIn(parent?.document, "renderer/loading/load-event", "loadUnlessDelayed");
 }
 
 /** The specification gives each event a task. Chromium fires both in one when nothing is loading. */
@@ -105,6 +113,7 @@ module.exports = {
   abortLoading,
   delayLoadEvent,
   fireContentLoadedThenLoad,
+  loadUnlessDelayed,
   restartLoading,
   updateReadiness,
   whenCompletelyLoaded,
