@@ -11,6 +11,9 @@ const site = await listen({
   "/never": (_, response) => site.server.emit("stalled", response),
   "/nothing": (_, response) => response.writeHead(204).end(),
   "/moved": (_, response) => response.writeHead(302, { location: "/arrived" }).end(),
+  "/report": (_, response) =>
+    response.writeHead(200, { "content-disposition": 'attachment; filename="a.csv"' }).end("1"),
+  "/worker.js": "onconnect = ({ ports }) => ports[0].postMessage(1)",
   "/frames": `<iframe name=blank></iframe><iframe name=boxed sandbox></iframe><iframe name=full src=/inner></iframe>`,
   "*": "<!doctype html><title>Page</title>",
 });
@@ -102,6 +105,22 @@ test("a popup's first request is routed, with or without an opener", async (t) =
   }
 });
 
+test("a Ctrl-click opens a page, which a click can close, and a shared worker is none", async (t) => {
+  const page = await open(t);
+  await page.setContent("<a href=/second>Open</a>");
+  await page.evaluate(
+    `new Promise((resolve) => (new SharedWorker("/worker.js").port.onmessage = () => resolve()))`,
+  );
+  const [other] = await Promise.all([
+    page.context().waitForEvent("page"),
+    page.click("a", { modifiers: ["Control"] }),
+  ]);
+  assert.deepEqual(page.context().pages(), [page, other]);
+  await other.setContent("<button onclick=window.close()>Close</button>");
+  const waiting = assert.rejects(other.evaluate("new Promise(() => {})"), /has been closed/);
+  await Promise.all([waiting, other.click("button")]);
+});
+
 test("closing a popup that shows a dialog frees its opener", async (t) => {
   const page = await open(t);
   const asking = page.evaluate(`window.open().confirm("Sure?")`);
@@ -125,6 +144,11 @@ test("a download is reported as canceled", async (t) => {
   await page.setContent("<a href=/file download=notes.txt>Save</a>");
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("a")]);
   assert.deepEqual([download.suggestedFilename(), await download.failure()], ["notes.txt", "canceled"]);
+  const [second] = await Promise.all([
+    page.waitForEvent("download"),
+    assert.rejects(page.goto("/report"), /Download/),
+  ]);
+  assert.deepEqual([second.suggestedFilename(), page.url()], ["a.csv", `${site.origin}/first`]);
 });
 
 test("a crash is reported, and other pages go on", async (t) => {

@@ -34,6 +34,17 @@ test("it fills in a form, and goes back", async (t) => {
   assert.equal(await page.title(), "Form");
 });
 
+test("it finds elements by role and name", async (t) => {
+  const page = await open(t, "/");
+  await page.setContent(`<label>Your name <input id=a></label> <input id=b placeholder="Your name">
+    <button id=c><img alt=Send src="data:,"> it</button> <button hidden>Send it</button> <a id=d href=/>Send it</a>
+    <div id=e role=tab aria-labelledby="f g"></div> <b id=f>Two</b> <b id=g>parts</b> <input id=h type=submit>`);
+  const ids = (query) =>
+    page.$$eval(`::-p-aria(${query})`, (all) => all.map((element) => element.id).join(""));
+  const queries = ["Your name", "Send it", 'Send it[role="link"]', "Two parts", '[role="button"]'];
+  assert.deepEqual(await Promise.all(queries.map(ids)), ["ab", "cd", "d", "e", "ch"]);
+});
+
 test("it gets popups, dialogs and calls of exposed functions", async (t) => {
   const page = await open(t, "/form");
   const [popup] = await Promise.all([next(page, "popup"), page.click("a")]);
@@ -56,7 +67,10 @@ test("a second client sees the pages, and a context has its own storage", async 
   await apart.goto(page.url());
   assert.equal(await apart.evaluate("localStorage.length"), 0);
   await context.close();
+  await (await second.newPage()).goto(`${site.origin}/left`);
   await second.disconnect();
+  const left = await (await browser.waitForTarget((target) => target.url().endsWith("/left"))).page();
+  assert.equal(await left.title(), "Page");
   assert.equal(await page.title(), "Page");
 });
 

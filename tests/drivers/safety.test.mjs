@@ -90,14 +90,18 @@ test("a client that stalls holds up no other, and its pages end when it dies", a
   // By its second page the browser has all the processes that it keeps.
   await (await browser.newPage()).goto(site.origin);
   const before = childrenOf(server.child.pid);
-  const client = await startClient(t, `await (await chromium.connectOverCDP("${address}")).newPage()`);
+  const client = await startClient(
+    t,
+    `const own = await chromium.connectOverCDP("${address}");
+    await Promise.all([own.newPage(), own.contexts()[0].newPage()])`,
+  );
   const its = childrenOf(server.child.pid).filter((pid) => !before.includes(pid));
   client.kill("SIGSTOP");
   for (const context of [await browser.newContext(), browser.contexts()[0]]) {
     const page = await context.newPage();
     assert.equal((await page.goto(site.origin)).status(), 200);
   }
-  assert.equal(its.length, 1);
+  assert.equal(its.length, 2);
   client.kill("SIGKILL");
   await untilEnded(its);
 });

@@ -172,10 +172,12 @@ fn leave(server: &Server, page: &Rc<Page>, document: &Document) {
         // It may be waiting for a client, and its process must now go on.
         return frame.setup.take().into_iter().for_each(|question| frame.document.set_up(question, Vec::new()));
     }
-    end(page, &frame);
+    // Sessions are detached first, so that a client blames its failed calls on the closing and not on a navigation.
     if frame.is_main() {
-        return targets::remove(server, page);
+        targets::remove(server, page);
+        return end(page, &frame);
     }
+    end(page, &frame);
     page.frames.borrow_mut().retain(|other| !Rc::ptr_eq(other, &frame));
     page.emit("Page.frameDetached", &json!({ "frameId": frame.id(), "reason": "remove" }));
 }

@@ -1,6 +1,7 @@
 //! A tab as its sessions see it, and the way from a call to the document that it is for.
 
 use super::call::{Call, Error, Reply};
+use super::client::ClientId;
 use super::network::Bodies;
 use super::server::Context;
 use super::session::Session;
@@ -90,6 +91,8 @@ pub struct Page {
     pub frames: RefCell<Vec<Rc<Frame>>>,
     pub sessions: RefCell<Vec<Rc<Session>>>,
     pub bodies: Bodies,
+    /// The client that opened it, or opened its opener.
+    pub creator: Cell<Option<ClientId>>,
     pub shows_dialog: Cell<bool>,
     pub crashed_document: Cell<Option<DocumentId>>,
     /// The calls that each new document gets, by their keys.
@@ -119,6 +122,7 @@ impl Page {
             frames: vec![main].into(),
             sessions,
             bodies: Bodies::default(),
+            creator: Cell::default(),
             shows_dialog,
             crashed_document,
             standing,

@@ -62,6 +62,7 @@ async fn converse(mut socket: WebSocket, inbox: Inbox) {
     let (client, mut outbox) = Client::new();
     let id = client.id;
     inbox.send(Inbound::Connected(client)).ok();
+    let mut end = Inbound::Died(id);
     loop {
         tokio::select! {
             message = outbox.recv() => {
@@ -72,10 +73,11 @@ async fn converse(mut socket: WebSocket, inbox: Inbox) {
             }
             message = socket.recv() => match message {
                 Some(Ok(Message::Text(text))) => _ = inbox.send(Inbound::Message(id, text.as_str().into())),
+                Some(Ok(Message::Close(_))) => end = Inbound::Gone(id),
                 Some(Ok(_)) => {}
                 _ => break,
             },
         }
     }
-    inbox.send(Inbound::Gone(id)).ok();
+    inbox.send(end).ok();
 }

@@ -29,6 +29,8 @@ pub enum Inbound {
     Connected(Client),
     Message(ClientId, String),
     Gone(ClientId),
+    /// Its connection has broken, with no closing handshake.
+    Died(ClientId),
     Event(BrowserId, TabId, Event),
     Request(Report),
     /// For the conductor.
@@ -47,8 +49,7 @@ pub struct Context {
     pub permissions: super::permissions::Permissions,
     /// What was last copied in one of its pages.
     pub clipboard: RefCell<serde_json::Value>,
-    /// It ends with this client's connection.
-    pub owner: Option<ClientId>,
+    ends_with_creator: bool,
 }
 
 pub struct Server {
@@ -104,7 +105,7 @@ impl Server {
                 tokio::task::yield_now().await;
                 super::workers::update(&self);
                 let stalled = self.connections().into_iter().filter(|session| session.client.has_stalled());
-                stalled.for_each(|session| self.disconnect(session.client.id));
+                stalled.for_each(|session| self.disconnect(session.client.id, true));
             }
             for session in self.connections() {
                 tokio::time::timeout(FLUSH_TIMEOUT, session.client.flush()).await.ok();
@@ -142,7 +143,8 @@ impl Server {
                 self.sessions.borrow_mut().push(Session::new(None, Rc::new(client), None, Target::Browser))
             }
             Inbound::Message(client, text) => self.receive(client, &text),
-            Inbound::Gone(client) => self.disconnect(client),
+            Inbound::Gone(client) => self.disconnect(client, false),
+            Inbound::Died(client) => self.disconnect(client, true),
             Inbound::Event(_, _, Event::Warning(warning)) => output::complain(&warning),
             Inbound::Event(browser, tab, event) => {
                 idleness::note(self, (browser, tab), &event);
@@ -183,10 +185,15 @@ impl Server {
         });
     }
 
-    fn disconnect(self: &Rc<Self>, client: ClientId) {
+    /// A client that leaves in good order may come back for its pages. One that has died loses them.
+    fn disconnect(self: &Rc<Self>, client: ClientId, has_died: bool) {
         let connections = self.connections().into_iter().filter(|session| session.client.id == client);
         connections.for_each(|session| targets::detach(self, &session));
-        let owned: Vec<_> = self.contexts.borrow().values().filter(|it| it.owner == Some(client)).cloned().collect();
+        for page in self.pages().into_iter().filter(|page| has_died && page.creator.get() == Some(client)) {
+            spawn_local(async move { targets::close(&page).await });
+        }
+        let ends = |it: &&Rc<Context>| it.creator == Some(client) && (has_died || it.ends_with_creator);
+        let owned: Vec<_> = self.contexts.borrow().values().filter(ends).cloned().collect();
         for context in owned {
             let server = self.clone();
             spawn_local(async move { server.dispose(&context).await });
@@ -229,7 +236,6 @@ impl Server {
         browser.subscribe(move |browser, tab, event| _ = inbox.send(Inbound::Event(browser.id, tab, event.clone())));
         let reports = self.inbox.clone();
         browser.network.set_watcher(move |report| _ = reports.send(Inbound::Request(report)));
-        let owner = creator.filter(|_| ends_with_creator);
         let context = Rc::new(Context {
             id: format!("context-{}", browser.id.0),
             browser,
@@ -237,7 +243,7 @@ impl Server {
             permissions: Default::default(),
             clipboard: RefCell::default(),
             creator,
-            owner,
+            ends_with_creator,
         });
         self.contexts.borrow_mut().insert(context.browser.id, context.clone());
         context

@@ -123,7 +123,7 @@ fn auto_attach(server: &Server, session: &Rc<Session>, page: &Rc<Page>, is_new: 
     };
     // A client that has stalled must not hold up the pages of another.
     let clients: Vec<_> = server.connections().iter().map(|connection| connection.client.id).collect();
-    let creator = page.context.creator.filter(|creator| clients.contains(creator));
+    let creator = page.creator.get().or(page.context.creator).filter(|creator| clients.contains(creator));
     let holds = is_new && wish.waits_for_debugger && creator.is_none_or(|creator| creator == session.client.id);
     let attached = attach(server, session, target, holds);
     if holds && creator.is_none() && clients.len() > 1 {
@@ -141,6 +141,8 @@ fn tell_discoverers(server: &Server, page: &Rc<Page>, method: &str, params: impl
 }
 
 pub fn announce(server: &Server, page: &Rc<Page>) {
+    let opener = server.pages().into_iter().find(|it| Some(it.tab.main_frame()) == page.main().place.opened_from);
+    page.creator.set(opener.and_then(|opener| opener.creator.get()));
     tell_discoverers(server, page, "Target.targetCreated", |target| json!({ "targetInfo": target.info() }));
     server.sessions().iter().for_each(|session| auto_attach(server, session, page, true));
 }
@@ -164,16 +166,18 @@ pub async fn close(page: &Page) {
     off_thread(move || browser.close(&[tab])).await;
 }
 
-async fn create(server: &Server, params: Params) -> Reply {
+async fn create(server: &Server, session: &Session, params: Params) -> Reply {
     let browser = server.context(params.browser_context_id.as_deref())?.browser.clone();
     let url = if params.url.is_empty() { "about:blank" } else { &params.url }.parse().map_err(Error::invalid)?;
     let (target, id) = (tabscope_browser::Target::Page(tabscope_browser::Page::at(url)), browser.id);
     let tab = off_thread(move || browser.open(target, Default::default())).await?;
     let outcome = || match server.pages.borrow().get(&(id, tab.id)) {
-        Some(page) => Some(Ok(json!({ "targetId": page.id() }))),
+        Some(page) => Some(Ok(page.clone())),
         None => tab.document().has_ended().then(|| Err(Error::new("Failed to open a new tab"))),
     };
-    server.until(outcome).await
+    let page = server.until(outcome).await?;
+    page.creator.set(Some(session.client.id));
+    Ok(json!({ "targetId": page.id() }))
 }
 
 pub async fn handle(server: &Server, session: &Rc<Session>, call: &Call) -> Reply {
@@ -198,7 +202,7 @@ pub async fn handle(server: &Server, session: &Rc<Session>, call: &Call) -> Repl
             let context = server.create_context(Some(session.client.id), params.dispose_on_detach);
             return Ok(json!({ "browserContextId": context.id }));
         }
-        "Target.createTarget" => return create(server, params).await,
+        "Target.createTarget" => return create(server, session, params).await,
         "Target.attachToTarget" => return Ok(json!({ "sessionId": attach(server, session, target?, false).id })),
         "Target.attachToBrowserTarget" => {
             return Ok(json!({ "sessionId": attach(server, session, Target::Browser, false).id }));

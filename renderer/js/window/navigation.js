@@ -88,8 +88,9 @@ function navigateForElement(element, target, href, post) {
 /**
  * https://html.spec.whatwg.org/multipage/links.html#following-hyperlinks-2
  * @param {Node} element An `<a>` or `<area>`.
+ * @param {boolean} [wantsNewTab] The user has held Ctrl or Shift.
  */
-function followHyperlink(element) {
+function followHyperlink(element, wantsNewTab) {
   const attribute = native.getAttribute(element, "href");
   if (attribute === null || native.documentOf(element) !== native.mainDocument()) return;
   const href = resolveUrl(attribute);
@@ -102,7 +103,8 @@ function followHyperlink(element) {
       `Skipped the download of ${urlForDisplay(href)}: tabscope saves no files for pages.`,
     );
   }
-  navigateForElement(element, native.getAttribute(element, "target"), href);
+  const isForNewTab = wantsNewTab && !href.startsWith(JAVASCRIPT_SCHEME);
+  navigateForElement(element, isForNewTab ? "_blank" : native.getAttribute(element, "target"), href);
 }
 
 module.exports = { beginNavigation, followHyperlink, navigate, navigateForElement, reload };

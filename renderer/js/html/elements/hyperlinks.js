@@ -35,7 +35,10 @@ function urlOf(element) {
 /** @type {import("runtime/events/slots").ActivationBehavior} */
 const activation = {
   applies: (element) => hasAttribute(element, "href"),
-  run: (element) => require("renderer/window/navigation").followHyperlink(element),
+  run(element, event) {
+    const wantsNewTab = event.isTrusted && (event.ctrlKey || event.shiftKey);
+    require("renderer/window/navigation").followHyperlink(element, wantsNewTab);
+  },
 };
 
 class HTMLAnchorElement extends HTMLElement {
