@@ -50,6 +50,7 @@ impl View {
 
     /// After styles are resolved.
     pub(super) fn override_styles(&mut self, dom: &Dom, seconds: f64) {
+        self.animations.forget_cancelled(&mut self.document, seconds);
         // Other rules may need another correction, which the next layout finds.
         self.corrections.retain(|twin, it| it.rules.is_none() || it.rules == rules_of(&self.document, *twin));
         let mut wanted: Declarations =

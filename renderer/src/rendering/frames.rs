@@ -88,11 +88,14 @@ impl View {
         let scene = if is_in_last_frame { self.frame.clone() } else { self.paint_area(area) };
         let (black, mut holes) = (draw(scene, transform, size), Vec::new());
         for (twin, hole) in &visible {
+            let (Some(first), Some(last)) = (hole.points(size).next(), hole.points(size).last()) else { continue };
+            let to_hole = Affine::translate((-f64::from(first.0), -f64::from(first.1))) * transform;
             self.fill(*twin, Some(255));
-            let white = draw(self.paint_area(area), transform, size);
+            let white = draw(self.paint_area(area), to_hole, (last.0 - first.0 + 1, last.1 - first.1 + 1));
             self.fill(*twin, Some(0));
-            let offsets = hole.points(size).map(|(x, y)| (y as usize * size.0 as usize + x as usize) * 4);
-            let coverage = Bytes(offsets.map(|offset| white[offset].saturating_sub(black[offset])).collect());
+            let dark = hole.points(size).map(|(x, y)| black[(y as usize * size.0 as usize + x as usize) * 4]);
+            let coverage =
+                Bytes(white.iter().step_by(4).zip(dark).map(|(light, dark)| light.saturating_sub(dark)).collect());
             holes.push(Hole { coverage, ..hole.clone() });
         }
         visible.iter().for_each(|(twin, _)| self.fill(*twin, None));

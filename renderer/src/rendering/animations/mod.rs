@@ -7,7 +7,7 @@ use super::mirror::Mirror;
 use super::{keyframes, tracks};
 use crate::dom::NodeId;
 use crate::dom::visuals::{Course, Stop};
-use blitz_dom::{BaseDocument, Node, NodeId as TwinId};
+use blitz_dom::{BaseDocument, Node, NodeId as TwinId, RestyleHint};
 use std::collections::BTreeMap;
 use style::properties::{PropertyDeclaration, PropertyId};
 use style_traits::ToCss;
@@ -63,6 +63,8 @@ pub struct Animations {
     transitions: BTreeMap<(TwinId, String), Run>,
     events: Vec<(TwinId, &'static str, String, f64)>,
     blitz_is_animating: bool,
+    /// Elements that have lost an animation since `forget_cancelled`.
+    cancelled: Vec<TwinId>,
     /// The element whose transitions are being thinned out, and those that go on.
     kept_transitions: Option<(TwinId, String)>,
 }
@@ -161,6 +163,7 @@ impl Animations {
             self.events.push((twin, if is_shown { "transitionend" } else { "transitioncancel" }, property, duration));
         }
         for ((twin, name), run) in animations.into_iter().filter(|(_, run)| run.begun.is_finite()) {
+            self.cancelled.push(twin);
             self.events.push((twin, "animationcancel", name, (now - run.start).max(0.0)));
         }
     }
@@ -208,6 +211,20 @@ impl Animations {
                 run.begun = begun;
             }
             self.animations.insert(key, run);
+        }
+    }
+
+    /// Stylo leaves the last value of a cancelled animation in the cascade until the element is next restyled.
+    pub fn forget_cancelled(&mut self, document: &mut BaseDocument, now: f64) {
+        let mut is_stale = false;
+        for twin in self.cancelled.drain(..) {
+            if let Some(node) = document.get_node_mut(twin).filter(|node| node.has_boxes()) {
+                node.set_restyle_hint(RestyleHint::RESTYLE_SELF);
+                is_stale = true;
+            }
+        }
+        if is_stale && document.try_root_element().is_some() {
+            document.resolve_stylist(now);
         }
     }
 

@@ -88,6 +88,7 @@ impl View {
             }
         }
         self.override_styles(dom, now);
+        self.animations.cancelled.push(twin);
         if let Some(steering) = self.animations.animations.get_mut(&key).and_then(|run| run.steering.as_mut()) {
             steering.delay = delay;
         }
