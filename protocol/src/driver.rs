@@ -3,17 +3,18 @@
 use crate::schedule::Name;
 use crate::{CommandId, Private};
 use serde::{Deserialize, Serialize};
+use std::fmt::{self, Debug};
 use std::sync::Arc;
 use strum::IntoStaticStr;
 
 /// A method of the DevTools protocol, with its parameters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Method {
     pub name: String,
     pub params: Private<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct DriverCall {
     pub id: CommandId,
     pub method: Method,
@@ -26,4 +27,16 @@ pub enum DriverNews {
     /// The JSON of a call's result, or the message of its error.
     Result(CommandId, Result<Private<String>, String>),
     Event(Method),
+}
+
+impl Debug for Method {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+impl Debug for DriverCall {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:?}, {:?}", self.id, self.method)
+    }
 }

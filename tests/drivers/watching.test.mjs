@@ -1,11 +1,12 @@
-// A driven browser's trace.
+// A driven browser's trace, and its narration.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chromium } from "playwright-core";
 import { folder } from "../support/folder.mjs";
-import { BINARY } from "../support/programs.mjs";
-import { Trace, why } from "../support/traces.mjs";
+import { BINARY, start } from "../support/programs.mjs";
+import { serve } from "../support/server.mjs";
+import { Trace, assertInOrder, why } from "../support/traces.mjs";
 
 test("TABSCOPE_TRACE records every context, and names the driver's calls in both languages", async (t) => {
   const file = folder(t)("trace.json");
@@ -30,4 +31,24 @@ test("TABSCOPE_TRACE records every context, and names the driver's calls in both
   assert.deepEqual([tabOf("first"), tabOf("second")], [1, 2]);
   assert.match(await why(file, "second"), /the test driver's Runtime\.callFunctionOn/);
   assert.match(await why(file, "second", "--lang", "zh"), /测试驱动程序的 Runtime\.callFunctionOn/);
+});
+
+test("serve --explain tells of a driver's input, and not of its looking", async (t) => {
+  const site = await serve(t, {
+    "/": `<button onclick="setTimeout(() => (document.title = 'saved'))">Save</button>`,
+  });
+  const server = start(t, BINARY, ["serve", "--port", "0", "--explain"]);
+  const browser = await chromium.connectOverCDP((await server.prints(/ws:\S+(?=\n)/))[0]);
+  const page = await browser.newPage();
+  await page.goto(site.origin);
+  await page.click("button");
+  await page.waitForFunction(() => document.title === "saved");
+  await browser.close();
+  server.child.kill();
+  const { stderr } = await server.ended;
+  assertInOrder(stderr, [
+    /Task "the test driver's Input\.dispatchMouseEvent" runs/,
+    /Task "setTimeout 0 ms" runs/,
+  ]);
+  assert.doesNotMatch(stderr, /Runtime\.releaseObject/);
 });

@@ -58,7 +58,8 @@ test("it runs a command, shows the browsers that it launches, and keeps what the
   await waitForText(page, '[data-tab="2"]', "I am blue");
   see();
   await page.waitForFunction(() => !document.querySelector("[data-tab]"));
-  await click(page, ".pause");
+  await waitForText(page, ".placeholder:not([hidden])", "The test has closed its tabs");
+  await click(page, ".placeholder:not([hidden]) button");
   await page.waitForSelector(".transport");
-  assert.ok(await page.$(".resume"));
+  assert.ok(await page.$("[data-tab]"));
 });

@@ -74,13 +74,23 @@ pub struct Narrator {
     /// The turn of Node's loop that has begun. It is told only if something happens in it.
     pub untold_turn: Option<u64>,
     has_told_of_parsing: bool,
+    /// Whether the last task to begin was a test driver's call.
+    is_driven: bool,
     lines: Vec<Line>,
 }
 
 impl Narrator {
     pub fn new(thread: &str, is_node: bool) -> Narrator {
         let (place, thread) = (Place::of(thread, is_node), thread.into());
-        Narrator { thread, place, open: Vec::new(), untold_turn: None, has_told_of_parsing: false, lines: Vec::new() }
+        Narrator {
+            thread,
+            place,
+            open: Vec::new(),
+            untold_turn: None,
+            has_told_of_parsing: false,
+            is_driven: false,
+            lines: Vec::new(),
+        }
     }
 
     pub fn tell(&mut self, record: &Record, planned: &Planned) -> Vec<Line> {
@@ -88,7 +98,8 @@ impl Narrator {
             Record::Schedule { id, source, kind, detail, site, inherited, delay, .. } => {
                 let (label, site) =
                     (kind.about(detail), site.filter(|_| inherited != Some(Inherited::Document)).map(Arc::from));
-                if !self.open.is_empty() && source != Source::Command {
+                let is_drivers = kind == Kind::Driver || self.is_drivers_microtask(source, &site);
+                if !self.open.is_empty() && source != Source::Command && !is_drivers {
                     let key = narration::scheduled(source, kind, delay.is_some(), self.place);
                     self.say(self.about(key, &label, source), site.clone());
                 }
@@ -130,9 +141,23 @@ impl Narrator {
         Phrase::new(key).with("name", &label.words()).with("queue", &queue_name(source)).with("thread", &self.thread)
     }
 
+    /// A driver's helpers have no file, and their promises would drown out the page's.
+    fn is_drivers_microtask(&self, source: Source, site: &Site) -> bool {
+        self.is_driven && source.is_microtask() && site.as_deref().is_none_or(|site| site.starts_with("<anonymous>"))
+    }
+
     fn begin_task(&mut self, source: Source, label: &Label, site: Site, ready: u64) {
         let is_frame = label.kind == Kind::Frame;
         let sentence = self.about(narration::started(source, label.kind, self.place), label, source);
+        if self.is_drivers_microtask(source, &site) {
+            return self.open.push(Open::Other);
+        } else if !source.is_microtask() {
+            self.is_driven = label.kind == Kind::Driver;
+        }
+        // Most of a driver's calls only look at the page. Its input is always told.
+        if label.kind == Kind::Driver && !label.detail.starts_with("Input.") {
+            return self.open.push(Open::Phase(Some(sentence)));
+        }
         let line = self.say(sentence, site.clone().filter(|_| !is_frame));
         // An input is the user's, whatever ran before it.
         line.owner = site.filter(|_| source != Source::UserInteraction);

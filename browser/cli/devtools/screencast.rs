@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 use std::cell::Cell;
 use std::rc::{Rc, Weak};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 const INTERVAL: Duration = Duration::from_millis(200);
 
@@ -46,6 +46,7 @@ async fn film(page: Rc<Page>, screencast: Weak<Screencast>, limits: Limits, enco
         let is_wanted = !screencast.upgrade()?.awaits_receipt.get();
         let session = screencast.upgrade()?.session.upgrade()?;
         page.sessions.borrow().iter().find(|attached| Rc::ptr_eq(attached, &session))?;
+        let start = Instant::now();
         if is_wanted {
             let (tab, background, old) = (page.tab.clone(), page.display.background.get(), last.take());
             let (picture, data) = off_thread(move || match tab.capture_viewport(1.0) {
@@ -70,7 +71,8 @@ async fn film(page: Rc<Page>, screencast: Weak<Screencast>, limits: Limits, enco
             }
             last = picture;
         }
-        tokio::time::sleep(INTERVAL).await;
+        // The page's own `gui` thread draws the picture, and must have most of its time for the page.
+        tokio::time::sleep(INTERVAL.max(start.elapsed() * 4)).await;
     }
 }
 

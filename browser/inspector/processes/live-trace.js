@@ -10,6 +10,8 @@ export class LiveTrace {
   names = new Trace([]);
   /** The pid of the one that started last. @type {number | undefined} */
   lastNetworkProcess;
+  /** Whether a test driver has been at work. */
+  isDriven = false;
   /** The slices that have begun and not ended. @type {TraceEvent[]} */
   open = [];
   /** A process's names, documents, start and end outlast its other events, or it would seem to run for ever. @type {TraceEvent[]} */
@@ -25,6 +27,7 @@ export class LiveTrace {
   add({ events, open, now, skipped }) {
     this.open = open;
     this.#clockOffset = now - performance.now() * 1e3;
+    this.isDriven ||= events.some(({ args }) => args?.kind === "driver");
     if (skipped) this.#events.push(gap(skipped));
     for (const event of events) (isLasting(event) ? this.#lasting : this.#events).push(event);
     if (this.#events.length > EVENTS_KEPT * 1.5) this.#trim();

@@ -66,10 +66,11 @@ export function stopsOfLesson(trace, entries) {
   return [...stops.sort((a, b) => a.time - b.time), { time: end }];
 }
 
-/** Where the last thing that came from outside began: a new process, a signal or a command. @param {Stop[]} stops */
+/** Where the last thing that came from outside began: a new process, a signal, a command or a driver's input. @param {Stop[]} stops */
 export function lastAction(stops) {
   const index = stops.findLastIndex(({ event }) => {
     if (event?.cat === "process") return event.name === "spawn" || event.name === "signal";
+    if (event?.args.kind === "driver") return event.args.detail?.startsWith("Input.");
     return event && isSend(event) && ["Command", "Crash", "Unload"].includes(event.name);
   });
   return Math.max(0, index);

@@ -49,9 +49,14 @@ function watch(slot) {
   };
   const start = button(say("processes.open-samples"), openSamples, { class: "primary" });
   const empty = placeholder(say("processes.no-tabs"), h("p", {}, say("processes.no-tabs-hint")), start);
-  empty.hidden = true;
-  const tabs = new LiveMap((count) => (empty.hidden = count > 0), signal);
-  tabs.map.element.append(empty);
+  const again = button(say("processes.pause"), () => pause(), { class: "primary" });
+  const over = placeholder(say("inspect.tabs-closed"), h("p", {}, say("inspect.tabs-closed-hint")), again);
+  empty.hidden = over.hidden = true;
+  const tabs = new LiveMap((count) => {
+    empty.hidden = count > 0 || live.trace.isDriven;
+    over.hidden = count > 0 || !live.trace.isDriven;
+  }, signal);
+  tabs.map.element.append(empty, over);
   tabs.map.element.classList.add("live");
 
   const connection = notice("error", h("span", {}, prose(unreachable())));
