@@ -9,6 +9,7 @@ use tabscope_protocol::frames::{Aim, FrameNavigation, FrameRequest, Hole, Origin
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::limits::{DOCUMENT_BYTES, FRAME_SIDE, NAME_BYTES};
 use tabscope_protocol::messages::{Answer, Level, Question, RendererToBrowser};
+use tabscope_protocol::settings::Policy;
 use tabscope_protocol::text::{clip, file_name};
 use tabscope_protocol::trace::{Blocker, Source};
 use tabscope_protocol::{Bytes, CommandId, NavigableId};
@@ -29,6 +30,18 @@ fn request(request: FrameRequest) {
 fn request_slowly(label: Label, request: FrameRequest) {
     let id = browser::current_document();
     scheduler().after_latency(label, Box::new(move || browser::send_about(id, RendererToBrowser::Frames(request))));
+}
+
+/// A driver's call that closes its own page must be answered first, so the request waits for the end of this task.
+fn request_closing(popup: NavigableId) {
+    if !browser::settings().is_driven || browser::settings().policy != Policy::RealTime {
+        return request_slowly(Kind::ClosePopup.into(), FrameRequest::Close(popup));
+    }
+    let (id, plan) = (browser::current_document(), Plan::new(Source::Navigation, Kind::ClosePopup));
+    event_loop::send_to_self(&agent().inbox, plan, Lane::Source(Source::Navigation), move || {
+        browser::send_about(id, RendererToBrowser::Frames(FrameRequest::Close(popup)));
+        Ok(())
+    });
 }
 
 fn ask(question: Question) -> Answer {
@@ -203,7 +216,7 @@ fn install_tree(natives: &Natives) {
     });
     natives.add("closePopup", |id: u32| {
         if change(NavigableId(id), |entry| std::mem::replace(&mut entry.is_closing, true)) == Some(false) {
-            request_slowly(Kind::ClosePopup.into(), FrameRequest::Close(NavigableId(id)));
+            request_closing(NavigableId(id));
         }
     });
 }
