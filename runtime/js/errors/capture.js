@@ -46,13 +46,17 @@ let lastThrow;
 /** Where `captureStackTrace` has the engine put the call sites. */
 const scratch = { stack: [] };
 
+/** @param {any} error */
+const hasDeletedStack = (error) =>
+  isObject(error) && error[TRACE]?.error === error && !hasOwn(error, "stack");
+
 const STACK = {
   __proto__: null,
   configurable: true,
   enumerable: false,
   /** @this {any} */
   get() {
-    return require("runtime/errors/stack").stackOf(this);
+    return hasDeletedStack(this) ? undefined : require("runtime/errors/stack").stackOf(this);
   },
   /** @param {unknown} value */
   set(value) {
@@ -88,7 +92,7 @@ function onBacktrace(value, sites, global) {
     lastThrow = { value, sites };
     return "";
   }
-  if (hasOwn(value, "stack")) return "";
+  if (hasOwn(value, "stack") || hasDeletedStack(value)) return "";
   // Close to a stack overflow, there is no room to load more code.
   const isOverflow = getOwnPropertyDescriptor(value, "message")?.value === "Maximum call stack size exceeded";
   if (!isOverflow) require("runtime/errors/wording").rewordAsV8(value, sites, global);
