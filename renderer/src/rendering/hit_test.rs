@@ -109,7 +109,7 @@ fn span_at(node: &Node, point: Point) -> Option<&Node> {
         for item in line.items() {
             let PositionedLayoutItem::GlyphRun(run) = item else { continue };
             if Rect::new(run.offset().into(), top, (run.offset() + run.advance()).into(), bottom).contains(point) {
-                return node.tree().get(run.style().brush.id);
+                return super::text_geometry::boxless_parent_at(node, point).or(node.tree().get(run.style().brush.id));
             }
         }
     }

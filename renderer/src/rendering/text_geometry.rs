@@ -9,7 +9,7 @@ use blitz_dom::node::{ListItemLayoutPosition, Marker, TextLayout};
 use blitz_dom::{Node, NodeId as TwinId};
 use html5ever::local_name;
 use kurbo::{Affine, Rect};
-use parley::{Affinity, Cursor};
+use parley::{Affinity, Cluster, Cursor};
 use std::ops::Range;
 use style::computed_values::position::T as Position;
 use style::computed_values::white_space_collapse::T as WhiteSpaceCollapse;
@@ -38,6 +38,23 @@ fn collect_leaves<'a>(parent: &'a Node, leaves: &mut Vec<&'a Node>) {
             collect_leaves(child, leaves);
         }
     }
+}
+
+/// The `display: contents` element whose own text is at the point, measured from where the block's text begins.
+/// Blitz takes such a text for its grandparent's.
+pub(super) fn boxless_parent_at(block: &Node, point: kurbo::Point) -> Option<&Node> {
+    let mut leaves = Vec::new();
+    collect_leaves(block, &mut leaves);
+    leaves.into_iter().find_map(|leaf| {
+        let parent = leaf.tree().get(leaf.parent?)?;
+        let is_slot = parent.data.is_element_with_tag_name(&local_name!("slot"));
+        if is_slot || boxes::display_inside(parent) != Some(DisplayInside::Contents) {
+            return None;
+        }
+        let span = Span::of(leaf)?;
+        let (cluster, _) = Cluster::from_point_exact(&span.paragraph.layout, point.x as f32, point.y as f32)?;
+        span.units_in(cluster.text_range()).map(|_| parent)
+    })
 }
 
 /// How many bytes at the start of `shown` stand for the character.

@@ -164,12 +164,13 @@ export const SCENARIOS = {
     act: useFrame,
   },
 
-  "links in transformed and fixed boxes are hit": {
+  "links are hit in transformed and fixed boxes, and with no box": {
     html: `<div style="height: 3000px"></div><div style="transform: translate(300px, 0)"><a id=moved>moved</a></div>
-      <div style="position: fixed; top: 0"><a id=fixed>fixed</a></div><script>watch("click")</script>`,
+      <div style="position: fixed; top: 0"><a id=fixed>fixed</a> <a id=boxless style="display: contents">boxless</a></div><script>watch("click")</script>`,
     async act(page) {
       await page.click("#moved");
       await page.click("#fixed");
+      await page.click("#boxless");
     },
   },
 };
@@ -183,7 +184,7 @@ export async function start(executablePath) {
         .setHeader("content-type", "text/html")
         .end(PRELUDE + new URL(request.url, "http://host").searchParams.get("html")),
   });
-  const page = await browser.newPage({ hasTouch: true });
+  const page = await (await browser.newContext({ hasTouch: true })).newPage();
   const open = (html) => page.goto(pageWith(site.origin, html));
   async function play(name) {
     const { html, act } = SCENARIOS[name];
