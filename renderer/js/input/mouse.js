@@ -19,7 +19,7 @@ const { MOUSE_ID, announceCapture, capture } = require("renderer/input/pointer-c
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {(target: Node, type: string, init?: object) => boolean} Fire */
 
-const [LEFT, RIGHT] = [0, 2];
+const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 /** For each `button`, its bit in `buttons`. */
 const BITS = [1, 4, 2, 8, 16];
 
@@ -193,7 +193,12 @@ function releaseButton(hit, button = LEFT, clickCount = 1) {
   const clicked = captor ?? clickTarget(target);
   pressed = [];
   if (!clicked || clickCount === 0 || isInDisabledControl(clicked)) return;
-  firePointerEvent(clicked, button === LEFT ? "click" : "auxclick", { button, detail: clickCount });
+  const isAllowed = firePointerEvent(clicked, button === LEFT ? "click" : "auxclick", {
+    button,
+    detail: clickCount,
+  });
+  const link = isAllowed && button === MIDDLE && flatClosest(clicked, "a[href]");
+  if (link) require("renderer/window/navigation").followHyperlink(link, true);
   if (button === LEFT && clickCount === 2)
     fireMouseEvent(clicked, "dblclick", { button, detail: clickCount });
 }

@@ -88,7 +88,7 @@ function navigateForElement(element, target, href, post) {
 /**
  * https://html.spec.whatwg.org/multipage/links.html#following-hyperlinks-2
  * @param {Node} element An `<a>` or `<area>`.
- * @param {boolean} [wantsNewTab] The user has held Ctrl or Shift.
+ * @param {boolean} [wantsNewTab] The user has held Ctrl or Shift, or used the middle button.
  */
 function followHyperlink(element, wantsNewTab) {
   const attribute = native.getAttribute(element, "href");
