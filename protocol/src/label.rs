@@ -77,6 +77,8 @@ kinds! {
     LockQuery = "locks.query",
     StorageEstimate = "storage.estimate",
     Geolocation = "geolocation",
+    Clipboard = "clipboard",
+    DataTransferItem = "getAsString",
     DatabaseOpen = "indexedDB.open {}",
     DatabaseDelete = "indexedDB.deleteDatabase {}",
     DatabaseList = "indexedDB.databases",

@@ -63,6 +63,30 @@ test("a frame of another site is scrolled to, and learns that the mouse has left
   await frame.waitForSelector("p:not(:hover)");
 });
 
+test("what a page writes to the clipboard can be read and pasted in the next", async () => {
+  const { page, open } = driven;
+  await open(`<button onclick="navigator.clipboard.writeText('written')">copy</button>`);
+  await page.click("button");
+  await open("<input>");
+  const read = () => page.evaluate(() => navigator.clipboard.readText());
+  await assert.rejects(read(), /permission denied/);
+  await page.context().grantPermissions(["clipboard-read"]);
+  assert.equal(await read(), "written");
+  await page.press("input", "Control+v");
+  assert.equal(await page.inputValue("input"), "written");
+});
+
+test("Control and the middle button open a link in a new page", async () => {
+  const { page, open } = driven;
+  await open(`<a href="/?html=opened">link</a>`);
+  for (const how of [{ modifiers: ["Control"] }, { button: "middle" }]) {
+    const [opened] = await Promise.all([page.context().waitForEvent("page"), page.click("a", how)]);
+    await opened.waitForURL(/opened$/);
+    await opened.close();
+  }
+  assert.equal(await page.textContent("a"), "link");
+});
+
 test("a drag that no client takes over follows the mouse", async () => {
   const { page, open } = driven;
   await open(`<a href="/link" style="display: block; height: 50px">link</a><input style="height: 50px">`);

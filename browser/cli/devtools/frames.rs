@@ -193,6 +193,7 @@ fn pass_on(server: &Server, page: &Rc<Page>, frame: &Frame, Method { name, param
             page.emit(&name, &params);
         }
         "Page.frameElement" => _ = frame.element_id.replace(value()["id"].as_str().unwrap_or_default().into()),
+        "Clipboard.written" => super::clipboard::share(server, page, frame, &value()["entries"]),
         "Page.windowOpen" => page.emit(&name, &value()),
         "Page.downloadWillBegin" => browser::refuse_download(server, frame, value()),
         "Page.frameStoppedLoading" => page.emit(&name, &json!({ "frameId": frame.id() })),

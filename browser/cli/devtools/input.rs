@@ -1,7 +1,7 @@
 //! <https://chromedevtools.github.io/devtools-protocol/tot/Input/>
 //!
 //! Each input goes to the main frame's document, which either takes it or names the child frame that it is for. What
-//! no one document can know is kept here: where the pointer was, the drag that is under way, and the clipboard.
+//! no one document can know is kept here: where the pointer was, and the drag that is under way.
 
 use super::call::{Call, Error, Reply, done};
 use super::page::{Frame, Page};
@@ -46,9 +46,6 @@ async fn deliver(page: &Page, method: &str, mut params: Value) -> Reply<(Vec<Rc<
         // A document may choose only one of its own frames, and a place in it.
         let child = answer["into"].as_str().and_then(|id| page.frame(id).ok());
         let Some(child) = child.filter(|child| child.place.parent == Some(frame.place.frame)) else {
-            if answer["clipboard"].is_array() {
-                page.context.clipboard.replace(answer["clipboard"].take());
-            }
             return Ok((path, answer));
         };
         for name in ["x", "y", "touchPoints"] {
@@ -103,14 +100,9 @@ impl Pointer {
         self.drag(page, params).await
     }
 
-    async fn use_key(&mut self, page: &Page, mut params: Value) -> Reply<()> {
+    async fn use_key(&mut self, page: &Page, params: Value) -> Reply<()> {
         if let Some(data) = self.dragged.clone().filter(|_| params["key"] == "Escape") {
             return self.drag(page, json!({ "type": "dragCancel", "x": 0, "y": 0, "data": data })).await;
-        }
-        let has_commands = params["commands"].as_array().is_some_and(|commands| !commands.is_empty());
-        let is_chord = matches!(params["key"].as_str(), Some("v" | "V" | "Insert")) && params["modifiers"] != 0;
-        if has_commands || is_chord {
-            params["clipboard"] = page.context.clipboard.borrow().clone();
         }
         deliver(page, KEY, params).await.map(drop)
     }

@@ -8,6 +8,7 @@ mod browser;
 mod call;
 mod capture;
 mod client;
+mod clipboard;
 mod conductor;
 mod dialogs;
 mod dispatch;

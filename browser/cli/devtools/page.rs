@@ -113,7 +113,8 @@ struct Address {
 impl Page {
     pub fn new(context: Rc<Context>, tab: Arc<Tab>, main: Rc<Frame>) -> Rc<Page> {
         let (sessions, shows_dialog, crashed_document, display) = Default::default();
-        let standing = context.permissions.standing_calls().into();
+        let mut standing = context.permissions.standing_calls();
+        standing.extend(context.clipboard.standing_call());
         Rc::new(Page {
             context,
             tab,
@@ -125,7 +126,7 @@ impl Page {
             creator: Cell::default(),
             shows_dialog,
             crashed_document,
-            standing,
+            standing: standing.into(),
         })
     }
 

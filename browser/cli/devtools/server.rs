@@ -47,9 +47,8 @@ pub struct Context {
     pub creator: Option<ClientId>,
     pub conductor: Option<Rc<RefCell<Conductor>>>,
     pub permissions: super::permissions::Permissions,
-    /// What was last copied in one of its pages.
-    pub clipboard: RefCell<serde_json::Value>,
     ends_with_creator: bool,
+    pub clipboard: super::clipboard::Clipboard,
 }
 
 pub struct Server {
@@ -241,7 +240,7 @@ impl Server {
             browser,
             conductor: self.conductor.clone(),
             permissions: Default::default(),
-            clipboard: RefCell::default(),
+            clipboard: Default::default(),
             creator,
             ends_with_creator,
         });

@@ -88,7 +88,7 @@ function boxModel(node) {
       quadOf([left, top, width - left - right, height - top - bottom]),
     );
   const quads = [
-    inset(map(border, (length, side) => length + padding[side])),
+    inset(map([0, 1, 2, 3], (side) => border[side] + padding[side])),
     inset(border),
     matrix ? quadsOf(node)[0] : quadOf([area.x, area.y, width, height]),
     inset(

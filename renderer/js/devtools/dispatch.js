@@ -21,6 +21,7 @@ const DOMAINS = {
   Worker: () => require("worker/devtools/parent"),
   Accessibility: () => require("renderer/devtools/accessibility"),
   DOM: () => require("renderer/devtools/dom"),
+  Clipboard: () => require("renderer/devtools/clipboard"),
   Input: () => require("renderer/devtools/input"),
   Emulation: () => require("renderer/devtools/emulation"),
 };

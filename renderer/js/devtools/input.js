@@ -2,17 +2,16 @@
 // an answer names in `into`. https://chromedevtools.github.io/devtools-protocol/tot/Input/
 
 const { timeStamp } = require("runtime/native");
-const { map } = require("renderer/dom/infra");
+const { find, includes, keys, map } = require("runtime/intrinsics");
 const { ProtocolError } = require("renderer/devtools/channel");
 const { frameTaking, holdPointer, intoFrame, leaveFrame } = require("renderer/devtools/pointer-frames");
 const { focusThisFrame, focusedElement, moveFocus, noteInputDevice } = require("renderer/html/focus");
 const { elementAt } = require("renderer/input/aiming");
-const { clipboard, held } = require("renderer/input/devices");
+const { held } = require("renderer/input/devices");
 const mouse = require("renderer/input/mouse");
 const { state } = require("renderer/window/document-state");
 
 /** @import { Node } from "renderer/native" */
-/** @import { Entry } from "renderer/input/data-transfer" */
 /** @import { Dragged } from "renderer/input/dragging" */
 /** @import { Point } from "renderer/input/mouse" */
 /** @typedef {Record<string, any>} Params */
@@ -29,12 +28,8 @@ const dragging = () => require("renderer/input/dragging");
 let lastKeyTime = 0;
 /** Whether the last `keydown` left its key to the `char` event that may follow. */
 let keyMayType = true;
-/** @type {Entry[] | undefined} What was copied here, until the front end has been told. */
-let copied;
 /** @type {Dragged | undefined} What is being dragged over this document. */
 let visiting;
-
-clipboard.written = (entries) => (copied = entries);
 
 /** @param {number} [bits] */
 function holdModifiers(bits = 0) {
@@ -44,21 +39,16 @@ function holdModifiers(bits = 0) {
   held.shiftKey = (bits & 8) !== 0;
 }
 
-/** @type {(answer?: object) => object} */
-function withClipboard(answer) {
-  const written = copied;
-  copied = undefined;
-  return { ...answer, clipboard: written };
-}
-
 /** @type {(params: Params) => Point} */
 function pointOf({ x, y }) {
   if (typeof x !== "number" || typeof y !== "number") throw new ProtocolError("Invalid parameters");
   return [x, y];
 }
 
-/** @type {(type: unknown) => Error} */
-const unexpectedType = (type) => new ProtocolError(`Unexpected event type '${type}'`);
+/** @type {(type: unknown, known: string[]) => void} */
+function requireType(type, known) {
+  if (!includes(known, type)) throw new ProtocolError(`Unexpected event type '${type}'`);
+}
 
 /** @type {(hit: Node, point: Point) => object | undefined} Tells of a drag and drop that the move has started. */
 function move(hit, point) {
@@ -75,7 +65,7 @@ function move(hit, point) {
 function dispatchMouseEvent(params) {
   const { type, clickCount = 0, deltaX, deltaY } = params;
   const [point, button] = [pointOf(params), BUTTONS[params.button]];
-  if (!/^mouse(Moved|Pressed|Released|Wheel)$/.test(type)) throw unexpectedType(type);
+  requireType(type, ["mouseMoved", "mousePressed", "mouseReleased", "mouseWheel"]);
   if (type === "mouseWheel" && (typeof deltaX !== "number" || typeof deltaY !== "number"))
     throw new ProtocolError("'deltaX' and 'deltaY' are expected for mouseWheel event");
   const hit = elementAt(point);
@@ -99,7 +89,7 @@ function dispatchMouseEvent(params) {
     if (!mouse.isMouseDown()) mouse.hover(hit);
     mouse.pressButton(hit, button, clickCount);
   }
-  return withClipboard();
+  return {};
 }
 
 /** The pointer is now over another document. */
@@ -126,14 +116,13 @@ function dispatchKeyEvent(params) {
     windowsVirtualKeyCode: keyCode = 0,
     autoRepeat: repeat,
   } = params;
-  if (!/^(keyDown|rawKeyDown|keyUp|char)$/.test(type)) throw unexpectedType(type);
+  requireType(type, ["keyDown", "rawKeyDown", "keyUp", "char"]);
   const onward = focusedFrame();
   if (onward) return onward;
   const keyboard = require("renderer/input/keyboard");
   const stroke = { key, code, keyCode, repeat, location: params.isKeypad ? 3 : params.location };
   holdModifiers(params.modifiers);
   noteInputDevice("keyboard");
-  if (params.clipboard && !copied) clipboard.entries = params.clipboard;
   if (timeStamp() - lastKeyTime > TYPE_AHEAD_MS) require("renderer/input/choosing").forgetTyping();
   lastKeyTime = timeStamp();
   if (type === "keyUp") keyboard.keyUp(stroke);
@@ -141,7 +130,7 @@ function dispatchKeyEvent(params) {
   if (keyMayType && text !== "" && (type === "keyDown" || type === "char"))
     keyboard.typeWithKey(stroke, text);
   if (type !== "rawKeyDown") keyMayType = true;
-  return withClipboard();
+  return {};
 }
 
 /** @param {Params} params */
@@ -155,7 +144,7 @@ function insertText({ text }) {
 
 /** @param {Params} params All the fingers go to the document that the first one touched. */
 function dispatchTouchEvent({ type, touchPoints = [], modifiers }) {
-  if (!/^touch(Start|Move|End|Cancel)$/.test(type)) throw unexpectedType(type);
+  requireType(type, ["touchStart", "touchMove", "touchEnd", "touchCancel"]);
   const { fingers, lift, putDown, slide } = require("renderer/input/touch");
   const isLifting = type === "touchEnd" || type === "touchCancel";
   if (!isLifting && touchPoints.length === 0)
@@ -181,7 +170,7 @@ function dispatchTouchEvent({ type, touchPoints = [], modifiers }) {
     else if (!isLifting && elementAt(point))
       putDown(id, elementAt(point), point, { force, radiusX, radiusY, rotationAngle });
   }
-  return withClipboard();
+  return {};
 }
 
 /** @type {(data: Params) => Dragged} */
@@ -196,14 +185,14 @@ function draggedFrom({ items = [], files = [], dragOperationsMask }) {
       })),
       ...map(files, (/** @type {any} */ file) => ({ mimeType: file.type, data: toFile(file) })),
     ],
-    effectAllowed: Object.keys(OPERATIONS).find((name) => OPERATIONS[name] === mask) ?? "all",
+    effectAllowed: find(keys(OPERATIONS), (name) => OPERATIONS[name] === mask) ?? "all",
   };
 }
 
 /** @param {Params} params */
 function dispatchDragEvent(params) {
   const [{ type, data }, point] = [params, pointOf(params)];
-  if (!/^(dragEnter|dragOver|drop|dragCancel)$/.test(type)) throw unexpectedType(type);
+  requireType(type, ["dragEnter", "dragOver", "drop", "dragCancel"]);
   if (!data) throw new ProtocolError("Invalid parameters");
   const hit = elementAt(point);
   holdModifiers(params.modifiers);

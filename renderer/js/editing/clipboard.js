@@ -8,7 +8,7 @@ const { createDataTransfer, isText, textOfType } = require("renderer/input/data-
 const { deleteText, insertText, isEditable, isReadOnly } = require("renderer/input/editing");
 const { ClipboardEvent } = require("renderer/input/events/transfer-events");
 const { keyTarget } = require("renderer/input/keyboard");
-const { clipboard } = require("renderer/input/devices");
+const { clipboard, writeClipboard } = require("renderer/input/devices");
 
 /** @import { Store } from "renderer/input/data-transfer" */
 
@@ -18,24 +18,18 @@ function fireClipboardEvent(type, store) {
   return keyTarget() !== null && dispatchTrusted(keyTarget(), new ClipboardEvent(type, init));
 }
 
-/** @param {Store["entries"]} entries */
-function write(entries) {
-  clipboard.entries = entries;
-  clipboard.written?.(entries);
-}
-
 /** @param {"copy" | "cut"} type */
 function copyOrCut(type) {
   if (isPasswordField(keyTarget())) return;
   /** @type {Store} */
   const store = { entries: [], mode: "read/write", effectAllowed: "uninitialized" };
   if (!fireClipboardEvent(type, store)) {
-    if (store.entries.length > 0) write(filter(store.entries, isText));
+    if (store.entries.length > 0) writeClipboard(filter(store.entries, isText));
     return;
   }
   const [target, text] = [keyTarget(), selectedText()];
   if (text === "" || (type === "cut" && (!isEditable(target) || isReadOnly(target)))) return;
-  write([{ mimeType: "text/plain", data: text.replaceAll("\u00a0", " ") }]);
+  writeClipboard([{ mimeType: "text/plain", data: text.replaceAll("\u00a0", " ") }]);
   if (type === "cut") deleteText(target, "deleteByCut");
 }
 

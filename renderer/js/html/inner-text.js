@@ -118,8 +118,8 @@ const dataWithin = (text, bounds) =>
   native
     .data(text)
     .slice(
-      bounds?.start.node === text ? bounds.start.offset : 0,
-      bounds?.end.node === text ? bounds.end.offset : undefined,
+      bounds?.start.node === text ? bounds?.start.offset : 0,
+      bounds?.end.node === text ? bounds?.end.offset : undefined,
     );
 
 /** @type {(element: Node, builder: TextBuilder) => void} */

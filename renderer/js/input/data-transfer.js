@@ -12,7 +12,7 @@ const { filter, find, includes, map } = require("renderer/dom/infra");
 const { asciiLowercase } = require("renderer/dom/names");
 const { push } = require("renderer/html/lists");
 
-/** @import { File } from "runtime/files/blob" */
+/** @typedef {import("runtime/files/blob").File} File */
 /** @typedef {{ mimeType: string, data: string | File }} Entry */
 
 /**
@@ -72,7 +72,7 @@ class DataTransferItem {
     const { store, entry } = items.of(this);
     if (callback === null || store.mode === "protected" || !isText(entry)) return;
     const receive = toCallback(callback, "DataTransferItem.getAsString");
-    queueTask("user-interaction", "read-blob", () => runCallback(receive, undefined, entry.data));
+    queueTask("user-interaction", "data-transfer-item", () => runCallback(receive, undefined, entry.data));
   }
 
   getAsFile() {

@@ -5,10 +5,14 @@
 /** @type {import("renderer/input/keyboard").Modifiers} The modifier keys that are down. */
 const held = { altKey: false, ctrlKey: false, metaKey: false, shiftKey: false };
 
-/**
- * It is this document's own, unless a test driver carries it to others.
- * @type {{ entries: Entry[], written?: (entries: Entry[]) => void }}
- */
+/** @type {{ entries: Entry[] }} It is this document's own, unless a test driver shares it with others. */
 const clipboard = { entries: [] };
 
-module.exports = { clipboard, held };
+/** @param {Entry[]} entries */
+function writeClipboard(entries) {
+  clipboard.entries = entries;
+  if (require("renderer/native").isDriven())
+    require("renderer/devtools/channel").emit("Clipboard.written", { entries });
+}
+
+module.exports = { clipboard, held, writeClipboard };

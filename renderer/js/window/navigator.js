@@ -2,7 +2,13 @@
 
 const native = require("runtime/native");
 const { TypeError } = require("runtime/intrinsics");
-const { defineInterface, failedTo, requireArguments, illegalConstructor } = require("runtime/webidl");
+const {
+  defineInterface,
+  defineMembers,
+  failedTo,
+  requireArguments,
+  illegalConstructor,
+} = require("runtime/webidl");
 const { defineNavigatorBasics } = require("runtime/navigator");
 const { resolveUrl, state } = require("renderer/window/document-state");
 
@@ -52,6 +58,16 @@ class Navigator {
   }
 }
 defineInterface(Navigator);
+if (
+  require("renderer/native").isDriven() &&
+  require("runtime/secure-context").isPotentiallyTrustworthy(state.creatorBaseUrl ?? state.url)
+) {
+  defineMembers(Navigator.prototype, {
+    get clipboard() {
+      return require("renderer/devtools/clipboard").navigatorClipboard;
+    },
+  });
+}
 defineNavigatorBasics(Navigator.prototype);
 
 module.exports = { Navigator, navigator: native.createWatchedObject(Navigator.prototype) };

@@ -7,7 +7,7 @@ const { controlState, refreshControl } = require("renderer/html/forms/control-va
 const { fireInputAndChange } = require("renderer/html/forms/user-edits");
 
 /** @import { Node } from "renderer/native" */
-/** @import { File } from "runtime/files/blob" */
+/** @typedef {import("runtime/files/blob").File} File */
 
 /** @type {{ open?: (input: Node) => void }} There is no dialog, so only a test driver can choose files. */
 const chooser = {};
