@@ -141,7 +141,7 @@ module.exports = {
   SVGTextPositioningElement: `
     dx dy rotate`,
   Screen: `
-    availLeft availTop isExtended orientation`,
+    availLeft availTop isExtended`,
   ShadowRoot: `
     customElementRegistry fullscreenElement pictureInPictureElement pointerLockElement referenceTarget
     setHTML`,
@@ -234,7 +234,7 @@ module.exports = {
     SVGFESpotLightElement SVGFETileElement SVGFETurbulenceElement SVGLengthList SVGMPathElement SVGMatrix
     SVGNumber SVGNumberList SVGPoint SVGPointList SVGPreserveAspectRatio SVGSetElement SVGStringList
     SVGSwitchElement SVGUnitTypes SVGViewElement Sanitizer Scheduling ScreenDetailed ScreenDetails
-    ScreenOrientation ScriptProcessorNode ScrollTimeline SecurityPolicyViolationEvent Sensor
+    ScriptProcessorNode ScrollTimeline SecurityPolicyViolationEvent Sensor
     SensorErrorEvent Serial SerialPort ServiceWorker ServiceWorkerContainer ServiceWorkerRegistration
     SnapEvent SourceBuffer SourceBufferList SpeechGrammar SpeechGrammarList
     SpeechRecognition SpeechRecognitionErrorEvent SpeechRecognitionEvent SpeechRecognitionPhrase

@@ -78,6 +78,18 @@ test("a device has its screen, its pixel ratio and its touch screen", async (t) 
   assert.equal(await matchingRule(page), "5");
 });
 
+test("turning a phone changes its orientation", async (t) => {
+  const page = await open(t, "/", { isMobile: true, viewport: { width: 300, height: 500 } });
+  await page.evaluate(() => {
+    window.turned = new Promise(
+      (resolve) => (screen.orientation.onchange = () => resolve(screen.orientation.angle)),
+    );
+  });
+  assert.equal(await page.evaluate(() => screen.orientation.type), "portrait-primary");
+  await page.setViewportSize({ width: 500, height: 300 });
+  assert.equal(await page.evaluate(() => window.turned), 90);
+});
+
 test("the locale, the time zone and the user agent reach frames of other sites, and workers", async (t) => {
   const page = await open(t, "/framed", {
     locale: "de-DE",

@@ -67,7 +67,7 @@ function setDeviceMetricsOverride(params, isAtStart) {
   const { screenWidth, screenHeight, screenOrientation, mobile = false } = (metrics = params);
   state.screen = screenWidth && screenHeight ? { width: screenWidth, height: screenHeight } : undefined;
   state.pixelRatio = metrics.deviceScaleFactor || 1;
-  if (mobile) require("renderer/devtools/emulation/orientation").turnScreen(screenOrientation);
+  if (mobile) require("renderer/devtools/emulation/orientation").turnScreen(isAtStart, screenOrientation);
   updateSize(isAtStart);
 }
 

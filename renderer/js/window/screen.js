@@ -28,6 +28,10 @@ class Screen {
     return size().height;
   }
 
+  get orientation() {
+    return require("renderer/window/screen-orientation").orientation;
+  }
+
   get colorDepth() {
     return 24;
   }

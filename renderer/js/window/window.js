@@ -79,6 +79,7 @@ const LAZY_GLOBALS = {
   "renderer/window/navigator": ["Navigator"],
   "renderer/window/post-message": ["postMessage"],
   "renderer/window/screen": ["Screen", "screen"],
+  "renderer/window/screen-orientation": ["ScreenOrientation"],
   "renderer/window/storage": ["Storage", "StorageEvent"],
   "worker/shared-worker": ["SharedWorker"],
   "worker/worker": ["Worker"],
