@@ -100,6 +100,19 @@ test("a drag that no client takes over follows the mouse", async () => {
   assert.equal(await page.inputValue("input"), new URL("/link", page.url()).href);
 });
 
+test("input works, unseen, on a page that has replaced array methods", async () => {
+  const { page, open } = driven;
+  await open(`<input id=field value="old text"><div style="height: 3000px"></div><script>
+    for (const name of ["map", "filter", "forEach", "find", "some", "every", "flatMap", "reduce"])
+      Array.prototype[name] = () => void (document.title += name);
+  </script>`);
+  await page.dblclick("input", { position: { x: 8, y: 8 } });
+  await page.keyboard.type("new");
+  await page.mouse.wheel(0, 100);
+  assert.equal(await page.inputValue("input"), "new text");
+  assert.equal(await page.title(), "");
+});
+
 test("bad calls get the protocol's errors, and input goes on", async () => {
   const { page, open } = driven;
   await open("<input>");

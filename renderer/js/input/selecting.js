@@ -99,7 +99,7 @@ function extendSelection(pressed, origin, hit, point, clickCount) {
   if (isTextField(pressed)) return void (focusedElement() === pressed && extendInField(pressed, point));
   if (anchoredAt !== origin) anchor = mayStartAt(pressed) ? unitAt(pressed, origin, clickCount) : null;
   anchoredAt = origin;
-  if (!anchor?.every(({ node }) => isInPage(node)) || !isInPage(hit)) return;
+  if (!anchor || !isInPage(anchor[0].node) || !isInPage(anchor[1].node) || !isInPage(hit)) return;
   const host = editingHostOf(pressed);
   const [start, end] = unitAt(host && !native.contains(host, hit) ? host : hit, point, clickCount);
   if (native.root(start.node) !== native.root(anchor[0].node)) return;

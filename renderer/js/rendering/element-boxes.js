@@ -2,6 +2,7 @@
 // https://drafts.csswg.org/cssom-view/#extension-to-the-element-interface
 
 const native = require("renderer/native");
+const { map } = require("runtime/intrinsics");
 const { requireArguments, toDictionary, toDouble } = require("runtime/webidl");
 const { flatParentElement } = require("renderer/dom/flat-tree");
 const { firstElementChild } = require("renderer/dom/traversal");
@@ -40,7 +41,7 @@ const elementMembers = {
   },
   getClientRects() {
     const { DOMRect, createRectList } = require("renderer/rendering/geometry");
-    return createRectList(measure(this)?.rects.map((sides) => new DOMRect(...sides)) ?? []);
+    return createRectList(map(measure(this)?.rects ?? [], (sides) => new DOMRect(...sides)));
   },
   /** @param {unknown} options */
   checkVisibility(options = undefined) {

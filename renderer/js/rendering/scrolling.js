@@ -2,10 +2,11 @@
 // https://drafts.csswg.org/cssom-view/#scrolling
 
 const native = require("renderer/native");
-const { Set } = require("runtime/intrinsics");
+const { Set, filter } = require("runtime/intrinsics");
 const { isObject, toDictionary, toEnum } = require("runtime/webidl");
 const { fireEvent } = require("runtime/events/dispatch");
 const { flatParentElement } = require("renderer/dom/flat-tree");
+const { some } = require("renderer/html/lists");
 const {
   computedValue,
   isRenderable,
@@ -75,10 +76,10 @@ function selfAndAncestors(element) {
  */
 function scrollByWheel(element, deltaX, deltaY) {
   const overflow = deltaY === 0 ? "overflow-x" : "overflow-y";
-  const candidates = selfAndAncestors(element).filter((node) =>
+  const candidates = filter(selfAndAncestors(element), (node) =>
     /auto|scroll/.test(computedValue(node, overflow)),
   );
-  return [...candidates, null].some((scroller) => {
+  return some([...candidates, null], (scroller) => {
     const { x, y } = positionOf(scroller);
     return scrollToPosition(scroller, x + deltaX, y + deltaY);
   });
