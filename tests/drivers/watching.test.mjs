@@ -1,10 +1,11 @@
 // A driven browser's trace, and its narration.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { chromium } from "playwright-core";
 import { folder } from "../support/folder.mjs";
-import { BINARY, start } from "../support/programs.mjs";
+import { BINARY, run, start } from "../support/programs.mjs";
 import { serve } from "../support/server.mjs";
 import { Trace, assertInOrder, why } from "../support/traces.mjs";
 
@@ -51,4 +52,12 @@ test("serve --explain tells of a driver's input, and not of its looking", async 
     /Task "setTimeout 0 ms" runs/,
   ]);
   assert.doesNotMatch(stderr, /Runtime\.releaseObject/);
+});
+
+test("TABSCOPE_TRACE replaces no file of another kind", async (t) => {
+  const file = folder(t, { "notes.txt": "mine" })("notes.txt");
+  const { code, stderr } = await run(BINARY, ["--remote-debugging-port=0"], {
+    env: { TABSCOPE_TRACE: file },
+  });
+  assert.deepEqual([code, readFileSync(file, "utf8")], [1, "mine"], stderr);
 });

@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { readProc } from "../../bench/support/processes.js";
 import { BINARY, start } from "../support/programs.mjs";
 import { serve } from "../support/server.mjs";
-import { click, inspect, openPage, useChromium, waitForText } from "./harness.mjs";
+import { childrenOf, click, inspect, openPage, useChromium, waitForText } from "./harness.mjs";
 import { waitForColour } from "./live-tabs.mjs";
 
 useChromium();
@@ -60,6 +62,10 @@ test("it runs a command, shows the browsers that it launches, and keeps what the
   await page.waitForFunction(() => !document.querySelector("[data-tab]"));
   await waitForText(page, ".placeholder:not([hidden])", "The test has closed its tabs");
   await click(page, ".placeholder:not([hidden]) button");
-  await page.waitForSelector(".transport");
-  assert.ok(await page.$("[data-tab]"));
+  await waitForText(page, ".transport", "1 / ");
+  // Only the network process, which is the inspector's own, outlives the browsers.
+  const others = () =>
+    childrenOf(page.serverPid).filter((pid) => !readProc(`/proc/${pid}/cmdline`).includes("network"));
+  for (let tries = 0; others().length > 0 && tries < 300; tries++) await sleep(100);
+  assert.deepEqual(others(), []);
 });

@@ -49,7 +49,7 @@ function watch(slot) {
   };
   const start = button(say("processes.open-samples"), openSamples, { class: "primary" });
   const empty = placeholder(say("processes.no-tabs"), h("p", {}, say("processes.no-tabs-hint")), start);
-  const again = button(say("processes.pause"), () => pause(), { class: "primary" });
+  const again = button(say("processes.pause"), () => pause(0), { class: "primary" });
   const over = placeholder(say("inspect.tabs-closed"), h("p", {}, say("inspect.tabs-closed-hint")), again);
   empty.hidden = over.hidden = true;
   const tabs = new LiveMap((count) => {
@@ -63,8 +63,11 @@ function watch(slot) {
   const showConnection = () => (live.state === "closed" ? bar.after(connection) : connection.remove());
   live.listen(({ event }) => event === "connection" && showConnection(), signal);
 
-  const pause = () => {
-    replay(slot, (paused = new Run(live.trace.snapshot())));
+  /** @param {number} [time] Without one, it opens at the last thing that was done. */
+  const pause = (time) => {
+    paused = new Run(live.trace.snapshot());
+    if (time !== undefined) paused.time = time;
+    replay(slot, paused);
     document.querySelector("main")?.focus({ preventScroll: true });
   };
   const showManager = (/** @type {boolean} */ on) => (tabs.manager.element.hidden = !on);
@@ -78,7 +81,7 @@ function watch(slot) {
     SAMPLES.map((sample) => button(h("code", {}, sample), () => openTab(sample), { class: "quiet" })),
     h("span", "spacer"),
     toggle(say("manager.name"), recall("task-manager", false), switchManager, "task-manager"),
-    button([icon("pause"), say("processes.pause")], pause, { class: "pause" }),
+    button([icon("pause"), say("processes.pause")], () => pause(), { class: "pause" }),
   );
   fill(slot.element, bar, banners, tabs.manager.element, tabs.map.element, tabs.enlarged.element);
   showConnection();
