@@ -1,7 +1,7 @@
 //! The one history that a tab shares with its frames, so that "back" undoes the latest navigation in any of them.
 //!
 //! It holds the steps since the tab's own document came. Each navigable keeps its documents, and each document its own
-//! entries. Steps are forgotten with the frame or the document that they belong to.
+//! entries. A frame's steps are forgotten with it or its document. Those of the tab's document become entries of the tab.
 
 use crate::navigable::HISTORY_ENTRIES;
 use crate::{Browser, Move, Tab};
@@ -74,6 +74,14 @@ impl Tab {
 
     pub(crate) fn note_traversal(&self, delta: i32) {
         self.with_joint_history(|history| history.cross(delta, self.navigable.state.lock().address()));
+    }
+
+    /// The addresses of the entries that its document has made, before and after the current one.
+    pub(crate) fn own_entries(&self) -> [Vec<String>; 2] {
+        let address = |step: &Step| (step.navigable == self.navigable.id).then(|| step.address.clone());
+        self.with_joint_history(|JointHistory { behind, ahead }| {
+            [behind.iter().filter_map(address).collect(), ahead.iter().rev().filter_map(address).collect()]
+        })
     }
 
     pub fn history(&self) -> History {

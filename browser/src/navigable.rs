@@ -2,7 +2,7 @@
 //! the document that is current.
 
 use crate::navigation::Move;
-use crate::{Document, Target, collector};
+use crate::{Document, Page, Target, collector};
 use parking_lot::{Condvar, Mutex};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -104,6 +104,27 @@ impl State {
             site: document.is_page().then(|| document.site.clone()),
         };
         collector::add_document(document.pid(), document.id, hosted);
+    }
+
+    /// The document is leaving, so each entry that it made becomes one that loads its URL. Gives the place that
+    /// `destination` then has.
+    pub fn keep_entries(&mut self, [behind, ahead]: [Vec<String>; 2], destination: usize, is_new: bool) -> usize {
+        let here = self.position;
+        let Target::Page(page) = self.history[here].clone() else { return destination };
+        let entry = |address: &String| {
+            Target::Page(Page { url: address.parse().unwrap_or_else(|_| page.url.clone()), ..page.clone() })
+        };
+        self.history.splice(here + 1..here + 1, ahead.iter().map(entry));
+        self.history.splice(here..here, behind.iter().map(entry));
+        let destination = match destination {
+            _ if destination < here => destination,
+            _ if destination == here || is_new => destination + behind.len(),
+            _ => destination + behind.len() + ahead.len(),
+        };
+        let oldest = self.history.len().saturating_sub(HISTORY_ENTRIES).min(destination);
+        self.history.drain(..oldest);
+        self.history.truncate(HISTORY_ENTRIES);
+        destination - oldest
     }
 
     /// Makes that entry current. A new one takes the place of all that lay ahead.

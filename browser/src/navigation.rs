@@ -291,6 +291,7 @@ impl Browser {
         }
         let process = self.choose_process(tab, navigable, &mut prepared, asker)?;
         self.wait_for_the_time();
+        let own_entries = if navigable.parent.is_none() { tab.own_entries() } else { Default::default() };
         let leaving = tab.group.tree.lock().empty(navigable);
         self.unload(&leaving, Some(&process));
 
@@ -306,6 +307,7 @@ impl Browser {
         let old = std::mem::replace(&mut state.document, document.clone());
         (state.queued, state.shows_initial_document) = (state.queued.take().filter(|_| asker == Asker::Page), false);
         state.is_for_the_user &= stop.is_cancelled();
+        let position = state.keep_entries(own_entries, position, is_new);
         state.enter(position, is_new, prepared.target.clone());
         let plan = if navigable.parent.is_some() || navigable.is_popup {
             state.documents_named += 1;

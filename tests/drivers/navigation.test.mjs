@@ -71,8 +71,13 @@ test("the history has the entries of documents and of pushState", async (t) => {
     ["about:blank", "/first", "/second", "/third", "/fourth"],
   );
   assert.deepEqual([currentIndex, await page.evaluate("history.state")], [3, 1]);
-  await page.goBack();
-  assert.equal((await page.goBack()).url(), `${site.origin}/first`);
+  await page.reload();
+  const visited = [];
+  for (const move of ["goForward", "goBack", "goBack", "goBack"]) {
+    await page[move]();
+    visited.push(new URL(page.url()).pathname);
+  }
+  assert.deepEqual(visited, ["/fourth", "/third", "/second", "/first"]);
 });
 
 test("each frame is reported, and runs the init scripts", async (t) => {
