@@ -1,0 +1,1 @@
+module.exports = { ...require("../../flaky/playwright.config.js"), timeout: 60_000, expect: { timeout: 10_000 } };
