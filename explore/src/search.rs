@@ -84,9 +84,12 @@ impl Search<'_> {
     }
 
     pub fn has_trials(&self) -> bool {
-        let is_open = self.frontier.has_trials() || self.as_answered.is_some() || self.wants_a_random_run();
+        self.has_room() && (self.frontier.has_trials() || self.as_answered.is_some() || self.wants_a_random_run())
+    }
+
+    fn has_room(&self) -> bool {
         let is_worth_overtime = self.found.len() == 1 && self.frontier.level().is_some_and(|(depth, _)| depth <= 1);
-        is_open && self.handed_out < self.budget.runs && (!self.is_in_overtime || is_worth_overtime)
+        self.handed_out < self.budget.runs && (!self.is_in_overtime || is_worth_overtime)
     }
 
     /// Past the first depth, random runs get every other turn once the search cannot be exhausted, and all of them
@@ -104,7 +107,7 @@ impl Search<'_> {
     }
 
     pub fn next_trial(&mut self) -> Option<Trial> {
-        if !self.has_trials() {
+        if !self.has_room() {
             return None;
         }
         let random = self.wants_a_random_run().then(|| {
@@ -114,9 +117,10 @@ impl Search<'_> {
                 self.frontier.least_untried_depth().unwrap_or(1),
             )
         });
-        self.handed_out += 1;
         self.random_runs += u64::from(random.is_some());
-        self.as_answered.take().or(random).or_else(|| self.frontier.take())
+        let trial = self.as_answered.take().or(random).or_else(|| self.frontier.take());
+        self.handed_out += usize::from(trial.is_some());
+        trial
     }
 
     /// The natural order takes no notice of a slow server, and `run` does.

@@ -9,12 +9,22 @@ const RUNNER = path.join(REPOSITORY, "node_modules/@playwright/test/cli.js");
 const IN_FLAKY = { cwd: path.join(REPOSITORY, "tests/flaky"), env: { BROWSER_PATH: BINARY } };
 
 /** Runs that go on at once must not share a folder for their results. */
-const playwright = (t, ...words) => [NODE, RUNNER, "test", "--output", folder(t)("out"), "--timeout=30000", ...words];
+const playwright = (t, ...words) => [
+  NODE,
+  RUNNER,
+  "test",
+  "--output",
+  folder(t)("out"),
+  "--timeout=30000",
+  ...words,
+];
 const tabscope = (words, command, options = IN_FLAKY) => run(BINARY, [...words, "--", ...command], options);
 
 const CAUSES = {
-  "no-wait": /locator\.count \(no-wait\.spec\.js:9:\d+\) came before the response to POST cart.* \(no-wait\.js:2:/,
-  hydration: /locator\.click \(hydration\.spec\.js:6:\d+\) came before the response to user \(hydration\.js:2:/,
+  "no-wait":
+    /locator\.count \(no-wait\.spec\.js:9:\d+\) came before the response to POST cart.* \(no-wait\.js:2:/,
+  hydration:
+    /locator\.click \(hydration\.spec\.js:6:\d+\) came before the response to user \(hydration\.js:2:/,
   "stale-response": /came before the response to cities\?q=Pa? \(stale-response\.js:6:/,
   debounce: /"setTimeout 300 ms" \(debounce\.js:12:\d+\) came before .* \(debounce\.spec\.js:6:/,
   "late-redirect": /\(late-redirect\.spec\.js:\d+:\d+\) came before .* \(late-redirect\.js:/,

@@ -33,7 +33,7 @@ pub struct ReplayArguments {
     /// The command that runs the test
     #[arg(last = true, required = true)]
     command: Vec<String>,
-    /// Record a trace, which `tabscope inspect` and `tabscope trace` read
+    /// Record a trace, which `tabscope trace` and Perfetto read
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// How late the test may be, if `explore` was given that [default: 1]

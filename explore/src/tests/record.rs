@@ -10,8 +10,8 @@ use tabscope_protocol::schedule::{Event, Name, Schedule};
 pub fn is_varied(event: &Event) -> bool {
     use Kind::*;
     match event.label.kind {
-        // A driver polls with timers of its own.
-        Timeout | Interval => event.site.as_deref().is_some_and(|site| site.contains("://")),
+        // A driver polls with timers of its own, and sends its calls to a worker as messages.
+        Timeout | Interval | WorkerMessage => event.site.as_deref().is_some_and(|site| site.contains("://")),
         kind => matches!(
             kind,
             Action
@@ -19,7 +19,6 @@ pub fn is_varied(event: &Event) -> bool {
                 | WorkerScript
                 | Navigation
                 | MetaRefresh
-                | WorkerMessage
                 | WindowMessage
                 | Broadcast
                 | Storage

@@ -1,1 +1,5 @@
-module.exports = { ...require("../../flaky/playwright.config.js"), timeout: 60_000, expect: { timeout: 10_000 } };
+module.exports = {
+  ...require("../../flaky/playwright.config.js"),
+  timeout: 60_000,
+  expect: { timeout: 10_000 },
+};

@@ -23,13 +23,19 @@ test("holds a response back itself", async ({ page }) => {
 
 test("polls by itself, beside a timer that never ends", async ({ page }) => {
   await page.route("/data", (route) => route.fulfill({ body: "done" }));
-  await open(page, `${LOADER}<script>requestAnimationFrame(function spin() { requestAnimationFrame(spin) })</script>`);
+  await open(
+    page,
+    `${LOADER}<script>requestAnimationFrame(function spin() { requestAnimationFrame(spin) })</script>`,
+  );
   await Promise.all([page.waitForResponse("/data"), page.getByRole("button").click()]);
   while ((await page.locator("p").textContent()) !== "done") await page.waitForTimeout(20);
 });
 
 test("sees a toast before it goes", async ({ page }) => {
-  await open(page, `<button onclick="t.hidden = false; setTimeout(() => t.remove(), 60000)">Go</button><p id=t hidden>Saved`);
+  await open(
+    page,
+    `<button onclick="t.hidden = false; setTimeout(() => t.remove(), 60000)">Go</button><p id=t hidden>Saved`,
+  );
   await page.getByRole("button").click();
   await expect(page.getByText("Saved")).toBeVisible();
   expect(Math.abs((await page.evaluate(() => Date.now())) - Date.now())).toBeLessThan(60_000);
@@ -37,10 +43,13 @@ test("sees a toast before it goes", async ({ page }) => {
 
 test("answers a dialog, and talks to a worker", async ({ page }) => {
   page.on("dialog", (dialog) => dialog.accept("Ada"));
-  await open(page, `<button onclick="worker.postMessage(prompt())">Ask</button><p></p><script>
+  await open(
+    page,
+    `<button onclick="worker.postMessage(prompt())">Ask</button><p></p><script>
     const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = ({ data }) => postMessage('Hello, ' + data)"])));
     worker.onmessage = ({ data }) => document.querySelector("p").textContent = data;
-  </script>`);
+  </script>`,
+  );
   await page.getByRole("button").click();
   await expect(page.locator("p")).toHaveText("Hello, Ada");
 });
