@@ -1,4 +1,4 @@
-//! The order of events while a test drives the pages. docs/playwright.md states these rules in words.
+//! The order of events while a test drives the pages. docs/flaky-tests.md states these rules in words.
 //!
 //! The test runs on real time, outside the scheduler. Each of its actions is an event, and the calls that make up an
 //! action are not: they get through whenever the pages have done all that is due. The clock moves on only while the
