@@ -3,6 +3,7 @@
 
 const { appendFileSync } = require("node:fs");
 const { join } = require("node:path");
+const { stripVTControlCharacters, toUSVString } = require("node:util");
 const loader = /** @type {any} */ (require("node:module"));
 
 /** @typedef {{ file: string, line: number, column: number }} Frame */
@@ -50,8 +51,8 @@ function watchTests(currentTest) {
       const project = test.project.name ? [`[${test.project.name}]`] : [];
       write({ begin: [...project, ...test.titlePath].join(" › ") });
     } else if (method === "testEnd" && params.status !== "skipped" && params.status !== "interrupted") {
-      const error = require("node:util").stripVTControlCharacters(params.errors[0]?.message ?? params.status);
-      write({ end: params.status === params.expectedStatus ? null : error.slice(0, 2000).toWellFormed() });
+      const error = stripVTControlCharacters(params.errors[0]?.message ?? params.status);
+      write({ end: params.status === params.expectedStatus ? null : toUSVString(error.slice(0, 2000)) });
     }
     return send.apply(this, arguments);
   };
