@@ -4,7 +4,7 @@ FROM rust:1.95-slim-bookworm AS build
 RUN apt-get update && apt-get install -y --no-install-recommends python3
 COPY . /source
 ARG TARGETARCH
-RUN cargo install --locked --path /source/browser --root /out/$TARGETARCH
+RUN cargo install --locked --no-track --path /source/browser --root /out/$TARGETARCH
 
 FROM debian:bookworm-slim
 RUN apt-get update \
@@ -12,7 +12,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home learner
 ARG TARGETARCH
-COPY --from=build /out/$TARGETARCH/bin/tabscope /usr/local/bin/
+COPY --from=build /out/$TARGETARCH/ /usr/local/
 USER learner
 WORKDIR /home/learner
 ENV LANG=C.UTF-8

@@ -96,12 +96,14 @@ jobs:
         with:
           name: dist
           path: target/dist
-      - name: Lay the binaries out as the Dockerfile's first stage does
+      - name: Lay the binaries out as the Dockerfile's first stage does, with their licences
         run: |
           for names in x86_64:amd64 aarch64:arm64; do
-            folder="target/image/out/${names#*:}/bin"
-            mkdir -p "$folder"
-            tar -xzf target/dist/tabscope-*-"${names%:*}"-*.tar.gz -C "$folder" --strip-components=1
+            prefix="target/image/out/${names#*:}"
+            docs="$prefix/share/doc/tabscope"
+            mkdir -p "$prefix/bin" "$docs"
+            tar -xzf target/dist/tabscope-*-"${names%:*}"-*.tar.gz -C "$docs" --strip-components=1
+            mv "$docs/tabscope" "$prefix/bin"
           done
       - uses: docker/setup-qemu-action@v3
       - uses: docker/setup-buildx-action@v3
