@@ -108,6 +108,8 @@ impl Arguments {
         let plan = &self.plan;
         if self.check.is_some() || !plan.commands.is_empty() || plan.end.is_given() || plan.server.is_some() {
             return exit::for_usage(say!("tests.options"));
+        } else if self.jobs.is_some_and(|jobs| jobs > 1) || !self.tab.has_defaults() {
+            return exit::for_usage(say!("tests.browser-options"));
         }
         suite::explore(&self.command, self.budget(suite::DEFAULT_LATENESS), self.before_each.as_deref(), self.json)
     }

@@ -45,8 +45,8 @@ Try:
   tabscope run --explain app.js    narrate the event loop
   tabscope inspect                 see it all in your own browser
 
-With --remote-debugging-pipe or --remote-debugging-port=N it starts as Chromium does, so Playwright and Puppeteer
-can launch it as their executablePath.";
+With --remote-debugging-pipe or --remote-debugging-port=N it starts as Chromium does, \
+so Playwright and Puppeteer can launch it as their executablePath.";
 
 /// A small, real multiprocess browser that you can see inside
 #[derive(Parser)]

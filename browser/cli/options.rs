@@ -81,6 +81,11 @@ pub struct TabArguments {
 }
 
 impl TabArguments {
+    pub fn has_defaults(&self) -> bool {
+        let settings = self.settings();
+        settings == Settings { language: settings.language, ..Settings::default() }
+    }
+
     pub fn settings(&self) -> Settings {
         Settings {
             sandbox: !self.no_sandbox,

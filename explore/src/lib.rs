@@ -4,13 +4,13 @@
 //! keeps track of which have been tried. docs/explore.md states the model.
 
 mod explanation;
+pub mod flaky;
 mod frontier;
 mod omissions;
 mod report;
 mod run;
 mod search;
 mod simplify;
-pub mod tests;
 pub mod token;
 mod workers;
 

@@ -221,6 +221,8 @@ export function blamedCallees(
   line: number,
   column: number,
 ): [text: string, isAfterNew: boolean, isDeclaredAsFunction: boolean][] | undefined;
+/** The same in a text that is no script of its own. */
+export const blamedCalleesIn: typeof blamedCallees;
 /** True when sources get probes; `Function.prototype.toString` must then apply `stripProbes`. */
 export function isInstrumented(): boolean;
 export function stripProbes(source: string): string;

@@ -35,6 +35,7 @@ const VALUES = {
   "memory-limit": "512",
   nth: "1",
   port: "0",
+  "remote-debugging-port": "0",
   runs: "50",
   schedule: "v2",
   screenshot: "out.png",

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { folder } from "../support/folder.mjs";
+import { folder, folderWith } from "../support/folder.mjs";
 import { BINARY, NODE, REPOSITORY, run, start } from "../support/programs.mjs";
 
 const RUNNER = path.join(REPOSITORY, "node_modules/@playwright/test/cli.js");
@@ -44,6 +44,20 @@ test("each flaky test gets its cause, and a token that fails it", async (t) => {
   }
 });
 
+test("a token outlives an edit that moves the test's lines", async (t) => {
+  const command = playwright(t, "no-wait.spec.js");
+  const { stdout } = await tabscope(["explore", "--json"], command);
+  const { schedule } = JSON.parse(stdout).outcomes.find((outcome) => !outcome.passed);
+  const cwd = folderWith(t);
+  cpSync(IN_FLAKY.cwd, cwd, { recursive: true });
+  symlinkSync(path.join(REPOSITORY, "node_modules"), path.join(cwd, "node_modules"));
+  const file = path.join(cwd, "no-wait.spec.js");
+  writeFileSync(file, `// One more line\n${readFileSync(file, "utf8")}`);
+  const replayed = await tabscope(["replay", schedule], command, { ...IN_FLAKY, cwd });
+  assert.match(replayed.stdout, /Received: 0/);
+  assert.equal(replayed.code, 1);
+});
+
 test("a repaired test is quiet", async (t) => {
   const { code, stdout } = await tabscope(["explore"], playwright(t, "hydration.fixed", "no-wait.fixed"));
   assert.equal(code, 0, stdout);
@@ -77,6 +91,7 @@ test("what cannot be explored or replayed is named", async () => {
   await refusal(["explore"], ["true"], 1, /did not start tabscope as its browser/);
   await refusal(["explore"], ["no-such-program"], 1, /cannot run no-such-program/);
   await refusal(["explore", "--check", "1"], ["true"], 2, /are for pages/);
+  await refusal(["explore", "--viewport", "100x100"], ["true"], 2, /starts its own browsers/);
   await refusal(["replay", "v2"], ["true"], 2, /not a test's token/);
   await refusal(["replay", "t00000001.v2"], [NODE, "wrong-wait.fixed.puppeteer.js"], 2, /did not run/);
 });

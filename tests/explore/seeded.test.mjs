@@ -72,8 +72,11 @@ async function visit(chromium, origin, { tabs, lines }) {
     }),
   );
   // Chromium's tabs each cache localStorage, so two writes at one instant can both miss the other.
+  // A tab in the background has no frames to poll on.
   for (const page of pages)
-    await page.goto(origin).then(() => tabs > 1 && page.waitForFunction("localStorage.count"));
+    await page
+      .goto(origin)
+      .then(() => tabs > 1 && page.waitForFunction("localStorage.count", { polling: 20 }));
   await done.promise;
   await context.close();
   return byTab(printed);

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use tabscope_browser::{Result, os};
-use tabscope_explore::tests::{Note, TestRun, TestVerdict};
+use tabscope_explore::flaky::{Note, TestRun, TestVerdict};
 use tabscope_protocol::os::Deadline;
 use tabscope_words::{Phrase, say};
 use tempfile::TempDir;

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 use tabscope_browser::Result;
-use tabscope_explore::tests::{self, TestReport, TestSearch};
+use tabscope_explore::flaky::{self, TestReport, TestSearch};
 use tabscope_explore::{Budget, Stop};
 use tabscope_protocol::os::Deadline;
 use tabscope_protocol::schedule::Schedule;
@@ -63,7 +63,7 @@ pub fn explore(words: &[String], budget: Budget, before_each: Option<&str>, as_j
     let mut report = TestReport { tests: Vec::new(), runs: 0, stopped_by: None, ignored: budget.ignored, command };
     let spinner = ProgressBar::new_spinner();
     while report.stopped_by.is_none() {
-        let next = |test: &TestSearch| Some((tests::test_name(&test.title).0, test.next_schedule()?));
+        let next = |test: &TestSearch| Some((flaky::test_name(&test.title).0, test.next_schedule()?));
         let schedules: BTreeMap<u32, Schedule> = report.tests.iter().filter_map(next).collect();
         if schedules.is_empty() && report.runs > 0 {
             break;
@@ -101,7 +101,7 @@ pub fn explore(words: &[String], budget: Budget, before_each: Option<&str>, as_j
 
 pub fn replay(arguments: ReplayArguments) -> Result<i32> {
     arguments.language.adopt();
-    let (test, schedule) = match tests::parse_token(&arguments.token) {
+    let (test, schedule) = match flaky::parse_token(&arguments.token) {
         Ok(parts) => parts,
         Err(why) => return exit::for_usage(why),
     };
@@ -115,7 +115,7 @@ pub fn replay(arguments: ReplayArguments) -> Result<i32> {
     if !run.has_used_a_browser() {
         return Err(no_browser(&run));
     }
-    let Some((title, replayed)) = run.tests().into_iter().find(|(title, _)| tests::test_name(title) == test) else {
+    let Some((title, replayed)) = run.tests().into_iter().find(|(title, _)| flaky::test_name(title) == test) else {
         return exit::for_usage(say!("tests.other-test"));
     };
     if !replayed.knows_all_of(&schedule) {

@@ -1,6 +1,6 @@
 // Names what was called when the engine says only "not a function".
 
-const { blamedCallees, compileFunction, isInstrumented } = require("runtime/native");
+const { blamedCallees, blamedCalleesIn } = require("runtime/native");
 const {
   create,
   filter,
@@ -17,11 +17,11 @@ const { isObject } = require("runtime/webidl");
 /** @type {Record<string, ReturnType<typeof calleesAt>>} By position: finding them takes a parse of the script. */
 const known = create(null);
 
-/** @param {string} file @param {number} line @param {number} column */
-function calleesAt(file, line, column) {
-  const found = blamedCallees(file, line, column) ?? [];
+/** @param {string} source Its name or its text, as `find` takes it. @param {number} line @param {number} column */
+function calleesAt(source, line, column, find = blamedCallees) {
+  const found = find(source, line, column) ?? [];
   // In a script's first line, the engine's column for a property is one too small.
-  return found.length > 0 ? found : (blamedCallees(file, line, column + 1) ?? []);
+  return found.length > 0 ? found : (find(source, line, column + 1) ?? []);
 }
 
 /**
@@ -32,13 +32,8 @@ function calleesAt(file, line, column) {
  */
 function calleesInFunction(running, line, column) {
   const { lineNumber, columnNumber } = running;
-  try {
-    compileFunction(`(\n${repeat(" ", columnNumber - 1)}${functionToString(running)})`, [], "<function>");
-    return calleesAt("<function>", line - lineNumber + 2, column);
-  } catch {
-    // The text of a method is no expression.
-    return [];
-  }
+  const text = `(\n${repeat(" ", columnNumber > 0 ? columnNumber - 1 : 0)}${functionToString(running)})`;
+  return calleesAt(text, line - lineNumber + 2, column, blamedCalleesIn);
 }
 
 /**
@@ -67,7 +62,7 @@ function isGlobalFunction(path) {
 function describeFailedCall(site, wasConstructing) {
   const [file, line, column] = [site?.getFileName(), site?.getLineNumber(), site?.getColumnNumber()];
   if (!file || line < 1) return undefined;
-  const hasNoFile = (file === "<input>" || file === "<anonymous>") && site.getFunction() && !isInstrumented();
+  const hasNoFile = (file === "<input>" || file === "<anonymous>") && site.getFunction();
   const all = hasNoFile
     ? calleesInFunction(site.getFunction(), line, column || 1)
     : (known[`${file}:${line}:${column}`] ??= calleesAt(file, line, column || 1));

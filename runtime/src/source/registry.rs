@@ -193,6 +193,12 @@ fn blamed_callees(Text(url): Text, line: u32, column: u32) -> Option<Vec<List<ca
     Some(callees::blamed_at(&script.text, script.goal, offset).into_iter().map(List).collect())
 }
 
+/// The same in a text that is no script of its own.
+fn blamed_callees_in(Text(text): Text, line: u32, column: u32) -> Option<Vec<List<callees::Callee>>> {
+    let offset = line_starts(&text).get(line.checked_sub(1)? as usize)? + column.checked_sub(1)? as usize;
+    Some(callees::blamed_at(&text, Goal::Script, offset).into_iter().map(List).collect())
+}
+
 /// False if the script's map is still on its way.
 pub(super) fn request_map(name: &str) -> bool {
     script_named(name).is_none_or(|script| script.map.as_ref().is_none_or(Map::request))
@@ -294,5 +300,6 @@ pub(super) fn install(natives: &Natives) {
     });
     natives.add("sourceLine", |Text(url), line: f64| source_line(&url, line as u32));
     natives.add("blamedCallees", blamed_callees);
+    natives.add("blamedCalleesIn", blamed_callees_in);
     natives.add("placeHandler", place_handler);
 }

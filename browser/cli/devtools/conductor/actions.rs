@@ -8,16 +8,24 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::schedule::{Event, Name};
-use tabscope_protocol::text::{file_name, is_library};
+use tabscope_protocol::text::is_library;
 
 /// These change the page, so each is an action even in a loop. Any other call that a test repeats is its polling.
 const CHANGES: &str = "blur check click dblclick dispatchEvent dragAndDrop fill focus goBack goForward goto hover \
     keyboardDown keyboardInsertText keyboardPress keyboardType keyboardUp mouseClick mouseDown mouseUp mouseWheel \
     newPage press reload selectOption setContent setInputFiles tap type uncheck";
 
-/// How often each has come in this test.
 #[derive(Default)]
-pub struct Actions(BTreeMap<Name, u32>);
+pub struct Actions {
+    /// By the name of the API, and then by the stack from which this test has called it.
+    callers: BTreeMap<String, BTreeMap<Vec<String>, Caller>>,
+}
+
+struct Caller {
+    /// It holds no line, so that a token outlives an edit of the test.
+    name: Name,
+    calls: u32,
+}
 
 pub fn id_of(call: &Call) -> String {
     format!("message {}", call.id)
@@ -38,11 +46,14 @@ impl Actions {
         if call.sites.is_empty() {
             return (None, false);
         }
-        let path = call.sites.iter().fold(Name::default(), |path, site| path.child(&file_name(site), 0));
-        let count = *self.0.entry(path.child(&call.name, 0)).and_modify(|count| *count += 1).or_insert(0);
+        let callers = self.callers.entry(call.name.clone()).or_default();
+        let name = Name::default().child(&call.name, callers.len() as u32);
+        let caller = callers.entry(call.sites.clone()).or_insert(Caller { name, calls: 0 });
+        let count = caller.calls;
+        caller.calls += 1;
         let is_action = count == 0 || CHANGES.split_whitespace().any(|method| method == call.method);
         let site = Some(Arc::from(&*call.sites[0])).filter(|site: &Arc<str>| !site.is_empty());
-        let event = Event::new(path.child(&call.name, count), Kind::Action.about(&call.name), site);
+        let event = Event::new(caller.name.child("", count), Kind::Action.about(&call.name), site);
         (is_action.then(|| Arc::new(event)), count == 0 || call.sites[0].is_empty())
     }
 }

@@ -16,7 +16,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tabscope_browser::{Browser, Event, Options, Result, os};
-use tabscope_explore::tests::test_name;
+use tabscope_explore::flaky::test_name;
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::schedule::{self, Name};
 use tabscope_protocol::settings::{Policy, Settings};

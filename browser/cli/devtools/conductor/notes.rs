@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 use tabscope_browser::Event;
-use tabscope_explore::tests::{Note, Ran, is_varied};
+use tabscope_explore::flaky::{Note, Ran, is_varied};
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::left_out::LeftOut;
 use tabscope_protocol::messages::Finding;
