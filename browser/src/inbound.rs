@@ -126,7 +126,7 @@ impl Sender<'_> {
                 }
                 transfers.start_request(document.client(), id, *request)?
             }
-            Message::ResponseTaken(id) => transfers.apply_cookies(id),
+            Message::ResponseTaken(id) => transfers.note_taken(id),
             Message::Credit(id, bytes) => transfers.credit(id, bytes),
             Message::AbortRequest(id) => transfers.abort(id),
             Message::OpenSocket(id, url, protocols) => {

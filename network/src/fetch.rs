@@ -3,7 +3,7 @@
 use crate::body::{Body, Source};
 use crate::cookies::{CookieJar, SetCookie};
 use crate::http::{Hop, Response, from_header_value, to_header_value};
-use crate::watch::{News, Purpose, Watch};
+use crate::watch::{News, Purpose, Watch, Withheld};
 use crate::{AddressSpace, Client, Network, Result, Role, about, content_type, cors, files};
 use tabscope_protocol::exchange::Incoming;
 use tabscope_protocol::limits::REDIRECTS;
@@ -17,6 +17,8 @@ pub struct Fetched {
     pub body: Body,
     pub address_space: AddressSpace,
     pub cookies: Vec<SetCookie>,
+    /// A test must not hear of a response that the schedule still keeps from the page.
+    pub withheld: Option<Withheld>,
 }
 
 /// `cookies` are those for its URL at the time when it was made. Those that it sets go into `jar`.
@@ -32,7 +34,9 @@ pub async fn fetch(
         body: source.into(),
         address_space: AddressSpace::Loopback,
         cookies: Vec::new(),
+        withheld: None,
     };
+    let is_steered = request.is_steered;
     let mut watch = match request.destination {
         Destination::SourceMap => None,
         destination => network.watch(client, Purpose::Resource(destination, request.initiator)),
@@ -46,7 +50,10 @@ pub async fn fetch(
         scheme => Err(say!("network.scheme", scheme)),
     };
     match &mut fetched {
-        Ok(fetched) => fetched.body.watch = watch.inspect(|watch| watch.tell(News::Accepted)),
+        Ok(fetched) => {
+            fetched.withheld = watch.as_mut().filter(|_| is_steered).map(Watch::withhold);
+            fetched.body.watch = watch.inspect(|watch| watch.tell(News::Accepted));
+        }
         Err(why) => watch.iter_mut().for_each(|watch| watch.end(Some(&*why))),
     }
     fetched
@@ -315,6 +322,6 @@ impl<'a> Fetch<'a> {
                 (head.url, source) = (self.request.url, Source::Whole(Vec::new()));
             }
         }
-        Fetched { head, body: source.into(), address_space, cookies: self.cookies }
+        Fetched { head, body: source.into(), address_space, cookies: self.cookies, withheld: None }
     }
 }

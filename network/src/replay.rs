@@ -173,7 +173,7 @@ impl Network {
 pub fn fetch(network: Arc<Network>, client: Client, request: Request) -> impl Future<Output = Result<Fetched>> {
     let cookies = network.cookies.for_request(&request.url, client.same_site(&request.url, &request.method));
     let own_jar = network.turn.is_some().then(|| Arc::new(network.cookies.copy()));
-    let sets_cookies_itself = own_jar.is_some() && !request.holds_cookies;
+    let sets_cookies_itself = own_jar.is_some() && !request.is_steered;
     let sending = Sending { client, request, cookies, own_jar };
     let slot = network
         .replayer
@@ -189,7 +189,7 @@ pub fn fetch(network: Arc<Network>, client: Client, request: Request) -> impl Fu
                 let recording =
                     tokio::spawn(async move { slot.get_or_init(|| sending.record(&recorder)).await.clone() });
                 let (head, bytes, address_space, cookies) = recording.await.map_err(Phrase::verbatim)??;
-                Fetched { head, body: Source::Whole(bytes).into(), address_space, cookies }
+                Fetched { head, body: Source::Whole(bytes).into(), address_space, cookies, withheld: None }
             }
         };
         if sets_cookies_itself {

@@ -5,6 +5,7 @@ use crate::body::Body;
 use crate::cookies::SetCookie;
 use crate::socket::Outbound;
 use crate::trail::Trail;
+use crate::watch::Withheld;
 use crate::{Client, Network, Result, replay, runtime};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -31,6 +32,13 @@ struct Transfer {
     socket: Option<mpsc::UnboundedSender<Outbound>>,
 }
 
+/// What waits until the child takes a response.
+#[derive(Default)]
+struct Untaken {
+    cookies: Vec<SetCookie>,
+    reports: Option<Withheld>,
+}
+
 /// Held until a message has been written to the child.
 pub type Room = OwnedSemaphorePermit;
 
@@ -45,8 +53,8 @@ pub struct Transfers {
     pub(crate) language: Language,
     post: Post,
     open: Mutex<FxHashMap<RequestId, Transfer>>,
-    /// Of the responses that the child has yet to take.
-    held_cookies: Mutex<FxHashMap<RequestId, Vec<SetCookie>>>,
+    /// A steered request is here from its start, because the child may give it up before the response comes.
+    untaken: Mutex<FxHashMap<RequestId, Untaken>>,
     connections: Arc<Semaphore>,
     pub(crate) sockets: Arc<Semaphore>,
     outbox: Arc<Semaphore>,
@@ -91,7 +99,7 @@ impl Transfers {
             language,
             post,
             open: Mutex::default(),
-            held_cookies: Mutex::default(),
+            untaken: Mutex::default(),
             connections,
             sockets,
             outbox,
@@ -135,7 +143,11 @@ impl Transfers {
         let room = self.reserve_upload(
             request.url.as_str().len() + header_bytes + request.body.as_ref().map_or(0, |body| body.0.len()),
         );
-        let holds_cookies = request.holds_cookies && self.network.turn.is_some();
+        let holds_cookies = request.is_steered && self.network.turn.is_some();
+        // A child that takes nothing must not fill this process.
+        if request.is_steered && room.is_ok() && self.untaken.lock().len() < 2 * PENDING_REQUESTS {
+            self.untaken.lock().insert(id, Untaken::default());
+        }
         let waiter = self.network.tunnel_to(&request.url).filter(|_| request.blocks).map(|tunnel| tunnel.add_waiter());
         let fetching = room.map(|room| (room, replay::fetch(self.network.clone(), client, request)));
         self.start(id, None, |downlink| async move {
@@ -143,11 +155,11 @@ impl Transfers {
             let respond = async {
                 let (room, fetching) = fetching?;
                 let _connection = downlink.transfers.connections.acquire().await;
-                let fetched = fetching.await?;
+                let fetched = fetching.await.inspect_err(|_| downlink.transfers.note_taken(id))?;
                 drop(room);
-                if holds_cookies && !fetched.cookies.is_empty() {
-                    downlink.transfers.held_cookies.lock().insert(id, fetched.cookies);
-                    downlink.send(Message::CookiesHeld(id), 0).await;
+                let cookies = if holds_cookies { fetched.cookies } else { Vec::new() };
+                if downlink.transfers.keep_until_taken(id, Untaken { cookies, reports: fetched.withheld }) {
+                    downlink.send(Message::AwaitsTaking(id), 0).await;
                 }
                 downlink.send(Message::ResponseHead(id, Box::new(fetched.head)), 0).await;
                 stream(&downlink, fetched.body).await
@@ -158,8 +170,16 @@ impl Transfers {
         })
     }
 
-    pub fn apply_cookies(&self, id: RequestId) {
-        self.held_cookies.lock().remove(&id).iter().for_each(|cookies| self.network.cookies.set_all(cookies));
+    /// False if there is nothing to keep, or no one to take it.
+    fn keep_until_taken(&self, id: RequestId, kept: Untaken) -> bool {
+        let mut untaken = self.untaken.lock();
+        let waits = untaken.remove(&id).is_some() && (!kept.cookies.is_empty() || kept.reports.is_some());
+        untaken.extend(waits.then_some((id, kept)));
+        waits
+    }
+
+    pub fn note_taken(&self, id: RequestId) {
+        self.untaken.lock().remove(&id).iter().for_each(|taken| self.network.cookies.set_all(&taken.cookies));
     }
 
     pub fn credit(&self, id: RequestId, bytes: usize) {
@@ -169,10 +189,12 @@ impl Transfers {
     }
 
     pub fn abort(&self, id: RequestId) {
+        self.untaken.lock().remove(&id);
         self.open.lock().remove(&id).into_iter().for_each(|transfer| transfer.task.abort());
     }
 
     pub fn abort_all(&self) {
+        self.untaken.lock().clear();
         self.open.lock().drain().for_each(|(_, transfer)| transfer.task.abort());
     }
 

@@ -4,6 +4,8 @@ use crate::body::Source;
 use crate::failure::{error_name, named};
 use crate::http::{Hop, Response};
 use crate::{AddressSpace, Client, Network, Result};
+use parking_lot::Mutex;
+use std::sync::Arc;
 use std::time::SystemTime;
 use tabscope_protocol::exchange::Incoming;
 use tabscope_protocol::net::{Destination, Headers, Initiator, SocketData};
@@ -15,7 +17,7 @@ use tokio::sync::oneshot;
 pub const WATCHED_BODY_BYTES: usize = 20 << 20;
 
 /// It must not block.
-pub(crate) type Watcher = std::sync::Arc<dyn Fn(Report) + Send + Sync>;
+pub(crate) type Watcher = Arc<dyn Fn(Report) + Send + Sync>;
 
 /// Whose request it is. A navigation's request belongs to the document that it will bring.
 #[derive(Clone, Copy, PartialEq)]
@@ -79,10 +81,22 @@ pub struct Watch {
     is_over: bool,
 }
 
+/// Keeps a request's reports from the watcher until it is dropped.
+pub struct Withheld {
+    watcher: Watcher,
+    reports: Arc<Mutex<Option<Vec<Report>>>>,
+}
+
+impl Drop for Withheld {
+    fn drop(&mut self) {
+        self.reports.lock().take().into_iter().flatten().for_each(&*self.watcher);
+    }
+}
+
 impl Network {
     /// From now on, the watcher is told of all requests of clients that have a place. A network has one watcher.
     pub fn set_watcher(&self, watcher: impl Fn(Report) + Send + Sync + 'static) {
-        self.watcher.set(std::sync::Arc::new(watcher)).ok();
+        self.watcher.set(Arc::new(watcher)).ok();
     }
 
     pub fn is_watched(&self) -> bool {
@@ -99,6 +113,16 @@ impl Network {
 impl Watch {
     pub(crate) fn tell(&self, news: News) {
         (self.watcher)(Report { request: self.request, place: self.place, time: SystemTime::now(), news });
+    }
+
+    pub(crate) fn withhold(&mut self) -> Withheld {
+        let (watcher, reports) = (self.watcher.clone(), Arc::new(Mutex::new(Some(Vec::new()))));
+        let withheld = Withheld { watcher: watcher.clone(), reports: reports.clone() };
+        self.watcher = Arc::new(move |report| match &mut *reports.lock() {
+            Some(reports) => reports.push(report),
+            None => watcher(report),
+        });
+        withheld
     }
 
     pub(crate) fn plan(&self, hop: &mut Hop) {

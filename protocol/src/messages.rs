@@ -47,8 +47,8 @@ pub enum BrowserToRenderer {
     Answer(QuestionId, Answer),
     /// The status and headers of a response.
     ResponseHead(RequestId, Box<Head>),
-    /// Under a schedule, before a `ResponseHead`: its cookies wait for `ResponseTaken`.
-    CookiesHeld(RequestId),
+    /// Under a schedule, before a `ResponseHead`: its cookies, or a test's news of it, wait for `ResponseTaken`.
+    AwaitsTaking(RequestId),
     /// Part of a body, no larger than flow control allows.
     ResponseBody { request: RequestId, bytes: Bytes, is_last: bool },
     /// With the cause, in the user's language.
@@ -113,7 +113,7 @@ pub enum RendererToBrowser {
     Listening(u16),
     /// What that script has sent to a page.
     Wire(RequestId, Wire),
-    /// Under a schedule: the task of a response is starting, so its cookies take effect.
+    /// Under a schedule: the task of a response is starting.
     ResponseTaken(RequestId),
     /// Flow control: that many more bytes of a response or a socket may be sent.
     Credit(RequestId, usize),

@@ -20,8 +20,8 @@ pub struct Request {
     pub initiator: Initiator,
     /// A Node script asks a server of its own, so no recording may answer.
     pub is_to_itself: bool,
-    /// The cookies of its response wait for `ResponseTaken`.
-    pub holds_cookies: bool,
+    /// A schedule decides when its response is taken.
+    pub is_steered: bool,
     /// Its thread can do nothing else until it is answered.
     pub blocks: bool,
 }
@@ -39,7 +39,7 @@ impl Request {
             destination,
             initiator: Initiator::Other,
             is_to_itself: false,
-            holds_cookies: false,
+            is_steered: false,
             blocks: false,
         }
     }

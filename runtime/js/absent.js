@@ -59,7 +59,7 @@ function apiOf(object, name) {
 /** @type {(object: object, name: string) => void} */
 function lookedForAbsent(object, name) {
   const api = apiOf(object, name);
-  if (api === undefined || api in noted) return;
+  if (api === undefined || api in noted || native.isInDriversScript()) return;
   unconfirmed[api] ??= { object, name };
   if (!willConfirm) native.confirmAbsentLater();
   willConfirm = true;

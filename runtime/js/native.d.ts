@@ -244,6 +244,8 @@ export function stringWidth(text: string): number;
 
 /** A script wanted this API, such as "caches" or "Element.animate". The user is told once. */
 export function noteAbsent(api: string): void;
+/** Whether the running code was sent by a test driver. */
+export function isInDriversScript(): boolean;
 /** Whether this is a run of an exploration, or the replay of an order that one found. */
 export function isExplored(): boolean;
 /** Makes an exploration tell runs apart by the tests that fail, and not by what they print. */

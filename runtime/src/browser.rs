@@ -139,7 +139,7 @@ pub fn read(
             }
             (
                 message @ (Message::ResponseHead(..)
-                | Message::CookiesHeld(_)
+                | Message::AwaitsTaking(_)
                 | Message::ResponseBody { .. }
                 | Message::RequestFailed(..)
                 | Message::Socket(..)),

@@ -2,6 +2,7 @@
 
 use crate::browser::{self, settings};
 use crate::engine::{Natives, Text};
+use crate::source::stack;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use tabscope_protocol::left_out::{Effect, LeftOut};
@@ -40,6 +41,10 @@ pub fn before_effect(effect: impl FnOnce() -> Effect) {
 
 pub(crate) fn install(natives: &Natives) {
     natives.add("noteAbsent", |Text(api)| leave_out(LeftOut::AbsentApi(clip(&api, 200).into())));
+    // What a test driver sends has no URL.
+    natives.add("isInDriversScript", || {
+        settings().is_driven && !stack::current_site().is_some_and(|site| site.contains("://"))
+    });
     natives.add("isExplored", || settings().is_trial || crate::event_loop::delays_in_schedule() > 0);
     natives.add("noteTestRun", || note(Finding::RunsTests));
     natives.add("noteFailedTest", |Text(name)| note(Finding::TestFailed(clip(&name, 400).into())));

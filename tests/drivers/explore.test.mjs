@@ -7,6 +7,7 @@ import { BINARY, NODE, REPOSITORY, run, start } from "../support/programs.mjs";
 
 const RUNNER = path.join(REPOSITORY, "node_modules/@playwright/test/cli.js");
 const IN_FLAKY = { cwd: path.join(REPOSITORY, "tests/flaky"), env: { BROWSER_PATH: BINARY } };
+const IN_CORRECT = { ...IN_FLAKY, cwd: path.join(REPOSITORY, "tests/drivers/correct") };
 
 /** Runs that go on at once must not share a folder for their results. */
 const playwright = (t, ...words) => [
@@ -65,10 +66,15 @@ test("a repaired test is quiet", async (t) => {
 });
 
 test("no way of waiting makes a correct test fail", async (t) => {
-  const options = { ...IN_FLAKY, cwd: path.join(REPOSITORY, "tests/drivers/correct") };
-  const { stdout } = await tabscope(["explore", "--json", "--runs", "4"], playwright(t), options);
+  const { stdout } = await tabscope(["explore", "--json", "--runs", "4"], playwright(t, "waits"), IN_CORRECT);
   const verdicts = JSON.parse(stdout).outcomes.map((outcome) => outcome.error);
   assert.deepEqual(verdicts, [null, null, null, null]);
+});
+
+test("a wait for an idle network, or a short poll, outlasts every hold", async (t) => {
+  const { code, stdout } = await tabscope(["explore"], playwright(t, "patience"), IN_CORRECT);
+  assert.equal(code, 0, stdout);
+  assert.match(stdout, /4 tests, 0 flaky/);
 });
 
 test("a Puppeteer script is judged by its exit code, and its replay leaves a trace", async (t) => {
@@ -89,6 +95,7 @@ test("what cannot be explored or replayed is named", async () => {
     assert.equal(ended.code, code);
   };
   await refusal(["explore"], ["true"], 1, /did not start tabscope as its browser/);
+  await refusal(["explore"], ["false"], 1, /failed with code 1 before it had started tabscope/);
   await refusal(["explore"], ["no-such-program"], 1, /cannot run no-such-program/);
   await refusal(["explore", "--check", "1"], ["true"], 2, /are for pages/);
   await refusal(["explore", "--viewport", "100x100"], ["true"], 2, /starts its own browsers/);

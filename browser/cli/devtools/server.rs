@@ -131,7 +131,10 @@ impl Server {
                     conductor.borrow_mut().note_activity();
                     return next;
                 }
-                Err(_) => conductor.borrow_mut().look(self.connections().iter().all(|it| it.client.is_flushed())),
+                Err(_) => {
+                    let has_read_all = self.connections().iter().all(|it| it.client.is_flushed());
+                    conductor.borrow_mut().look(has_read_all, self.traffic.has_open_requests())
+                }
             }
         }
     }

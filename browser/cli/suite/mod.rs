@@ -50,10 +50,11 @@ fn catch_interruptions() -> Happenings {
     happenings
 }
 
-fn no_browser(run: &CommandRun) -> Phrase {
+fn no_browser(run: &CommandRun, code: i32) -> Phrase {
     run.last_output().iter().for_each(|line| output::line(Speaker::Shell, Stream::Err, line));
     let path = std::env::current_exe().unwrap_or_default().display().to_string();
-    say!("tests.no-browser", path)
+    let advice = say!("tests.how-to-launch", path);
+    if code == 0 { say!("tests.no-browser", advice) } else { say!("tests.failed-early", code, advice) }
 }
 
 /// Gives the exit code.
@@ -64,7 +65,11 @@ pub fn explore(words: &[String], budget: Budget, before_each: Option<&str>, as_j
     let spinner = ProgressBar::new_spinner();
     while report.stopped_by.is_none() {
         let next = |test: &TestSearch| Some((flaky::test_name(&test.title).0, test.next_schedule()?));
-        let schedules: BTreeMap<u32, Schedule> = report.tests.iter().filter_map(next).collect();
+        // One test can leave something behind that fails another, so a suspect is tried with no other delay.
+        let schedules: BTreeMap<u32, Schedule> = match report.tests.iter().find(|test| test.is_confirming()) {
+            Some(suspect) => next(suspect).into_iter().collect(),
+            None => report.tests.iter().filter_map(next).collect(),
+        };
         if schedules.is_empty() && report.runs > 0 {
             break;
         } else if report.runs == budget.runs {
@@ -75,16 +80,18 @@ pub fn explore(words: &[String], budget: Budget, before_each: Option<&str>, as_j
         let orders = Orders { schedules, lateness: budget.max_delay, wants_traces: false };
         let run = CommandRun::new(words, &orders, false, deadline, &happenings)?;
         match run.ending {
-            Ending::Exited(_) if !run.has_used_a_browser() && report.runs == 0 => return Err(no_browser(&run)),
+            Ending::Exited(code) if !run.has_used_a_browser() && report.runs == 0 => {
+                return Err(no_browser(&run, code));
+            }
             Ending::Exited(_) => {}
             Ending::Interrupted => report.stopped_by = Some(Stop::Interrupted),
             Ending::TimedOut => report.stopped_by = Some(Stop::Timeout),
         }
         for (title, test) in run.tests() {
             match report.tests.iter_mut().find(|search| search.title == title) {
-                Some(search) => search.record(test),
+                Some(search) if orders.schedules.contains_key(&flaky::test_name(&title).0) => search.record(test),
                 None if report.runs == 0 => report.tests.push(TestSearch::new(title, test, budget.depth.unwrap_or(1))),
-                None => {}
+                _ => {}
             }
         }
         report.runs += 1;
@@ -113,7 +120,7 @@ pub fn replay(arguments: ReplayArguments) -> Result<i32> {
     let run = CommandRun::new(&arguments.command, &orders, true, Deadline::NEVER, &catch_interruptions())?;
     let Ending::Exited(code) = run.ending else { return Ok(128 + libc::SIGINT) };
     if !run.has_used_a_browser() {
-        return Err(no_browser(&run));
+        return Err(no_browser(&run, code));
     }
     let Some((title, replayed)) = run.tests().into_iter().find(|(title, _)| flaky::test_name(title) == test) else {
         return exit::for_usage(say!("tests.other-test"));

@@ -40,6 +40,8 @@ pub struct Ran {
     pub overtook: Vec<Name>,
     /// For an action: whether an event could have come first, had the action been late.
     pub has_rivals: bool,
+    /// For an action: the last event that ran while it waited for its turn.
+    pub follows: Option<Name>,
 }
 
 /// What a driven browser writes down for the search.

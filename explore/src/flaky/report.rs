@@ -7,7 +7,7 @@ use crate::{Stop, Verdict, omissions};
 use serde_json::{Value, json};
 use tabscope_protocol::label::Kind;
 use tabscope_protocol::left_out::{LeftOut, LeftOutKind};
-use tabscope_protocol::schedule::{Delay, Schedule};
+use tabscope_protocol::schedule::{Delay, Name, Schedule};
 use tabscope_protocol::text::{clip, file_name, one_line};
 use tabscope_words::{Language, Phrase, say};
 
@@ -51,8 +51,9 @@ fn change(run: &TestRun, Delay { event, until }: Delay) -> Option<Phrase> {
     if let Some(request) = run.requests.iter().find(|choice| choice.name == event) {
         return Some(say!("explore.late-request", request = request.label.detail));
     }
-    let late = subject(run, run.find(event)?);
-    Some(match until.and_then(|name| run.find(name)).or(run.overtakers(event).pop()) {
+    let (held, find) = (run.find(event)?, |name: Option<Name>| run.find(name?));
+    let late = subject(run, held);
+    Some(match find(until).or(run.overtakers(event).pop()).or(find(held.follows)) {
         Some(early) => say!("explore.came-before", early = subject(run, early), late),
         None => say!("explore.came-last", late),
     })

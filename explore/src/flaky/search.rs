@@ -10,6 +10,9 @@ use tabscope_protocol::schedule::{Delay, Name, Schedule};
 /// How many runs may go into finding the shortest delay that changes the verdict.
 const RUNS_TO_SHORTEN: usize = 3;
 
+/// How often the search may start again from a run in which the events had other names.
+const RESTARTS: usize = 2;
+
 #[derive(Clone)]
 pub(super) struct Trial {
     /// The last delay is the new one. A request that leaves late takes two.
@@ -35,6 +38,8 @@ pub struct TestSearch {
     wanted_depth: usize,
     pub(super) natural: TestRun,
     queue: Vec<Trial>,
+    tried: Vec<Schedule>,
+    restarts: usize,
     pub(super) found: Option<Found>,
     pub(super) runs: usize,
     pub(super) left_out: BTreeSet<LeftOut>,
@@ -60,6 +65,7 @@ impl Trial {
 fn rank(Ran { event, .. }: &Ran) -> u8 {
     match event.label.kind {
         Kind::Action => 0,
+        _ if event.site.as_deref().is_some_and(|site| site.contains("/@vite/client")) => 3,
         Kind::Timeout | Kind::Interval => 2,
         Kind::Response if !event.site.as_deref().is_some_and(|site| site.contains("://")) => 2,
         _ => 0,
@@ -81,12 +87,22 @@ impl TestSearch {
             wanted_depth,
             natural: natural.clone(),
             queue: Vec::new(),
+            tried: Vec::new(),
+            restarts: 0,
             found: None,
             runs: 1,
             left_out,
         };
-        search.add_longest_holds(&Trial { schedule: Schedule::default(), depth: 0, rank: 0 }, &natural);
+        search.start_from(&natural);
         search
+    }
+
+    /// `run` has held nothing.
+    fn start_from(&mut self, run: &TestRun) {
+        self.queue.retain(|trial| trial.depth > 1 || trial.delay().is_some_and(|delay| delay.until.is_some()));
+        self.queue.retain(|trial| run.knows_all_of(&trial.schedule));
+        self.add_longest_holds(&Trial { schedule: Schedule::default(), depth: 0, rank: 0 }, run);
+        self.queue.retain(|trial| !self.tried.contains(&trial.schedule));
     }
 
     fn add_longest_holds(&mut self, parent: &Trial, run: &TestRun) {
@@ -150,6 +166,10 @@ impl TestSearch {
     }
 
     fn take_first_look(&mut self, trial: Trial, run: TestRun, differs: bool) {
+        if !run.knows_all_of(&trial.schedule) {
+            return self.note_stray(&trial, &run, differs);
+        }
+        self.tried.push(trial.schedule.clone());
         let mut shorter = shorter_holds(&trial, &run);
         let is_longest = trial.delay().is_some_and(|delay| delay.until.is_none());
         if differs {
@@ -164,6 +184,21 @@ impl TestSearch {
             self.queue.push(trial.only_until(until, if is_response { trial.rank } else { trial.rank + 1 }));
         }
         self.add_longest_holds(&trial, &run);
+    }
+
+    /// The event to hold never came. A server that is cold in the first run, and so slow, gives events other causes.
+    fn note_stray(&mut self, trial: &Trial, run: &TestRun, differs: bool) {
+        if trial.depth == 1 && !differs && self.restarts < RESTARTS {
+            self.restarts += 1;
+            self.start_from(run);
+        } else {
+            self.left_out.insert(LeftOut::Unrepeatable);
+        }
+    }
+
+    /// Whether the next run is to show that a change of the verdict comes from this test's own schedule.
+    pub fn is_confirming(&self) -> bool {
+        self.found.as_ref().is_some_and(|found| !found.is_confirmed)
     }
 
     /// Every order with at most so many delays has been tried.

@@ -67,6 +67,12 @@ impl Requests {
         let sockets: Vec<_> = self.sockets.borrow_mut().extract_if(|_, socket| socket.realm == realm).collect();
         let all = streams.iter().map(|(id, _)| *id).chain(sockets.iter().map(|(id, _)| *id));
         all.for_each(|id| host().network(Job::Abort(id)));
+        // No task will take their responses, and a test must still hear of them.
+        for (id, _) in
+            self.open.borrow().iter().filter(|(_, open)| open.realm == realm && browser::settings().is_driven)
+        {
+            host().network(Job::Send(None, RendererToBrowser::ResponseTaken(*id)));
+        }
     }
 
     pub fn has_a_socket(&self) -> bool {
@@ -106,7 +112,7 @@ fn read_request(init: &Object) -> Js<Request> {
     let url = url.parse().map_err(|_| type_error(&format!("Invalid URL: {url}")))?;
     Ok(Request {
         is_to_itself: host().serves(&url) && !event_loop::is_server(),
-        holds_cookies: false,
+        is_steered: false,
         blocks: false,
         method: init.get::<_, Option<String>>("method")?.unwrap_or_else(|| "GET".into()),
         url,
@@ -158,9 +164,10 @@ fn reader(id: RequestId, open: Open, label: Label, want: Want, wait: Wait, callb
         if is_within_the_run && outcome.as_ref().is_ok_and(|part| part.head.is_some()) {
             trace::record(Record::Recause { cause: message });
         }
-        if outcome.as_mut().is_ok_and(|part| std::mem::take(&mut part.holds_cookies)) {
+        if outcome.as_mut().is_ok_and(|part| std::mem::take(&mut part.awaits_taking)) {
             browser::send(RendererToBrowser::ResponseTaken(id));
-            let is_early = scheduler().chooser().is_some_and(|chooser| chooser.sets_cookies_early(&label.detail));
+            let chooser = scheduler().chooser().filter(|_| !browser::settings().is_driven);
+            let is_early = chooser.is_some_and(|chooser| chooser.sets_cookies_early(&label.detail));
             let open = agent().requests.open.borrow().get(&id).cloned();
             if let Some(open) = open.filter(|_| is_early) {
                 reader(id, open, label, want, Wait::Outside, callback)(outcome);
@@ -190,7 +197,7 @@ fn start(init: &Object, want: Want, callback: Value) -> Js<u32> {
     }
     let detail = request.short_name();
     let is_steered = (is_to_a_server || is_within_the_run) && scheduler().names_events();
-    request.holds_cookies = is_steered;
+    request.is_steered = is_steered;
     let chooser = scheduler().chooser().filter(|_| is_to_a_server && request.destination == Destination::Fetch);
     let is_held = chooser.is_some_and(|chooser| chooser.holds_request(&detail));
     let open = Open {

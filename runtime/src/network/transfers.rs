@@ -17,8 +17,8 @@ pub struct Part {
     pub head: Option<Head>,
     pub bytes: Vec<u8>,
     pub done: bool,
-    /// The cookies that the response sets have yet to take effect.
-    pub holds_cookies: bool,
+    /// The browser process waits for `ResponseTaken`.
+    pub awaits_taking: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +64,7 @@ struct Transfer {
     end: Option<Result<(), String>>,
     reader: Option<(Want, Reader)>,
     watcher: Option<Sender<()>>,
-    holds_cookies: bool,
+    awaits_taking: bool,
 }
 
 #[derive(Default)]
@@ -108,7 +108,11 @@ impl Transfers {
             }
             Job::Read(id, _, reader) if !self.transfers.contains_key(&id) => reader(Err("the request is over".into())),
             Job::Read(id, want, reader) => self.update(id, |transfer| transfer.reader = Some((want, reader))),
-            Job::Abort(id) => self.abort(id),
+            Job::Abort(id) => {
+                self.forget(id);
+                // Even a response that has come whole may wait there to be taken.
+                browser::send(RendererToBrowser::AbortRequest(id));
+            }
             Job::Stop(id) if self.under_way.remove(&id) => {
                 browser::send(RendererToBrowser::AbortRequest(id));
                 self.update(id, |transfer| transfer.end = Some(Err(in_words(&say!("network.stopped")))));
@@ -137,11 +141,10 @@ impl Transfers {
         }
     }
 
-    fn abort(&mut self, id: RequestId) {
+    /// Tells whether it was still under way.
+    fn forget(&mut self, id: RequestId) -> bool {
         self.transfers.remove(&id);
-        if self.under_way.remove(&id) | self.sockets.remove(&id).is_some() {
-            browser::send(RendererToBrowser::AbortRequest(id));
-        }
+        self.under_way.remove(&id) | self.sockets.remove(&id).is_some()
     }
 
     fn receive(&mut self, message: BrowserToRenderer) {
@@ -152,7 +155,7 @@ impl Transfers {
                 transfer.bytes.extend_from_slice(&bytes.0);
                 transfer.end = is_last.then_some(Ok(()));
             }),
-            BrowserToRenderer::CookiesHeld(id) => self.update(id, |transfer| transfer.holds_cookies = true),
+            BrowserToRenderer::AwaitsTaking(id) => self.update(id, |transfer| transfer.awaits_taking = true),
             BrowserToRenderer::RequestFailed(id, error) => self.update(id, |transfer| transfer.end = Some(Err(error))),
             BrowserToRenderer::Socket(id, event) => self.update_socket(id, |listener| listener.deliver(id, event)),
             BrowserToRenderer::Turn(turn) => scheduler().receive(turn),
@@ -183,25 +186,25 @@ impl Transfers {
         if want != Want::Head && transfer.end.is_none() && transfer.unacknowledged > 0 {
             browser::send(RendererToBrowser::Credit(id, std::mem::take(&mut transfer.unacknowledged)));
         }
-        let holds_cookies = transfer.holds_cookies && transfer.head.is_some();
+        let awaits_taking = transfer.awaits_taking && transfer.head.is_some();
         let outcome = match (want, &transfer.end) {
             (Want::Head, _) if transfer.head.is_some() => {
-                Ok(Part { head: transfer.head.take(), bytes: Vec::new(), done: false, holds_cookies })
+                Ok(Part { head: transfer.head.take(), bytes: Vec::new(), done: false, awaits_taking })
             }
             (Want::Chunk, None | Some(Err(_))) if !transfer.bytes.is_empty() => {
-                Ok(Part { head: None, bytes: std::mem::take(&mut transfer.bytes), done: false, holds_cookies })
+                Ok(Part { head: None, bytes: std::mem::take(&mut transfer.bytes), done: false, awaits_taking })
             }
             (Want::ChunkCut(Cut::InTheMiddle), Some(Ok(()))) if transfer.bytes.len() > 1 => Ok(Part {
                 head: None,
                 bytes: transfer.bytes.drain(..transfer.bytes.len() / 2).collect(),
                 done: false,
-                holds_cookies,
+                awaits_taking,
             }),
             (_, Some(Ok(()))) => Ok(Part {
                 head: transfer.head.take(),
                 bytes: std::mem::take(&mut transfer.bytes),
                 done: true,
-                holds_cookies,
+                awaits_taking,
             }),
             (_, Some(Err(error))) => Err(error.clone()),
             _ if transfer.bytes.len() > WHOLE_RESPONSE_BYTES => {
@@ -209,8 +212,9 @@ impl Transfers {
             }
             _ => return transfer.reader = Some((want, reader)),
         };
-        if outcome.as_ref().map_or(true, |part| part.done) {
-            self.abort(id);
+        let is_over = outcome.as_ref().map_or(true, |part| part.done);
+        if is_over && (self.forget(id) || (awaits_taking && outcome.is_err())) {
+            browser::send(RendererToBrowser::AbortRequest(id));
         }
         reader(outcome);
     }

@@ -24,6 +24,8 @@ pub struct Waiting {
     pub elapsed: u64,
     /// False if it sleeps, or waits for something other than the browser.
     pub is_in_a_call: bool,
+    /// No request has been open for so long that the test may soon take the pages for finished.
+    pub seems_idle: bool,
 }
 
 struct Action {
@@ -38,6 +40,7 @@ pub struct Driver {
     /// True only for the one decision that follows a look at the test.
     is_seen_waiting: bool,
     is_in_a_call: bool,
+    seems_idle: bool,
     /// How far the clock may go.
     horizon: u64,
     /// Real time since the test last made progress, and how much of it may pass before events are released.
@@ -71,8 +74,13 @@ impl Driver {
         (self.horizon, self.waited, self.quiet, self.patience) = (now, 0, 0, patience);
     }
 
-    pub fn note_waiting(&mut self, Waiting { elapsed, is_in_a_call }: Waiting) {
-        (self.is_seen_waiting, self.is_in_a_call) = (true, is_in_a_call);
+    /// What is held is released, until the test next makes progress.
+    pub fn lose_patience(&mut self) {
+        self.patience = 0;
+    }
+
+    pub fn note_waiting(&mut self, Waiting { elapsed, is_in_a_call, seems_idle }: Waiting) {
+        (self.is_seen_waiting, self.is_in_a_call, self.seems_idle) = (true, is_in_a_call, seems_idle);
         for time in [&mut self.horizon, &mut self.waited, &mut self.quiet] {
             *time += elapsed;
         }
@@ -85,7 +93,7 @@ impl Driver {
     /// Whether it is of no use to hold events any longer. A test polls less often the longer it has waited.
     fn can_only_wait(&self, expects_more: bool) -> bool {
         let has_polled = self.quiet >= (self.waited - self.quiet).max(SHORTEST_POLL);
-        self.waited >= self.patience || (self.is_in_a_call && has_polled && !expects_more)
+        self.waited >= self.patience || self.seems_idle || (self.is_in_a_call && has_polled && !expects_more)
     }
 
     /// Which of `all` goes next, if any may yet. They are in the natural order, with the action among them.
@@ -153,7 +161,11 @@ mod tests {
                 driver.forget_last_look();
                 let all: Vec<_> = left.iter().collect();
                 real += MILLISECOND;
-                driver.note_waiting(Waiting { elapsed: MILLISECOND, is_in_a_call: random.bool() });
+                driver.note_waiting(Waiting {
+                    elapsed: MILLISECOND,
+                    is_in_a_call: random.bool(),
+                    seems_idle: random.bool(),
+                });
                 if let Some(place) = driver.pick(&all, &mut now, |event| event.name.0 == held, false) {
                     let ran = left.remove(place);
                     let latest = if ran.task.0 == u64::from(held) { ran.time.max(patience) } else { ran.time };

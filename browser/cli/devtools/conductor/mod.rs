@@ -28,6 +28,10 @@ pub const TICK: Duration = Duration::from_millis(1);
 /// The most real time for which a test is kept waiting, and the most of its timeout that this may use up.
 const PATIENCE: Duration = Duration::from_secs(1);
 const PART_OF_A_TIMEOUT: f64 = 0.2;
+/// A test that reads the same thing again after this long is polling. `expect.poll` first pauses for 100 ms.
+const POLLING_PAUSE: Duration = Duration::from_millis(90);
+/// A wait for an idle network ends after 500 ms, and must not end because a timer or a request is held.
+const LONGEST_SILENCE: Duration = Duration::from_millis(300);
 
 type Message = (Rc<Session>, Call);
 type Action = Arc<schedule::Event>;
@@ -53,6 +57,9 @@ pub struct Conductor {
     current: Option<Action>,
     held_messages: VecDeque<Message>,
     last_look: Instant,
+    last_progress: Instant,
+    /// Since when no request has been open. It is in the future while the test sleeps.
+    silent_since: Instant,
     was_asleep: bool,
 }
 
@@ -89,6 +96,8 @@ impl Conductor {
             current: None,
             held_messages: VecDeque::new(),
             last_look: Instant::now(),
+            last_progress: Instant::now(),
+            silent_since: Instant::now(),
             was_asleep: false,
         };
         conductor.begin_test("");
@@ -102,7 +111,7 @@ impl Conductor {
     }
 
     fn note_progress(&mut self, patience: Duration) {
-        self.last_look = Instant::now();
+        [self.last_look, self.last_progress, self.silent_since] = [Instant::now(); 3];
         self.host.steer_driver(|driver, now| driver.note_progress(now, patience.as_nanos() as u64));
     }
 
@@ -113,6 +122,9 @@ impl Conductor {
             let share = Some(milliseconds(call.timeout * PART_OF_A_TIMEOUT)).filter(|share| !share.is_zero());
             let sleep = milliseconds(call.sleep.unwrap_or(0.0));
             self.note_progress(share.unwrap_or(PATIENCE).min(PATIENCE).saturating_add(sleep));
+            self.silent_since += sleep;
+        } else if action.is_none() && !call.sites.is_empty() && self.last_progress.elapsed() >= POLLING_PAUSE {
+            self.host.steer_driver(|driver, _| driver.lose_patience());
         }
         if call.sleep.is_none() {
             self.calls.insert(call.id, action.as_ref().map(|action| action.name));
@@ -197,12 +209,16 @@ impl Conductor {
     }
 
     /// Nothing has happened for a tick. The test waits if it has read all that it was sent, and sleeps twice running.
-    pub fn look(&mut self, has_read_all: bool) {
+    pub fn look(&mut self, has_read_all: bool, has_open_requests: bool) {
+        if has_open_requests {
+            self.silent_since = self.silent_since.max(Instant::now());
+        }
         let is_asleep = has_read_all && os::is_asleep(self.driver);
         if std::mem::replace(&mut self.was_asleep, is_asleep) && is_asleep {
             self.catch_up();
             let elapsed = std::mem::replace(&mut self.last_look, Instant::now()).elapsed().as_nanos() as u64;
-            let waiting = Waiting { elapsed, is_in_a_call: !self.calls.is_empty() };
+            let seems_idle = self.silent_since.elapsed() >= LONGEST_SILENCE;
+            let waiting = Waiting { elapsed, is_in_a_call: !self.calls.is_empty(), seems_idle };
             self.host.steer_driver(|driver, _| driver.note_waiting(waiting));
         }
     }

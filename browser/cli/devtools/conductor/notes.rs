@@ -21,12 +21,14 @@ pub struct Notes {
     held: BTreeSet<Name>,
     /// The actions that have not ended.
     open: Vec<Ran>,
+    /// The last event that has run while the next action was on offer.
+    before_action: Option<Name>,
 }
 
 impl Notes {
     pub fn create(path: &Path, lateness: Duration) -> io::Result<Notes> {
         let (file, lateness) = (File::create(path)?, lateness.as_nanos() as u64);
-        Ok(Notes { file, lateness, tabs_before: 0, held: BTreeSet::new(), open: Vec::new() })
+        Ok(Notes { file, lateness, tabs_before: 0, held: BTreeSet::new(), open: Vec::new(), before_action: None })
     }
 
     fn write(&mut self, note: &Note) {
@@ -47,13 +49,13 @@ impl Notes {
     }
 
     pub fn note(&mut self, event: &Event) {
-        use LeftOut::{AbsentApi, Frame, SharedMemory, Socket, TooManyEvents};
+        use LeftOut::{AbsentApi, Frame, SharedMemory, TooManyEvents};
         match event {
             Event::Step(step) => self.note_step(step),
             Event::Unresponsive => self.write(&Note::LeftOut(LeftOut::Hang)),
-            Event::Finding(Finding::LeftOut(
-                what @ (AbsentApi(_) | Frame(_) | SharedMemory | Socket(_) | TooManyEvents),
-            )) => self.write(&Note::LeftOut(what.clone())),
+            Event::Finding(Finding::LeftOut(what @ (AbsentApi(_) | Frame(_) | SharedMemory | TooManyEvents))) => {
+                self.write(&Note::LeftOut(what.clone()))
+            }
             _ => {}
         }
     }
@@ -68,6 +70,7 @@ impl Notes {
             page: if options[place].label.kind == Kind::Action { 0 } else { tabs[place].0.saturating_sub(tabs_before) },
             overtook: Vec::new(),
             has_rivals: false,
+            follows: None,
         };
         let (earlier, later): (Vec<_>, Vec<_>) =
             (0..options.len()).filter(|place| is_varied(&options[*place])).partition(|place| place < chosen);
@@ -87,8 +90,11 @@ impl Notes {
         };
         self.held.remove(&ran.event.name);
         match ran.event.label.kind {
-            Kind::Action => self.open.push(ran),
-            _ => self.write(&Note::Ran(ran)),
+            Kind::Action => self.open.push(Ran { follows: self.before_action.take(), ..ran }),
+            _ => {
+                self.before_action = options.iter().any(|it| it.label.kind == Kind::Action).then_some(ran.event.name);
+                self.write(&Note::Ran(ran))
+            }
         }
     }
 }

@@ -27,6 +27,10 @@ pub struct Traffic {
 }
 
 impl Traffic {
+    pub fn has_open_requests(&self) -> bool {
+        self.open.borrow().values().any(|request| request.purpose != Purpose::Socket)
+    }
+
     /// A WebSocket does not count.
     pub fn open_requests_of(&self, document: DocumentId) -> usize {
         let open = self.open.borrow();
