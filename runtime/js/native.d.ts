@@ -222,7 +222,7 @@ export function blamedCallees(
   column: number,
 ): [text: string, isAfterNew: boolean, isDeclaredAsFunction: boolean][] | undefined;
 /** The same in a text that is no script of its own. */
-export const blamedCalleesIn: typeof blamedCallees;
+export function blamedCalleesIn(text: string, line: number, column: number): ReturnType<typeof blamedCallees>;
 /** True when sources get probes; `Function.prototype.toString` must then apply `stripProbes`. */
 export function isInstrumented(): boolean;
 export function stripProbes(source: string): string;

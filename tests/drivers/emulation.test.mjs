@@ -49,6 +49,16 @@ test("style sheets follow the emulated media, after a reload too", async (t) => 
   assert.equal(await matchingRule(page), "3");
 });
 
+test("a style that is read before the next frame follows the emulated media", async (t) => {
+  const page = await open(t, "/styled");
+  const session = await page.context().newCDPSession(page);
+  const [, { result }] = await Promise.all([
+    session.send("Emulation.setEmulatedMedia", { media: "print" }),
+    session.send("Runtime.evaluate", { expression: "getComputedStyle(document.body).order" }),
+  ]);
+  assert.equal(result.value, "1");
+});
+
 test("a new viewport fires resize, and then change on media queries", async (t) => {
   const page = await open(t, "/styled");
   await page.evaluate(() => {

@@ -266,6 +266,8 @@ impl View {
             self.start_over(dom);
         }
         self.follow_media(dom);
+        // By itself, Blitz takes in a new viewport or medium only when it lays out.
+        self.document.stylist_device();
         let mut changes = std::mem::take(dom.changes(self.root));
         dom.changes(self.root).wants_frame = changes.wants_frame;
         changes.resources.drain(..).for_each(|(url, bytes)| self.resources.provide(url, bytes));
