@@ -127,7 +127,9 @@ impl Steering {
 
     /// `change` also gets the time.
     pub fn change_driver(&mut self, change: impl FnOnce(&mut Driver, u64)) {
-        self.driver.as_mut().map(|driver| change(driver, self.now));
+        if let Some(driver) = &mut self.driver {
+            change(driver, self.now);
+        }
     }
 
     /// One for each delay of the schedule.
