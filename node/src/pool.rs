@@ -37,6 +37,10 @@ static JOBS: LazyLock<Sender<Job>> = LazyLock::new(|| {
 #[derive(Default)]
 pub struct Jobs(BTreeMap<Id, (Plan, Access)>);
 
+pub fn has_jobs() -> bool {
+    the_loop().jobs.read(|Jobs(jobs)| !jobs.is_empty())
+}
+
 /// Runs the operation on the pool, and then the callback in the poll phase. `call_name` is such as `fs.stat a.txt`.
 pub fn submit(call_name: &str, access: Access, operation: operations::Operation, callback: Value) {
     let (plan, jobs) = (Plan::new(Source::Io, || Kind::PoolJob.about(call_name)), &the_loop().jobs);

@@ -149,6 +149,14 @@ test("--max-delay holds in Node's poll phase", async (t) => {
   assert.equal((await explore(["--node", "--max-delay", "31", "main.js"], { cwd })).outcomes.length, 2);
 });
 
+test("a file's job may be late for a near unreferenced timer, and not for a distant one", async (t) => {
+  const script = (delay) => `setTimeout(() => console.log("upkeep"), ${delay}).unref();
+    require("fs").stat(".", () => (Date.now(), require("fs").stat(".", () => {})));`;
+  const cwd = folderWith(t, { "near.js": script(500), "distant.js": script(5000) });
+  assert.equal((await explore(["--node", "near.js"], { cwd })).outcomes.length, 2);
+  assert.equal((await explore(["--node", "distant.js"], { cwd })).code, 0);
+});
+
 test("--before-each runs before every run, and its failure ends the search", async (t) => {
   const [cwd, origin] = [folderWith(t), await serveScript(t, `fetch("data?x"); fetch("data?y");`)];
   const { runs, runs_to_explain } = await explore(["--before-each", "echo >> count", origin], { cwd });

@@ -105,6 +105,10 @@ impl Poller for Poll {
         super::has_callbacks_waiting() || super::timers::time_to_next().or_else(turns::time_to_next).is_some()
     }
 
+    fn awaits_an_untimed_job(&self) -> bool {
+        crate::pool::has_jobs() && !super::timers::are_referenced()
+    }
+
     fn next_timer(&self) -> Option<Arc<Event>> {
         super::timers::next_event()
     }

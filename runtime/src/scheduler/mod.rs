@@ -128,6 +128,8 @@ pub trait Poller {
     fn awaits_an_answer(&self, limit: Duration) -> bool;
     /// Whether a timer or a callback of another phase is waiting.
     fn has_other_work(&self) -> bool;
+    /// Whether the pool has a job, and no timer keeps the loop alive.
+    fn awaits_an_untimed_job(&self) -> bool;
     /// The timer that is due first, if it keeps the loop alive.
     fn next_timer(&self) -> Option<Arc<Event>>;
     /// Nothing at all has happened for a long time, and no timer is set.

@@ -26,6 +26,8 @@ const EPOCH: f64 = 1_735_689_600_000.0;
 /// How much longer than it seemed a wait may have been, in milliseconds. With the default of `--max-delay`, the
 /// longest still leaves time for what else is waiting.
 const EXTRA_WAITS: [u64; 3] = [0, 9000, 1000];
+/// A script that sets no deadline does not reckon with a stalled disk, and longer stalls only wake libraries' upkeep.
+const LONGEST_UNTIMED_JOB: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct Clock {
@@ -56,6 +58,8 @@ impl Clock {
 pub(super) struct VirtualTime {
     /// Whether a schedule may depart from the natural order.
     is_steered: bool,
+    /// As Node's last poll phase began.
+    awaits_an_untimed_job: AtomicBool,
     pub(super) clock: Arc<Clock>,
     pub(super) turns: Arc<Turns>,
     /// None if the date and randomness are real.
@@ -67,7 +71,12 @@ impl VirtualTime {
     pub fn new(is_steered: bool, meets_the_world: bool) -> VirtualTime {
         let clock = Arc::<Clock>::default();
         let seeded = (!meets_the_world).then(|| Mutex::new(fastrand::Rng::with_seed(1)));
-        VirtualTime { is_steered, turns: Arc::new(Turns::new(clock.clone(), is_steered)), clock, seeded }
+        let turns = Arc::new(Turns::new(clock.clone(), is_steered));
+        VirtualTime { is_steered, awaits_an_untimed_job: AtomicBool::new(false), turns, clock, seeded }
+    }
+
+    fn could_wait(&self, time: Duration) -> bool {
+        time <= LONGEST_UNTIMED_JOB || !self.awaits_an_untimed_job.load(Relaxed)
     }
 
     fn prefers_second(&self, kinds: [Kind; 2], detail: &str) -> bool {
@@ -84,8 +93,9 @@ impl VirtualTime {
             let label = if ms == 0 { Kind::ShortWait.into() } else { Kind::LongWait.about(ms) };
             Some((Plan::origin(label)?, self.now() + ms * MILLISECOND))
         };
-        let options: Vec<_> = EXTRA_WAITS.into_iter().filter_map(option).collect();
-        let extra = EXTRA_WAITS.get(ask_to_choose(options)).map_or(0, |ms| ms * MILLISECOND);
+        let waits: Vec<_> = EXTRA_WAITS.into_iter().filter(|ms| self.could_wait(Duration::from_millis(*ms))).collect();
+        let options: Vec<_> = waits.iter().copied().filter_map(option).collect();
+        let extra = waits.get(ask_to_choose(options)).map_or(0, |ms| ms * MILLISECOND);
         self.clock.jump_to(self.now() + extra);
         self.turns.postpone_command_timeouts(extra);
     }
@@ -210,9 +220,11 @@ impl Scheduler for VirtualTime {
             return self.poll_as_server(io, due, timeout == Some(Duration::ZERO));
         }
         self.gather_events(io, timeout);
+        self.awaits_an_untimed_job.store(io.awaits_an_untimed_job(), Relaxed);
         let (horizon, mut was_woken) = (Id::next(), false);
         loop {
             let may_end = self.is_steered && (io.has_other_work() || self.turns.expects_any_after(horizon));
+            let may_end = may_end && (was_woken || timeout.is_none_or(|timeout| self.could_wait(timeout)));
             let end = may_end.then(|| Plan::origin(Kind::EndOfPoll)).flatten().map(|end| Enabled {
                 task: END_OF_POLL,
                 agent: Name::default(),
