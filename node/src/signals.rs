@@ -11,21 +11,26 @@ use tabscope_runtime::engine::Natives;
 use tabscope_runtime::scheduler::MILLISECOND;
 
 /// A signal for the whole process group, such as Ctrl-C's, comes twice: the browser process passes its own on.
-/// One from there that follows a direct one within this time is that copy.
+/// A direct one and one from there are such a pair within this time. Two threads may handle them, in either order.
 const COPY_DELAY: u64 = 500 * MILLISECOND;
 
 static SOCKET: AtomicI32 = AtomicI32::new(-1);
 /// 0 in a process that has none.
 static BROWSER_PID: AtomicI32 = AtomicI32::new(0);
-/// By signal: until when a copy is expected.
-static COPY_DEADLINES: [AtomicU64; 32] = [const { AtomicU64::new(0) }; 32];
+/// By signal: until when the other of a pair is expected. The lowest bit is set if the copy came first.
+static PAIR_DEADLINES: [AtomicU64; 32] = [const { AtomicU64::new(0) }; 32];
+
+fn is_second_of_a_pair(signal: c_int, sender: libc::pid_t) -> bool {
+    let (is_copy, now) = (u64::from(sender != 0 && sender == BROWSER_PID.load(Relaxed)), os::now());
+    let completes = |deadline: u64| deadline > now && deadline & 1 != is_copy;
+    let next = |deadline| Some(if completes(deadline) { 0 } else { (now + COPY_DELAY) & !1 | is_copy });
+    sender != nix::unistd::getpid().as_raw()
+        && PAIR_DEADLINES[signal as usize % 32].fetch_update(Relaxed, Relaxed, next).is_ok_and(completes)
+}
 
 extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
     // SAFETY: the kernel gives a handler with `SA_SIGINFO` a valid description.
-    let (sender, deadline) = (unsafe { (*info).si_pid() }, &COPY_DEADLINES[signal as usize % 32]);
-    if sender == 0 || sender != BROWSER_PID.load(Relaxed) {
-        deadline.store(os::now() + COPY_DELAY, Relaxed);
-    } else if deadline.swap(0, Relaxed) > os::now() {
+    if is_second_of_a_pair(signal, unsafe { (*info).si_pid() }) {
         return;
     }
     let (errno, byte) = (Errno::last_raw(), signal as u8);
@@ -46,7 +51,7 @@ fn catch(signal: i32, socket: Option<i32>) -> nix::Result<()> {
         None if signal == Signal::SIGPIPE => SigHandler::SigIgn,
         None => SigHandler::SigDfl,
     };
-    // SAFETY: the handler uses only atomics, the clock and `send`.
+    // SAFETY: the handler uses only atomics, the clock, `getpid` and `send`.
     unsafe { sigaction(signal, &SigAction::new(handler, SaFlags::SA_RESTART, SigSet::empty())) }.map(drop)
 }
 
