@@ -81,6 +81,15 @@ test("a failure has Chromium's name", async (t) => {
   assert.equal((await failing).failure().errorText, "net::ERR_EMPTY_RESPONSE");
 });
 
+test("a navigation's request is reported as failed before goto rejects", async (t) => {
+  const page = await open(t);
+  await page.route("**/refused", (route) => route.abort("internetdisconnected"));
+  let failure;
+  page.on("requestfailed", (request) => (failure = request.failure().errorText));
+  await assert.rejects(page.goto("/refused"), /ERR_INTERNET_DISCONNECTED/);
+  assert.equal(failure, "net::ERR_INTERNET_DISCONNECTED");
+});
+
 test("a route changes, fulfils or fails a request", async (t) => {
   const page = await open(t);
   await page.route("**/changed", (route) =>

@@ -62,7 +62,7 @@ async fn crash(page: &Page) -> Reply {
     done()
 }
 
-async fn navigate(page: &Page, frame: &Rc<Frame>, params: &Value) -> Reply {
+async fn navigate(server: &Server, page: &Page, frame: &Rc<Frame>, params: &Value) -> Reply {
     let url = params["url"].as_str().and_then(|url| Url::parse(url).ok());
     let url = url.ok_or_else(|| Error::new("Cannot navigate to invalid URL"))?;
     let failure = |text: &str| Ok(json!({ "frameId": frame.id(), "errorText": text }));
@@ -86,7 +86,11 @@ async fn navigate(page: &Page, frame: &Rc<Frame>, params: &Value) -> Reply {
         Err(why) if why.key() == "devtools.download" => {
             (result["errorText"], result["isDownload"]) = (ABORTED.into(), true.into())
         }
-        Err(why) => result["errorText"] = error_name(&why).into(),
+        Err(why) => {
+            // Drivers expect to hear of the request's failure first.
+            server.catch_up().await;
+            result["errorText"] = error_name(&why).into();
+        }
     }
     Ok(result)
 }
@@ -133,7 +137,7 @@ async fn enable(page: &Page, session: &Session) {
     }
 }
 
-pub async fn handle(_: &Server, page: &Rc<Page>, session: &Session, call: &Call) -> Reply {
+pub async fn handle(server: &Server, page: &Rc<Page>, session: &Session, call: &Call) -> Reply {
     let params: Value = call.params()?;
     match &*call.method {
         "Page.enable" => enable(page, session).await,
@@ -145,7 +149,7 @@ pub async fn handle(_: &Server, page: &Rc<Page>, session: &Session, call: &Call)
                 frame.stages.borrow().iter().for_each(|name| session.emit("Page.lifecycleEvent", &event(name)));
             }
         }
-        "Page.navigate" => return navigate(page, &page.frame_for(call)?, &params).await,
+        "Page.navigate" => return navigate(server, page, &page.frame_for(call)?, &params).await,
         "Page.reload" => return reload(page).await,
         "Page.getNavigationHistory" => return Ok(history(page)),
         "Page.navigateToHistoryEntry" => return traverse(page, params["entryId"].as_u64()).await,

@@ -18,8 +18,8 @@ use tabscope_browser::{Browser, CompiledScripts, Event, NetworkProcess, Options,
 use tabscope_network::watch::Report;
 use tabscope_protocol::settings::Settings;
 use tabscope_protocol::{BrowserId, TabId};
-use tokio::sync::Notify;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::{Notify, oneshot};
 use tokio::task::{LocalSet, spawn_local};
 
 /// How long the last answers may take to leave.
@@ -35,6 +35,8 @@ pub enum Inbound {
     Request(Report),
     /// For the conductor.
     Steered(Event),
+    /// Its sender waits until all that came before has been taken.
+    Marker(oneshot::Sender<()>),
     Quit,
 }
 
@@ -157,6 +159,7 @@ impl Server {
                 let calls = self.conductor.iter().flat_map(|it| it.borrow_mut().note_event(&event)).collect::<Vec<_>>();
                 calls.into_iter().for_each(|(session, call)| self.start(session, call));
             }
+            Inbound::Marker(reached) => reached.send(()).unwrap_or_default(),
             Inbound::Quit => {}
         }
     }
@@ -222,6 +225,13 @@ impl Server {
                 None => self.changed.notified().await,
             }
         }
+    }
+
+    /// Waits until clients have been told of all that is in the inbox now.
+    pub async fn catch_up(&self) {
+        let (marker, reached) = oneshot::channel();
+        self.inbox.send(Inbound::Marker(marker)).ok();
+        reached.await.ok();
     }
 
     pub fn create_context(&self, creator: Option<ClientId>, ends_with_creator: bool) -> Rc<Context> {
