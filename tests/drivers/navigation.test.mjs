@@ -9,6 +9,7 @@ import { listen } from "../support/server.mjs";
 
 const site = await listen({
   "/never": (_, response) => site.server.emit("stalled", response),
+  "/silent": () => {},
   "/nothing": (_, response) => response.writeHead(204).end(),
   "/moved": (_, response) => response.writeHead(302, { location: "/arrived" }).end(),
   "/report": (_, response) =>
@@ -41,8 +42,12 @@ test("a newer navigation or window.stop() ends one that waits for its server", a
   await once(site.server, "stalled");
   await Promise.all([page.goto("/second"), overtaken]);
 
-  await page.evaluate(`location.href = "/never"; location.href = "/third"`);
-  await page.waitForURL("/third");
+  // As in Chromium, waitForURL would reject on hearing that the first was aborted.
+  await Promise.all([
+    page.waitForEvent("load"),
+    page.evaluate(`location.href = "/silent"; location.href = "/third"`),
+  ]);
+  assert.equal(page.url(), `${site.origin}/third`);
 
   const [[response]] = await Promise.all([
     once(site.server, "stalled"),
