@@ -110,6 +110,13 @@ impl Collector {
         *WATCHED.lock() = watched;
     }
 
+    /// Gives the browser whose sinks get the ring's records.
+    fn prepare(&self, ring: &Ring, browser: BrowserId) -> BrowserId {
+        let browser = self.hosts.get(&browser).copied().unwrap_or(browser);
+        ring.set_recording(if is_watched(browser) { self.recordings } else { 0 });
+        browser
+    }
+
     fn end(&mut self, number: u64) -> Ending {
         let Some(index) = self.sinks.iter().position(|attached| attached.number == number) else { return Ok(None) };
         let mut ended = [self.sinks.remove(index)];
@@ -190,12 +197,16 @@ pub(crate) fn record_as(guest: BrowserId, host: BrowserId) {
     COLLECTOR.lock().hosts.insert(guest, host);
 }
 
+/// For a child that speaks first, and so may do it before `watch`.
+pub(crate) fn prepare(ring: &Ring, browser: BrowserId) {
+    COLLECTOR.lock().prepare(ring, browser);
+}
+
 pub(crate) fn watch(mut process: Watched, kind: ProcessKind) {
     let mut collector = COLLECTOR.lock();
-    process.browser = collector.hosts.get(&process.browser).copied().unwrap_or(process.browser);
+    process.browser = collector.prepare(&process.ring, process.browser);
     let assembler = Assembler::new(process.pid, kind);
     assembler.introduce(&mut |event| deliver(&mut collector.sinks, Some(process.browser), event));
-    process.ring.set_recording(if is_watched(process.browser) { collector.recordings } else { 0 });
     collector.children.insert(process.pid, (process, assembler));
 }
 

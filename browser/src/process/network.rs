@@ -130,6 +130,7 @@ impl Running {
     /// Starts the process and reads from it. Gives the reason for its end.
     fn serve(&self, id: ProcessId, browser: BrowserId, is_sandboxed: bool, queue: Queue) -> io::Result<Phrase> {
         let ((ring, ring_file), (socket, far_end)) = (Ring::create()?, UnixStream::pair()?);
+        collector::prepare(&ring, browser);
         let (child, exit) = supervisor::start_network(id, is_sandboxed, far_end.into(), ring_file)?;
         collector::watch(
             collector::Watched { pid: child.pid, id, browser, ring: Arc::new(ring) },
