@@ -90,6 +90,15 @@ test("a navigation's request is reported as failed before goto rejects", async (
   assert.equal(failure, "net::ERR_INTERNET_DISCONNECTED");
 });
 
+test("a reload's request is reported as failed before reload rejects", async (t) => {
+  const page = await open(t);
+  await page.route("**/*", (route) => route.abort("internetdisconnected"));
+  let failure;
+  page.on("requestfailed", (request) => (failure = request.failure().errorText));
+  await assert.rejects(page.reload(), /ERR_INTERNET_DISCONNECTED/);
+  assert.equal(failure, "net::ERR_INTERNET_DISCONNECTED");
+});
+
 test("a route changes, fulfils or fails a request", async (t) => {
   const page = await open(t);
   await page.route("**/changed", (route) =>

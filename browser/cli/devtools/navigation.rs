@@ -48,8 +48,13 @@ async fn may_leave(page: &Page, frame: &Rc<Frame>) -> bool {
     true
 }
 
-async fn go(page: &Page, frame: &Frame, to: Move) -> Result<Arc<Document>> {
-    off_thread(page.context.browser.begin_navigation(page.tab.id, frame.place.frame, to)?).await
+async fn go(server: &Server, page: &Page, frame: &Frame, to: Move) -> Result<Arc<Document>> {
+    let outcome = off_thread(page.context.browser.begin_navigation(page.tab.id, frame.place.frame, to)?).await;
+    if outcome.is_err() {
+        // Drivers expect to hear of the request's failure first.
+        server.catch_up().await;
+    }
+    outcome
 }
 
 fn is_to_a_fragment(frame: &Frame, url: &Url) -> bool {
@@ -81,25 +86,21 @@ async fn navigate(server: &Server, page: &Page, frame: &Rc<Frame>, params: &Valu
     // A failure names its loader too: that is how Playwright follows a redirect that it replays from a HAR file.
     let document = DocumentId::next();
     let mut result = json!({ "frameId": frame.id(), "loaderId": document.0.to_string() });
-    match go(page, frame, Move::Visit(target, document)).await {
+    match go(server, page, frame, Move::Visit(target, document)).await {
         Ok(shown) => result["loaderId"] = shown.id().0.to_string().into(),
         Err(why) if why.key() == "devtools.download" => {
             (result["errorText"], result["isDownload"]) = (ABORTED.into(), true.into())
         }
-        Err(why) => {
-            // Drivers expect to hear of the request's failure first.
-            server.catch_up().await;
-            result["errorText"] = error_name(&why).into();
-        }
+        Err(why) => result["errorText"] = error_name(&why).into(),
     }
     Ok(result)
 }
 
-async fn reload(page: &Page) -> Reply {
+async fn reload(server: &Server, page: &Page) -> Reply {
     if !may_leave(page, &page.main()).await {
         return done();
     }
-    match go(page, &page.main(), Move::Traverse(0)).await {
+    match go(server, page, &page.main(), Move::Traverse(0)).await {
         Err(why) if error_name(&why) != ABORTED => Err(Error::new(error_name(&why))),
         _ => done(),
     }
@@ -150,7 +151,7 @@ pub async fn handle(server: &Server, page: &Rc<Page>, session: &Session, call: &
             }
         }
         "Page.navigate" => return navigate(server, page, &page.frame_for(call)?, &params).await,
-        "Page.reload" => return reload(page).await,
+        "Page.reload" => return reload(server, page).await,
         "Page.getNavigationHistory" => return Ok(history(page)),
         "Page.navigateToHistoryEntry" => return traverse(page, params["entryId"].as_u64()).await,
         "Page.stopLoading" => {
