@@ -65,7 +65,7 @@ pub struct Arguments {
     /// How many runs go on at once [default: enough for every core; one with --live, or if a script listens on a port]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
-    /// Also try the orders that cannot differ
+    /// Also try the orders that cannot differ, and at depth 1 those amid a library's steps
     #[arg(long)]
     no_prune: bool,
     /// Print the result as JSON

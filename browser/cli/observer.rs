@@ -39,7 +39,7 @@ impl Observer {
             // A recorded response stands for one order of requests, so only a real server can take them in another.
             Event::Step(step) if step.options[0].label.kind == Kind::PromptRequest && !self.is_live => {}
             Event::Finding(Finding::LeftOut(LeftOut::OverlappingWrites(_))) if self.is_live => {}
-            Event::Step(step) => run.choices.push(Choice { step: step.clone(), printed: false, quiet: false }),
+            Event::Step(step) => run.choices.push(Choice { step: step.clone(), printed: false, quiet: None }),
             Event::Mismatch(why) => {
                 tracing::debug!(%why);
                 run.mismatch = true;
@@ -47,14 +47,14 @@ impl Observer {
             Event::Console(level, text) => self.print(tab, *level, text),
             Event::Dialog(_, text) => self.print(tab, Level::Warn, text),
             Event::Effect(effect) if !self.is_live => _ = run.effect.get_or_insert_with(|| effect.clone()),
-            Event::Finding(Finding::StepWasQuiet) => {
-                run.choices.last_mut().into_iter().for_each(|choice| choice.quiet = true)
+            Event::Finding(Finding::StepWasQuiet(what)) => {
+                run.choices.last_mut().into_iter().for_each(|choice| choice.quiet = Some(*what))
             }
             // As with output, its order among all agents' steps is then part of the run's state.
             Event::Finding(Finding::StepWasShared) => {
                 run.choices.last_mut().into_iter().for_each(|choice| choice.printed = true)
             }
-            Event::Finding(Finding::QuietStepsMatter) => run.quiet_steps_matter = true,
+            Event::Finding(Finding::QuietStepsMatter(what)) => _ = run.quiet_steps_that_matter.insert(*what),
             Event::Finding(Finding::RunsTests) => _ = run.seen.failed_tests.get_or_insert_default(),
             Event::Finding(Finding::TestFailed(name)) => {
                 run.seen.failed_tests.get_or_insert_default().insert(name.clone());

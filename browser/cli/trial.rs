@@ -70,6 +70,10 @@ impl Program for Trials {
     fn has_an_end(&self) -> bool {
         self.plan.end.is_given()
     }
+
+    fn has_pages(&self) -> bool {
+        !matches!(self.targets[0], Target::Node(_))
+    }
 }
 
 impl Trials {
@@ -151,10 +155,10 @@ impl Trials {
         });
         let played = self.play(&browser, &observer);
         // A script may hold a port, but a page has nothing that the next run must wait for.
-        if matches!(self.targets[0], Target::Node(_)) {
-            browser.kill_all()
-        } else {
+        if self.has_pages() {
             drop(browser.kill_all_soon())
+        } else {
+            browser.kill_all()
         }
         if self.is_halted() { Ok(None) } else { played.map(Some) }
     }
@@ -162,7 +166,7 @@ impl Trials {
     fn play(&self, browser: &Arc<Browser>, observer: &Mutex<Observer>) -> Result<Run> {
         let mut plan = self.plan.for_first_tab(browser);
         // A Node script is asked the check as it exits.
-        let exit_check = self.check.as_ref().filter(|_| matches!(self.targets[0], Target::Node(_)));
+        let exit_check = self.check.as_ref().filter(|_| !self.has_pages());
         let exit_check = exit_check.map(|check| (CommandId::next(), Command::Eval(format!("!!({check}\n)"))));
         plan.commands.extend(exit_check.clone());
 

@@ -2,28 +2,36 @@
 
 use crate::run::{Choice, Course, Run};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use tabscope_protocol::label::Kind;
-use tabscope_protocol::schedule::{Delay, Event, Name, Schedule, Step};
+use tabscope_protocol::messages::Quiet;
+use tabscope_protocol::schedule::{Delay, Name, Schedule};
 use tabscope_scheduler::policy::{Lateness, Priorities};
 
 pub struct Trial {
     pub course: Course,
     /// How many events it holds back.
     pub depth: usize,
-    /// The first step that its schedule leaves free. None for a probe, whose neighbours the systematic
-    /// search reaches by itself: it holds one event back to the very end, or goes by priorities.
-    pub free_from: Option<usize>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// The search goes on from it by small steps. Its schedule leaves the steps from this one on free.
+    Branch { free_from: usize },
+    /// One of the probes that are a framework's first depth.
+    FirstDepth,
+    /// It may find a race early, and no verdict relies on it.
+    Guess,
 }
 
 impl Trial {
     pub fn natural() -> Trial {
-        Trial { course: Course::default(), depth: 0, free_from: Some(0) }
+        Trial { course: Course::default(), depth: 0, purpose: Purpose::Branch { free_from: 0 } }
     }
 
     pub fn by(priorities: Priorities, depth: usize) -> Trial {
-        Trial { course: Course { priorities: Some(priorities), ..Course::default() }, depth, free_from: None }
+        Trial { course: Course { priorities: Some(priorities), ..Course::default() }, depth, purpose: Purpose::Guess }
     }
 }
 
@@ -47,7 +55,7 @@ pub struct Frontier {
     /// The least depth of a trial that was not kept.
     dropped_depth: Option<usize>,
     prune: bool,
-    quiet_steps_matter: bool,
+    quiet_steps_that_matter: BTreeSet<Quiet>,
     expanded: Reached,
     entered: Reached,
 }
@@ -73,27 +81,13 @@ impl Point {
     }
 
     fn pass(&mut self, choice: &Choice, agent: Name) {
-        let event = choice.step.options[choice.step.chosen].name;
+        let event = choice.event().name;
         let own;
         (own, self.sum) = self.sum_after(agent, event);
         self.by_agent.insert(agent, own);
         if choice.printed {
             self.output = hash((self.output, event));
         }
-    }
-}
-
-/// Lower is tried first: most races that people meet lie between the requests of their own code.
-fn suspicion_rank(event: &Event) -> u8 {
-    let is_users = event.site.is_some() && !event.is_librarys();
-    match event.label.kind {
-        Kind::Response if is_users => 0,
-        Kind::ShortWait => 3,
-        Kind::Response => 1,
-        _ if is_users => 1,
-        // What a library does after an input races with the next input.
-        _ if event.command.is_some() => 1,
-        _ => 2,
     }
 }
 
@@ -112,8 +106,7 @@ impl Frontier {
 
     /// The least depth at which an order is known and has not been handed out.
     pub fn least_untried_depth(&self) -> Option<usize> {
-        let waiting = self.by_depth.values().flatten().find(|trial| trial.free_from.is_some());
-        waiting.map(|trial| trial.depth).into_iter().chain(self.dropped_depth).min()
+        self.level().map(|(depth, _)| depth).into_iter().chain(self.dropped_depth).min()
     }
 
     /// The depth that is being searched, and how many trials it still has.
@@ -130,7 +123,7 @@ impl Frontier {
         self.dropped_depth = Some(self.dropped_depth.map_or(depth, |least| least.min(depth)));
     }
 
-    fn push(&mut self, depth: usize, free_from: Option<usize>, delays: impl FnOnce() -> Vec<Delay>) {
+    fn push(&mut self, depth: usize, free_from: usize, delays: impl FnOnce() -> Vec<Delay>) {
         if self.room == 0 && depth <= self.max_depth {
             let deeper = self.by_depth.range_mut(depth + 1..).rev().find_map(|(_, trials)| trials.pop_back());
             if let Some(deeper) = deeper {
@@ -145,45 +138,23 @@ impl Frontier {
         self.by_depth.entry(depth).or_default().push_back(Trial {
             course: Schedule(delays()).into(),
             depth,
-            free_from,
+            purpose: Purpose::Branch { free_from },
         });
     }
 
     /// For when what was skipped turns out to matter.
     fn start_again(&mut self) {
-        for trials in self.by_depth.values_mut() {
-            self.room += trials.len();
-            trials.retain(|trial| trial.free_from.is_none());
-            self.room -= trials.len();
-        }
+        self.room += std::mem::take(&mut self.by_depth).values().map(VecDeque::len).sum::<usize>();
         (self.expanded, self.entered) = Default::default();
-        self.push(0, Some(0), Vec::new);
-    }
-
-    /// Most races show when one thing is very late, which a search by small steps would reach last.
-    pub fn add_probes(&mut self, natural: &Run) {
-        let contested = natural.choices.iter().filter(|choice| choice.step.options.len() > 1 && !choice.quiet);
-        let mut events: Vec<&Event> = contested.map(|Choice { step, .. }| &*step.options[step.chosen]).collect();
-        events.sort_by_key(|event| suspicion_rank(event));
-        for event in events.into_iter().take(if self.max_depth == 0 { 0 } else { self.room / 2 }) {
-            self.push(1, None, || vec![Delay { event: event.name, until: None }]);
-        }
-    }
-
-    /// For a probe that held its event too long: next, it is held only as far as these steps went.
-    pub fn shorten_probe(&mut self, probe: &Trial, steps: &[Choice]) {
-        let [Delay { event, until: None }] = probe.course.schedule.0[..] else { return };
-        let overtakes = |step: &&Step| step.options[..step.chosen].iter().any(|option| option.name == event);
-        let Some(last) = steps.iter().map(|choice| &choice.step).rfind(overtakes) else { return };
-        let waiting = self.by_depth.entry(1).or_default().len();
-        self.push(1, None, || vec![Delay { event, until: Some(last.options[last.chosen].name) }]);
-        self.by_depth.entry(1).and_modify(|trials| trials.rotate_right(trials.len() - waiting));
+        self.push(0, 0, Vec::new);
     }
 
     /// Adds each way in which the run could have gone otherwise, from its first free step on.
     pub fn expand(&mut self, trial: &Trial, run: &Run, mut lateness: Lateness) {
-        let (Some(free_from), mut point) = (trial.free_from, Point::default()) else { return };
-        if run.quiet_steps_matter && !std::mem::replace(&mut self.quiet_steps_matter, true) && trial.depth > 0 {
+        let (Purpose::Branch { free_from }, mut point) = (trial.purpose, Point::default()) else { return };
+        let is_news = !run.quiet_steps_that_matter.is_subset(&self.quiet_steps_that_matter);
+        self.quiet_steps_that_matter.extend(&run.quiet_steps_that_matter);
+        if is_news && trial.depth > 0 {
             return self.start_again();
         }
         let held: FxHashSet<Name> = trial.course.schedule.0.iter().map(|delay| delay.event).collect();
@@ -195,7 +166,7 @@ impl Frontier {
                 if !self.expanded.is_news((point.sum, point.output), trial.depth) {
                     return;
                 }
-                let is_inert = prune && choice.quiet && !self.quiet_steps_matter;
+                let is_inert = prune && choice.quiet.is_some_and(|it| !self.quiet_steps_that_matter.contains(&it));
                 let mut depth = trial.depth;
                 for (option, event) in step.options.iter().enumerate().take(if is_inert { 1 } else { usize::MAX }) {
                     let after = (point.sum_after(agent(option), event.name).1, point.output);
@@ -203,7 +174,7 @@ impl Frontier {
                         let overtaken = step.options[..option]
                             .iter()
                             .map(|ahead| Delay { event: ahead.name, until: Some(event.name) });
-                        self.push(depth, Some(index + 1), || {
+                        self.push(depth, index + 1, || {
                             trial.course.schedule.0.iter().copied().chain(overtaken).collect()
                         });
                     }

@@ -7,6 +7,7 @@ mod explanation;
 pub mod flaky;
 mod frontier;
 mod omissions;
+mod probes;
 mod report;
 mod run;
 mod search;

@@ -55,6 +55,8 @@ pub struct Report {
     pub exhausted: bool,
     /// Every order that delays at most so many events was tried.
     pub depth: usize,
+    /// That depth is 1, and holds only if a library's steps in a row count as one task.
+    pub joined_library_steps: bool,
     pub is_deep_enough: bool,
     pub outcomes: Vec<Outcome>,
     pub stopped_by: Option<Stop>,
@@ -174,6 +176,7 @@ impl Report {
             "runs_to_explain": self.runs_to_explain,
             "exhausted": self.exhausted,
             "depth": self.depth,
+            "joined_library_steps": self.joined_library_steps,
             "outcomes": self.outcomes.iter().map(|outcome| outcome.to_json(language)).collect::<Value>(),
             "stopped_by": self.stopped_by,
             "left_out": self.left_out.iter().map(describe).collect::<Value>(),
@@ -200,6 +203,7 @@ impl Report {
         if self.stopped_by.is_some() && self.runs > 0 {
             lines.push(text(match self.depth {
                 0 => say!("explore.depth-0"),
+                _ if self.joined_library_steps => say!("explore.depth-joined"),
                 count => say!("explore.depth", count),
             }));
         }

@@ -4,7 +4,8 @@ use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 use tabscope_protocol::left_out::{Effect, LeftOut};
-use tabscope_protocol::schedule::{Delay, Schedule, Step};
+use tabscope_protocol::messages::Quiet;
+use tabscope_protocol::schedule::{Delay, Event, Name, Schedule, Step};
 use tabscope_scheduler::policy::{Lateness, Priorities};
 use tabscope_words::{Both, Phrase, say};
 
@@ -17,13 +18,16 @@ pub trait Program: Sync {
 
     /// Whether something other than being idle ends a run.
     fn has_an_end(&self) -> bool;
+
+    /// False for a Node script.
+    fn has_pages(&self) -> bool;
 }
 
 /// What decides the order of a run.
 #[derive(Default)]
 pub struct Course {
     pub schedule: Schedule,
-    /// In place of a schedule.
+    /// They pick in the schedule's place.
     pub priorities: Option<Priorities>,
 }
 
@@ -109,8 +113,14 @@ impl FailedCommand {
 pub struct Choice {
     pub step: Step,
     pub printed: bool,
-    /// It ran no page code.
-    pub quiet: bool,
+    /// What it did, if it ran no page code.
+    pub quiet: Option<Quiet>,
+}
+
+impl Choice {
+    pub(crate) fn event(&self) -> &Event {
+        &self.step.options[self.step.chosen]
+    }
 }
 
 #[derive(Default)]
@@ -120,7 +130,7 @@ pub struct Run {
     pub left_out: BTreeSet<LeftOut>,
     /// The first thing that it did, or was stopped from doing, that cannot be undone.
     pub effect: Option<Effect>,
-    pub quiet_steps_matter: bool,
+    pub quiet_steps_that_matter: BTreeSet<Quiet>,
     /// It did not follow its schedule, so the program depends on something that the scheduler does not control.
     pub mismatch: bool,
     /// A request that the recording could not answer.
@@ -131,15 +141,16 @@ pub struct Run {
 }
 
 impl Run {
-    /// The steps before the first that makes an event too late.
-    pub(crate) fn steps_in_time(&self, max_delay: Duration) -> &[Choice] {
+    /// Whether it made no event too late.
+    pub(crate) fn is_in_time(&self, max_delay: Duration) -> bool {
         let mut lateness = Lateness::new(max_delay);
-        let is_in_time = |Choice { step, .. }: &&Choice| lateness.pass(&step.options, &step.times)[step.chosen];
-        &self.choices[..self.choices.iter().take_while(is_in_time).count()]
+        self.choices.iter().all(|Choice { step, .. }| lateness.pass(&step.options, &step.times)[step.chosen])
     }
 
-    pub(crate) fn is_in_time(&self, max_delay: Duration) -> bool {
-        self.steps_in_time(max_delay).len() == self.choices.len()
+    /// Whether the event waited for all others, and nothing else left the natural order.
+    pub(crate) fn held_to_the_end(&self, event: Name) -> bool {
+        let first_other = |step: &Step| step.options.iter().position(|option| option.name != event);
+        self.choices.iter().all(|Choice { step, .. }| step.chosen == first_other(step).unwrap_or(0))
     }
 
     /// The schedule that repeats it: each event that was overtaken waits for the last that did so.

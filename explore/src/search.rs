@@ -1,8 +1,9 @@
 //! Spends a budget on the frontier's trials, and groups them by outcome.
 
 use crate::explanation::obscurity;
-use crate::frontier::{Frontier, Trial};
+use crate::frontier::{Frontier, Purpose, Trial};
 use crate::omissions;
+use crate::probes::Probes;
 use crate::report::{Outcome, Report, Stop};
 use crate::run::{Course, Limits, Program, Run};
 use crate::simplify::simplify;
@@ -56,6 +57,8 @@ pub struct Found {
 
 pub(crate) struct Search<'a> {
     pub frontier: Frontier,
+    probes: Probes,
+    has_pages: bool,
     pub budget: &'a Budget,
     start: Instant,
     /// The run that follows the real times of the responses, until it is handed out.
@@ -84,11 +87,29 @@ impl Search<'_> {
     }
 
     pub fn has_trials(&self) -> bool {
-        self.has_room() && (self.frontier.has_trials() || self.as_answered.is_some() || self.wants_a_random_run())
+        let has_guesses = self.probes.has_trials() || self.as_answered.is_some() || self.wants_a_random_run();
+        self.has_room() && (has_guesses || (self.frontier.has_trials() && self.takes_small_steps()))
+    }
+
+    /// False if all that is left to do is a first depth that the probes make.
+    fn takes_small_steps(&self) -> bool {
+        self.probes.left_of_first_depth().is_none() || !(self.is_in_overtime || self.budget.depth == Some(1))
+    }
+
+    /// How many trials the first depth is known to need still. None once it is over.
+    fn left_of_first_depth(&self) -> Option<usize> {
+        let by_small_steps = || self.frontier.level().filter(|(depth, _)| *depth <= 1).map(|(_, trials)| trials);
+        self.probes.left_of_first_depth().or_else(by_small_steps).filter(|trials| *trials > 0)
+    }
+
+    /// The least depth of which some order has not been tried.
+    fn least_untried_depth(&self) -> Option<usize> {
+        let least = if self.probes.left_of_first_depth() == Some(0) { 2 } else { 0 };
+        self.frontier.least_untried_depth().map(|depth| depth.max(least))
     }
 
     fn has_room(&self) -> bool {
-        let is_worth_overtime = self.found.len() == 1 && self.frontier.level().is_some_and(|(depth, _)| depth <= 1);
+        let is_worth_overtime = self.found.len() == 1 && self.left_of_first_depth().is_some();
         self.handed_out < self.budget.runs && (!self.is_in_overtime || is_worth_overtime)
     }
 
@@ -102,7 +123,7 @@ impl Search<'_> {
         let shares = (dropped.is_some() || needed > left) && self.handed_out.is_multiple_of(2);
         self.budget.depth.is_none()
             && !self.found.is_empty()
-            && depth > 1
+            && self.left_of_first_depth().is_none()
             && (shares || is_out_of_reach || dropped.is_some_and(|dropped| dropped <= depth))
     }
 
@@ -110,6 +131,13 @@ impl Search<'_> {
         if !self.has_room() {
             return None;
         }
+        let trial = self.as_answered.take().or_else(|| self.probes.take()).or_else(|| self.next_random_run());
+        let trial = trial.or_else(|| self.takes_small_steps().then(|| self.frontier.take())?);
+        self.handed_out += usize::from(trial.is_some());
+        trial
+    }
+
+    fn next_random_run(&mut self) -> Option<Trial> {
         let random = self.wants_a_random_run().then(|| {
             let rule = Rule::Random { seed: self.random_runs, steps: self.found[0].run.choices.len() };
             Trial::by(
@@ -118,9 +146,7 @@ impl Search<'_> {
             )
         });
         self.random_runs += u64::from(random.is_some());
-        let trial = self.as_answered.take().or(random).or_else(|| self.frontier.take());
-        self.handed_out += usize::from(trial.is_some());
-        trial
+        random
     }
 
     /// The natural order takes no notice of a slow server, and `run` does.
@@ -129,7 +155,7 @@ impl Search<'_> {
         let slower = natural.latencies.iter().map(|(request, latency)| (request.clone(), *latency - quickest));
         let slow: BTreeMap<_, _> = slower.filter(|(_, latency)| *latency >= NOTICEABLE_LATENCY).collect();
         let has_a_choice = natural.choices.iter().any(|choice| choice.step.options.len() > 1);
-        if !slow.is_empty() && has_a_choice && self.budget.depth != Some(0) {
+        if !slow.is_empty() && has_a_choice {
             self.as_answered =
                 Some(Trial::by(Priorities { rule: Rule::Latencies(slow), max_delay: self.budget.max_delay }, 1));
         }
@@ -138,7 +164,7 @@ impl Search<'_> {
     /// At the deadline.
     pub fn start_overtime(&mut self) -> bool {
         let has_no_verdict = matches!(&self.found[..], [only] if !only.run.seen.has_failed());
-        let Some((1, trials)) = self.frontier.level().filter(|_| has_no_verdict && !self.is_in_overtime) else {
+        let Some(trials) = self.left_of_first_depth().filter(|_| has_no_verdict && !self.is_in_overtime) else {
             return false;
         };
         self.is_in_overtime = self.time_per_run() * trials as u32 <= self.budget.overtime;
@@ -151,19 +177,20 @@ impl Search<'_> {
     pub fn record(&mut self, trial: Trial, run: Run) {
         let is_first = self.runs == 0;
         self.runs += 1;
-        if trial.free_from.is_none() {
-            let in_time = run.steps_in_time(self.budget.max_delay);
-            if in_time.len() < run.choices.len() {
-                return self.frontier.shorten_probe(&trial, in_time);
-            }
-            // A probe that holds back what a loop is waiting for shows no fault of the program.
-            if run.endless || run.mismatch || run.unanswered.is_some() {
-                return;
+        // A probe that holds back what a loop is waiting for shows no fault of the program.
+        match trial.purpose {
+            Purpose::Branch { .. } => self.deepest = self.deepest.max(trial.depth),
+            Purpose::Guess if run.endless || run.mismatch || run.unanswered.is_some() => return,
+            Purpose::Guess => {}
+            Purpose::FirstDepth => {
+                self.probes.record(&trial, &run);
+                if run.endless {
+                    return;
+                }
             }
         }
-        self.deepest = self.deepest.max(trial.free_from.map_or(0, |_| trial.depth));
-        if is_first {
-            self.frontier.add_probes(&run);
+        if is_first && self.budget.depth != Some(0) {
+            self.probes = Probes::after(&run, self.budget, self.has_pages);
             self.plan_run_as_answered(&run);
         }
         if !run.mismatch && !run.endless {
@@ -176,7 +203,10 @@ impl Search<'_> {
         if is_first || run.counts() {
             match trial.course.priorities.map(|priorities| priorities.rule) {
                 Some(Rule::Latencies(_)) => self.usual = self.add_outcome(run.schedule(), run),
-                Some(Rule::Random { .. }) => _ = self.add_outcome(run.schedule(), run),
+                Some(Rule::Last(event)) if run.held_to_the_end(event) => {
+                    _ = self.add_outcome(trial.course.schedule, run)
+                }
+                Some(_) => _ = self.add_outcome(run.schedule(), run),
                 None => _ = self.add_outcome(trial.course.schedule, run),
             }
         }
@@ -247,6 +277,8 @@ fn explain_all(program: &dyn Program, found: Vec<Found>, budget: &Budget, time: 
 pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Result<Report, Failure> {
     let search = Search {
         frontier: Frontier::new(budget.runs - 1, budget.depth, budget.prune),
+        probes: Probes::default(),
+        has_pages: program.has_pages(),
         budget,
         start: Instant::now(),
         as_answered: None,
@@ -269,7 +301,7 @@ pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Re
     if let Some(failure) = search.failure.take() {
         return Err(failure);
     }
-    let (wanted, untried) = (budget.depth.unwrap_or(1), search.frontier.least_untried_depth());
+    let (wanted, untried) = (budget.depth.unwrap_or(1), search.least_untried_depth());
     let is_deep_enough = untried.is_none_or(|untried| untried > wanted);
     let out_of_trials = match budget.depth {
         Some(_) if is_deep_enough => Stop::Depth,
@@ -293,6 +325,7 @@ pub fn explore(program: &dyn Program, budget: &Budget, progress: Progress) -> Re
         runs_to_explain: runs_to_explain + usize::from(checks_natural),
         exhausted: untried.is_none() && left_out.is_empty(),
         depth: untried.map_or(search.deepest.max(wanted), |untried| untried.saturating_sub(1)),
+        joined_library_steps: untried != search.frontier.least_untried_depth(),
         is_deep_enough,
         outcomes,
         stopped_by: untried.map(|_| search.stop.unwrap_or(out_of_trials)),

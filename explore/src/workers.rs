@@ -1,6 +1,6 @@
 //! Runs a search's trials on every core, and keeps its time.
 
-use crate::frontier::Trial;
+use crate::frontier::{Purpose, Trial};
 use crate::report::Stop;
 use crate::run::{Limits, Program};
 use crate::search::{Failure, Progress, Search};
@@ -18,7 +18,7 @@ struct Shared<'a> {
 
 impl Shared<'_> {
     fn run(&self, search: &mut MutexGuard<Search>, trial: Trial) {
-        let steps = match search.found.first().filter(|_| trial.free_from.is_none()) {
+        let steps = match search.found.first().filter(|_| trial.purpose == Purpose::Guess) {
             Some(natural) => Limits::near(&natural.run).steps,
             None if self.program.has_an_end() => STEPS_WITH_AN_END,
             None => STEPS,

@@ -17,7 +17,7 @@ use std::os::fd::FromRawFd;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
-use tabscope_protocol::messages::Finding;
+use tabscope_protocol::messages::{Finding, Quiet};
 use tabscope_runtime::engine::{Binary, Ctx, Js, List, Text, Value, to_js, type_error, undefined};
 use tabscope_runtime::{findings, object, scheduler};
 use tabscope_scheduler::enabled::thread_pool::Access;
@@ -167,7 +167,7 @@ pub fn prepare(name: &str, arguments: &[Value]) -> Js<Operation> {
         }};
     }
     if access_of(name, arguments)? == Access::Changes {
-        findings::note(Finding::QuietStepsMatter);
+        findings::note(Finding::QuietStepsMatter(Quiet::File));
     }
     Ok(match name {
         "open" => {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 use tabscope_protocol::Id;
 use tabscope_protocol::label::Kind;
-use tabscope_protocol::messages::Finding;
+use tabscope_protocol::messages::{Finding, Quiet};
 use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::{Handover, Source};
 use tabscope_runtime::engine::{Js, Natives, Text, Value, call, undefined};
@@ -48,7 +48,7 @@ pub fn submit(call_name: &str, access: Access, operation: operations::Operation,
     jobs.change(|Jobs(jobs)| jobs.insert(id, (plan.clone(), access)));
     if jobs.read(|Jobs(jobs)| jobs.len()) > *SIZE {
         // Which job gets a thread now depends on every step of the others.
-        findings::note(Finding::QuietStepsMatter);
+        findings::note(Finding::QuietStepsMatter(Quiet::File));
     }
     let steps = move |outcome: operations::Outcome| {
         the_loop().jobs.change(|Jobs(jobs)| jobs.remove(&id));
@@ -96,6 +96,6 @@ pub fn install(natives: &Natives) {
         submit(&call_name, access_of(&name, &arguments)?, operations::prepare(&name, &arguments)?, callback);
         Ok(())
     });
-    natives.add("noteQuietStep", || findings::note(Finding::StepWasQuiet));
+    natives.add("noteQuietStep", || findings::note(Finding::StepWasQuiet(Quiet::File)));
     natives.add("runNow", run_now);
 }

@@ -11,7 +11,7 @@ use nix::unistd::Pid;
 use std::collections::BTreeMap;
 use tabscope_protocol::Private;
 use tabscope_protocol::left_out::Effect;
-use tabscope_protocol::messages::{Command, Finding, RendererToBrowser, Reply};
+use tabscope_protocol::messages::{Command, Finding, Quiet, RendererToBrowser, Reply};
 use tabscope_runtime::engine::{Js, Natives, Object, Text, Value, caught, ctx};
 use tabscope_runtime::realm::realm;
 use tabscope_runtime::{browser, findings, memory, object, scheduler};
@@ -123,7 +123,7 @@ pub fn install(natives: &Natives) {
     natives.add("cwd", || files().cwd().unwrap_or_default().to_string_lossy().into_owned());
     natives.add("chdir", |Text(path)| {
         // A relative path means another file now.
-        findings::note(Finding::QuietStepsMatter);
+        findings::note(Finding::QuietStepsMatter(Quiet::File));
         or_failure(files().chdir(path.as_ref()))
     });
     natives.add("kill", kill);

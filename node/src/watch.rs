@@ -9,7 +9,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use tabscope_protocol::label::{Kind, Label};
-use tabscope_protocol::messages::Finding;
+use tabscope_protocol::messages::{Finding, Quiet};
 use tabscope_protocol::schedule::Event;
 use tabscope_protocol::trace::{Handover, Source};
 use tabscope_protocol::{Id, trace};
@@ -60,7 +60,7 @@ impl Watchers {
 }
 
 fn start(path: &Path, callback: Value) -> io::Result<Handle> {
-    findings::note(Finding::QuietStepsMatter);
+    findings::note(Finding::QuietStepsMatter(Quiet::File));
     let watch = the_loop().watchers.change(|watchers| watchers.add_watch(path))?;
     let (handle, origin) = (Id::next(), Plan::origin(Kind::Watch));
     let watcher = Watcher { watch, callback, cause: trace::cause(), origin, changes_so_far: 0 };

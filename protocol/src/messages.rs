@@ -202,12 +202,22 @@ impl Message for RendererToBrowser {
     }
 }
 
+/// What a step that ran no page code did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Quiet {
+    /// It moved a document's loading on.
+    Loading,
+    /// It fired `load` at a `<style>`.
+    Style,
+    /// It moved the reading of a file on.
+    File,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Finding {
-    /// The last step ran no page code: it only moved a document's loading on, or the reading of a file.
-    StepWasQuiet,
+    StepWasQuiet(Quiet),
     /// The program could observe the order of such steps, so none counts as quiet.
-    QuietStepsMatter,
+    QuietStepsMatter(Quiet),
     /// The last step used something that agents share, so its order among their steps matters.
     StepWasShared,
     /// A script listens on a port, so two runs of it cannot go on at once.

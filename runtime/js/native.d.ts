@@ -267,6 +267,10 @@ export function noteSubscription(promise: unknown): void;
 
 /** A script can tell how far its document has loaded, so a search must vary that. */
 export function noteInterestInLoading(): void;
+/** A script may hear the `load` of a `<style>`, so a search must vary when it comes. */
+export function noteInterestInStyles(): void;
+/** The running task has only fired `load` at a `<style>`. */
+export function noteStyleLoaded(): void;
 /** The page has a frame, whose document will not be loaded. */
 export function noteFrame(source: string): void;
 /** From now on, looking for one of these names on a watched object that lacks it calls `lookedForAbsent`. */

@@ -6,7 +6,7 @@ use crate::source::stack;
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 use tabscope_protocol::left_out::{Effect, LeftOut};
-use tabscope_protocol::messages::{Answer, Finding, Question, RendererToBrowser};
+use tabscope_protocol::messages::{Answer, Finding, Question, Quiet, RendererToBrowser};
 use tabscope_protocol::settings::Policy;
 use tabscope_protocol::text::clip;
 
@@ -23,7 +23,7 @@ pub fn note(finding: Finding) {
     let is_wanted = settings().is_trial
         || (settings().is_driven && settings().policy == Policy::Schedule && matches!(finding, Finding::LeftOut(_)))
         || matches!(finding, Finding::LeftOut(LeftOut::AbsentApi(_) | LeftOut::Frame(_)));
-    if is_wanted && (finding == Finding::StepWasQuiet || is_new(&mut TOLD.lock())) {
+    if is_wanted && (matches!(finding, Finding::StepWasQuiet(_)) || is_new(&mut TOLD.lock())) {
         browser::send(RendererToBrowser::Finding(finding));
     }
 }
@@ -48,6 +48,8 @@ pub(crate) fn install(natives: &Natives) {
     natives.add("isExplored", || settings().is_trial || crate::event_loop::delays_in_schedule() > 0);
     natives.add("noteTestRun", || note(Finding::RunsTests));
     natives.add("noteFailedTest", |Text(name)| note(Finding::TestFailed(clip(&name, 400).into())));
-    natives.add("noteInterestInLoading", || note(Finding::QuietStepsMatter));
+    natives.add("noteInterestInLoading", || note(Finding::QuietStepsMatter(Quiet::Loading)));
+    natives.add("noteInterestInStyles", || note(Finding::QuietStepsMatter(Quiet::Style)));
+    natives.add("noteStyleLoaded", || crate::event_loop::note_if_quiet(Quiet::Style));
     natives.add("noteFrame", |Text(source)| leave_out(LeftOut::Frame(clip(&source, 200).into())));
 }

@@ -6,7 +6,7 @@ use crate::stand_in::Order;
 use crate::trial;
 use libtest_mimic::Trial;
 use tabscope_protocol::limits::{CHANNEL_NAME_BYTES, CHANNELS, MESSAGE_BYTES, PAYLOAD_BYTES};
-use tabscope_protocol::messages::{Finding, Question, RendererToBrowser as Message, Reply, Sandbox};
+use tabscope_protocol::messages::{Finding, Question, Quiet, RendererToBrowser as Message, Reply, Sandbox};
 use tabscope_protocol::net::{Destination, Request};
 use tabscope_protocol::schedule::Offer;
 use tabscope_protocol::service::{self, Call, DatabaseRequest, Operation};
@@ -107,7 +107,7 @@ const ODD: &[(&str, Lie)] = &[
     ("a choice with no schedule", |_| say(Message::Ask(QuestionId(1), Question::Choose(Vec::new())))),
     ("listening outside exploration", |_| say(Message::Finding(Finding::Listens))),
     ("being stuck outside exploration", |_| say(Message::Finding(Finding::Stuck))),
-    ("a quiet step outside exploration", |_| say(Message::Finding(Finding::StepWasQuiet))),
+    ("a quiet step outside exploration", |_| say(Message::Finding(Finding::StepWasQuiet(Quiet::Loading)))),
     ("an endless history", |scene| {
         Order::Send(vec![history(&scene.server.url("/b")), Message::Traverse(i32::MIN), Message::Traverse(i32::MAX)])
     }),

@@ -16,6 +16,7 @@ const IN_A_PAGE: &[&str] = &[
     "{ const { port1, port2 } = new MessageChannel(); port1.onmessage = () => { BODY }; port2.postMessage(0); }",
     "new Worker('worker.js').onmessage = () => { BODY }",
     "addEventListener('load', () => { BODY })",
+    "{ const style = document.head.appendChild(document.createElement('style')); setTimeout(() => style.onload = () => { BODY }); }",
 ];
 const IN_NODE: &[&str] = &[
     "setTimeout(() => { BODY })",

@@ -1,12 +1,20 @@
 // The sheets of <style> and <link>: loading them, what waits for them, and handing them to `gui`.
 // https://html.spec.whatwg.org/multipage/links.html#link-type-stylesheet
 
-const { privateSymbol, queueTask } = require("runtime/native");
+const {
+  isExplored,
+  noteInterestInStyles,
+  noteStyleLoaded,
+  privateSymbol,
+  queueTask,
+} = require("runtime/native");
 const native = require("renderer/native");
 const { find, indexOf, push, shift } = require("runtime/intrinsics");
 const { fireEvent } = require("runtime/events/dispatch");
+const { LISTENER_ADDED } = require("runtime/events/slots");
 const { print } = require("runtime/console/browser-messages");
 const { tellListsOfAttribute } = require("renderer/dom/lists/changes");
+const { Node: NodeInterface } = require("renderer/dom/node");
 const { childTextContent } = require("renderer/dom/traversal");
 const { blockScripts } = require("renderer/loading/blockers");
 const { delayLoadEvent } = require("renderer/loading/load-event");
@@ -113,14 +121,29 @@ function updateStyle(style, byParser) {
   const text = (sheet.text = childTextContent(style));
   tellListsOfAttribute(style, "sheet");
 
+  const hasImports = indexOf(text, "@import") >= 0;
   /** @type {(succeeded: boolean) => void} */
   const finishLater = (succeeded) => {
-    queueTask("networking", "style-load", () => finishLoading(sheet, succeeded));
+    queueTask("networking", "style-load", () => {
+      finishLoading(sheet, succeeded);
+      if (!hasImports) noteStyleLoaded();
+    });
   };
-  if (indexOf(text, "@import") < 0) return finishLater(true);
+  if (!hasImports) return finishLater(true);
   blockDocumentOn(sheet, byParser);
   require("renderer/loading/style-resources").loadImports(text, sheet.baseUrl, finishLater);
 }
+
+/**
+ * A search skips the orders of a style's `load` that no one hears. This listener might have heard a later one.
+ * @this {Node}
+ * @param {string} type
+ */
+function noteLateListener(type) {
+  if (type !== "load") return;
+  if (this[SHEET]?.href === null || native.querySelector(this, "style")) noteInterestInStyles();
+}
+if (isExplored()) /** @type {any} */ (NodeInterface.prototype)[LISTENER_ADDED] = noteLateListener;
 
 /** @type {(link: Node, url: string, byParser: boolean) => void} */
 function loadLinkedSheet(link, url, byParser) {

@@ -12,6 +12,7 @@ mod task;
 pub(crate) mod timers;
 
 pub use inbox::Inbox;
+pub(crate) use plan::note_if_quiet;
 pub use plan::{
     GlueLabel, IntoLabel, Plan, begin_run, delays_in_schedule, has_a_server, is_reordered, is_served_in_the_run,
     is_server, run_has_a_duration,

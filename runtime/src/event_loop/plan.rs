@@ -10,7 +10,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::{Arc, OnceLock};
 use tabscope_protocol::Id;
 use tabscope_protocol::label::{Kind, Label};
-use tabscope_protocol::messages::{Finding, RunPlan};
+use tabscope_protocol::messages::{Finding, Quiet, RunPlan};
 use tabscope_protocol::schedule::{Event, Name};
 use tabscope_protocol::text::is_library;
 use tabscope_protocol::trace::{self, Inherited, Record, Source};
@@ -217,8 +217,15 @@ pub(super) fn enter(plan: &Plan) {
 pub(super) fn leave(plan: &Plan) {
     let moves_loading_on =
         |event: &Arc<Event>| matches!(event.label.kind, Kind::DomContentLoaded | Kind::Load | Kind::LoadingAbandoned);
-    if !RAN_PAGE_CODE.get() && plan.event.as_ref().is_some_and(moves_loading_on) {
-        findings::note(Finding::StepWasQuiet);
+    if plan.event.as_ref().is_some_and(moves_loading_on) {
+        note_if_quiet(Quiet::Loading);
+    }
+}
+
+/// At the end of a task that has done only that, apart from any page code.
+pub(crate) fn note_if_quiet(what: Quiet) {
+    if !RAN_PAGE_CODE.get() {
+        findings::note(Finding::StepWasQuiet(what));
     }
 }
 

@@ -24,6 +24,8 @@ pub enum Rule {
     Random { seed: u64, steps: usize },
     /// Each response comes so long after its request. They are named by the details of their labels.
     Latencies(BTreeMap<String, Duration>),
+    /// This event comes as late as it can.
+    Last(Name),
 }
 
 pub(super) struct Ranking {
@@ -42,6 +44,7 @@ impl Ranking {
     /// The least goes first, and among equals the natural order decides.
     fn rank(&self, event: &Event, time: u64) -> u64 {
         match (&self.rule, event.label.kind) {
+            (Rule::Last(last), _) => u64::from(event.name == *last),
             // Only some searches count this as a choice.
             (_, Kind::PromptRequest) => 0,
             (Rule::Random { seed, steps }, _) => {

@@ -372,9 +372,9 @@ impl Steering {
 
     fn pick(&self, options: &[Arc<Event>], times: &[u64], must: bool) -> Option<usize> {
         match (&self.ranking, &self.follower) {
-            (Some(ranking), _) => Some(ranking.pick(options, times)),
+            (Some(ranking), Some(follower)) => follower.pick(options, must).map(|_| ranking.pick(options, times)),
             (None, Some(follower)) => follower.pick(options, must),
-            (None, None) => Some(0),
+            (_, None) => Some(0),
         }
     }
 
