@@ -50,6 +50,24 @@ test("a race inside the server is found, told in its lines, and replayed", async
   }
 });
 
+test("a source map from the server is asked for in every run, so tokens replay", async (t) => {
+  const script = `for (const name of "ab") fetch(name, { method: "POST" }).then((it) => it.text()).then((first) => {
+    if (name === "a") console.log(first);
+  });\n//# sourceMappingURL=page.js.map`;
+  const map = { version: 3, sources: ["original.js"], names: [], mappings: "AAAA" };
+  const cwd = app(
+    t,
+    `document.head.append(Object.assign(document.createElement("script"), { src: "page.js" }));`,
+    `if (request.url === "/page.js") return response.end(${JSON.stringify(script)});
+    if (request.url === "/page.js.map") return response.end(${JSON.stringify(JSON.stringify(map))});
+    response.end(state ||= request.url);`,
+  );
+  const report = await explore(["--server", "app.js", "--depth", "1", "/"], { cwd });
+  assert.deepEqual([printed(report), report.kinds], [["/a", "/b"], []]);
+  const { code, stdout } = await tabscope(cwd, "run", "--schedule", report.outcomes[1].schedule, "/");
+  assert.deepEqual([code, stdout], [0, "/b\n"]);
+});
+
 test("each run has a fresh server, on a port that may be taken", async (t) => {
   const users = await serve(t, {});
   const cwd = app(

@@ -68,6 +68,11 @@ impl Map {
         matches!(self.address.scheme(), "http" | "https")
     }
 
+    /// Then every run must ask for it: the request changes the server's connections, and so its later events.
+    pub fn is_served_in_the_run(&self) -> bool {
+        crate::event_loop::is_served_in_the_run(&self.address)
+    }
+
     fn load(&self) -> Option<Loaded> {
         let request = Request::get(self.address.clone(), Destination::SourceMap);
         let response = network::load_sync(self.document, request, Some(TIMEOUT)).ok()?;

@@ -266,8 +266,9 @@ pub(super) fn known_site(position: &Position) -> Option<Arc<str>> {
 
 /// A note of a site saves later runs the reading of a source map. A trace needs the map anyway, for its files.
 fn note_key(position: &Position) -> Option<u64> {
+    let has_a_map_to_save = |script: &Arc<Script>| script.map.as_ref().is_some_and(|map| !map.is_served_in_the_run());
     let script =
-        script_named(&position.url).filter(|script| script.map.is_some() && notes::are_kept() && !trace::is_on())?;
+        script_named(&position.url).filter(|it| has_a_map_to_save(it) && notes::are_kept() && !trace::is_on())?;
     Some(notes::hash((script.hash.get_or_init(|| notes::hash(&script.text)), position)))
 }
 
