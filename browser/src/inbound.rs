@@ -239,6 +239,12 @@ impl Sender<'_> {
                 require(!options.is_empty(), "a choice among nothing")?;
                 Answer::Number(browser.steer_for(document, |steering, tab| steering.choose(tab, options)).unwrap_or(0))
             }
+            // A server that still ran would get the task's next requests at any moment.
+            (Question::Resume, _) => {
+                browser.wait_for_the_server();
+                browser.steer_for(document, Steering::return_turn);
+                Answer::Granted
+            }
             (Question::Note(key), _) => {
                 browser.options.compiled.note(document.site(), key).map_or(Answer::Denied, Answer::Bytes)
             }

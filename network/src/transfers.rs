@@ -1,7 +1,7 @@
 //! One child's requests in flight. Response bodies have flow control: the child grants credit for the bytes that it is
 //! ready to take. Each child has its own share of sockets and memory, so a flood slows no other.
 
-use crate::body::Body;
+use crate::body::{Body, Source};
 use crate::cookies::SetCookie;
 use crate::socket::Outbound;
 use crate::trail::Trail;
@@ -10,7 +10,7 @@ use crate::{Client, Network, Result, replay, runtime};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use tabscope_protocol::limits::{CREDIT_BYTES, PAYLOAD_BYTES, PENDING_REQUESTS, SOCKETS};
+use tabscope_protocol::limits::{CREDIT_BYTES, DOCUMENT_BYTES, PAYLOAD_BYTES, PENDING_REQUESTS, SOCKETS};
 use tabscope_protocol::messages::BrowserToRenderer as Message;
 use tabscope_protocol::net::{Request, SocketData};
 use tabscope_protocol::{Bytes, Id, RequestId, trace};
@@ -151,7 +151,6 @@ impl Transfers {
         let waiter = self.network.tunnel_to(&request.url).filter(|_| request.blocks).map(|tunnel| tunnel.add_waiter());
         let fetching = room.map(|room| (room, replay::fetch(self.network.clone(), client, request)));
         self.start(id, None, |downlink| async move {
-            let _waiter = waiter;
             let respond = async {
                 let (room, fetching) = fetching?;
                 let _connection = downlink.transfers.connections.acquire().await;
@@ -162,7 +161,11 @@ impl Transfers {
                     downlink.send(Message::AwaitsTaking(id), 0).await;
                 }
                 downlink.send(Message::ResponseHead(id, Box::new(fetched.head)), 0).await;
-                stream(&downlink, fetched.body).await
+                let Some(waiter) = waiter else { return stream(&downlink, fetched.body).await };
+                // The server's timers run while it is awaited, so flow control must not decide for how long that is.
+                let body = fetched.body.read_all(DOCUMENT_BYTES).await?;
+                drop(waiter);
+                stream(&downlink, Source::Whole(body).into()).await
             };
             if let Err(why) = respond.await {
                 downlink.send_last(Message::RequestFailed(id, why.text(downlink.transfers.language)), 0).await;

@@ -393,6 +393,8 @@ pub enum Question {
     StorageSet(Area, Option<String>, Option<Private<String>>),
     /// In the middle of its turn: which of these comes first? Each has the time that the clock would then read.
     Choose(Vec<(Arc<Event>, u64)>),
+    /// After it was blocked on the script of `--server`: may it go on with its turn?
+    Resume,
     /// In an explored run: may this happen?
     Permit(Effect),
     /// In an explored run: the `Note` with this key, if an earlier run has left it.

@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 use tabscope_protocol::label::{Kind, Label};
 use tabscope_protocol::left_out::LeftOut;
-use tabscope_protocol::messages::{Finding, RendererToBrowser};
+use tabscope_protocol::messages::{Finding, Question, RendererToBrowser};
 use tabscope_protocol::net::{Credentials, Destination, Initiator, Mode, Redirect, Request, may_change_server};
 use tabscope_protocol::trace::{Activity, Blocker, Handover, Record, Source, Span};
 use tabscope_protocol::{Bytes, DocumentId, Id, RequestId, text, trace};
@@ -249,13 +249,19 @@ pub fn load_sync(
     timeout: Option<Duration>,
 ) -> Result<Part, String> {
     request.blocks = true;
+    let lends_its_turn =
+        scheduler().names_events() && !event_loop::is_server() && event_loop::is_served_in_the_run(&request.url);
     let (id, (sender, response)) = (RequestId::next(), crossbeam_channel::bounded(1));
     let (local, reader) = (local::respond(&request), Box::new(move |outcome| drop(sender.send(outcome))));
     host().network(Job::Start { id, document, request: Box::new(request), local, want: Want::Rest, reader });
-    response.recv_timeout(timeout.unwrap_or(Duration::MAX)).unwrap_or_else(|_| {
+    let response = response.recv_timeout(timeout.unwrap_or(Duration::MAX)).unwrap_or_else(|_| {
         host().network(Job::Abort(id));
         Err("the request was dropped".into())
-    })
+    });
+    if lends_its_turn {
+        browser::ask(Question::Resume);
+    }
+    response
 }
 
 /// Marks, in the trace, the time for which page code waits for something.

@@ -149,6 +149,10 @@ impl Steering {
         self.members.entry(seat).and_modify(|member| member.has_lent_its_turn = true);
     }
 
+    pub fn return_turn(&mut self, seat: Seat) {
+        self.members.entry(seat).and_modify(|member| member.has_lent_its_turn = false);
+    }
+
     pub fn settled(&mut self, is_awaited: bool) {
         self.server.iter_mut().for_each(|server| (server.is_settling, server.is_awaited) = (false, is_awaited));
         self.members.keys().copied().collect::<Vec<_>>().into_iter().for_each(|seat| self.disturb(seat));
