@@ -153,7 +153,7 @@ impl Trials {
                 std::thread::spawn(move || ended.upgrade().map(|browser| browser.kill_all_soon()));
             }
         });
-        let played = self.play(&browser, &observer);
+        let played = self.play(&browser, &observer, limits);
         // A script may hold a port, but a page has nothing that the next run must wait for.
         if self.has_pages() {
             drop(browser.kill_all_soon())
@@ -163,7 +163,7 @@ impl Trials {
         if self.is_halted() { Ok(None) } else { played.map(Some) }
     }
 
-    fn play(&self, browser: &Arc<Browser>, observer: &Mutex<Observer>) -> Result<Run> {
+    fn play(&self, browser: &Arc<Browser>, observer: &Mutex<Observer>, limits: Limits) -> Result<Run> {
         let mut plan = self.plan.for_first_tab(browser);
         // A Node script is asked the check as it exits.
         let exit_check = self.check.as_ref().filter(|_| !self.has_pages());
@@ -174,7 +174,12 @@ impl Trials {
         active.retain(|browser| browser.strong_count() > 0);
         active.push(Arc::downgrade(browser));
         drop(active);
-        let tabs = self.plan.open_all(browser, &self.targets, &plan).map_err(|why| observer.lock().with_errors(why))?;
+        let opened = self.plan.open_all(browser, &self.targets, &plan);
+        // The server's timers may use up a run's steps while the request for a page is held back.
+        if opened.is_err() && !limits.is_first && observer.lock().run.endless {
+            return Ok(std::mem::take(&mut observer.lock().run));
+        }
+        let tabs = opened.map_err(|why| observer.lock().with_errors(why))?;
         if self.is_halted() {
             browser.kill_all();
         }

@@ -231,10 +231,11 @@ impl Browser {
     /// The same without waiting.
     pub fn kill_all_soon(&self) -> Vec<Arc<Document>> {
         let tabs = std::mem::take(&mut *self.tabs.lock());
-        tabs.values()
-            .flat_map(|tab| tab.frames().into_iter().chain([tab.navigable.clone()]))
-            .map(|navigable| navigable.mark_closed())
-            .inspect(|document| document.process.dismiss())
-            .collect()
+        let navigables = tabs.values().flat_map(|tab| tab.frames().into_iter().chain([tab.navigable.clone()]));
+        let documents: Vec<_> = navigables.map(|navigable| navigable.mark_closed()).collect();
+        documents.iter().for_each(|document| document.process.dismiss());
+        // Last, so that no page sees its requests fail.
+        self.server.get().into_iter().for_each(|server| server.disconnect());
+        documents
     }
 }

@@ -46,6 +46,11 @@ impl Server {
         self.from_script.lock().drain(..).for_each(|(id, wire, cause)| self.tunnel.receive(id, wire, cause));
     }
 
+    /// Fails the requests that wait for the script.
+    pub fn disconnect(&self) {
+        self.tunnel.close();
+    }
+
     /// The scheduler asks for this with its lock held, so the rest happens on the network's thread.
     pub fn settle(self: &Arc<Self>) {
         self.deliver_to_network();

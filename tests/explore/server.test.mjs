@@ -68,6 +68,12 @@ test("a source map from the server is asked for in every run, so tokens replay",
   assert.deepEqual([code, stdout], [0, "/b\n"]);
 });
 
+test("a server's interval does not end the search while the page's own request is held", async (t) => {
+  const cwd = app(t, `console.log("loaded");`, "response.end();", { more: "setInterval(() => {}, 5);" });
+  const report = await explore(["--server", "app.js", "--runs", "12", "/"], { cwd });
+  assert.deepEqual([printed(report), report.runs, report.kinds], [["loaded"], 12, []]);
+});
+
 test("each run has a fresh server, on a port that may be taken", async (t) => {
   const users = await serve(t, {});
   const cwd = app(
