@@ -10,7 +10,7 @@ use crate::{Client, Network, Result, replay, runtime};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use tabscope_protocol::limits::{CREDIT_BYTES, DOCUMENT_BYTES, PAYLOAD_BYTES, PENDING_REQUESTS, SOCKETS};
+use tabscope_protocol::limits::{CREDIT_BYTES, PAYLOAD_BYTES, PENDING_REQUESTS, SOCKETS, WHOLE_RESPONSE_BYTES};
 use tabscope_protocol::messages::BrowserToRenderer as Message;
 use tabscope_protocol::net::{Request, SocketData};
 use tabscope_protocol::{Bytes, Id, RequestId, trace};
@@ -163,7 +163,7 @@ impl Transfers {
                 downlink.send(Message::ResponseHead(id, Box::new(fetched.head)), 0).await;
                 let Some(waiter) = waiter else { return stream(&downlink, fetched.body).await };
                 // The server's timers run while it is awaited, so flow control must not decide for how long that is.
-                let body = fetched.body.read_all(DOCUMENT_BYTES).await?;
+                let body = fetched.body.read_all(WHOLE_RESPONSE_BYTES).await?;
                 drop(waiter);
                 stream(&downlink, Source::Whole(body).into()).await
             };
