@@ -79,7 +79,7 @@ test("a frame of another site has a card and a row, and dies alone", async (t) =
   await click(page, "#language");
   await waitForText(page, `${FRAME} h2`, "标签页 1 的 iframe");
   await click(page, "[data-command=reload]");
-  await page.waitForSelector(`${FRAME}[data-state="running"]`);
+  await waitForText(page, `${FRAME}[data-state="running"] .documents`, `localhost:${port}/other`);
   assert.equal((await page.$$(FRAME)).length, 1);
 });
 
