@@ -19,8 +19,7 @@ fn named(run: &Run, name: Name) -> Option<&Event> {
 }
 
 fn chosen_in_place_of<'a>(run: &'a Run, event: &Event) -> Option<&'a Event> {
-    let step = &run.choices.iter().find(|choice| choice.step.options[0].name == event.name)?.step;
-    Some(&step.options[step.chosen])
+    run.choices.iter().find(|choice| choice.step.options[0].name == event.name).map(Choice::event)
 }
 
 fn ends_a_phase(event: &Event) -> bool {

@@ -130,7 +130,7 @@ impl Probes {
     }
 
     /// How many are known to be needed still. None unless they are the first depth.
-    pub fn left_of_first_depth(&self) -> Option<usize> {
+    pub fn still_needed(&self) -> Option<usize> {
         self.are_first_depth.then_some(self.unfinished)
     }
 
@@ -152,7 +152,7 @@ impl Probes {
         if run.choices.iter().map(Choice::event).any(|it| it.name == event && is_library_step(it)) {
             return;
         }
-        let overtakes = |Choice { step, .. }: &Choice| step.options[..step.chosen].iter().any(|it| it.name == event);
+        let overtakes = |choice: &Choice| choice.overtaken().any(|name| name == event);
         let overtakers: Vec<&Event> =
             run.choices.iter().filter(|choice| overtakes(choice) && !self.skips(choice)).map(Choice::event).collect();
         let stretches: Vec<_> = overtakers.chunk_by(|_, next| is_library_step(next)).collect();

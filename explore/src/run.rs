@@ -121,6 +121,11 @@ impl Choice {
     pub(crate) fn event(&self) -> &Event {
         &self.step.options[self.step.chosen]
     }
+
+    /// What would have gone before it in the natural order.
+    pub(crate) fn overtaken(&self) -> impl Iterator<Item = Name> {
+        self.step.options[..self.step.chosen].iter().map(|event| event.name)
+    }
 }
 
 #[derive(Default)]
@@ -156,11 +161,9 @@ impl Run {
     /// The schedule that repeats it: each event that was overtaken waits for the last that did so.
     pub(crate) fn schedule(&self) -> Schedule {
         let (mut delays, mut held) = (Vec::new(), BTreeSet::new());
-        for Choice { step, .. } in self.choices.iter().rev() {
-            let overtaken = step.options[..step.chosen].iter().filter(|event| held.insert(event.name));
-            delays.extend(
-                overtaken.map(|event| Delay { event: event.name, until: Some(step.options[step.chosen].name) }),
-            );
+        for choice in self.choices.iter().rev() {
+            let overtaken = choice.overtaken().filter(|event| held.insert(*event));
+            delays.extend(overtaken.map(|event| Delay { event, until: Some(choice.event().name) }));
         }
         delays.reverse();
         Schedule(delays)

@@ -87,24 +87,24 @@ impl Search<'_> {
     }
 
     pub fn has_trials(&self) -> bool {
-        let has_guesses = self.probes.has_trials() || self.as_answered.is_some() || self.wants_a_random_run();
-        self.has_room() && (has_guesses || (self.frontier.has_trials() && self.takes_small_steps()))
+        let has_others = self.probes.has_trials() || self.as_answered.is_some() || self.wants_a_random_run();
+        self.has_room() && (has_others || (self.frontier.has_trials() && self.takes_small_steps()))
     }
 
     /// False if all that is left to do is a first depth that the probes make.
     fn takes_small_steps(&self) -> bool {
-        self.probes.left_of_first_depth().is_none() || !(self.is_in_overtime || self.budget.depth == Some(1))
+        self.probes.still_needed().is_none() || !(self.is_in_overtime || self.budget.depth == Some(1))
     }
 
     /// How many trials the first depth is known to need still. None once it is over.
     fn left_of_first_depth(&self) -> Option<usize> {
         let by_small_steps = || self.frontier.level().filter(|(depth, _)| *depth <= 1).map(|(_, trials)| trials);
-        self.probes.left_of_first_depth().or_else(by_small_steps).filter(|trials| *trials > 0)
+        self.probes.still_needed().or_else(by_small_steps).filter(|trials| *trials > 0)
     }
 
     /// The least depth of which some order has not been tried.
     fn least_untried_depth(&self) -> Option<usize> {
-        let least = if self.probes.left_of_first_depth() == Some(0) { 2 } else { 0 };
+        let least = if self.probes.still_needed() == Some(0) { 2 } else { 0 };
         self.frontier.least_untried_depth().map(|depth| depth.max(least))
     }
 

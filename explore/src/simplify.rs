@@ -67,10 +67,6 @@ impl Simplifier<'_> {
 
 /// What ran while the event could have.
 pub fn overtakers(run: &Run, event: Name) -> Vec<Name> {
-    let steps = run
-        .choices
-        .iter()
-        .map(|choice| &choice.step)
-        .skip_while(|step| step.options.iter().all(|option| option.name != event));
-    steps.map(|step| step.options[step.chosen].name).take_while(|name| *name != event).collect()
+    let since = run.choices.iter().skip_while(|choice| choice.step.options.iter().all(|option| option.name != event));
+    since.map(|choice| choice.event().name).take_while(|name| *name != event).collect()
 }
